@@ -1,0 +1,44 @@
+"""Exact blackjack probabilities. The names in `__all__` are the public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from bjmath.model.actions import Action
+from bjmath.model.chart import Chart
+from bjmath.model.errors import InputError, OutOfCardsError
+from bjmath.model.rules import Rules
+from bjmath.model.shoe import Shoe
+
+if TYPE_CHECKING:
+    from bjmath.game import Game
+    from bjmath.rational import RationalGame
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Action",
+    "Chart",
+    "Game",
+    "InputError",
+    "OutOfCardsError",
+    "RationalGame",
+    "Rules",
+    "Shoe",
+]
+
+# These load on first use, so that importing bjmath loads neither numba nor sympy.
+_HOMES = {
+    "Game": "game",
+    "RationalGame": "rational",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'bjmath' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"bjmath.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""The vocabulary that every method shares: cards, shoes, rules, charts and results."""

@@ -1,0 +1,40 @@
+"""The errors that bjmath raises, and the checks that most inputs need."""
+
+import math
+from numbers import Integral, Real
+
+
+class InputError(ValueError):
+    """The input cannot be used. The message names the cause and the mend."""
+
+
+class OutOfCardsError(InputError):
+    """The shoe can run out before the round ends, so the question has no answer."""
+
+
+def quoted(value: object) -> str:
+    """The user's own value, short enough for a one-line message."""
+    if isinstance(value, int) and abs(value) > 10**30:
+        return "a number of over 30 digits"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def whole_number(value: object, name: str, least: int, most: int) -> int:
+    """`value` as an int, refused unless it is a whole number from `least` to `most`."""
+    whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if whole and not isinstance(value, bool):
+        number = int(value)  # type: ignore[call-overload]
+        if least <= number <= most:
+            return number
+    raise InputError(
+        f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}"
+    )
+
+
+def positive_number(value: object, name: str, most: float = 1e12) -> float:
+    """`value` as a float, refused unless it is above 0 and at most `most`."""
+    number = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    if not (number > 0 and number <= most):  # type: ignore[operator]
+        raise InputError(f"{name} must be above 0 and at most {most:,g}, not {quoted(value)}")
+    return float(number)

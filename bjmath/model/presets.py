@@ -1,0 +1,36 @@
+"""Games with names."""
+
+from typing import NamedTuple
+
+
+class Preset(NamedTuple):
+    shorthand: str
+    description: str
+
+
+_HIT_OR_STAND = "ND NDAS SPL0 ENHC 1:1 DBJ21"
+
+PRESETS = {
+    "vegas-strip": Preset("6D S17 DAS RSA LS", "The better shoe game of the Las Vegas Strip"),
+    "vegas-shoe": Preset("6D H17 DAS LS", "The common American shoe game"),
+    "downtown": Preset("2D H17 DAS", "Double deck, as in downtown Las Vegas"),
+    "atlantic-city": Preset("8D S17 DAS LS", "The classic Atlantic City game"),
+    "reno": Preset("1D H17 D10 NDAS", "Single deck, doubling on 10 and 11 only"),
+    "european": Preset("6D S17 D9 DAS ENHC", "No hole card, doubling on 9 to 11"),
+    "simple21": Preset(
+        f"1D LEVEL ACE11 TIELOSE WIN21 {_HIT_OR_STAND}",
+        "Aces are 11, any 21 wins at once, the dealer draws level and wins ties",
+    ),
+    "simple21-soft": Preset(
+        f"1D LEVEL TIELOSE WIN21 {_HIT_OR_STAND}", "simple21 with aces 1 or 11"
+    ),
+    "simple21-draw": Preset(
+        f"1D AHEAD TIELOSE WIN21 {_HIT_OR_STAND}",
+        "simple21-soft with a dealer who draws on a tie",
+    ),
+    "spectrum": Preset(
+        f"1D LEVEL WINBJ STAND21 {_HIT_OR_STAND}",
+        "A two-card 21 wins at once, the dealer draws level, ties push",
+    ),
+    "gymnasium": Preset(f"INF S17 {_HIT_OR_STAND}", "Gymnasium's Blackjack-v1 (sab=True)"),
+}

@@ -1,0 +1,152 @@
+"""The rules of a game, and which of them can go together."""
+
+from dataclasses import dataclass, fields, replace
+from fractions import Fraction
+from numbers import Real
+from typing import Literal, get_args, get_origin
+
+from bjmath.model import shorthand
+from bjmath.model.errors import InputError, positive_number, quoted, whole_number
+from bjmath.model.shoe import MOST_DECKS
+
+MOST_SPLITS = 1_000
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rules:
+    """A game's rules. `Rules.parse("6D S17 LS")` reads shorthand, and `str` writes it."""
+
+    decks: int | None = 6
+    """Decks in the shoe; None draws with replacement."""
+
+    dealer: Literal["H17", "S17", "LEVEL", "AHEAD"] = "H17"
+    """When a dealer with two or more cards stops: on hard 17 or soft 18 (H17), on any 17 (S17),
+    when level with or above the player's total (LEVEL), or only when above it (AHEAD)."""
+
+    doubling: Literal["DOA", "D9", "D10", "ND"] = "DOA"
+    """Which two-card hands may double: any below 21, hard 9 to 11, hard 10 or 11, or none."""
+
+    double_after_split: bool = True
+    """Whether split hands, other than split aces, may double."""
+
+    splits: int | None = 3
+    """The most splits in a round, which make one more hand than that; None is no limit."""
+
+    resplit_aces: bool = False
+    """Whether a split ace that draws an ace is split again."""
+
+    hit_split_aces: bool = False
+    """Whether a split ace may hit after its second card."""
+
+    double_split_aces: bool = False
+    """Whether a split ace may double, on the totals that `doubling` allows."""
+
+    split_play: Literal["CDZ-", "CDP1"] = "CDZ-"
+    """How the composition strategy plays a split hand: as it would play the same cards unsplit,
+    in this shoe (CDZ-) or in this shoe less one more pair card (CDP1)."""
+
+    surrender: Literal["NS", "LS", "ES", "ES10", "ES10 LS"] = "NS"
+    """Giving up two unsplit cards for half the bet. Late (LS) still loses the whole bet to a
+    blackjack; early (ES) does not. ES10 is early except against an ace, where there is no
+    surrender, or with LS a late one."""
+
+    hole_card: Literal["PEEK", "OBO", "ENHC"] = "PEEK"
+    """A dealer's blackjack ends the round before the player acts (PEEK), or shows afterwards and
+    takes the original bet only (OBO) or every bet (ENHC)."""
+
+    blackjack_pays: Fraction = Fraction(3, 2)
+    """What a winning blackjack (an unsplit two-card 21) is paid for each unit bet."""
+
+    charlie: int | None = None
+    """This many cards unbusted stand and win, also after a split, except against a blackjack."""
+
+    aces: Literal["ACE1/11", "ACE1", "ACE11"] = "ACE1/11"
+    """What an ace counts, for both sides. Under ACE1 nobody can have a blackjack. Under ACE11 no
+    hand is soft, and two aces are a bust that cannot be split."""
+
+    ties: Literal["TIEPUSH", "TIELOSE", "TIEWIN"] = "TIEPUSH"
+    """What a tie does for the player, a tie of two blackjacks included."""
+
+    wins_at_once: Literal["NOWIN", "WINBJ", "WIN21"] = "NOWIN"
+    """Which of the player's hands stand and win whatever the dealer holds: none, a blackjack, or
+    any 21. (Under PEEK a dealer's blackjack has ended the round before a 21 can be drawn.)"""
+
+    must_stand_on_21: bool = False
+    """Whether a drawn 21 must stand. A blackjack always does."""
+
+    player_blackjack: Literal["PBJ", "PBJ21"] = "PBJ"
+    """The player's blackjack wins unless the dealer has one too, which is a tie (PBJ), or ranks
+    as a plain 21 that the dealer plays against (PBJ21). A win pays `blackjack_pays` either way."""
+
+    dealer_blackjack: Literal["DBJ", "DBJ21"] = "DBJ"
+    """The dealer's blackjack beats all else (DBJ), or is a plain 21 (DBJ21) to every hand but a
+    PBJ blackjack."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if field.type is bool and not isinstance(value, bool):
+                raise InputError(f"{field.name} must be True or False, not {quoted(value)}")
+            if get_origin(field.type) is Literal and value not in get_args(field.type):
+                choices = ", ".join(get_args(field.type))
+                raise InputError(f"{field.name} must be one of {choices}, not {quoted(value)}")
+        limits = {"decks": (1, MOST_DECKS), "splits": (0, MOST_SPLITS), "charlie": (3, 21)}
+        for name, (least, most) in limits.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole_number(value, name, least, most))
+        object.__setattr__(self, "blackjack_pays", _payout(self.blackjack_pays))
+        self._refuse_nonsense()
+
+    @classmethod
+    def parse(cls, text: str) -> "Rules":
+        """Read shorthand, a preset's name, or a preset with tokens that change it."""
+        return cls(**shorthand.read(text))
+
+    def changed(self, text: str) -> "Rules":
+        """These rules, with the tokens in `text` in place of their topics' own."""
+        return replace(self, **shorthand.read(text))
+
+    @property
+    def dealer_chases_player(self) -> bool:
+        """Whether the dealer's play depends on the player's total."""
+        return self.dealer in ("LEVEL", "AHEAD")
+
+    def _refuse_nonsense(self) -> None:
+        clashes = {
+            "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
+            "or OBO LS if a dealer's blackjack takes it all": (
+                self.hole_card == "ENHC" and "LS" in self.surrender
+            ),
+            f"under {self.dealer} the dealer plays against one total, so add SPL0": (
+                self.dealer_chases_player and self.splits != 0
+            ),
+            "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA": (
+                self.double_split_aces and (not self.double_after_split or self.doubling == "ND")
+            ),
+            "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split": (
+                (self.resplit_aces or self.hit_split_aces or self.double_split_aces)
+                and (self.splits == 0 or self.aces == "ACE11")
+            ),
+            f"{self.hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain "
+            "21: use ENHC, or DBJ": self.dealer_blackjack == "DBJ21" and self.hole_card != "ENHC",
+            "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to "
+            "take: use PEEK or ENHC": self.wins_at_once == "WIN21" and self.hole_card == "OBO",
+            "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
+                self.wins_at_once == "WINBJ" and self.player_blackjack == "PBJ21"
+            ),
+        }
+        for reason, clash in clashes.items():
+            if clash:
+                raise InputError(reason)
+
+    def __str__(self) -> str:
+        return shorthand.write(vars(self))
+
+    def __repr__(self) -> str:
+        return f"Rules.parse({str(self)!r})"
+
+
+def _payout(value: Real | Fraction) -> Fraction:
+    number = positive_number(value, "the blackjack payout", most=1000)
+    # Through text, so that 1.2 is 6/5 and not the nearest binary fraction.
+    return value if isinstance(value, Fraction) else Fraction(str(number))

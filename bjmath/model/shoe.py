@@ -1,0 +1,148 @@
+"""Where the cards come from."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from bjmath.model.cards import RANKS, TEN, CardsLike, parse_card, parse_cards, tally
+from bjmath.model.errors import InputError, quoted, whole_number
+
+ONE_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
+MOST_DECKS = 1_000_000
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Shoe:
+    """The cards left before a round: `Shoe({"A": 3, "T": 12})`, or `Shoe.decks(6)`.
+
+    Bare counts need their order named: `Shoe(counts, order="A23456789T")`.
+    """
+
+    counts: tuple[int, ...]
+    """Cards of each rank, aces first. For the infinite deck, their proportions."""
+
+    is_infinite: bool
+    """Whether cards are drawn with replacement."""
+
+    def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
+        by_rank = [0] * len(RANKS)
+        for card, count in _labelled(counts, order):
+            if isinstance(count, Real) and count < 0:
+                raise InputError(f"the count of {card} cannot be negative: {quoted(count)}")
+            name = f"the count of {card}"
+            by_rank[parse_card(card) - 1] += whole_number(count, name, 0, 16 * MOST_DECKS)
+        if not any(by_rank):
+            raise InputError("the shoe has too few cards: it is empty")
+        object.__setattr__(self, "counts", tuple(by_rank))
+        object.__setattr__(self, "is_infinite", False)
+
+    @classmethod
+    def decks(cls, decks: int) -> "Shoe":
+        """A full shoe of 52-card decks."""
+        decks = whole_number(decks, "the number of decks", 1, MOST_DECKS)
+        return cls([decks * count for count in ONE_DECK], RANKS)
+
+    @classmethod
+    def infinite(cls) -> "Shoe":
+        """The infinite deck, which no draw changes."""
+        shoe = cls.decks(1)
+        object.__setattr__(shoe, "is_infinite", True)
+        return shoe
+
+    @classmethod
+    def parse(cls, text: str) -> "Shoe":
+        """Read "6 decks", "INF", "A=3 8=6 T=12", or bare counts after their order: "A-T: 4 4 ..."."""
+        text = text.strip()
+        if re.fullmatch(r"(?i)inf(inite( deck)?)?", text):
+            return cls.infinite()
+        if match := re.fullmatch(r"(?i)(\d{1,12})[ -]?d(ecks?)?", text):
+            return cls.decks(int(match[1]))
+        if match := re.fullmatch(r"(?i)(A-T|2-A|\w{10})\s*[:=](.*)", text):
+            return cls(map(parse_count, re.findall(r"[^\s,;]+", match[2])), match[1])
+        entries = re.findall(r"[^\s,;]+", re.sub(r" ?[:=] ?", "=", " ".join(text.split())))
+        if not entries or not all(entry.count("=") == 1 for entry in entries):
+            raise InputError(
+                f"cannot read the shoe {quoted(text)}: label each count (A=4 2=4 ... T=16), "
+                "name their order (A-T: 4 4 ... 16), or give decks (6D)"
+            )
+        cards, counts = zip(*(entry.split("=") for entry in entries), strict=True)
+        refuse_repeats(cards)
+        return cls(dict(zip(cards, map(parse_count, counts), strict=True)))
+
+    def without(self, cards: CardsLike) -> "Shoe":
+        """This shoe after `cards` are dealt."""
+        dealt = tally(parse_cards(cards))
+        self.require(dealt)
+        if self.is_infinite:
+            return self
+        return Shoe([have - gone for have, gone in zip(self.counts, dealt, strict=True)], RANKS)
+
+    def require(self, needed: Iterable[int]) -> None:
+        """Refuse a tally of cards that the shoe does not hold."""
+        for rank, need, have in zip(RANKS, needed, self.counts, strict=True):
+            if need > have and not self.is_infinite:
+                raise InputError(f"that takes {need} of rank {rank}, but the shoe has {have}")
+
+    @property
+    def size(self) -> float:
+        """The number of cards left: an int, or infinity."""
+        return float("inf") if self.is_infinite else sum(self.counts)
+
+    def __getitem__(self, card: str | int) -> int:
+        return self.counts[parse_card(card) - 1]
+
+    def __str__(self) -> str:
+        if self.is_infinite:
+            return "infinite deck"
+        decks = self.counts[0] // 4
+        if self.counts == tuple(decks * count for count in ONE_DECK):
+            return "1 deck" if decks == 1 else f"{decks} decks"
+        return " ".join(f"{rank}={n}" for rank, n in zip(RANKS, self.counts, strict=True) if n)
+
+    def __repr__(self) -> str:
+        return f"Shoe.parse({str(self)!r})"
+
+
+def parse_count(text: str) -> int:
+    if not re.fullmatch(r"[+-]?\d{1,12}([.,]0{1,2})?", text.strip()):
+        raise InputError(f"{quoted(text)} is not a count of cards: give a whole number")
+    return int(re.split(r"[.,]", text)[0])
+
+
+def parse_order(order: str) -> str:
+    """The ten ranks in the order that bare counts follow."""
+    named = {"A-T": RANKS, "A-10": RANKS, "2-A": RANKS[1:] + "A"}.get(str(order).upper(), order)
+    cards = parse_cards(named)
+    if sorted(cards) != list(range(1, TEN + 1)):
+        raise InputError(
+            f"the order {quoted(order)} must name each rank once, as A23456789T or 23456789TA do"
+        )
+    return "".join(RANKS[card - 1] for card in cards)
+
+
+def refuse_repeats(cards: Iterable[object]) -> None:
+    """J, Q, K and 10 add up, but one card under two spellings is a slip."""
+    seen = set()
+    for card in cards:
+        spelling = str(card).strip().upper()
+        name = spelling if spelling in ("J", "Q", "K") else RANKS[parse_card(card) - 1]
+        if name in seen:
+            raise InputError(f"rank {name} is counted twice: give each rank once")
+        seen.add(name)
+
+
+def _labelled(counts: Any, order: str | None) -> Iterable[tuple[Any, Any]]:
+    if isinstance(counts, Mapping):
+        refuse_repeats(counts)
+        return counts.items()
+    if order is None or isinstance(counts, str) or not isinstance(counts, Iterable):
+        raise InputError(
+            "counts must be labelled by rank, as in {'A': 4, 'T': 16}, or come with their "
+            "order, as in order='A23456789T': tools disagree on where the ace goes"
+        )
+    counts = list(counts)
+    if len(counts) != len(RANKS):
+        raise InputError(f"expected 10 counts, one for each rank, not {len(counts)}")
+    return zip(parse_order(order), counts, strict=True)
