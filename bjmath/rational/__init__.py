@@ -1,0 +1,10 @@
+"""A slow, literal calculation in fractions, which shares no algorithm with the engine.
+
+`table` states the rules, `drawing` averages over the next card, `play` deals out a round, and
+`game` answers questions.
+"""
+
+from bjmath.rational.drawing import TooLargeError
+from bjmath.rational.game import RationalGame
+
+__all__ = ["RationalGame", "TooLargeError"]
