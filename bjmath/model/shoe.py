@@ -53,7 +53,7 @@ class Shoe:
 
     @classmethod
     def parse(cls, text: str) -> "Shoe":
-        """Read "6 decks", "INF", "A=3 8=6 T=12", or bare counts after their order: "A-T: 4 4 ..."."""
+        """Read "6 decks", "INF", "A=3 8=6 T=12", or counts after their order: "A-T: 4 4 ..."."""
         text = text.strip()
         if re.fullmatch(r"(?i)inf(inite( deck)?)?", text):
             return cls.infinite()

@@ -1,0 +1,169 @@
+"""A shoe under a game's rules, and a strategy's play of it."""
+
+import numpy as np
+
+from bjmath.engine import runout
+from bjmath.engine.choices import CLOSED, N_ACTIONS, NO_ACTION, Chooser, choose, value_draws
+from bjmath.engine.lattice import (
+    ACE,
+    ALL_UPS,
+    CHILDREN,
+    N_HANDS,
+    N_RANKS,
+    ONE_CARD,
+    OPENING_ORDERS,
+    OPENINGS,
+    PAIRS,
+    PLAYABLE,
+    SINGLES,
+    SIZES,
+    holding,
+)
+from bjmath.engine.source import Source
+from bjmath.engine.splits import split_winnings
+from bjmath.engine.standing import Request, lattice_plan, weigh, weights_of
+from bjmath.engine.tables import AFTER_SPLIT, SPLIT_ACE, UNSPLIT, Tables
+from bjmath.model.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from bjmath.model.cards import RANKS
+from bjmath.model.chart import ROWS, Chart, preferred, rows_of
+from bjmath.model.questions import too_few_cards
+from bjmath.model.rules import Rules
+
+BEST_PLAY = np.zeros((len(ROWS), N_RANKS, N_ACTIONS), np.int8)
+"""The priorities of the composition strategy: none, so that values decide."""
+
+_OPENING_SPAN = slice(OPENINGS[0], OPENINGS[-1] + 1)
+
+
+def priorities(chart: Chart, rules: Rules) -> np.ndarray:
+    """priority[row, up, action]: a chart's preferences, highest first."""
+    priority = np.full_like(BEST_PLAY, -2)
+    for index, row in enumerate(ROWS):
+        rows: tuple[str, ...] = (row,)
+        if row.startswith("pair"):
+            rows = rows_of((RANKS.index(row[-1]) + 1,) * 2, rules)
+        for up, rank in enumerate(RANKS):
+            wanted = preferred([chart.codes.get((name, rank), "S") for name in rows], rules)
+            for place, action in enumerate(wanted):
+                priority[index, up, ACTIONS.index(action)] = N_ACTIONS - place
+    return priority
+
+
+class Deal:
+    """What a shoe gives each hand that stands. No strategy comes into it.
+
+    Only `hands`, which has every child of each of them, and the bits of `ups` are worked out.
+    """
+
+    def __init__(
+        self, tables: Tables, source: Source, hands: np.ndarray = PLAYABLE, ups: int = ALL_UPS
+    ) -> None:
+        self.tables, self.source, self.hands, self.ups = tables, source, hands, ups
+        sums, lattice_hands, classes = lattice_plan(tables.dealer, source.groups)
+        request = Request(hands, np.full(len(hands), ups), tables.standing, tables.payoffs)
+        figures = np.zeros((3, N_HANDS, N_RANKS))
+        weigh(sums, lattice_hands, weights_of(source, source.factors(classes)), request, figures)
+        self.stand, self.stake, self.dealt = figures
+
+        self.legal = tables.legal
+        """The legal actions, less the draws for which no card is left."""
+        self.can_run_out = source.least_pips < runout.pips_that_suffice(hands=1)
+        if self.can_run_out:
+            self.stand[runout.dealer_runs_out(tables, source, request)] = CLOSED
+            self.legal = tables.legal.copy()
+            # The dealer's two cards are spoken for.
+            self.legal[:, source.size < SIZES + 3, HIT : DOUBLE + 1] = False
+
+    def acts(self, hands: np.ndarray | int | slice) -> np.ndarray:
+        """[hand, up]: whether the hand can be dealt and the round go on to the player's turn."""
+        if self.tables.peeks:
+            return self.stake[hands] > 1e-13 * self.dealt[hands]
+        return self.dealt[hands] > 0
+
+
+class Analysis:
+    """Each action's value for every hand of a deal, and what one strategy chooses.
+
+    Splits are worked out when first needed, so an instance is for one thread at a time.
+    """
+
+    def __init__(self, deal: Deal, priority: np.ndarray = BEST_PLAY) -> None:
+        self.deal, self.tables, self.source = deal, deal.tables, deal.source
+        self.priority = priority
+        self._chooser = Chooser(priority, self.tables.chart_row, deal.dealt)
+        self._split_choices: dict[int, np.ndarray] = {}
+        self._valued_pairs: set[int] = set()
+        self._checked_splits: set[tuple[int, int]] = set()
+        self._openings_chosen = False
+
+        self.values = values = np.empty((N_ACTIONS, N_HANDS, N_RANKS))
+        """values[action, hand, up]. Past STAND and HIT, only two-card hands have any."""
+        values[STAND] = deal.stand
+        values[HIT:, _OPENING_SPAN] = CLOSED
+        self._choice = np.zeros((N_HANDS, N_RANKS), np.int8)
+        legal = deal.legal[UNSPLIT]
+        value_draws(CHILDREN, legal, self._chooser, deal.hands, deal.stake, values, self._choice)
+
+        offered = legal[_OPENING_SPAN, SURRENDER, None] & self.tables.surrenders
+        early = self.tables.surrenders_early
+        half_back = np.where(early, deal.dealt[_OPENING_SPAN], deal.stake[_OPENING_SPAN]) / 2
+        values[SURRENDER, _OPENING_SPAN] = np.where(offered, half_back, CLOSED)
+
+    def split_choice(self, pair: int) -> np.ndarray:
+        """choice[hand, up] for the hands that come of splitting `pair`."""
+        where = SPLIT_ACE if pair == ACE else AFTER_SPLIT
+        own_shoe = self.tables.rules.split_play == "CDP1" and self.priority is BEST_PLAY
+        key = pair if own_shoe else -where
+        if key not in self._split_choices:
+            model = self
+            if own_shoe and self.source.counts[pair]:
+                source = self.source.without(ONE_CARD[pair])
+                model = Analysis(Deal(self.tables, source, holding(SINGLES[pair]), self.deal.ups))
+            choice = model._choice.copy()
+            choose(model.values, model.deal.legal[where], model._chooser, OPENINGS, choice)
+            self._split_choices[key] = choice
+        return self._split_choices[key]
+
+    def value_split(self, pair: int, ups: range | tuple[int, ...] = ()) -> None:
+        """Fill in the value of splitting `pair`, and close it where it runs out against `ups`."""
+        if pair not in self.tables.splittable:
+            return
+        hand, choice = PAIRS[pair], self.split_choice(pair)
+        if pair not in self._valued_pairs:
+            winnings = split_winnings(self.tables, self.source, pair, choice, self.deal.ups)
+            self.values[SPLIT, hand] = winnings + self.deal.stake[hand]
+            self._valued_pairs.add(pair)
+        for up in ups:
+            if (pair, up) not in self._checked_splits and self.deal.acts(hand)[up]:
+                if runout.split_runs_out(self.tables, self.source, pair, up, choice):
+                    self.values[SPLIT, hand, up] = CLOSED
+                self._checked_splits.add((pair, up))
+
+    def choice(self) -> np.ndarray:
+        """choice[hand, up] for every unsplit hand."""
+        if not self._openings_chosen:
+            for pair in self.tables.splittable:
+                self.value_split(pair)
+            self._choose_openings()
+            most_hands = np.minimum(self.tables.most_hands, self.source.counts).max()
+            if self.source.least_pips < runout.pips_that_suffice(most_hands):
+                # Only a split that would be chosen needs the costly check.
+                for pair, up in np.argwhere(self._choice[PAIRS] == SPLIT).tolist():
+                    self.value_split(pair, (up,))
+                self._choose_openings()
+            self._openings_chosen = True
+        return self._choice
+
+    def _choose_openings(self) -> None:
+        choose(self.values, self.deal.legal[UNSPLIT], self._chooser, OPENINGS, self._choice)
+
+    def winnings_by_up(self) -> np.ndarray:
+        """The round's EV, shared out among the up-cards."""
+        choice, dealt = self.choice()[_OPENING_SPAN], self.deal.dealt[_OPENING_SPAN]
+        if self.source.size < 4 or np.any(choice == NO_ACTION):
+            raise too_few_cards("some rounds end, whatever the player does")
+        returns = np.take_along_axis(self.values[:, _OPENING_SPAN], choice[None], axis=0)[0]
+        return (OPENING_ORDERS[:, None] * (returns - dealt)).sum(axis=0)
+
+    def ev(self) -> float:
+        return float(self.winnings_by_up().sum())

@@ -1,0 +1,85 @@
+"""A kernel type for 16 doubles that are loaded, added and multiplied as one.
+
+LLVM lowers it to whatever vector registers the CPU has. An array of lanes is a C-contiguous
+float64 array with 16 columns, and a row of it is one value.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+LANES = 16
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+_lanes = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes_type: Any) -> None:
+        super().__init__(manager, lanes_type, _VECTOR)
+
+
+def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    rows = context.make_array(signature.args[0])(context, builder, arguments[0])
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0), 0)
+    return builder.gep(builder.bitcast(rows.data, _VECTOR.as_pointer()), [row])
+
+
+@intrinsic
+def load(_: Any, rows: Any, row: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_row_pointer(context, builder, signature, arguments), align=8)
+
+    return _lanes(rows, row), build
+
+
+@intrinsic
+def store(_: Any, rows: Any, row: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _row_pointer(context, builder, signature, arguments), align=8)
+
+    return types.void(rows, row, value), build
+
+
+@intrinsic
+def spread(_: Any, number: Any) -> Any:
+    """The same number in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        first = builder.insert_element(_VECTOR(None), arguments[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+    return _lanes(types.float64), build
+
+
+def _define(operation: Callable[..., Any], instruction: str) -> None:
+    @intrinsic
+    def apply(_: Any, left: Any, right: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            # "contract" lets a product and a sum fuse into one instruction.
+            return getattr(builder, instruction)(*arguments, flags=["contract"])
+
+        return _lanes(left, right), build
+
+    @overload(operation, jit_options={"forceinline": True})
+    def on_lanes(left, right):  # type: ignore[no-untyped-def]  # numba compares annotations
+        return (lambda left, right: apply(left, right)) if left == right == _lanes else None
+
+
+_define(operator.add, "fadd")
+_define(operator.sub, "fsub")
+_define(operator.mul, "fmul")

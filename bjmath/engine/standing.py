@@ -1,0 +1,193 @@
+"""The dealer's play against many hands at once.
+
+For a hand H, an up-card and one of the dealer's outcomes, the weight is
+
+    sum over the dealer's hands D with that outcome of  orders(D) * W(H + D)
+
+Only the totals that the dealer stands on are summed; a bust is the complement. These are the sums
+of products.py, with one hand's depleted shoe in each lane.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.engine.lanes import LANES, load, spread, store
+from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES, SIZES
+from bjmath.engine.paths import follow_dealer
+from bjmath.engine.products import FIRST_CLASS_ROW, Sums, add_up, fill_halves, plan_sums
+from bjmath.engine.source import Source, grouping
+from bjmath.engine.tables import DealerRule, totals
+from bjmath.jit import inline, kernel
+
+NO_PAIR = -1
+_LOW_RANKS = 2  # aces and twos: the split that gives the smallest table
+
+
+class Hands(NamedTuple):
+    """Multisets of cards that are out of the shoe while the dealer draws."""
+
+    counts: np.ndarray
+    classes: np.ndarray
+    joined: np.ndarray
+    """joined[hand's class, dealer's class] is the class of their cards together."""
+
+
+class Weights(NamedTuple):
+    """A source, as kernels take it."""
+
+    cards: np.ndarray
+    step: float
+    falling: np.ndarray
+    factors: np.ndarray
+
+
+class DealerPlan(NamedTuple):
+    """One sum for each up-card and outcome."""
+
+    sums: Sums
+    grouping: np.ndarray
+    classes: np.ndarray
+
+    def against(self, counts: np.ndarray) -> tuple[Hands, np.ndarray]:
+        """These hands, ready for `weigh`, and the joined classes whose factors it will need."""
+        classes, class_of = distinct_rows(counts @ self.grouping)
+        together = (classes[:, None] + self.classes).reshape(-1, classes.shape[1])
+        joint_classes, joined = distinct_rows(together)
+        joined = joined.reshape(len(classes), -1).astype(np.uint32)
+        return Hands(counts, class_of.astype(np.uint32), joined), joint_classes
+
+
+def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows of an array of small counts, and each row's place among them."""
+    digits = np.cumprod([1, *(rows.max(axis=0)[:-1].astype(np.int64) + 1)])
+    _, first, place = np.unique(rows @ digits, return_index=True, return_inverse=True)
+    return rows[first], place
+
+
+def dealer_orders(rule: DealerRule, target: int) -> tuple[np.ndarray, np.ndarray]:
+    """orders[hand, up] in which the dealer comes to hold each hand, and which hands draw."""
+    draws = rule.draws(PIPS, COUNTS[:, ACE], SIZES, target)
+    return follow_dealer(draws, SINGLES, ONE_CARD), draws
+
+
+@lru_cache(maxsize=16)
+def dealer_terms(rule: DealerRule, unfinished: bool = False) -> list[list[tuple[np.ndarray, ...]]]:
+    """terms[up][outcome] is the dealer's hands with that outcome, and each one's orders.
+
+    If `unfinished`, the outcomes are instead "still drawing", one for each of the rule's targets.
+    """
+    total, _ = totals(rule.aces, PIPS, COUNTS[:, ACE])
+    played = {target: dealer_orders(rule, target) for target in rule.targets}
+    if unfinished:
+        outcomes = [(orders, draws & (SIZES >= 2)) for orders, draws in played.values()]
+    else:
+        any_orders, _ = played[rule.targets[0]]
+        outcomes = [(any_orders, SIZES == 1), (any_orders, (total == 21) & (SIZES == 2))]
+        plain = ~rule.has_blackjack(total, SIZES)
+        for target, stands_on in rule.outcomes():
+            orders, draws = played[target]
+            outcomes.append((orders, plain & ~draws & (total == stands_on)))
+
+    def terms(orders: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, ...]:
+        hands = np.flatnonzero(ends & (orders > 0))
+        return hands, orders[hands]
+
+    return [[terms(orders[:, up], ends) for orders, ends in outcomes] for up in range(N_RANKS)]
+
+
+@lru_cache(maxsize=128)
+def dealer_plan(
+    rule: DealerRule, groups: tuple[int, ...], pair: int = NO_PAIR, unfinished: bool = False
+) -> DealerPlan:
+    """The sums of `dealer_terms`. With a `pair`, a class also counts the cards of that rank."""
+    terms = [outcome for by_up in dealer_terms(rule, unfinished) for outcome in by_up]
+    hands, orders = map(np.concatenate, zip(*terms, strict=True))
+    starts = np.cumsum([0, *(len(outcome[0]) for outcome in terms)])
+    matrix = grouping(groups)
+    if pair != NO_PAIR:
+        matrix = np.column_stack([matrix, ONE_CARD[pair]])
+    classes, class_of = distinct_rows(COUNTS[hands] @ matrix)
+    sums = plan_sums(COUNTS[hands], class_of, orders, starts, _LOW_RANKS)
+    return DealerPlan(sums, matrix, classes)
+
+
+@lru_cache(maxsize=128)
+def lattice_plan(
+    rule: DealerRule, groups: tuple[int, ...], pair: int = NO_PAIR, unfinished: bool = False
+) -> tuple[Sums, Hands, np.ndarray]:
+    """A dealer's sums, the lattice's hands against them, and the classes that need a factor."""
+    plan = dealer_plan(rule, groups, pair, unfinished)
+    return plan.sums, *plan.against(COUNTS)
+
+
+def weights_of(source: Source, factors: np.ndarray) -> Weights:
+    return Weights(source.cards, source.step, source.falling, factors)
+
+
+class Request(NamedTuple):
+    """Which hands to weigh, and how to combine the dealer's outcomes for each."""
+
+    hands: np.ndarray
+    ups: np.ndarray
+    """For each of `hands`, a bit for every up-card that is wanted. Others may come out too."""
+    standing: np.ndarray
+    payoffs: np.ndarray
+    """payoffs[standing[hand], figure, outcome]"""
+
+
+@kernel
+def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.ndarray) -> None:
+    """out[figure, hand, up] = the sum over outcomes of payoff * weight."""
+    _, n_figures, n_outcomes = request.payoffs.shape
+    table = np.zeros((sums.rows, LANES))
+    payoffs = np.zeros((n_figures * n_outcomes, LANES))
+    outcomes = np.zeros((n_outcomes, LANES))
+    figures = np.zeros((n_figures, LANES))
+
+    for first in range(0, len(request.hands), LANES):
+        block = request.hands[first : first + LANES]
+        wanted = 0
+        for lane in range(len(block)):
+            wanted |= request.ups[first + lane]
+            own_weight = _deal_out(hands, weights, block[lane], table, lane)
+            standing = request.standing[block[lane]]
+            for figure in range(n_figures):
+                for outcome in range(n_outcomes):
+                    payoff = request.payoffs[standing, figure, outcome]
+                    payoffs[figure * n_outcomes + outcome, lane] = own_weight * payoff
+        fill_halves(sums, table, weights.step)
+
+        for up in range(N_RANKS):
+            if wanted >> up & 1:
+                for outcome in range(n_outcomes):
+                    store(outcomes, outcome, add_up(sums, table, up * n_outcomes + outcome))
+                _combine(payoffs, outcomes, figures)
+                for figure in range(n_figures):
+                    for lane in range(len(block)):
+                        out[figure, np.uintp(block[lane]), up] = figures[figure, lane]
+
+
+@inline
+def _deal_out(hands: Hands, weights: Weights, hand: int, table: np.ndarray, lane: int) -> float:
+    """Put the shoe less `hand` in one lane, and return the hand's own part of W."""
+    product = 1.0
+    for rank in range(N_RANKS):
+        held = np.uintp(hands.counts[hand, rank])
+        table[rank, lane] = weights.cards[rank] - weights.step * hands.counts[hand, rank]
+        product *= weights.falling[rank, held]
+    own_class = hands.classes[hand]
+    for other in range(hands.joined.shape[1]):
+        table[FIRST_CLASS_ROW + other, lane] = weights.factors[hands.joined[own_class, other]]
+    return product
+
+
+@inline
+def _combine(payoffs: np.ndarray, outcomes: np.ndarray, figures: np.ndarray) -> None:
+    for figure in range(len(figures)):
+        total = spread(0.0)
+        for outcome in range(len(outcomes)):
+            payoff = load(payoffs, figure * len(outcomes) + outcome)
+            total = total + payoff * load(outcomes, outcome)
+        store(figures, figure, total)

@@ -1,0 +1,77 @@
+"""How every kernel is compiled and cached."""
+
+import hashlib
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core.caching import FunctionCache, NullCache
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+# Left unset, fastmath would be inherited from whichever caller compiles first.
+_OPTIONS = {"nogil": True, "fastmath": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
+    # numba's cache misses changes to a callee in another file, and the bounds-check setting.
+    folder = Path(function.__code__.co_filename).parent.name
+    function.__qualname__ += f"_{_fingerprint(folder)}"
+    compiled = numba.njit(**_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        compiled._cache = _ForgivingCache(function)
+    return compiled
+
+
+def inline(function: F) -> F:
+    """Compile a function that only kernels call. It cannot allocate, so counts no references."""
+    return numba.njit(**_OPTIONS, _nrt=False, forceinline=True, no_cpython_wrapper=True)(function)
+
+
+@cache
+def _fingerprint(folder: str) -> str:
+    """A hash of all that the kernels in `folder` are compiled from."""
+    shared = [_PACKAGE / "jit.py", _PACKAGE / "model/actions.py", _PACKAGE / "model/cards.py"]
+    digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
+    for path in [*shared, *sorted((_PACKAGE / folder).glob("*.py"))]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+class _ForgivingCache(NullCache):
+    """numba's disk cache, for which a read-only, full or damaged folder only costs a compile."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        try:
+            self._disk = FunctionCache(function)
+        except RuntimeError:
+            self._disk = NullCache()
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        compiled = None
+        try:
+            compiled = self._disk.load_overload(signature, context)
+        except Exception:  # A damaged pickle can raise anything.
+            with suppress(OSError):
+                self._disk.flush()
+        if compiled is None:
+            _announce_compiling(kept=self._disk.cache_path is not None)
+        return compiled
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            self._disk.save_overload(signature, compiled)
+
+
+@cache
+def _announce_compiling(kept: bool) -> None:
+    later = (
+        "later runs skip this" if kept else "a writable NUMBA_CACHE_DIR would keep it"
+    )
+    logging.getLogger("bjmath").warning("bjmath: compiling for this machine; %s.", later)
