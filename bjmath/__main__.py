@@ -1,0 +1,3 @@
+from bjmath.cli import main
+
+main()

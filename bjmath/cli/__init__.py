@@ -1,0 +1,64 @@
+"""The `bjmath` command. Each command's module loads only when that command runs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from bjmath import __version__
+from bjmath.model.errors import InputError
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+_COMMANDS = {
+    "dealer": ("exact", "The dealer's final totals, for one up-card or all."),
+    "hand": ("exact", "The EV of each action for one hand."),
+    "chart": ("exact", "The basic-strategy chart."),
+    "edge": ("exact", "The house edge of one or more rule sets."),
+    "report": ("report", "Print the chart and the edge, and write a folder of reports."),
+}
+
+app = App(
+    name="bjmath",
+    help="Exact blackjack probabilities.",
+    help_format="plaintext",
+    version=__version__,
+    default_parameter=Parameter(negative=()),
+    print_error=False,
+    exit_on_error=False,
+    suppress_keyboard_interrupt=False,
+    result_action="return_value",
+)
+for _place, (_name, (_module, _summary)) in enumerate(_COMMANDS.items()):
+    app.command(f"bjmath.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_place)
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and give its exit status."""
+    try:
+        status = app(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _abandon_output()
+        return PIPE_CLOSED
+    except (InputError, CycloptsError, OSError) as error:
+        if isinstance(error, OSError):
+            _abandon_output()
+        print("bjmath:", *str(error).split(), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("bjmath: interrupted", file=sys.stderr)
+        return INTERRUPTED
+    return status or 0
+
+
+def _abandon_output() -> None:
+    """Or Python would try, and fail, to flush it again on the way out."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> NoReturn:
+    sys.exit(run())

@@ -1,0 +1,136 @@
+"""The commands that ask one question of a game."""
+
+from typing import TYPE_CHECKING
+
+import bjmath as bj
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    USUAL_SHOE,
+    Exact,
+    GameOptions,
+    OutputOptions,
+    ShoeOptions,
+    StrategyName,
+    read_strategy,
+)
+from bjmath.model.errors import InputError
+from bjmath.model.result import Listing
+from bjmath.report import tables
+
+if TYPE_CHECKING:
+    from bjmath.game import Strategy
+
+
+def dealer(
+    cards: str | None = None,
+    /,
+    *,
+    total: int | None = None,
+    soft: bool = False,
+    seen: str = "",
+    peeked: bool = False,
+    player_total: int | None = None,
+    exact: Exact = False,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The dealer's final totals.
+
+    Args:
+        cards: The up-card, or the dealer's hand. By default, every up-card.
+        total: Start from this total instead of from cards.
+        soft: The starting total is soft.
+        seen: Other cards that are out of the shoe, such as the player's.
+        peeked: The dealer is known not to have blackjack.
+        player_total: The player's total, where the dealer's play depends on it.
+    """
+    if total is not None and (cards or seen or peeked):
+        raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
+    if soft and total is None:
+        raise InputError("--soft describes --total: give that too")
+    table = game.exact_or_not(exact)
+    if total is not None:
+        odds = [table.dealer_from(total, soft=soft, player_total=player_total)]
+    else:
+        left = table.shoe if cards else table.shoe.without(seen)
+        starts = [cards] if cards else [up for up in tables.up_cards(table) if left[up]]
+        odds = [
+            table.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts
+        ]
+    out.emit(*odds, shown=[tables.dealer_grid(odds)] if len(odds) > 1 and not exact else ())
+
+
+def hand(
+    cards: str,
+    up: str,
+    /,
+    *,
+    strategy: StrategyName = "composition",
+    exact: Exact = False,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The EV of each action for one hand.
+
+    Args:
+        cards: The player's cards, such as T6.
+        up: The dealer's up-card.
+    """
+    table = game.exact_or_not(exact)
+    out.emit(table.hand(cards, up, _playable(read_strategy(strategy), table)))
+
+
+def chart(
+    *,
+    long: bool = False,
+    exceptions: bool = False,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The basic-strategy chart.
+
+    Args:
+        long: One row for each cell, with its EVs and margin. JSON always has these.
+        exceptions: List the hands whose exact cards call for another play, instead.
+    """
+    table = game.game()
+    if exceptions:
+        return out.emit(table.exceptions())
+    basic = table.chart()
+    if long:
+        return out.emit(Listing(basic.title, tuple(basic._rows()), basic.context))
+    return out.emit(tables.wide_chart(basic) if out.chosen_format == "csv" else basic)
+
+
+def edge(
+    *,
+    rules: list[str] | None = None,
+    strategy: list[str] | None = None,
+    by_up: bool = False,
+    exact: Exact = False,
+    shoe: ShoeOptions = USUAL_SHOE,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The house edge of one or more rule sets.
+
+    Args:
+        rules: Shorthand or a preset's name; repeat it to compare games. By default 6D H17 DAS.
+        strategy: composition, basic, mimic, or a chart's file; may be repeated. By default
+            basic and composition (with --exact, composition).
+        by_up: Also give the EV against each up-card.
+    """
+    setups = [shoe.resolve(text) for text in rules or [USUAL_GAME.rules]]
+    usual = ["composition"] if exact else ["basic", "composition"]
+    strategies = [read_strategy(text) for text in strategy or usual]
+    rows = []
+    for setup in setups:
+        table = bj.RationalGame(*setup) if exact else bj.Game(*setup)
+        for each in strategies:
+            rows += tables.edge_rows(table, _playable(each, table), by_up)
+    out.emit(Listing("House edge", tuple(rows)))
+
+
+def _playable(strategy: "Strategy", table: "bj.Game | bj.RationalGame") -> "Strategy":
+    """Only the engine finds basic strategy, so the rational checker is handed its chart."""
+    return bj.Game(table.rules, table.shoe).chart() if strategy == "basic" else strategy

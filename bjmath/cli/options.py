@@ -1,0 +1,105 @@
+"""The options that commands share, and what they stand for."""
+
+import io
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+import bjmath as bj
+from bjmath.model.errors import InputError
+from bjmath.model.export import to_csv, to_json
+from bjmath.model.files import write_files
+from bjmath.model.questions import resolve
+from bjmath.model.result import Result
+
+if TYPE_CHECKING:
+    from bjmath.game import Strategy
+
+Format = Literal["table", "csv", "json"]
+
+Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
+StrategyName = Annotated[str, Parameter(help="composition, basic, mimic, or a chart's file.")]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class ShoeOptions:
+    shoe: str | None = None
+    """A shoe in place of the rules' decks, such as "A=3 8=6 T=12" or "A-T: 4 4 ... 16"."""
+
+    remove: str | None = None
+    """Cards that have left the shoe before the round, such as "5 5 A"."""
+
+    def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
+        rules, shoe = resolve(shorthand, None if self.shoe is None else bj.Shoe.parse(self.shoe))
+        return rules, shoe.without(self.remove or "")
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class GameOptions(ShoeOptions):
+    rules: str = "6D H17 DAS"
+    """Shorthand such as "6D S17 DAS LS", or a preset's name."""
+
+    def game(self) -> "bj.Game":
+        rules, shoe = self.resolve(self.rules)
+        return bj.Game(rules, shoe)
+
+    def exact_or_not(self, exact: bool) -> "bj.Game | bj.RationalGame":
+        return bj.RationalGame(*self.resolve(self.rules)) if exact else self.game()
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class OutputOptions:
+    format: Format | None = None
+    """By default a table, or what the output's ending says."""
+
+    output: Path | None = None
+    """A file to write in place of standard output."""
+
+    @property
+    def chosen_format(self) -> Format:
+        endings: dict[str, Format] = {".csv": "csv", ".json": "json"}
+        return self.format or endings.get(
+            self.output.suffix.lower() if self.output else "", "table"
+        )
+
+    def emit(self, *results: Result, shown: Sequence[Result] = ()) -> None:
+        """Write `results`; in a table, `shown` takes their place if it is given."""
+        file = io.StringIO() if self.output else sys.stdout
+        if self.chosen_format == "table":
+            from bjmath.report.terminal import draw
+
+            draw(shown or results, file)
+        elif self.chosen_format == "csv":
+            file.write(to_csv([record for result in results for record in result.to_records()]))
+        else:
+            file.write(to_json(results))
+        if self.output and isinstance(file, io.StringIO):
+            write_files({self.output: file.getvalue()})
+
+
+USUAL_GAME, USUAL_SHOE, USUAL_OUTPUT = GameOptions(), ShoeOptions(), OutputOptions()
+
+
+def read_strategy(
+    text: str, names: Sequence[str] = ("composition", "basic", "mimic")
+) -> "Strategy":
+    """One of `names`, or the chart in a file."""
+    if text.lower() in names:
+        return text.lower()
+    if not Path(text).suffix and not Path(text).exists():
+        raise InputError(f"{text!r} is not a strategy: use {', '.join(names)} or a chart's file")
+    chart = bj.Chart.read(text)
+    for note in chart.notes:
+        notice(note)
+    return chart
+
+
+def notice(text: str) -> None:
+    print(text, file=sys.stderr)

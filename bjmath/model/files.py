@@ -1,0 +1,79 @@
+"""Writing files so that a failure or Ctrl-C leaves the earlier ones whole."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from bjmath.model.errors import InputError
+
+
+def write_files(contents: Mapping[Path, str | bytes]) -> None:
+    """Replace all of these files, or none. Missing folders are made."""
+    with ExitStack() as hold, ExitStack() as files:
+        for path, content in contents.items():
+            file = files.enter_context(replacing(path))
+            with writing(path):
+                file.write(
+                    content.encode(errors="replace") if isinstance(content, str) else content
+                )
+                file.flush()
+        hold.enter_context(uninterrupted())
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only if the block ends well."""
+    with writing(path):
+        if path.is_dir():
+            raise IsADirectoryError(0, "it is a folder")
+        if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".bjmath-{os.urandom(6).hex()}.tmp")
+        try:
+            with draft.open("xb") as file:
+                yield file
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` into an error that names it."""
+    try:
+        if "\0" in str(path):
+            raise OSError(0, "the name has a null character")
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = "a file stands where a folder should" if in_the_way else error.strerror or error
+        raise InputError(f"cannot write {path}: {cause}") from None
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until the block ends."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    held = []
+    usual = signal.signal(signal.SIGINT, lambda *_: held.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if held:
+        signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,1 @@
+"""Results as people want them: in the terminal, and as files."""

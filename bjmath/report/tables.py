@@ -1,0 +1,70 @@
+"""Tables that bring several of a game's figures together."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bjmath.model.actions import ACTIONS
+from bjmath.model.answers import DealerOdds
+from bjmath.model.cards import RANKS, UP_CARDS
+from bjmath.model.chart import Chart
+from bjmath.model.errors import InputError
+from bjmath.model.result import Listing, Record, figure
+
+if TYPE_CHECKING:
+    from bjmath.game import Game, Strategy
+    from bjmath.rational import RationalGame
+
+EXCEPTION_COLUMNS = ("hand", "row", "up", "chart", "best", "gain", "frequency", "worth")
+
+
+def up_cards(game: "Game | RationalGame") -> list[str]:
+    return [up for up in UP_CARDS if game.shoe[up]]
+
+
+def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
+    """One row for each up-card, with the busts added up."""
+    totals = sorted({end for each in odds for end in each if isinstance(end, int) and end <= 21})
+    rows = [
+        {"up": each.start}
+        | {str(end): float(each.get(end, 0)) for end in [*totals, "blackjack"]}
+        | {"bust": float(each.bust)}
+        for each in odds
+    ]
+    return Listing("Dealer's final totals", tuple(rows), odds[0].context)
+
+
+def two_card_evs(game: "Game") -> Listing:
+    """Every two-card hand that can be played, against every up-card."""
+    rows = []
+    for index, first in enumerate(RANKS):
+        for second in RANKS[index:]:
+            for up in UP_CARDS:
+                try:
+                    play = game.hand(first + second, up)
+                except InputError:  # This shoe cannot deal it, or it is over before it is played.
+                    continue
+                rows.append(
+                    {"hand": play.hand, "up": up}
+                    | {f"ev_{action}": play.evs.get(action) for action in ACTIONS}
+                    | {"best": str(play.best), "margin": play.margin}
+                    | play.context.columns()
+                )
+    return Listing("Two-card hands", tuple(rows))
+
+
+def wide_chart(chart: Chart) -> Listing:
+    """The chart's codes, one row a hand."""
+    return Listing(chart.title, tuple(chart._shown_rows()), chart.context)
+
+
+def edge_rows(game: "Game | RationalGame", strategy: "Strategy", by_up: bool) -> list[Record]:
+    """The round's EV and house edge, and if asked the same for each up-card."""
+    edge = game.edge(strategy)
+    evs = [*(edge.by_up.items() if by_up else ()), ("all", edge.ev)]
+    return [
+        ({"up": up, "probability": float(edge.up_chances.get(up, 1))} if by_up else {})
+        | figure("ev", ev)
+        | {"house_edge_percent": -100 * float(ev)}
+        | edge.context.columns()
+        for up, ev in evs
+    ]
