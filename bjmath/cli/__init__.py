@@ -57,7 +57,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
 def _abandon_output() -> None:
     """Or Python would try, and fail, to flush it again on the way out."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def main() -> NoReturn:

@@ -93,7 +93,9 @@ def value_draws(
 
 
 @inline
-def _sum_children(children: np.ndarray, hand: int, values: np.ndarray, out: np.ndarray) -> None:
+def _sum_children(
+    children: np.ndarray, hand: np.uintp, values: np.ndarray, out: np.ndarray
+) -> None:
     for up in range(N_RANKS):
         out[hand, up] = 0.0
     for rank in range(N_RANKS):

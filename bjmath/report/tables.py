@@ -26,8 +26,8 @@ def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
     totals = sorted({end for each in odds for end in each if isinstance(end, int) and end <= 21})
     rows = [
         {"up": each.start}
-        | {str(end): float(each.get(end, 0)) for end in [*totals, "blackjack"]}
-        | {"bust": float(each.bust)}
+        | {str(end): float(each.get(end, 0)) for end in totals}
+        | {"blackjack": float(each["blackjack"]), "bust": float(each.bust)}
         for each in odds
     ]
     return Listing("Dealer's final totals", tuple(rows), odds[0].context)

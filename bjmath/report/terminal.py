@@ -44,7 +44,7 @@ def _printable(text: str) -> str:
 
 
 def _hoist_context(result: Result) -> tuple[list[Record], Record]:
-    """Context that every row shares goes above the table."""
+    """Context that every row shares goes above the table; the rest leads each row."""
     rows = result._shown_rows()
     context = result.context.columns() if result.context else {}
     for name in _CONTEXT:
@@ -52,7 +52,9 @@ def _hoist_context(result: Result) -> tuple[list[Record], Record]:
         if len(values) == 1 and None not in values:
             context[name] = str(values.pop())
     ordered = {name: context[name] for name in _CONTEXT if name in context}
-    return [{k: v for k, v in row.items() if k not in context} for row in rows], ordered
+    labels = [name for name in _CONTEXT if name not in context and rows and name in rows[0]]
+    figures = ({k: v for k, v in row.items() if k not in context} for row in rows)
+    return [dict.fromkeys(labels) | row for row in figures], ordered
 
 
 def _table(result: Result, rows: list[Record], console: Console) -> RenderableType:
@@ -80,7 +82,7 @@ def _table(result: Result, rows: list[Record], console: Console) -> RenderableTy
 def _bar(record: Record, console: Console) -> Text:
     total = record.get("total", "bust")
     busts = total == "bust" or (isinstance(total, int) and total > 21)
-    eighths = round(8 * _BAR_WIDTH * record.get("bust", record.get("probability")))
+    eighths = round(8 * _BAR_WIDTH * record["bust" if "bust" in record else "probability"])
     if console.options.ascii_only:
         return Text("#" * (eighths // 8))
     bar = "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
