@@ -48,8 +48,8 @@ def plain_split_factors(
 
 @inline
 def _share(kind: float, rest: float) -> float:
-    """The chance that the next card is one of `kind`."""
-    return kind / (kind + rest) if kind > 0 else 0.0
+    """The chance that the next card is one of `kind`; 0 once either has been overdrawn."""
+    return kind / (kind + rest) if kind > 0 and rest >= 0 else 0.0
 
 
 @inline

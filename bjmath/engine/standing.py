@@ -84,7 +84,8 @@ def dealer_terms(rule: DealerRule, unfinished: bool = False) -> list[list[tuple[
         outcomes = [(orders, draws & (SIZES >= 2)) for orders, draws in played.values()]
     else:
         any_orders, _ = played[rule.targets[0]]
-        outcomes = [(any_orders, SIZES == 1), (any_orders, (total == 21) & (SIZES == 2))]
+        # "Any outcome" deals the hole card too, or a split could draw it after a blackjack.
+        outcomes = [(any_orders, SIZES == 2), (any_orders, (total == 21) & (SIZES == 2))]
         plain = ~rule.has_blackjack(total, SIZES)
         for target, stands_on in rule.outcomes():
             orders, draws = played[target]
