@@ -4,6 +4,7 @@ Both "a bust is the complement" and the split weights assume that it cannot. A b
 shoe's pips clears ordinary shoes at once. Below it the question is answered exactly.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -104,17 +105,20 @@ def split_runs_out(tables: Tables, source: Source, pair: int, up: int, choice: n
         [np.column_stack([cards, np.tile(kind, (len(cards), 1))]) for cards, kind in pieces]
     )
     rows = np.unique(rows[np.all(rows[:, :N_RANKS] <= source.counts, axis=1)], axis=0)
-    return _can_share_out(source, rows[:, :N_RANKS].T, _Kind(*rows[:, N_RANKS:].T), most_hands)
+    return _can_share_out(source, rows.astype(np.int8).tobytes(), most_hands)
 
 
-def _can_share_out(source: Source, cards: np.ndarray, kind: _Kind, most_hands: float) -> bool:
-    """Each column of `cards` and entry of `kind` is a piece, to be used any number of times."""
+@lru_cache(maxsize=64)  # A chart asks the same again for each strategy that it tries.
+def _can_share_out(source: Source, pieces: bytes, most_hands: float) -> bool:
+    """Each piece is its cards and then its `_Kind`, and may be used any number of times."""
+    columns = np.frombuffer(pieces, np.int8).reshape(-1, N_RANKS + len(_Kind())).T.astype(int)
+    cards, kind = columns[:N_RANKS], _Kind(*columns[N_RANKS:])
     pips = RANK_PIPS @ cards
     most_pips = most_hands * (pips * kind.hands).max(initial=0)
     if source.least_pips > most_pips + (pips * kind.dealers).max(initial=0):
         return False
 
-    from scipy.optimize import LinearConstraint, milp
+    from scipy.optimize import Bounds, LinearConstraint, milp
 
     def constraint(row: object, least: object, most: object, at_limit: float = 0) -> object:
         rows = np.atleast_2d(np.asarray(row))
@@ -137,4 +141,12 @@ def _can_share_out(source: Source, cards: np.ndarray, kind: _Kind, most_hands: f
         constraint(kind.paired, -np.inf, 0, at_limit=-most_hands),
     ]
     costs = np.zeros(len(pips) + 1)
-    return bool(milp(costs, integrality=1, constraints=constraints).success)
+    fractional = milp(costs, constraints=constraints)
+    if not fractional.success:
+        return False
+    # In a large shoe, whole numbers are found far sooner beside the fractional solution.
+    nearby = np.maximum(np.floor(fractional.x) - 3, 0)
+    return any(
+        milp(costs, integrality=1, bounds=Bounds(least), constraints=constraints).success
+        for least in ([nearby, 0] if nearby.any() else [0])
+    )
