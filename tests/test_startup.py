@@ -1,0 +1,119 @@
+"""What loads when, and whether cached machine code can be trusted."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import bjmath
+
+CALLER = """
+from bjmath.jit import kernel
+from bjmath.tiny.callee import read
+
+@kernel
+def answer(numbers):
+    return read(numbers)
+"""
+CALLEE = """
+from bjmath.jit import inline
+
+@inline
+def read(numbers):
+    return numbers[{}]
+"""
+# The view's last neighbour is still the array's own memory, so reading it is harmless.
+MAIN = """
+import numpy
+from bjmath.tiny.caller import answer
+try:
+    print(answer(numpy.arange(10, 20)[:2]))
+except IndexError:
+    print("IndexError")
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import bjmath; bjmath.Rules.parse('S17'); bjmath.Shoe.decks(6)",
+        "from bjmath.cli import run; assert run(['--help']) == run(['hand', '--help']) == 0",
+    ],
+    ids=["import", "help"],
+)
+def test_nothing_heavy_loads(code):
+    listing = f"{code}; import sys; print(*sys.modules, file=sys.stderr)"
+    ran = subprocess.run([sys.executable, "-c", listing], capture_output=True, text=True)
+    loaded = set(ran.stderr.split())
+    assert ran.returncode == 0
+    assert "bjmath" in loaded
+    assert not loaded & {"numba", "sympy", "scipy", "matplotlib"}
+
+
+@pytest.mark.parametrize("name", bjmath.__all__)
+def test_public_names_load(name):
+    assert getattr(bjmath, name).__name__ == name
+
+
+class TinyPackage:
+    """A copy of jit.py and the model, with one kernel whose callee is in another file."""
+
+    def __init__(self, root):
+        self.root, self.folder = root, root / "bjmath/tiny"
+        home = Path(bjmath.__file__).parent
+        self.folder.mkdir(parents=True)
+        shutil.copytree(home / "model", root / "bjmath/model")
+        shutil.copy(home / "jit.py", root / "bjmath")
+        (root / "bjmath/__init__.py").touch()
+        (self.folder / "caller.py").write_text(CALLER)
+        self.read_index(0)
+
+    def read_index(self, index):
+        (self.folder / "callee.py").write_text(CALLEE.format(index))
+
+    def run(self, **settings):
+        """What the kernel gives in a new process, and what that says on standard error."""
+        usual = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+        ran = subprocess.run(
+            [sys.executable, "-B", "-c", MAIN],
+            cwd=self.root,
+            env=usual | {"PYTHONPATH": str(self.root)} | settings,
+            capture_output=True,
+            text=True,
+        )
+        assert ran.returncode == 0, ran.stderr
+        return ran.stdout.strip(), ran.stderr.strip()
+
+
+COMPILING = "bjmath: compiling for this machine; later runs skip this."
+
+
+def test_the_cache_is_used_until_it_would_be_wrong(tmp_path):
+    package = TinyPackage(tmp_path)
+    assert package.run() == ("10", COMPILING)
+    assert package.run() == ("10", "")
+    package.read_index(2)
+    assert package.run() == ("12", COMPILING)
+    assert package.run(NUMBA_BOUNDSCHECK="1") == ("IndexError", COMPILING)
+
+
+def test_a_damaged_cache_is_replaced(tmp_path):
+    package = TinyPackage(tmp_path)
+    package.run()
+    (index,) = package.folder.glob("__pycache__/*.nbi")
+    index.write_bytes(index.read_bytes()[:40])
+    assert package.run() == ("10", COMPILING)
+    assert package.run() == ("10", "")
+
+
+def test_nowhere_to_cache(tmp_path):
+    package = TinyPackage(tmp_path)
+    # A file in the folder's place stops every user, where permissions would not stop root.
+    blocked = package.folder / "__pycache__"
+    blocked.touch()
+    answer, notice = package.run(HOME=str(blocked), XDG_CACHE_HOME=str(blocked))
+    assert answer == "10"
+    assert "NUMBA_CACHE_DIR" in notice
