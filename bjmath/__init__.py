@@ -12,6 +12,7 @@ from bjmath.model.shoe import Shoe
 if TYPE_CHECKING:
     from bjmath.game import Game
     from bjmath.rational import RationalGame
+    from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
 
 __version__ = "0.1.0"
 
@@ -24,12 +25,20 @@ __all__ = [
     "RationalGame",
     "Rules",
     "Shoe",
+    "Table",
+    "sample_dealer",
+    "sample_hand",
+    "simulate",
 ]
 
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
 _HOMES = {
     "Game": "game",
     "RationalGame": "rational",
+    "Table": "sampling",
+    "sample_dealer": "sampling",
+    "sample_hand": "sampling",
+    "simulate": "sampling",
 }
 
 

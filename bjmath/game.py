@@ -7,6 +7,7 @@ import numpy as np
 
 from bjmath.engine import answers, basic
 from bjmath.engine.analysis import Analysis, Deal, priorities
+from bjmath.engine.lattice import COUNTS
 from bjmath.engine.source import Source
 from bjmath.engine.tables import tables_for
 from bjmath.model.answers import DealerOdds, Edge, HandEVs
@@ -148,6 +149,11 @@ class Game:
             del self._analyses[next(iter(self._analyses))]
         return analysis
 
+    def _composition_choices(self) -> tuple[np.ndarray, np.ndarray]:
+        """The composition strategy as data: see `Analysis.all_choices`."""
+        with self._lock:
+            return COUNTS, self._analysis("composition").all_choices()
+
     def _context(self, strategy: Strategy, given: str) -> Context:
         return Context(self.rules, self.shoe, strategy_name(strategy), given)
 
@@ -168,6 +174,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"Game({str(self.rules)!r}, {self.shoe!r})"
+
+
+def as_game(game: Game | Rules | str) -> Game:
+    return game if isinstance(game, Game) else Game(game)
 
 
 def strategy_name(strategy: Strategy) -> str:

@@ -29,9 +29,14 @@ def kernel(function: F) -> F:
     return compiled
 
 
-def inline(function: F) -> F:
+def called(function: F) -> F:
     """Compile a function that only kernels call. It cannot allocate, so counts no references."""
-    return numba.njit(**_OPTIONS, _nrt=False, forceinline=True, no_cpython_wrapper=True)(function)
+    return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=False)(function)
+
+
+def inline(function: F) -> F:
+    """Like `called`, for the hot path: its code goes into each caller."""
+    return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
 
 
 @cache
@@ -71,7 +76,5 @@ class _ForgivingCache(NullCache):
 
 @cache
 def _announce_compiling(kept: bool) -> None:
-    later = (
-        "later runs skip this" if kept else "a writable NUMBA_CACHE_DIR would keep it"
-    )
+    later = "later runs skip this" if kept else "a writable NUMBA_CACHE_DIR would keep it"
     logging.getLogger("bjmath").warning("bjmath: compiling for this machine; %s.", later)

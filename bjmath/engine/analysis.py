@@ -154,6 +154,10 @@ class Analysis:
             self._openings_chosen = True
         return self._choice
 
+    def all_choices(self) -> np.ndarray:
+        """choices[0 for unsplit or else the pips of the pair that was split, hand, up]"""
+        return np.array([self.choice(), *map(self.split_choice, range(N_RANKS))])
+
     def _choose_openings(self) -> None:
         choose(self.values, self.deal.legal[UNSPLIT], self._chooser, OPENINGS, self._choice)
 

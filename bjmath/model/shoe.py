@@ -4,13 +4,21 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from bjmath.model.cards import RANKS, TEN, CardsLike, parse_card, parse_cards, tally
+from bjmath.model.counts import System
 from bjmath.model.errors import InputError, quoted, whole_number
 
 ONE_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
 MOST_DECKS = 1_000_000
+
+
+class KnownCount(NamedTuple):
+    system: System
+    whole_running: int
+    """The running count, in the system's whole tags."""
+    dealt: int
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -26,6 +34,9 @@ class Shoe:
     is_infinite: bool
     """Whether cards are drawn with replacement."""
 
+    count: "KnownCount | None"
+    """If set, some of `counts` are dealt, and only their number and their count are known."""
+
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
         for card, count in _labelled(counts, order):
@@ -37,6 +48,7 @@ class Shoe:
             raise InputError("the shoe has too few cards: it is empty")
         object.__setattr__(self, "counts", tuple(by_rank))
         object.__setattr__(self, "is_infinite", False)
+        object.__setattr__(self, "count", None)
 
     @classmethod
     def decks(cls, decks: int) -> "Shoe":

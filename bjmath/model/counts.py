@@ -1,0 +1,149 @@
+"""Card-counting systems, and how a running count becomes the count that a player acts on."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from bjmath.model.cards import RANKS, parse_card
+from bjmath.model.errors import InputError, quoted
+
+Rounding = Literal["floor", "truncate", "round"]
+
+LARGEST_TAG = 12
+MOST_COUNTED_CARDS = 1040
+
+# Tags from the ace to the ten.
+SYSTEMS = {
+    "hi-lo": "-1 1 1 1 1 1 0 0 0 -1",
+    "ko": "-1 1 1 1 1 1 1 0 0 -1",
+    "hi-opt-i": "0 0 1 1 1 1 0 0 0 -1",
+    "hi-opt-ii": "0 1 1 2 2 1 1 0 0 -2",
+    "omega-ii": "0 1 1 2 2 2 1 0 -1 -2",
+    "zen": "-1 1 1 2 2 2 1 0 0 -2",
+    "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
+}
+_ALIASES = {"hiopt1": "hiopti", "hiopt2": "hioptii", "omega2": "omegaii", "wonghalves": "halves"}
+
+
+@dataclass(frozen=True)
+class System:
+    """A tag for each rank. The running count is the sum of the dealt cards' tags."""
+
+    tags: tuple[Fraction, ...]
+
+    @classmethod
+    def of(cls, system: "SystemLike") -> "System":
+        """From a name, tags by rank, or text: "A=-1 2=1 ... T=-1" or "A-T: -1 1 ... -1"."""
+        if isinstance(system, System):
+            return system
+        if isinstance(system, str):
+            system = _read(system)
+        if not isinstance(system, Mapping):
+            raise InputError(
+                "a counting system is a name or 10 tags labelled by rank, as in {'A': -1, '2': 1, "
+                f"...}}, not {quoted(system)}: tools disagree on where the ace goes"
+            )
+        by_card: dict[int, Fraction] = {}
+        for card, tag in system.items():
+            if by_card.setdefault(parse_card(card), _tag(tag)) != _tag(tag):
+                raise InputError(f"rank {card} has two different tags: give it one")
+        if len(by_card) != len(RANKS):
+            raise InputError(f"a counting system needs 10 tags, one a rank, not {len(by_card)}")
+        if len(set(by_card.values())) == 1:
+            raise InputError("the tags are all the same, so the count would tell nothing")
+        return cls(tuple(tag for _, tag in sorted(by_card.items())))
+
+    @property
+    def scale(self) -> int:
+        """What makes every tag a whole number."""
+        return math.lcm(*(tag.denominator for tag in self.tags))
+
+    @property
+    def whole_tags(self) -> tuple[int, ...]:
+        return tuple(int(tag * self.scale) for tag in self.tags)
+
+    @property
+    def balanced(self) -> bool:
+        return sum(self.tags) + 3 * self.tags[-1] == 0
+
+    def __str__(self) -> str:
+        tags = [f"{float(tag):g}" for tag in self.tags]
+        names = [name for name, known in SYSTEMS.items() if known.split() == tags]
+        return names[0] if names else " ".join(map("{}={}".format, RANKS, tags))
+
+
+SystemLike = System | str | Mapping[Any, Any]
+
+
+@dataclass(frozen=True)
+class CountMethod:
+    """A system, and how its player turns the running count into a whole number to act on.
+
+    That is the true count (the running count for each deck unseen) where the system is balanced,
+    and otherwise the running count itself.
+    """
+
+    system: System
+    rounding: Rounding = "floor"
+    deck_step: float = 0.5
+    """The decks unseen are estimated to the nearest multiple of this; 0 is to the card."""
+
+    def __post_init__(self) -> None:
+        if self.rounding not in get_args(Rounding):
+            raise InputError(f"rounding is floor, truncate or round, not {quoted(self.rounding)}")
+        if self.deck_step not in (0, 0.25, 0.5, 1):
+            step = quoted(self.deck_step)
+            raise InputError(f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}")
+
+    @property
+    def kind(self) -> str:
+        return "true count" if self.system.balanced else "running count"
+
+    def count(self, whole_running: Any, unseen: int) -> Any:
+        """The count to act on. `whole_running` is in whole tags, and may be an array."""
+        cards = max(unseen, 1) if self.system.balanced else 52
+        if step := int(52 * self.deck_step):
+            cards = max((2 * cards + step) // (2 * step), 1) * step
+        top, bottom = 52 * whole_running, cards * self.system.scale
+        if self.rounding == "floor":
+            return top // bottom
+        size = (abs(top) + (self.rounding == "round") * bottom // 2) // bottom
+        return size * (1 - 2 * (top < 0))
+
+    def __str__(self) -> str:
+        decks = f"decks to the nearest {self.deck_step:g}" if self.deck_step else "exact decks"
+        detail = f"{self.rounding}, {decks}" if self.system.balanced else self.rounding
+        return f"{self.system} {self.kind} ({detail})"
+
+
+def _read(text: str) -> Mapping[str, str]:
+    letters = re.sub(r"[\s_-]", "", text.lower())
+    for name, tags in SYSTEMS.items():
+        if name.replace("-", "") == _ALIASES.get(letters, letters):
+            return dict(zip(RANKS, tags.split(), strict=True))
+    if match := re.fullmatch(r"(?is)\s*(A-T|2-A)\s*:(.*)", text):
+        bare = re.findall(r"[^\s,;]+", match[2])
+        if len(bare) != len(RANKS):
+            raise InputError(f"a counting system needs 10 tags, one a rank, not {len(bare)}")
+        return dict(zip(RANKS if match[1][0] != "2" else RANKS[1:] + "A", bare, strict=True))
+    entries = [entry.split("=") for entry in re.findall(r"[^\s,;]+", text)]
+    if entries and all(len(entry) == 2 for entry in entries) and len(dict(entries)) == len(entries):
+        return dict(entries)
+    raise InputError(
+        f"unknown counting system {quoted(text)}: use {', '.join(SYSTEMS)}, or 10 tags, "
+        "labelled once each (A=-1 2=1 ... T=-1) or after their order (A-T: -1 1 ... -1)"
+    )
+
+
+def _tag(tag: object) -> Fraction:
+    text = str(tag)
+    value = Fraction(text) if re.fullmatch(r"[+-]?(\d{0,3}\.\d{1,9}|\d{1,3}(/2)?)", text) else None
+    if value is None or value.denominator > 2 or abs(value) > LARGEST_TAG:
+        raise InputError(
+            f"a tag is a whole or half number from -{LARGEST_TAG} to {LARGEST_TAG}, "
+            f"not {quoted(tag)}"
+        )
+    return value

@@ -1,0 +1,136 @@
+"""Strategies that depend on the count: a chart with indices, and a bet ramp."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from bjmath.model.chart import Chart, _place
+from bjmath.model.counts import CountMethod
+from bjmath.model.errors import InputError, positive_number, quoted, whole_number
+from bjmath.model.result import Context, Record, Result
+
+INSURANCE = "insurance"
+
+
+class Index(NamedTuple):
+    """One decision that changes with the count."""
+
+    hand: str
+    """A chart's row, or "insurance"."""
+    up: str
+    decision: str
+    """"action", "fallback" (where the cell's action is not legal) or "insurance"."""
+    index: int  # type: ignore[assignment]  # hides tuple.index
+    below: str
+    at_or_above: str
+    worth: float | None = None
+    """What using it adds to a round's EV, at a flat bet."""
+
+
+@dataclass(frozen=True, repr=False)
+class IndexChart(Result):
+    """A chart with indices. `plays["hard 16", "T"]` is that cell's indices; `at` gives a chart."""
+
+    chart: Chart
+    """What is played wherever no index applies."""
+    indices: tuple[Index, ...]
+    method: CountMethod
+    context: Context | None = field(default=None, compare=False)
+    name: str = field(default="indices", compare=False)
+
+    def at(self, count: int) -> Chart:
+        """The chart that is played at this count."""
+        codes = {}
+        for place in {(each.hand, each.up) for each in self.indices if each.hand != INSURANCE}:
+            cell = self.chart.cell(*place)
+            action = self._decide(place, "action", count) or cell.action
+            fallback = self._decide(place, "fallback", count) or cell.fallback or "hit"
+            codes[place] = code_of(action, fallback)
+        return self.chart.changed(codes)
+
+    def at_each(self, counts: range) -> list[Chart]:
+        changes = {each.index for each in self.indices}
+        charts = [self.at(counts[0])]
+        for count in counts[1:]:
+            charts.append(self.at(count) if count in changes else charts[-1])
+        return charts
+
+    def insures(self, count: int) -> bool:
+        return self._decide((INSURANCE, "A"), INSURANCE, count) == "insure"
+
+    def top(self, most: int) -> "IndexChart":
+        """The same strategy with only the `most` valuable indices."""
+        kept = self.indices[: whole_number(most, "the number of indices", 0, 10**6)]
+        return IndexChart(self.chart, kept, self.method, self.context, self.name)
+
+    def __getitem__(self, place: Any) -> tuple[Index, ...]:
+        if place == INSURANCE:
+            return tuple(each for each in self.indices if each.hand == INSURANCE)
+        row, up = _place(place)
+        return tuple(each for each in self.indices if (each.hand, each.up) == (row, up))
+
+    def _decide(self, place: tuple[str, str], decision: str, count: int) -> str | None:
+        steps = [each for each in self.indices if each[:3] == (*place, decision)]
+        passed = [each for each in steps if each.index <= count]
+        if passed:
+            return max(passed, key=lambda each: each.index).at_or_above
+        return min(steps, key=lambda each: each.index).below if steps else None
+
+    @property
+    def title(self) -> str:
+        return f"Indices by {self.method}"
+
+    def _rows(self) -> list[Record]:
+        return [each._asdict() for each in self.indices]
+
+
+def code_of(action: str, fallback: str) -> str:
+    """The chart's code for an action and, where it needs one, a fallback."""
+    letters = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R"}
+    if action not in ("double", "surrender"):
+        return letters[action]
+    known = ("stand", "hit", "split") if action == "surrender" else ("stand", "hit")
+    return letters[action] + letters[fallback if fallback in known else "hit"].lower()
+
+
+@dataclass(frozen=True)
+class Ramp:
+    """The bet at each count: each step holds from its count up, and the first also below."""
+
+    steps: tuple[tuple[int, float], ...]
+
+    @classmethod
+    def of(cls, ramp: "RampLike") -> "Ramp":
+        """From {count: bet}, or text such as "1=1 2=2 3=4 4=8"."""
+        if isinstance(ramp, Ramp):
+            return ramp
+        if isinstance(ramp, str):
+            entries = re.findall(r"[^\s,;]+", ramp)
+            found = [re.fullmatch(r"([+-]?\d{1,4})[=:](\d{1,9}(?:\.\d+)?)", e) for e in entries]
+            steps = {int(match[1]): float(match[2]) for match in found if match}
+            ramp = steps if len(steps) == len(entries) else ramp
+        if not isinstance(ramp, Mapping) or not ramp:
+            raise InputError(
+                f"cannot read the ramp {quoted(ramp)}: give each count once with its bet, "
+                "as in '1=1 2=2 3=4 4=8'"
+            )
+        checked = {
+            whole_number(count, "a ramp's count", -9999, 9999): (
+                0.0 if bet == 0 else positive_number(bet, "a bet")
+            )
+            for count, bet in ramp.items()
+        }
+        if not any(checked.values()):
+            raise InputError("the ramp never bets: give some count a bet above 0")
+        return cls(tuple(sorted(checked.items())))
+
+    def bet(self, count: int) -> float:
+        reached = [bet for start, bet in self.steps if start <= count]
+        return reached[-1] if reached else self.steps[0][1]
+
+    def __str__(self) -> str:
+        return " ".join(f"{count}={bet:g}" for count, bet in self.steps)
+
+
+RampLike = Ramp | str | Mapping[int, float]

@@ -1,0 +1,52 @@
+"""Running chunks of work on threads or any executor, with the results in order."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import TypeVar
+
+from bjmath.model.errors import InputError, quoted, whole_number
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+MOST_THREADS = 1024
+_IN_FLIGHT_ON_EXECUTOR = 64
+
+
+def thread_count(threads: int | None) -> int:
+    """By default, every core that this process may use."""
+    if threads is not None:
+        return whole_number(threads, "the number of threads", 1, MOST_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ordered_map(
+    work: Callable[[T], R],
+    chunks: Iterable[T],
+    executor: Executor | None = None,
+    threads: int | None = None,
+) -> Generator[R, None, None]:
+    """`map`, with a bounded number of chunks in flight: twice `threads`, or 64 on an executor.
+
+    With an executor, a given `threads` says how many chunks it can run at once.
+    """
+    if executor is not None and not hasattr(executor, "submit"):
+        raise InputError(f"the executor must be a concurrent.futures one, not {quoted(executor)}")
+    workers = thread_count(threads)
+    in_flight = _IN_FLIGHT_ON_EXECUTOR if executor and threads is None else 2 * workers
+    if executor is None and workers == 1:
+        yield from map(work, chunks)
+        return
+    pending: deque[Future[R]] = deque()
+    with ExitStack() as stack:
+        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
+        stack.callback(lambda: [future.cancel() for future in pending])
+        for chunk in chunks:
+            pending.append(pool.submit(work, chunk))
+            if len(pending) >= in_flight:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

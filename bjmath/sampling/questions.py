@@ -1,0 +1,114 @@
+"""Sampling one question: the dealer's total, or one hand with a forced first action."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+
+from bjmath.game import Game, Strategy, as_game
+from bjmath.model.actions import ACTIONS, SURRENDER, Action
+from bjmath.model.answers import BLACKJACK
+from bjmath.model.cards import CardsLike, format_cards, rank_of
+from bjmath.model.errors import InputError
+from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
+from bjmath.model.result import Context
+from bjmath.parallel import ordered_map
+from bjmath.sampling.results import SampledDealer, SampledHand
+from bjmath.sampling.run import dealer_ends, play
+from bjmath.sampling.seating import checked_rounds, checked_seed, require_real_cards, seat
+from bjmath.simulation import house
+from bjmath.simulation.rounds import play_dealer
+from bjmath.simulation.runs import chunks_of
+from bjmath.simulation.shuffling import new_pack
+
+
+def sample_dealer(
+    game: Game | str,
+    cards: CardsLike = (),
+    *,
+    total: int | None = None,
+    soft: bool = False,
+    seen: CardsLike = (),
+    peeked: bool = False,
+    player_total: int | None = None,
+    rounds: int = 1_000_000,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> SampledDealer:
+    """`Game.dealer`, or with a `total` `Game.dealer_from`, by dealing `rounds` times."""
+    game, rounds, seed = as_game(game), checked_rounds(rounds), checked_seed(seed)
+    require_real_cards(game.shoe)
+    if total is None:
+        asked = DealerQuestion.from_cards(game.rules, game.shoe, cards, seen, peeked, player_total)
+    elif cards or seen or peeked:
+        raise InputError("a starting total takes no cards, seen or peeked")
+    else:
+        asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
+    shoe, tables = game.shoe.without(asked.cards + asked.seen), house.house_of(game.rules)
+    start = house.dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
+
+    def deal(chunk: tuple[int, int]) -> np.ndarray:
+        ends = np.zeros(house.DEALER_ENDS, np.int64)
+        pack = new_pack(shoe, np.random.SeedSequence([seed, chunk[0]]))
+        play_dealer(tables, pack, start, asked.player_total or 21, chunk[1], ends)
+        if pack.state["run_outs"]:
+            raise too_few_cards("the dealer has finished")
+        return ends
+
+    with closing(ordered_map(deal, chunks_of(rounds), threads=threads)) as chunks:
+        ends = dealer_ends(sum(chunks, np.zeros(house.DEALER_ENDS, np.int64)))
+    odds = asked.answer({end: times / rounds for end, times in ends.items()})
+    counted = rounds - ends.get(BLACKJACK, 0) * asked.peeked
+    context = replace(odds.context, given=f"{odds.context.given}, sampled with seed {seed}")
+    return SampledDealer(odds.start, odds.probabilities, context, counted)
+
+
+def sample_hand(
+    game: Game | str,
+    cards: CardsLike,
+    up: str | int,
+    action: str,
+    strategy: Strategy = "composition",
+    *,
+    rounds: int = 1_000_000,
+    seed: int | None = None,
+    threads: int | None = None,
+) -> SampledHand:
+    """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
+
+    Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
+    """
+    game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
+    asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
+    tables, hand, rank = house.house_of(game.rules), house.state_of(asked.cards), asked.up - 1
+    legal = int(tables.legal[house.UNSPLIT, hand, rank])
+    if not legal >> ACTIONS.index(first) & 1:
+        names = ", ".join(each for bit, each in enumerate(ACTIONS) if legal >> bit & 1)
+        raise InputError(f"this hand cannot {first}: it can {names}")
+
+    seating = seat(game, strategy, seed=seed)
+    seating.setup.players.plans[:, house.UNSPLIT, hand, rank] = ACTIONS.index(first)
+    shoe = game.shoe.without((*asked.cards, asked.up))
+    setup = replace(seating.setup, shoe=shoe, given_hand=hand, given_up=rank)
+    totals, _ = play(setup, rounds, threads=threads)
+    if totals.rounds < rounds:
+        raise KeyboardInterrupt
+    if totals.run_outs:
+        raise too_few_cards(f"the round ends, after the {first}")
+
+    times = totals.results[0]
+    early = legal >> SURRENDER & 1 and tables.surrender_ending[rank] == house.SURRENDERED_EARLY
+    after_peek = tables.peeks and not early
+    if after_peek:
+        lost = tables.halves[tables.ending[0, hand], house.DEALER_BLACKJACK]
+        times[house.MOST_HALVES + lost] -= totals.dealer_ends[house.DEALER_BLACKJACK]
+    if not (counted := int(times.sum())):
+        raise InputError("the dealer had blackjack in every deal, so nobody acted")
+    ev = float(tables.net_wins @ times / counted)
+    scatter = float((tables.net_wins - ev) ** 2 @ times / counted)
+    stderr = (scatter / (counted - 1)) ** 0.5 if counted > 1 else np.inf
+    peek = "the dealer has no blackjack" if after_peek else "before any peek"
+    given = f"{peek}, sampled with seed {setup.seed}"
+    context = Context(game.rules, game.shoe, seating.context.strategy, given)
+    hand_text, up_text = format_cards(asked.cards), rank_of(asked.up)
+    return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)

@@ -1,0 +1,132 @@
+"""What sampling gives. Every figure here is an estimate, and comes with its standard error."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bjmath.model.actions import Action
+from bjmath.model.answers import DealerOdds
+from bjmath.model.result import Context, Listing, Record, Result
+
+
+class Estimate(NamedTuple):
+    rounds: int
+    ev: float
+    stderr: float
+
+
+@dataclass(frozen=True, repr=False)
+class Run(Result):
+    """A simulation's figures, for the average seat. `ev` is a round's net win, in bets."""
+
+    rounds: int
+    ev: float
+    stderr: float
+    seed: int
+    seats: tuple[tuple[str, Estimate], ...]
+    """Each seat's strategy and figures."""
+    histogram: Mapping[float, int]
+    """How many of the seats' rounds had each net win, before any ramp or insurance."""
+    dealer_totals: Mapping[int | str, int]
+    """How many rounds had each total, "blackjack", or "not needed" as no hand was live."""
+    trace: tuple[Estimate, ...]
+    """The estimate at points along the way."""
+    by_count: Listing | None
+    """Where a count is kept: how often each count was bet at, and its EV for each unit bet."""
+    average_bet: float
+    standard_deviation: float
+    """Of one seat's net win in one round."""
+    run_outs: int
+    """How often the shoe emptied in mid-round."""
+    interrupted: bool
+    context: Context
+
+    def _share(self, sign: int) -> float:
+        wins = self.histogram.items()
+        chosen = sum(times for net, times in wins if (net > 0) - (net < 0) == sign)
+        return chosen / sum(self.histogram.values())
+
+    @property
+    def win_rate(self) -> float:
+        return self._share(1)
+
+    @property
+    def push_rate(self) -> float:
+        return self._share(0)
+
+    @property
+    def loss_rate(self) -> float:
+        return self._share(-1)
+
+    @property
+    def title(self) -> str:
+        return f"Simulation of {self.rounds:,} rounds{', interrupted' * self.interrupted}"
+
+    def _rows(self) -> list[Record]:
+        def row(name: str, value: float, item: object = None, stderr: object = None) -> Record:
+            return {"figure": name, "item": item, "value": value, "stderr": stderr}
+
+        rows = [row("rounds", self.rounds), row("ev", self.ev, stderr=self.stderr)]
+        if len(self.seats) > 1:
+            for number, (name, seat) in enumerate(self.seats, 1):
+                rows.append(row("seat ev", seat.ev, f"seat {number} ({name})", seat.stderr))
+        rows.append(row("standard deviation", self.standard_deviation))
+        if self.by_count:
+            rows.append(row("average bet", self.average_bet))
+        rates = {"win": self.win_rate, "push": self.push_rate, "loss": self.loss_rate}
+        rows += [row(f"{name} rate", rate) for name, rate in rates.items()]
+        played = self.rounds * len(self.seats)
+        rows += [row("net win", n / played, f"{net:g}") for net, n in self.histogram.items()]
+        ends = self.dealer_totals.items()
+        return rows + [row("dealer total", n / self.rounds, str(end)) for end, n in ends]
+
+    def _remarks(self) -> list[str]:
+        remarks = [f"Estimated house edge: {-self.ev:.4%}, standard error {self.stderr:.4%}"]
+        if self.by_count:
+            remarks = [f"Estimated win: {self.ev:.6f} a round, standard error {self.stderr:.6f}"]
+        if self.run_outs:
+            remarks.append(f"The shoe emptied in mid-round {self.run_outs:,} times.")
+        return remarks
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SampledDealer(DealerOdds):
+    """The share of `rounds` deals that ended on each total."""
+
+    rounds: int
+
+    def stderr(self, total: int | str) -> float:
+        """Of one total's share, or of "bust"."""
+        share = self.bust if total == "bust" else self.get(total, 0.0)
+        return float((share * (1 - share) / self.rounds) ** 0.5)
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, estimated from {self.rounds:,} deals"
+
+    def _rows(self) -> list[Record]:
+        return [row | {"stderr": self.stderr(row["total"])} for row in super()._rows()]
+
+    def _shown_rows(self) -> list[Record]:
+        return [row | {"stderr": self.stderr(row["total"])} for row in super()._shown_rows()]
+
+
+@dataclass(frozen=True, repr=False)
+class SampledHand(Result):
+    """One hand's net win after a forced first action."""
+
+    hand: str
+    up: str
+    action: Action
+    rounds: int
+    ev: float
+    stderr: float
+    context: Context
+
+    @property
+    def title(self) -> str:
+        return f"{self.hand} against {self.up}, estimated from {self.rounds:,} deals"
+
+    def _rows(self) -> list[Record]:
+        names = ("hand", "up", "action", "rounds", "ev", "stderr")
+        return [{name: getattr(self, name) for name in names}]

@@ -1,0 +1,1 @@
+"""The simulator: real cards from a shuffled shoe. It shares only the model with the engine."""

@@ -1,0 +1,119 @@
+"""A table that is ready to deal, and the chunks that a long run is played in.
+
+Each chunk starts a new shoe, with a generator seeded by the run's seed and the chunk's number.
+So one seed gives one result, wherever and in whatever order the chunks are played.
+"""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.model.rules import Rules
+from bjmath.model.shoe import Shoe
+from bjmath.simulation.events import Log, new_log
+from bjmath.simulation.house import DEALER_ENDS, MOST_HANDS, RESULT_BINS, house_of
+from bjmath.simulation.rounds import NOT_GIVEN, Setting, Tally, play_rounds
+from bjmath.simulation.seats import Players, new_seats
+from bjmath.simulation.shuffling import new_pack
+
+CHUNK = 1 << 20
+
+
+class Totals(NamedTuple):
+    """A `Tally` that can be added to another."""
+
+    rounds: int
+    run_outs: int
+    results: np.ndarray
+    dealer_ends: np.ndarray
+    by_level: np.ndarray
+    shoes: np.ndarray
+
+    def plus(self, other: "Totals") -> "Totals":
+        return Totals(*map(operator.add, self, other))
+
+    def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
+        """The net win of one seat's round, or of the average seat's, and its standard error."""
+        net, net_squared, net_by_rounds = self.shoes[-1 if seat is None else seat, :3]
+        rounds_squared, shoes = self.shoes[-1, 3:]
+        mean = net / self.rounds
+        scatter = max(net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0)
+        error = (scatter * shoes / (shoes - 1)) ** 0.5 / self.rounds if shoes > 1 else np.inf
+        seats = len(self.results) if seat is None else 1
+        return float(mean / seats), float(error / seats)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a chunk needs, in a form that can be sent to another process."""
+
+    rules: Rules
+    shoe: Shoe
+    kinds: tuple[int, ...]
+    players: Players
+    cut_card: int
+    seed: int
+    given_hand: int = 0
+    given_up: int = NOT_GIVEN
+    stacked: bytes = b""
+
+    def play_chunk(self, chunk: tuple[int, int]) -> list[Totals]:
+        """The totals of chunk (number, rounds); for the first, also at points along the way."""
+        number, rounds = chunk
+        stops = [int(2 ** (half / 2)) for half in range(14, 40)] if number == 0 else []
+        dealing, along_the_way = Dealing(self, number), []
+        for stop in [*(stop for stop in stops if stop < rounds), rounds]:
+            dealing.play(stop - dealing.rounds)
+            along_the_way.append(dealing.totals())
+        return along_the_way
+
+
+def chunks_of(rounds: int) -> Iterator[tuple[int, int]]:
+    for number, first in enumerate(range(0, rounds, CHUNK)):
+        yield number, min(CHUNK, rounds - first)
+
+
+class Dealing:
+    """One chunk in play."""
+
+    def __init__(self, setup: Setup, chunk: int) -> None:
+        seed = np.random.SeedSequence([setup.seed, chunk])
+        self.pack = new_pack(setup.shoe, seed, setup.stacked if chunk == 0 else b"")
+        self.seats = new_seats(setup.kinds)
+        self.seats["given_hand"] = setup.given_hand
+        self.rounds = self.shoe_rounds = 0
+        self.tally = Tally(
+            np.zeros((len(self.seats), RESULT_BINS), np.int64),
+            np.zeros(DEALER_ENDS, np.int64),
+            np.zeros((setup.players.bet_at.shape[1], 3)),
+            np.zeros((len(self.seats) + 1, 5)),
+        )
+        finished = np.zeros((len(self.seats) * MOST_HANDS, 2), np.uint8)
+        self._setting = Setting(
+            house_of(setup.rules),
+            setup.players,
+            self.pack,
+            self.seats,
+            finished,
+            new_log(),
+            setup.cut_card,
+            setup.given_up,
+        )
+
+    def play(self, rounds: int, log: Log | None = None) -> None:
+        setting = self._setting._replace(log=log) if log else self._setting
+        self.shoe_rounds = play_rounds(setting, self.tally, rounds, self.shoe_rounds)
+        self.rounds += rounds
+
+    def totals(self) -> Totals:
+        """The tally so far, with the shoe in play counted as if it were finished."""
+        results, dealer_ends, by_level, shoes = (array.copy() for array in self.tally)
+        if played := self.shoe_rounds:
+            net = np.append(self.seats["shoe_net"], self.seats["shoe_net"].sum())
+            shoes[:, :3] += np.column_stack([net, net * net, net * played])
+            shoes[-1, 3:] += played * played, 1
+        run_outs = int(self.pack.state["run_outs"])
+        return Totals(self.rounds, run_outs, results, dealer_ends, by_level, shoes)
