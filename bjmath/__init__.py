@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bjmath.game import Game
     from bjmath.rational import RationalGame
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
+    from bjmath.variations import rule_effects
 
 __version__ = "0.1.0"
 
@@ -26,6 +27,7 @@ __all__ = [
     "Rules",
     "Shoe",
     "Table",
+    "rule_effects",
     "sample_dealer",
     "sample_hand",
     "simulate",
@@ -36,6 +38,7 @@ _HOMES = {
     "Game": "game",
     "RationalGame": "rational",
     "Table": "sampling",
+    "rule_effects": "variations",
     "sample_dealer": "sampling",
     "sample_hand": "sampling",
     "simulate": "sampling",

@@ -18,6 +18,7 @@ _COMMANDS = {
     "chart": ("exact", "The basic-strategy chart."),
     "edge": ("exact", "The house edge of one or more rule sets."),
     "report": ("report", "Print the chart and the edge, and write a folder of reports."),
+    "effects": ("games", "What each single change of rule does to the house edge."),
 }
 
 app = App(
