@@ -1,5 +1,6 @@
 """A total-dependent strategy: one code for each row and up-card."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -7,8 +8,10 @@ from typing import NamedTuple
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.export import to_csv, to_json
+from bjmath.model.files import write_files
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.result import Context, Record, Result
+from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import Rules
 
 ROWS = (
@@ -86,6 +89,41 @@ class Chart(Result):
             if Action.SPLIT in CODES[code] and not row.startswith("pair"):
                 raise InputError(f"{row} against {up} says {code}, but only a pair can split")
         object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in PLACES))
+
+    @staticmethod
+    def read(path: str | os.PathLike[str]) -> "Chart":
+        """The chart in a CSV or JSON file of any usual layout. Its `notes` say what was implied."""
+        from bjmath.model.reading import read_chart  # The reader builds on this module.
+
+        return read_chart(path)
+
+    @staticmethod
+    def from_function(
+        play: Callable[[int, bool, bool, str], object], name: str | None = None
+    ) -> "Chart":
+        """The chart of `play(total, soft, pair, up)`, which returns a code, a word or an action.
+
+        `up` is a rank such as "T". A pair of aces is a soft 12.
+        """
+        from bjmath.model.reading import chart_from_function
+
+        own_name = getattr(play, "__name__", "")
+        return chart_from_function(
+            play, name or (own_name.isidentifier() and own_name) or "function"
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a .csv file with one row a hand, or a .json file with one record a cell."""
+        from bjmath.model.reading import file_path
+
+        file = file_path(path)
+        if file.suffix.lower() == ".csv":
+            text = to_csv(Listing(self.title, tuple(self._shown_rows()), self.context).to_records())
+        elif file.suffix.lower() == ".json":
+            text = to_json([self])
+        else:
+            raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
+        write_files({file: text})
 
     def __getitem__(self, place: tuple[str, str | int]) -> str:
         return self.codes[_place(place)]

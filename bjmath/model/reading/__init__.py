@@ -1,0 +1,75 @@
+"""Charts from files and functions. Every layout becomes entries, and entries become a chart."""
+
+import io
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from bjmath.model.chart import PLACES, Chart, describe_row
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.reading.assembly import assemble
+from bjmath.model.reading.entries import Entry, ReadingError
+from bjmath.model.reading.layouts import sheet_entries, spaced_rows
+from bjmath.model.reading.plays import find_legend
+from bjmath.model.reading.records import json_entries, looks_like_json
+from bjmath.model.sheets import read_lines, split_rows
+
+LARGEST_FILE = 1_000_000
+
+
+def read_chart(path: str | os.PathLike[str]) -> Chart:
+    file = file_path(path)
+    shown = str(file) if str(file).isprintable() else quoted(str(file))
+    lines = list(read_lines(io.BytesIO(_contents(file, shown)), shown, LARGEST_FILE))
+    try:
+        if looks_like_json(text := "".join(lines)):
+            return assemble(json_entries(text), {}, file.name)
+        rows = list(split_rows(lines, shown))
+        if not rows:
+            raise InputError(f"{shown} is empty")
+        legend = find_legend(row.cells for row in rows)
+        entries = sheet_entries(rows, legend) or sheet_entries(spaced_rows(lines), legend)
+        if not entries:
+            raise ReadingError(
+                f"line {rows[0].line}",
+                "no chart starts here or below: it needs a header of up-cards (hand,2,3,...,A)"
+                " or the columns hand, up and code, with rows under it",
+            )
+        return assemble(entries, legend, file.name)
+    except ReadingError as error:
+        raise InputError(f"{shown}, {error}") from None
+
+
+def chart_from_function(play: Callable[[int, bool, bool, str], object], name: str) -> Chart:
+    if not callable(play):
+        raise InputError(f"expected a function of (total, soft, pair, up), not {quoted(play)}")
+    entries = []
+    for row, up in PLACES:
+        arguments = (*describe_row(row), up)
+        where, answer = f"{name}{arguments}", play(*arguments)
+        if not isinstance(answer, str):
+            raise InputError(f"{where} must return a code or an action, not {quoted(answer)}")
+        entries.append(Entry(where, None, row, up, str(answer)))
+    try:
+        return assemble(entries, {}, name)
+    except ReadingError as error:
+        raise InputError(str(error)) from None
+
+
+def file_path(path: str | os.PathLike[str]) -> Path:
+    try:
+        return Path(path)
+    except TypeError:
+        raise InputError(f"expected the path of a chart's file, not {quoted(path)}") from None
+
+
+def _contents(file: Path, shown: str) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "no file can have that name"
+        raise InputError(f"cannot read {shown}: {cause}") from None
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"{shown} is over 1 MB, far more than a chart: save the chart alone")
+    return data

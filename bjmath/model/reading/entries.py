@@ -1,0 +1,49 @@
+"""What every layout is reduced to, and how its text is compared."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from bjmath.model.errors import InputError
+
+LONGEST_TEXT = 120
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060*\u2020\u2021'\u2018\u2019\"\u201c\u201d`", "")
+    | {"\u2264": "<=", "\u2265": ">=", "_": " "}
+)
+
+
+class Entry(NamedTuple):
+    """One cell as the file spells it."""
+
+    where: str
+    section: str | None
+    """The heading over it: hard, soft, pair or surrender."""
+    label: str
+    up: str
+    text: str
+
+
+class ReadingError(InputError):
+    """A fault at one place, to which the reader adds the file's name."""
+
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(f"{where}: {cause}")
+
+
+@lru_cache(maxsize=4096)
+def tidy(text: str) -> str:
+    """Lower case, without typography, footnote marks or a spreadsheet's guards and decimals."""
+    if len(text) > LONGEST_TEXT:  # Prose, on which no pattern need spend time.
+        return "?"
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).lower().split())
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", re.sub(r"^= ?(?=\w)", "", plain))
+
+
+def words(text: str) -> list[str]:
+    """The words and numbers of a heading, also of one in camel case."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[: LONGEST_TEXT + 1])
+    return re.findall(r"[^\W\d]+|\d+", tidy(spaced))

@@ -1,0 +1,104 @@
+"""Charts in JSON: bjmath's own results, a list of records, or objects keyed by hand."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from bjmath.model.errors import quoted
+from bjmath.model.export import FORMAT_VERSION
+from bjmath.model.reading.arranging import MOST_COLUMNS, MOST_ROWS, Cell
+from bjmath.model.reading.entries import Entry, ReadingError
+from bjmath.model.reading.headings import section_of, up_card
+from bjmath.model.reading.layouts import line_entries
+
+_START = "line 1"
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(re.match(r"\s*(\{|\[\s*[\[{\]])", text))
+
+
+def json_entries(text: str) -> list[Entry]:
+    document = _parsed(text)
+    if isinstance(document, dict) and document.keys() & {"format_version", "results"}:
+        entries = _exported(document)
+    elif isinstance(document, dict):
+        entries = list(_nested(document))
+    else:
+        entries = _listed(document)
+    if not entries:
+        raise ReadingError(_START, "this JSON holds no chart: it needs hands, up-cards and codes")
+    return entries
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_int=float)
+    except json.JSONDecodeError as error:
+        raise ReadingError(f"line {error.lineno}", f"the JSON is broken ({error.msg})") from None
+    except RecursionError:
+        raise ReadingError(_START, "the JSON is nested too deeply to be a chart") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found and found[key] != value:
+            raise ReadingError(f"key {quoted(key)}", "it has two values in one object; keep one")
+        found[key] = value
+    return found
+
+
+def _exported(document: dict[str, Any]) -> list[Entry]:
+    version = document.get("format_version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        shown = f"{version:g}" if isinstance(version, float) else quoted(version)
+        raise ReadingError(
+            f"format_version {shown}",
+            f"this bjmath reads only version {FORMAT_VERSION}; upgrade it, or use CSV",
+        )
+    results = document.get("results")
+    tables = [
+        _listed(result.get("records"))
+        for result in (results if isinstance(results, list) else [])
+        if isinstance(result, dict)
+    ]
+    # Other results, such as a hand's best play, can look like a few cells of a chart.
+    longest = max(map(len, tables), default=0)
+    charts = [table for table in tables if len(table) == longest]
+    if longest and len(charts) > 1:
+        raise ReadingError("results", f"there are {len(charts)} charts; keep one")
+    return charts[0] if charts else []
+
+
+def _listed(records: Any) -> list[Entry]:
+    if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
+        return []
+    names = list(dict.fromkeys(name for record in records for name in record))
+    if len(names) > MOST_COLUMNS or len(records) > MOST_ROWS:
+        return []
+    lines = [
+        [Cell(_text(record.get(name)), f"record {number}") for name in names]
+        for number, record in enumerate(records, 1)
+        if record
+    ]
+    return line_entries([[Cell(name, _START) for name in names], *lines], {})
+
+
+def _nested(document: dict[str, Any], section: str | None = None) -> Iterator[Entry]:
+    for key, value in document.items():
+        if not isinstance(value, dict):
+            continue
+        if not section and (kind := section_of(key)):
+            yield from _nested(value, kind)
+        else:
+            for name, play in value.items():
+                if up := up_card(name):
+                    yield Entry(f"key {quoted(key)}", section, key, up, _text(play))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return "..."
+    return "" if value is None else str(value).strip()

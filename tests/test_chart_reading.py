@@ -1,0 +1,334 @@
+"""Charts read as people save them, and are refused where reading would be a guess."""
+
+import io
+import itertools
+import json
+import random
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from bjmath import Action, Chart, InputError, Rules, Shoe
+from bjmath.model.cards import UP_CARDS
+from bjmath.model.chart import CODES, PLACES, ROWS, describe_row
+from bjmath.model.export import to_csv
+from bjmath.model.result import Context
+from bjmath.model.sheets import read_rows
+
+PLAYS = {
+    "hard 9": "H Dh Dh Dh Dh H H H H H",
+    "hard 10": "Dh Dh Dh Dh Dh Dh Dh Dh H H",
+    "hard 11": "Dh Dh Dh Dh Dh Dh Dh Dh Dh Dh",
+    "hard 12": "H H S S S H H H H H",
+    "hard 13": "S S S S S H H H H H",
+    "hard 14": "S S S S S H H H H H",
+    "hard 15": "S S S S S H H H Rh Rh",
+    "hard 16": "S S S S S H H Rh Rh Rh",
+    "hard 17": "S S S S S S S S S Rs",
+    "soft 13": "H H H Dh Dh H H H H H",
+    "soft 14": "H H H Dh Dh H H H H H",
+    "soft 15": "H H Dh Dh Dh H H H H H",
+    "soft 16": "H H Dh Dh Dh H H H H H",
+    "soft 17": "H Dh Dh Dh Dh H H H H H",
+    "soft 18": "Ds Ds Ds Ds Ds S S H H H",
+    "soft 19": "S S S S Ds S S S S S",
+    "pair 2": "Ph Ph P P P P H H H H",
+    "pair 3": "Ph Ph P P P P H H H H",
+    "pair 4": "H H H Ph Ph H H H H H",
+    "pair 5": "Dh Dh Dh Dh Dh Dh Dh Dh H H",
+    "pair 6": "Ph P P P P H H H H H",
+    "pair 7": "P P P P P P H H H H",
+    "pair 8": "P P P P P P P P P Rp",
+    "pair 9": "P P P P P S P P S S",
+    "pair A": "P P P P P P P P P P",
+}
+GRID = {
+    row: PLAYS.get(row, "S " * 10 if describe_row(row)[0] > 17 else "H " * 10).split()
+    for row in ROWS
+}
+CHART = Chart({(row, up): GRID[row][UP_CARDS.index(up)] for row, up in PLACES})
+KINDS = ("hard", "soft", "pair")
+HEADER = ["hand", *UP_CARDS]
+WIDE = [HEADER, *([row, *GRID[row]] for row in ROWS)]
+LONG = [[row, up, CHART[row, up]] for row, up in PLACES]
+
+
+def text(rows, delimiter=","):
+    return "".join(delimiter.join(row) + "\n" for row in rows)
+
+
+def cards(row, joint=","):
+    kind, name = row.split()
+    if kind == "pair":
+        return joint.join([name.replace("T", "10")] * 2)
+    return (
+        f"A{joint}{int(name) - 11}" if kind == "soft" and name != "12" else row.replace("hard ", "")
+    )
+
+
+def relabelled(label):
+    return [HEADER, *([label(row), *GRID[row]] for row in ROWS)]
+
+
+def respelled(spellings):
+    return [HEADER, *([row, *(spellings.get(code, code) for code in GRID[row])] for row in ROWS)]
+
+
+def section(kind, label=lambda row: row.split()[1]):
+    return [[label(row), *GRID[row]] for row in ROWS if row.startswith(kind)]
+
+
+def table(kind):
+    return [[kind, *UP_CARDS], *section(kind)]
+
+
+def turned(rows):
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def without(*rows):
+    return [line for line in WIDE if line[0] not in rows]
+
+
+def yes_no_tables():
+    answers = {"P": "Y", "Rp": "Y", "Ph": "Y/N"}
+    rows = [line for line in respelled({"Rh": "H", "Rs": "S"}) if "pair" not in line[0]]
+    rows += [["Pair splitting", *UP_CARDS]]
+    rows += [
+        [name, *(answers.get(c, "N") for c in codes)] for name, *codes in section("pair", cards)
+    ]
+    return [
+        *rows,
+        ["Late surrender", "9", "10", "A"],
+        ["17", "", "", "SUR"],
+        ["16", "SUR", "SUR", "SUR"],
+        ["15", "N", "Y", "Y"],
+        ["8,8", "", "", "SUR"],
+    ]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        content = text(content) if isinstance(content, list) else content
+        path = tmp_path / "mine.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return Chart.read(path)
+
+    return read
+
+
+LAYOUTS = {
+    "wide": WIDE,
+    "semicolons under a title": "Soft 17: hit, six decks, DAS\n\n" + text(relabelled(cards), ";"),
+    "declared delimiter": "sep=;\n" + text(WIDE, ";"),
+    "tabs and old line ends": text(WIDE, "\t").replace("\n", "\r"),
+    "utf-16": text(WIDE).encode("utf-16"),
+    "utf-16 without a mark": text(WIDE).encode("utf-16-be"),
+    "windows text": ("Stratégie\n" + text(WIDE)).encode("cp1252"),
+    "spaces": text(relabelled(cards), "   "),
+    "markdown": "".join(f"| {' | '.join(row)} |\n" for row in [HEADER, ["---"] * 11, *WIDE[1:]]),
+    "unquoted commas": relabelled(cards),
+    "unquoted commas after P": relabelled(lambda r: "P" + cards(r) if "pair" in r else r),
+    "joined cards": relabelled(lambda row: cards(row, "")),
+    "dashed cards": relabelled(lambda row: cards(row, "-")),
+    "initials": relabelled(lambda row: row[0] + row.split()[1]),
+    "labels last": [[*line[1:], line[0]] for line in relabelled(cards)],
+    "labels amid": [[*line[5:], *line[:5]] for line in relabelled(cards)],
+    "no corner": [HEADER[1:], *WIDE[1:]],
+    "index column": [[str(n or ""), *line] for n, line in enumerate(WIDE)],
+    "ranges": [
+        *without(*ROWS[:5], "hard 13", "hard 14", *ROWS[14:18], "soft 20", "pair 2", "pair 3"),
+        ["8 or less", *GRID["hard 8"]],
+        ["13\u201314", *GRID["hard 13"]],
+        ["18+", *GRID["hard 18"]],
+        ["A,9-10", *GRID["soft 20"]],
+        ["2,2/3,3", *GRID["pair 2"]],
+        ["BJ", *"S" * 10],
+        ["22", *"S" * 10],
+    ],
+    "thirteen up-cards": [
+        ["", "Two", *"3456789", "ten", "Jack", "Q", "K", "11"],
+        *([*line[:9], *[line[9]] * 4, line[10]] for line in WIDE[1:]),
+    ],
+    "words": respelled(
+        {"H": "Hit", "S": "STAND", "P": "SP", "Dh": "double down/hit", "Ds": "DS", "Rh": "Sr"}
+        | {"Rs": "Surrender or stand", "Rp": "Usp", "Ph": "split if DAS else hit"}
+    ),
+    "bare codes": respelled({"Dh": "D", "Ds": "D", "Rh": "R", "Rs": "U", "Rp": "R"}),
+    "stacked": [line for kind in KINDS for line in table(kind)],
+    "headings": [line for k in KINDS for line in [[f"{k} hands"], HEADER, *section(k)]],
+    "merged section column": [
+        ["", *HEADER],
+        *([k * (n == 0), *line] for k in KINDS for n, line in enumerate(section(k))),
+    ],
+    "pairs by total": [
+        *table("hard"),
+        *table("soft"),
+        ["Pairs"],
+        *section("pair", lambda row: "AA" if row == "pair A" else str(describe_row(row)[0])),
+    ],
+    "aces among the soft": [
+        *without("soft 12"),
+        ["Soft"],
+        ["A,A", *GRID["soft 12"]],
+    ],
+    "side by side": [
+        [cell for part in parts for cell in [*part, ""]]
+        for parts in itertools.zip_longest(*map(table, KINDS), fillvalue=[""] * 11)
+    ],
+    "transposed": turned(WIDE),
+    "transposed and stacked": [line for kind in KINDS for line in turned(table(kind))],
+    "transposed under sections": turned([["", *HEADER], *([*r.split(), *GRID[r]] for r in ROWS)]),
+    "legend": [*WIDE, ["Key"], ["H", "Hit"], ["P", "Split"], ["Ds = double, else stand"], ["2024"]],
+    "own legend": [*respelled({"P": "S", "S": "X"}), ["S = split"], ["X", "Stand"]],
+    "yes and no": yes_no_tables(),
+    "long": [["Dealer", "Action", "Player"], *([up, c, cards(row)] for row, up, c in LONG)],
+    "long, unquoted": [["hand", "up", "move"], *([cards(row), up, c] for row, up, c in LONG)],
+    "long, no header": LONG[::-1],
+    "long with kinds": [
+        ["hand_type", "player_total", "dealer_upcard", "action"],
+        *([*row.split(), up, code] for row, up, code in LONG),
+    ],
+    "long with flags": [
+        ["total", "is_soft", "is_pair", "dealer", "action"],
+        *([*map(str, describe_row(row)), up, code] for row, up, code in LONG),
+    ],
+    "nested JSON": json.dumps(
+        {k: {n: dict(zip(UP_CARDS, c, strict=True)) for n, *c in section(k)} for k in KINDS}
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_chart(read, layout):
+    assert dict(read(LAYOUTS[layout]).codes) == dict(CHART.codes)
+
+
+FAULTS = {
+    "line 11: hard 13 is here, but hard 14 is missing": without("hard 14"),
+    "pair 9 is missing": without("pair 9"),
+    "without any soft totals": without(*ROWS[18:28]),
+    "line 2: 'Q7' for hard 4 against 2": text(WIDE).replace(",H", ",Q7", 1),
+    "line 2: hard 4 has no play against 2": text(WIDE).replace(",H", ",", 1),
+    "line 2: hard 4 has no play against A": [line[:-1] for line in WIDE],
+    "line 2: 'hard 4' has more plays": text(WIDE).replace(",H", ",H,H", 1),
+    "only a pair can split": text(WIDE).replace(",H", ",P", 1),
+    "line 40: hard 16 against 2 is 'H' here but 'S' on line 14": [*WIDE, ["10,6", *"H" * 10]],
+    "against T is 'S' here but 'H'": [[*HEADER, "K"], *([*line, "S"] for line in WIDE[1:])],
+    "line 40: '08-May' looks like .* a date": [*WIDE, ["08-May", *"H" * 10]],
+    "line 40: '8:08' looks like .* a time": [*WIDE, ["8:08", *"P" * 10]],
+    "line 40: 'sixteen' is not a hand": [*WIDE, ["sixteen", *"H" * 10]],
+    "card or its total": [*(line for kind in KINDS for line in table(kind)), ["16", *"P" * 10]],
+    "card beside the ace": [*WIDE, ["Soft"], ["7", *"H" * 10]],
+    "stand or split": respelled({"S": "ST", "P": "S", "Ph": "S", "Rp": "S"}),
+    "line 2: 'Z' is not an up-card": "hand,up,code\n16,Z,H\n",
+    "line 2: a quote is opened": text(WIDE).replace("hard 4", '"hard 4'),
+    "no chart starts here": "a,b\n1,2\n",
+    "is empty": "\n,,\n",
+    "not text": bytes(range(256)),
+    "workbook": b"PK\x03\x04",
+    "over 1 MB": "H," * 600_000,
+    "format_version 2: .* upgrade": '{"format_version": 2, "results": []}',
+    "line 2: the JSON is broken": '{\n"results": ',
+    "nested too deeply": "[" * 100_000,
+}
+
+
+@pytest.mark.parametrize("message", FAULTS)
+def test_a_fault_is_named_in_one_line(read, message):
+    with pytest.raises(InputError, match=rf"mine\.csv.*{message}") as caught:
+        read(FAULTS[message])
+    assert "\n" not in str(caught.value)
+
+
+def test_notes_report_what_was_implied(read):
+    assert read(WIDE).notes == ()
+    chart = read(without("hard 4", "hard 5", "soft 21", "pair 5", "pair T"))
+    assert (chart, chart.name) == (CHART, "mine.csv")
+    assert chart.notes == (
+        "hard 4 to 5 not given: hit",
+        "soft 21 not given: stand",
+        "pair 5 not given: plays as hard 10",
+        "pair T not given: plays as hard 20",
+    )
+    assert "bare D" in read(LAYOUTS["bare codes"]).notes[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_export_reads_back(read, tmp_path, seed):
+    choose = random.Random(seed).choice
+    unsplit = [code for code, actions in CODES.items() if Action.SPLIT not in actions]
+    codes = {at: choose(list(CODES) if "pair" in at[0] and seed else unsplit) for at in PLACES}
+    chart = Chart(codes, Context(Rules(), Shoe.decks(6), "basic", "a peek; no more, no less"))
+    for name in ("chart.csv", "chart.JSON"):
+        chart.save(tmp_path / name)
+        assert Chart.read(tmp_path / name) == chart
+    assert read(to_csv(chart.to_records())) == chart
+    assert read(to_csv([record | {"code": ""} for record in chart.to_records()])) == chart
+
+
+@pytest.mark.parametrize("path", [None, 3, b"x", "", ".", "no\nsuch", "a\0b", "x" * 5000, "\ud800"])
+def test_a_bad_path_is_an_input_error(path):
+    for use in (Chart.read, CHART.save):
+        with pytest.raises(InputError) as caught:
+            use(path)
+        assert "\n" not in str(caught.value)
+
+
+def test_a_function_makes_a_chart():
+    def cautious(total, soft, pair, up):
+        if pair and soft:
+            return Action.SPLIT
+        return "double" if total == 11 and up != "T" else "S" if total > 11 else Action.HIT
+
+    chart = Chart.from_function(cautious)
+    assert [chart["hard 11", up] for up in "9T"] == ["Dh", "H"]
+    assert (chart["pair A", 2], chart["pair 6", 2], chart.name) == ("P", "S", "cautious")
+    for answer in (None, 1, "", "fold", "split"):
+        with pytest.raises(InputError, match=re.escape("function(4, False, False, '2')")):
+            Chart.from_function(lambda *_, answer=answer: answer)
+
+
+def test_rows_keep_their_lines_and_if_asked_their_spaces():
+    data = b'Shoes, by day\r\n\r\na; b\r\n"x\ny";1,5\r\n;\r\n3;4'
+    rows = list(read_rows(io.BytesIO(data), "shoes"))
+    assert rows[1:] == [(3, ["a", "b"]), (4, ["x\ny", "1,5"]), (7, ["3", "4"])]
+    assert list(read_rows(io.BytesIO(data), "shoes", strip=False))[1].cells == ["a", " b"]
+
+
+def test_rows_are_read_lazily_and_within_bounds():
+    stream = io.BytesIO(b"1,2,3\n" * 500_000)
+    assert next(read_rows(stream, "shoes")) == (1, ["1", "2", "3"])
+    assert stream.tell() < 200_000
+    for data in (b"1," * 500_000, b'"' + b'\n","' * 500_000):
+        stream = io.BytesIO(data)
+        with pytest.raises(InputError, match="shoes, line 1"):
+            list(read_rows(stream, "shoes"))
+        assert stream.tell() < 400_000
+
+
+SAMPLES = [text(each) if isinstance(each, list) else each for each in LAYOUTS.values()]
+SAMPLES = [each.encode() if isinstance(each, str) else each for each in SAMPLES]
+SCRAPS = st.binary(max_size=4) | st.text('AT0129,;:-+<"\n {}[]hsp/=', max_size=6).map(str.encode)
+
+
+@settings(
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    sample=st.sampled_from([b"", *SAMPLES]),
+    edits=st.lists(st.tuples(st.integers(0, 1500), st.integers(0, 30), SCRAPS), max_size=5),
+)
+def test_only_an_input_error_comes_out(read, sample, edits):
+    for start, length, scrap in edits:
+        sample = sample[:start] + scrap + sample[start + length :]
+    with suppress(InputError):
+        read(sample)
