@@ -18,6 +18,7 @@ def figures(game, question, *arguments, **options):
     """An answer as {label: figure}, or the class of the error that refuses the question."""
     try:
         answer = getattr(game, question)(*arguments, **options)
+        ev = game.ev(*arguments) if question == "edge" else None
     except TooLargeError:
         reject()
     except InputError as error:
@@ -27,7 +28,7 @@ def figures(game, question, *arguments, **options):
         found = {**answer.evs, **left_out, f"best is {answer.best}": 0}
         found |= {} if answer.insurance is None else {"insurance": answer.insurance}
     elif question == "edge":
-        found = {**answer.by_up, "ev": game.ev(*arguments)}
+        found = {**answer.by_up, "ev": ev}
     else:
         found = {**answer, "bust": answer.bust}
     return {label: float(figure) for label, figure in found.items()} | {str(answer.context): 0}

@@ -94,9 +94,11 @@ def chart(
         long: One row for each cell, with its EVs and margin. JSON always has these.
         exceptions: List the hands whose exact cards call for another play, instead.
     """
+    if long and exceptions:
+        raise InputError("--long and --exceptions ask for different tables: keep one")
     table = game.game()
     if exceptions:
-        return out.emit(table.exceptions())
+        return out.emit(table.exceptions(), columns=tables.EXCEPTION_COLUMNS)
     basic = table.chart()
     if long:
         return out.emit(Listing(basic.title, tuple(basic._rows()), basic.context))

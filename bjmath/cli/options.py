@@ -69,15 +69,21 @@ class OutputOptions:
             self.output.suffix.lower() if self.output else "", "table"
         )
 
-    def emit(self, *results: Result, shown: Sequence[Result] = ()) -> None:
-        """Write `results`; in a table, `shown` takes their place if it is given."""
+    def emit(
+        self, *results: Result, shown: Sequence[Result] = (), columns: Sequence[str] = ()
+    ) -> None:
+        """Write `results`; in a table, `shown` takes their place if it is given.
+
+        `columns` is the header of a CSV that has no rows.
+        """
         file = io.StringIO() if self.output else sys.stdout
         if self.chosen_format == "table":
             from bjmath.report.terminal import draw
 
             draw(shown or results, file)
         elif self.chosen_format == "csv":
-            file.write(to_csv([record for result in results for record in result.to_records()]))
+            records = [record for result in results for record in result.to_records()]
+            file.write(to_csv(records, columns))
         else:
             file.write(to_json(results))
         if self.output and isinstance(file, io.StringIO):

@@ -24,9 +24,15 @@ _BAR_WIDTH = 30
 _CONTEXT = ("rules", "shoe", "strategy", "given")
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Leave the exit status to the caller; rich would exit with 1."""
+        raise BrokenPipeError
+
+
 def draw(results: Sequence[Result], file: IO[str]) -> None:
     """Tables keep their width: a figure is never cut short or folded to fit."""
-    console = Console(file=file, markup=False, highlight=False, emoji=False, width=100_000)
+    console = _Console(file=file, markup=False, highlight=False, emoji=False, width=100_000)
     for index, result in enumerate(results):
         rows, context = _hoist_context(result)
         console.print(Text("\n" * (index > 0) + result.title, "bold"))
