@@ -1,13 +1,17 @@
 """What every result has: a statement of what it is about, and its rows."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Rational
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bjmath.model import shorthand
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Record = dict[str, Any]
 
@@ -62,6 +66,12 @@ class Result:
         """One dict a row, ready for pandas or polars. Each states the rules and the shoe."""
         context = self.context.columns() if self.context else {}
         return [row | context for row in self._rows()]
+
+    def plot(self, path: str | os.PathLike[str] | None = None, **options: Any) -> "Figure":
+        """This result's picture. A `path` that ends in .png, .svg or .pdf also saves it."""
+        from bjmath.report.plots import plot
+
+        return plot(self, path, **options)
 
     def __str__(self) -> str:
         head = [self.title, *([str(self.context)] if self.context else [])]

@@ -1,0 +1,19 @@
+"""Results as matplotlib figures. Nothing here uses pyplot, so no display is needed."""
+
+from bjmath.report.plots.charts import chart_picture
+from bjmath.report.plots.dealer import bust_by_up, dealer_totals
+from bjmath.report.plots.dispatch import draw, plot
+from bjmath.report.plots.files import format_of, render, save
+from bjmath.report.plots.runs import convergence
+
+__all__ = [
+    "bust_by_up",
+    "chart_picture",
+    "convergence",
+    "dealer_totals",
+    "draw",
+    "format_of",
+    "plot",
+    "render",
+    "save",
+]

@@ -1,0 +1,112 @@
+"""What every picture shares: its heading, its statement of the game, and its axes."""
+
+import textwrap
+from collections.abc import Sequence
+from functools import lru_cache
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from bjmath.model.result import Context
+from bjmath.report.palette import HAIRLINE, INK, MUTED, PAPER
+from bjmath.report.plots.files import render
+
+# Lengths are in inches. This width prints unscaled on both A4 and Letter.
+WIDTH, MARGIN = 7.8, 0.35
+_TITLE_LINE, _SMALL_LINE = 0.29, 0.17
+_TITLE_LETTERS, _SMALL_LETTERS = 54, 112
+_CAPITAL_HEIGHT = 0.73
+
+Label = tuple[float, float, str, str]
+"""Its centre's x and y, its text and its colour."""
+
+
+class Picture(Figure):
+    """A figure that Jupyter shows even where pyplot has never been loaded."""
+
+    def _repr_png_(self) -> bytes:
+        return render(self, "png")
+
+
+def new_picture(title: str, context: Context | str, height: float, note: str = "") -> Picture:
+    """A figure with its heading, and under that `height` inches to draw in."""
+    printable = "".join(c if c.isprintable() else " " for c in str(title))
+    heading = textwrap.wrap(printable, _TITLE_LETTERS, max_lines=3, placeholder=" …")
+    about = [*_statement(context), *textwrap.wrap(note, _SMALL_LETTERS)]
+    under_title = height + 0.12 + len(about) * _SMALL_LINE
+    top = under_title + 0.04 + len(heading) * _TITLE_LINE
+    figure = Picture((WIDTH, top + MARGIN - 0.05), facecolor=PAPER, layout="none")
+    for index, line in enumerate(heading):
+        write(figure, MARGIN, top - (index + 0.75) * _TITLE_LINE, line, 14.5, INK, "bold")
+    for index, line in enumerate(about):
+        write(figure, MARGIN, under_title - (index + 0.8) * _SMALL_LINE, line, 8.5, MUTED)
+    return figure
+
+
+def _statement(context: Context | str) -> list[str]:
+    lines = str(context).splitlines()
+    pairs = ("   ·   ".join(lines[at : at + 2]) for at in range(0, len(lines), 2))
+    return [line for pair in pairs for line in textwrap.wrap(pair, _SMALL_LETTERS)]
+
+
+def write(
+    figure: Figure, x: float, y: float, text: str, size: float, colour: str, weight: str = "normal"
+) -> None:
+    """Plain text, never mathtext, at inches from the bottom left."""
+    figure.text(
+        x,
+        y,
+        text,
+        size=size,
+        color=colour,
+        weight=weight,
+        transform=figure.dpi_scale_trans,
+        parse_math=False,
+        usetex=False,
+    )
+
+
+def graph(figure: Figure, height: float, x_label: str, y_label: str) -> Axes:
+    """Quiet axes that fill the lowest `height` inches."""
+    left, bottom, tall = 1.05, 0.72, figure.get_figheight()
+    wide = WIDTH - left - MARGIN
+    axes = figure.add_axes(
+        (left / WIDTH, bottom / tall, wide / WIDTH, (height - bottom - 0.12) / tall)
+    )
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.spines["bottom"].set_color(MUTED)
+    axes.tick_params(which="both", length=0, pad=5, labelsize=9, labelcolor=INK)
+    axes.grid(axis="y", color=HAIRLINE, linewidth=0.6)
+    axes.set_axisbelow(True)
+    axes.set_xlabel(x_label, size=9, color=MUTED, labelpad=7)
+    axes.set_ylabel(y_label, size=9, color=MUTED, labelpad=7)
+    return axes
+
+
+def key(axes: Axes) -> None:
+    """The legend, in a row along the top."""
+    axes.legend(loc="upper right", ncols=4, frameon=False, fontsize=8.5, borderaxespad=0)
+
+
+def letter(axes: Axes, labels: Sequence[Label], size: float, bold: bool = False) -> None:
+    """Many short labels as one artist, on axes in inches: far cheaper than a Text for each."""
+    outlines = [
+        _outline(text, size, bold).transformed(Affine2D().translate(x, y))
+        for x, y, text, _ in labels
+    ]
+    colours = [colour for *_, colour in labels]
+    axes.add_collection(PathCollection(outlines, facecolors=colours, linewidths=0), autolim=False)
+
+
+@lru_cache(maxsize=2048)
+def _outline(text: str, size: float, bold: bool) -> Path:
+    font = FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")
+    path = TextPath((0, 0), text, size=size, prop=font)
+    across = path.vertices[path.codes != Path.CLOSEPOLY, 0]  # type: ignore[call-overload,index]
+    centred = Affine2D().translate(-(across.min() + across.max()) / 2, -size * _CAPITAL_HEIGHT / 2)
+    return centred.scale(1 / 72).transform_path(path)

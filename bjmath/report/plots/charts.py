@@ -1,0 +1,182 @@
+"""A strategy chart as a card to print, or as a heat map."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
+from matplotlib.figure import Figure
+
+from bjmath.model.cards import UP_CARDS
+from bjmath.model.chart import PLACES, Chart, Place, _place
+from bjmath.model.errors import InputError, quoted
+from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
+from bjmath.report.plots.canvas import MARGIN, WIDTH, Label, letter, new_picture, write
+from bjmath.report.plots.dispatch import draw
+from bjmath.report.wording import BLOCKS, legend, row_label, signed
+
+Kind = Literal["card", "ev", "margin"]
+Point = tuple[float, float]
+
+# In inches.
+_HEIGHT = 7.35
+_CELL_WIDTH, _CELL_HEIGHT, _GAP = 0.305, 0.28, 0.018
+_LABEL_WIDTH, _HEADER_HEIGHT = 0.36, 0.52
+_RIGHT = WIDTH - MARGIN - len(UP_CARDS) * _CELL_WIDTH
+_LEFT, _TOP = MARGIN + _LABEL_WIDTH, _HEIGHT - _HEADER_HEIGHT - 0.05
+_SECOND_TOP = _TOP - 10 * _CELL_HEIGHT - _HEADER_HEIGHT - 0.22
+_KEY_TOP = _TOP - 18 * _CELL_HEIGHT - 0.36
+_CORNERS = dict(zip(BLOCKS, [(_LEFT, _TOP), (_RIGHT, _TOP), (_RIGHT, _SECOND_TOP)], strict=True))
+_CENTRES = {
+    (row, up): (left + (across + 0.5) * _CELL_WIDTH, top - (down + 0.5) * _CELL_HEIGHT)
+    for heading, (left, top) in _CORNERS.items()
+    for down, row in enumerate(BLOCKS[heading])
+    for across, up in enumerate(UP_CARDS)
+}
+
+_EV_COLOURS = LinearSegmentedColormap.from_list(
+    "ev", ["#84300f", "#eba66a", "#f7f6f2", "#86b3d9", "#1c4a77"]
+)
+_MARGIN_COLOURS = LinearSegmentedColormap.from_list("margin", ["#1c4a77", "#86b3d9", "#f3f5f7"])
+_EV_SCALE = (-1.0, -0.75, -0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0)
+_MARGIN_SCALE = (0.0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
+_TITLES = {"ev": "EV of the chart's action", "margin": "Margin over the next best action"}
+_SCALE_NOTES = {
+    "ev": "Blue wins and brown loses, on average.",
+    "margin": "The darker the cell, the closer the decision.",
+}
+
+
+@draw.register(Chart)
+def chart_picture(
+    chart: Chart,
+    *,
+    kind: Kind = "card",
+    marks: Mapping[Place, str] | None = None,
+    title: str | None = None,
+    note: str = "",
+) -> Figure:
+    """The one-page card, or a heat map of each cell's EV or margin.
+
+    `marks` outlines cells and puts a few letters in each; `note` is a line that explains them.
+    """
+    if kind not in ("card", *_TITLES):
+        raise InputError(f"a chart's plot is card, ev or margin, not {quoted(kind)}")
+    if kind != "card" and not chart.evs:
+        raise InputError("only a computed chart has EVs for a heat map: use game.chart()")
+    if not isinstance(marks or {}, Mapping):
+        raise InputError("marks maps cells to text, as in {('hard 16', 'T'): 'S'}")
+    marked = {_place(place): str(text) for place, text in (marks or {}).items()}
+    context = chart.context or f"Strategy: {chart.name}\nNot computed for any rules or shoe"
+    figure = new_picture(title or _TITLES.get(kind, chart.title), context, _HEIGHT, note)
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, figure.get_figheight()))
+    axes.set_axis_off()
+    _headings(figure, axes)
+    # A marked cell's own text moves up, to leave room for the mark.
+    lifted = {at: (x, y + 0.048 * bool(marked.get(at))) for at, (x, y) in _CENTRES.items()}
+    if kind == "card":
+        _card(figure, axes, chart, lifted)
+    else:
+        _heat(figure, axes, chart, kind, lifted)
+    _mark(axes, marked)
+    return figure
+
+
+def _headings(figure: Figure, axes: Axes) -> None:
+    labels: list[Label] = []
+    for heading, (left, top) in _CORNERS.items():
+        rows = BLOCKS[heading]
+        write(figure, left - _LABEL_WIDTH, top + 0.31, heading, 10, INK, "bold")
+        write(figure, left + 2.15, top + 0.31, "Dealer's up-card", 7.5, MUTED)
+        labels += [(_CENTRES[rows[0], up][0], top + 0.12, up, INK) for up in UP_CARDS]
+        labels += [(left - 0.19, _CENTRES[row, "2"][1], row_label(row), INK) for row in rows]
+    letter(axes, labels, 8.5, bold=True)
+
+
+def _card(figure: Figure, axes: Axes, chart: Chart, text_at: Mapping[Place, Point]) -> None:
+    cells = [(_CENTRES[at], text_at[at], chart.codes[at]) for at in PLACES]
+    for index, (code, words) in enumerate(legend(chart).items()):
+        column, line = divmod(index, 4 if len(legend(chart)) <= 8 else 6)
+        step = _CELL_HEIGHT + 0.02 if len(legend(chart)) <= 8 else _CELL_HEIGHT - 0.03
+        x, y = MARGIN + _CELL_WIDTH / 2 + 1.72 * column, _KEY_TOP + 0.04 - line * step
+        cells.append(((x, y), (x, y), code))
+        write(figure, x + 0.21, y - 0.04, words.replace(" under ", " if "), 7.5, INK)
+    _tiles(axes, [centre for centre, *_ in cells], [CODE_COLOURS[c[0]][0] for *_, c in cells])
+    letter(axes, [(x, y, code, CODE_COLOURS[code[0]][1]) for _, (x, y), code in cells], 9)
+
+
+def _heat(
+    figure: Figure, axes: Axes, chart: Chart, kind: Kind, text_at: Mapping[Place, Point]
+) -> None:
+    cells = []
+    for at in PLACES:
+        cell = chart.cell(*at)
+        value = cell.evs.get(cell.action) if kind == "ev" else cell.margin
+        cells.append((_CENTRES[at], text_at[at], value))
+    for index, value in enumerate(_EV_SCALE if kind == "ev" else _MARGIN_SCALE):
+        centre = MARGIN + (index + 0.5) * _CELL_WIDTH, _KEY_TOP - 0.2
+        cells.append((centre, centre, value))
+    fills = [_shade(value, kind) for *_, value in cells]
+    labels = [
+        (x, y, _percent(value, kind), _legible_on(fill))
+        for (_, (x, y), value), fill in zip(cells, fills, strict=True)
+    ]
+    _tiles(axes, [centre for centre, *_ in cells], fills)
+    letter(axes, labels, 7.5)
+    write(figure, MARGIN, _KEY_TOP + 0.02, "Percent of the initial bet", 8.5, INK, "bold")
+    write(figure, MARGIN, _KEY_TOP - 0.53, _SCALE_NOTES[kind], 8, MUTED)
+    if any(value is None for *_, value in cells):
+        write(figure, MARGIN, _KEY_TOP - 0.69, "A dot: no such hand, or no choice.", 8, MUTED)
+
+
+def _shade(value: float | None, kind: Kind) -> str:
+    if value is None:
+        return PAPER
+    if kind == "ev":
+        return to_hex(_EV_COLOURS((value + 1) / 2))
+    return to_hex(_MARGIN_COLOURS((value / _MARGIN_SCALE[-1]) ** 0.5))
+
+
+def _percent(value: float | None, kind: Kind) -> str:
+    if value is None:
+        return "·"
+    if kind == "ev":
+        return signed(100 * value, 0).removeprefix("+")
+    return f"{100 * value:.{1 if value < 0.0995 else 0}f}"
+
+
+def _legible_on(fill: str) -> str:
+    red, green, blue = (channel**2.2 for channel in to_rgb(fill))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.21 else PAPER
+
+
+def _boxes(centres: Sequence[Point]) -> list[list[Point]]:
+    dx, dy = (_CELL_WIDTH - _GAP) / 2, (_CELL_HEIGHT - _GAP) / 2
+    corners = ((-dx, -dy), (dx, -dy), (dx, dy), (-dx, dy))
+    return [[(x + right, y + up) for right, up in corners] for x, y in centres]
+
+
+def _tiles(axes: Axes, centres: Sequence[Point], fills: Sequence[str]) -> None:
+    tiles = PolyCollection(_boxes(centres), facecolors=fills, linewidths=0)
+    axes.add_collection(tiles, autolim=False)
+
+
+def _mark(axes: Axes, marks: Mapping[Place, str]) -> None:
+    outlines = _boxes([_CENTRES[at] for at in marks])
+    axes.add_collection(
+        PolyCollection(outlines, facecolors="none", edgecolors=INK, linewidths=1.5), autolim=False
+    )
+    for at, text in marks.items():
+        x, y = _CENTRES[at]
+        axes.text(
+            x,
+            y - 0.115,
+            text,
+            size=5.5,
+            ha="center",
+            color=PAPER,
+            weight="bold",
+            bbox={"facecolor": INK, "linewidth": 0, "pad": 0.8},
+            parse_math=False,
+        )

@@ -1,0 +1,133 @@
+"""Pictures of the dealer's odds."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from bjmath.model.answers import BLACKJACK, DealerOdds
+from bjmath.model.errors import InputError
+from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
+from bjmath.report.plots.canvas import graph, key, new_picture
+from bjmath.report.plots.dispatch import draw
+
+if TYPE_CHECKING:
+    from bjmath.sampling.results import SampledDealer
+
+_HEIGHT = 3.9
+_BAR_WIDTH = 0.72
+_ERRORS = 2
+
+
+@draw.register(DealerOdds)
+def dealer_totals(
+    odds: DealerOdds, *, sampled: "SampledDealer | None" = None, title: str | None = None
+) -> Figure:
+    """The histogram of final totals, with a sample of the same question over it if given."""
+    if sampled is not None:
+        _require_same_question(odds, sampled)
+    samples = [sampled] if sampled else [odds] if hasattr(odds, "stderr") else []
+    totals = sorted({end for each in (odds, *samples) for end in each if isinstance(end, int)})
+    ends: list[int | str] = [total for total in totals if total <= 21]
+    ends += [BLACKJACK] if odds[BLACKJACK] else []
+    standing = len(ends)
+    ends += [total for total in totals if total > 21]
+    chances = [float(odds.get(end, 0)) for end in ends]
+
+    note = f"Sample: {sampled.rounds:,} deals; {sampled.context.given}" if sampled else ""
+    figure = new_picture(title or odds.title, odds.context, _HEIGHT, note)
+    axes = graph(figure, _HEIGHT, "Final total", "Probability")
+    bust = float(odds.bust)
+    for places, colour, label in (
+        (range(standing), BLUE, f"Stands: {1 - bust:.2%}"),
+        (range(standing, len(ends)), ORANGE, f"Busts (over 21): {bust:.2%}"),
+    ):
+        if places:
+            axes.bar(places, [chances[at] for at in places], _BAR_WIDTH, color=colour, label=label)
+    tops = _overlay(axes, ends, chances, samples)
+    _label_bars(axes, ["BJ" if end == BLACKJACK else str(end) for end in ends], chances, tops)
+    key(axes)
+    return figure
+
+
+def bust_by_up(
+    odds: Sequence[DealerOdds],
+    *,
+    sampled: "Sequence[SampledDealer]" = (),
+    title: str | None = None,
+) -> Figure:
+    """The chance of a bust from each of several starts, with a sample of each if given."""
+    if not odds or any(each.context != odds[0].context for each in odds):
+        raise InputError("the bust plot needs dealer odds of one game, under one condition")
+    if sampled and len(sampled) != len(odds):
+        raise InputError("give one sample for each of the dealer's odds")
+    for each, sample in zip(odds, sampled, strict=False):
+        _require_same_question(each, sample)
+    note = f"Samples: {sampled[0].context.given}" if sampled else ""
+    figure = new_picture(
+        title or "Dealer's chance of busting, by up-card", odds[0].context, _HEIGHT, note
+    )
+    axes = graph(figure, _HEIGHT, "Dealer's up-card", "Probability of a bust")
+    chances = [float(each.bust) for each in odds]
+    axes.bar(range(len(odds)), chances, _BAR_WIDTH, color=ORANGE)
+    tops = chances
+    if sampled:
+        tops = _error_bars(axes, chances, [(each.bust, each.stderr("bust")) for each in sampled])
+        key(axes)
+    _label_bars(axes, [each.start for each in odds], chances, tops)
+    return figure
+
+
+def _require_same_question(odds: DealerOdds, sampled: "SampledDealer") -> None:
+    if not isinstance(sampled, DealerOdds) or not hasattr(sampled, "stderr"):
+        raise InputError("sampled must be what bjmath.sample_dealer returns")
+
+    def question(each: DealerOdds) -> tuple[object, ...]:
+        stated = each.context.columns()
+        return each.start, stated["rules"], stated["shoe"], stated["given"].split(", sampled")[0]
+
+    if question(odds) != question(sampled):
+        raise InputError("the sample is of another question: use the same game, cards and peek")
+
+
+def _overlay(axes: Axes, ends: list[int | str], chances: list[float], samples: list) -> list[float]:
+    if not samples:
+        return chances
+    (sample,) = samples
+    return _error_bars(axes, chances, [(sample.get(end, 0), sample.stderr(end)) for end in ends])
+
+
+def _error_bars(
+    axes: Axes, chances: list[float], estimates: list[tuple[float, float]]
+) -> list[float]:
+    """Draws the estimates over the bars, and gives the height that each bar's label must clear."""
+    shares = [share for share, _ in estimates]
+    reaches = [_ERRORS * stderr for _, stderr in estimates]
+    axes.errorbar(
+        range(len(shares)),
+        shares,
+        reaches,
+        fmt="o",
+        color=INK,
+        markerfacecolor=PAPER,
+        markersize=4,
+        elinewidth=1,
+        capsize=4,
+        label=f"Sampled, ± {_ERRORS} standard errors",
+    )
+    return [max(p, share + reach) for p, share, reach in zip(chances, shares, reaches, strict=True)]
+
+
+def _label_bars(axes: Axes, names: list[str], chances: list[float], tops: list[float]) -> None:
+    highest = max(tops) or 1
+    size = 8.5 if len(names) <= 12 else 6.5
+    for place, (chance, top) in enumerate(zip(chances, tops, strict=True)):
+        axes.text(place, top + 0.025 * highest, f"{chance:.1%}", ha="center", size=size, color=INK)
+    axes.set_xticks(range(len(names)), names)
+    spare = 0.6 + max(0, 5 - len(names)) / 2
+    axes.set(xlim=(-spare, len(names) - 1 + spare), ylim=(0, 1.22 * highest))
+    axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.1 * highest, 1)])
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(False, axis="y")

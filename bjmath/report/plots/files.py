@@ -1,0 +1,50 @@
+"""Figures as PNG, SVG or PDF. The same figure always gives the same bytes."""
+
+import io
+import os
+import threading
+import warnings
+from pathlib import Path
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.files import write_files
+
+PathLike = str | os.PathLike[str]
+
+_DOTS_PER_INCH = 150
+_UNDATED: dict[str, dict[str, None]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+# matplotlib's settings are global, so only one thread at a time may change them.
+_SETTINGS = threading.Lock()
+
+
+def format_of(path: PathLike) -> str:
+    """The format that a file's ending asks for."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a plot is saved to a file's path, not {quoted(path)}")
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in _UNDATED:
+        name = quoted(Path(path).name)
+        raise InputError(f"cannot save a plot as {name}: end it in .png, .svg or .pdf")
+    return ending
+
+
+def render(figure: Figure, format: str) -> bytes:
+    file = io.BytesIO()
+    with _SETTINGS, rc_context({"svg.hashsalt": "bjmath"}), warnings.catch_warnings():
+        # A letter of a title that the font lacks shows as a box, which says as much.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, metadata=_UNDATED[format])
+    return file.getvalue()
+
+
+def save(figure: Figure, path: PathLike) -> None:
+    """Write PNG, SVG or PDF, as the file's ending says."""
+    content = render(figure, format_of(path))
+    write_files({Path(path): content})
