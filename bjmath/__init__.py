@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bjmath.game import Game
     from bjmath.rational import RationalGame
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
+    from bjmath.verification import verify
     from bjmath.variations import rule_effects
 
 __version__ = "0.1.0"
@@ -31,6 +32,7 @@ __all__ = [
     "sample_dealer",
     "sample_hand",
     "simulate",
+    "verify",
 ]
 
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
@@ -42,6 +44,7 @@ _HOMES = {
     "sample_dealer": "sampling",
     "sample_hand": "sampling",
     "simulate": "sampling",
+    "verify": "verification",
 }
 
 

@@ -1,21 +1,23 @@
 """Sampling one question: the dealer's total, or one hand with a forced first action."""
 
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
-from bjmath.game import Game, Strategy, as_game
+from bjmath.game import Game, Strategy, as_game, strategy_name
 from bjmath.model.actions import ACTIONS, SURRENDER, Action
 from bjmath.model.answers import BLACKJACK
 from bjmath.model.cards import CardsLike, format_cards, rank_of
+from bjmath.model.dealing import checked_rounds, checked_seed
 from bjmath.model.errors import InputError
 from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
 from bjmath.model.result import Context
 from bjmath.parallel import ordered_map
 from bjmath.sampling.results import SampledDealer, SampledHand
 from bjmath.sampling.run import dealer_ends, play
-from bjmath.sampling.seating import checked_rounds, checked_seed, require_real_cards, seat
+from bjmath.sampling.seating import require_real_cards, seat
 from bjmath.simulation import house
 from bjmath.simulation.rounds import play_dealer
 from bjmath.simulation.runs import chunks_of
@@ -33,11 +35,14 @@ def sample_dealer(
     player_total: int | None = None,
     rounds: int = 1_000_000,
     seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
     threads: int | None = None,
 ) -> SampledDealer:
     """`Game.dealer`, or with a `total` `Game.dealer_from`, by dealing `rounds` times."""
     game, rounds, seed = as_game(game), checked_rounds(rounds), checked_seed(seed)
     require_real_cards(game.shoe)
+    if soft and total is None:
+        raise InputError("soft describes a starting total: give that too")
     if total is None:
         asked = DealerQuestion.from_cards(game.rules, game.shoe, cards, seen, peeked, player_total)
     elif cards or seen or peeked:
@@ -55,8 +60,13 @@ def sample_dealer(
             raise too_few_cards("the dealer has finished")
         return ends
 
+    counts = np.zeros(house.DEALER_ENDS, np.int64)
     with closing(ordered_map(deal, chunks_of(rounds), threads=threads)) as chunks:
-        ends = dealer_ends(sum(chunks, np.zeros(house.DEALER_ENDS, np.int64)))
+        for chunk in chunks:
+            counts += chunk
+            if progress:
+                progress(int(counts.sum()))
+    ends = dealer_ends(counts)
     odds = asked.answer({end: times / rounds for end, times in ends.items()})
     counted = rounds - ends.get(BLACKJACK, 0) * asked.peeked
     context = replace(odds.context, given=f"{odds.context.given}, sampled with seed {seed}")
@@ -72,6 +82,7 @@ def sample_hand(
     *,
     rounds: int = 1_000_000,
     seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
     threads: int | None = None,
 ) -> SampledHand:
     """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
@@ -79,6 +90,7 @@ def sample_hand(
     Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
     """
     game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
+    name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
     asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
     tables, hand, rank = house.house_of(game.rules), house.state_of(asked.cards), asked.up - 1
     legal = int(tables.legal[house.UNSPLIT, hand, rank])
@@ -90,7 +102,7 @@ def sample_hand(
     seating.setup.players.plans[:, house.UNSPLIT, hand, rank] = ACTIONS.index(first)
     shoe = game.shoe.without((*asked.cards, asked.up))
     setup = replace(seating.setup, shoe=shoe, given_hand=hand, given_up=rank)
-    totals, _ = play(setup, rounds, threads=threads)
+    totals, _ = play(setup, rounds, progress, threads)
     if totals.rounds < rounds:
         raise KeyboardInterrupt
     if totals.run_outs:
@@ -109,6 +121,6 @@ def sample_hand(
     stderr = (scatter / (counted - 1)) ** 0.5 if counted > 1 else np.inf
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
     given = f"{peek}, sampled with seed {setup.seed}"
-    context = Context(game.rules, game.shoe, seating.context.strategy, given)
+    context = Context(game.rules, game.shoe, name, given)
     hand_text, up_text = format_cards(asked.cards), rank_of(asked.up)
     return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)

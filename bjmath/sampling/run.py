@@ -12,14 +12,16 @@ import numpy as np
 from bjmath.game import Game
 from bjmath.model.answers import BLACKJACK
 from bjmath.model.counts import SystemLike
+from bjmath.model.dealing import checked_rounds
+from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.indexed import RampLike
 from bjmath.model.result import Listing
-from bjmath.parallel import ordered_map
+from bjmath.parallel import ordered_map, thread_count
 from bjmath.sampling.handlog import watch
 from bjmath.sampling.results import Estimate, Run
 from bjmath.sampling.rounds import Round
-from bjmath.sampling.seating import Seating, SeatStrategy, checked_rounds, seat
+from bjmath.sampling.seating import PERSON, Seating, SeatStrategy, seat
 from bjmath.simulation import house
 from bjmath.simulation.runs import Setup, Totals, chunks_of
 
@@ -55,7 +57,10 @@ def simulate(
         progress: Called with the number of rounds played so far.
     """
     rounds = checked_rounds(rounds)
+    thread_count(threads)  # Refused now, not after the log is written.
     seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
+    if PERSON in seating.names:
+        raise InputError("a simulation cannot wait for a person: use Table")
     to_tally = rounds
     if log is not None or on_round:
         # The same seed deals the same rounds again, far faster, for the figures.

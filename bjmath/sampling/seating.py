@@ -1,6 +1,5 @@
 """From a game, strategies and a cut card to a table that is ready to deal."""
 
-import secrets
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,8 @@ import numpy as np
 from bjmath.game import Game, as_game, strategy_name
 from bjmath.model.chart import Chart, chart_by_row
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
-from bjmath.model.errors import InputError, whole_number
+from bjmath.model.dealing import checked_cut_card, checked_seats, checked_seed
+from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
 from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
@@ -27,8 +27,6 @@ from bjmath.simulation.shuffling import MOST_CARDS
 SeatStrategy = str | Chart | IndexChart
 """A game's strategy, "random" (any legal action, each as likely), or a chart with indices."""
 
-MOST_SEATS = 7
-MOST_ROUNDS = 10**13
 RANDOM, PERSON = "random", "person"
 _KINDS = {RANDOM: AT_RANDOM, PERSON: BY_SCRIPT}
 _FARTHEST_COUNT = 200
@@ -74,7 +72,7 @@ def seat(
         np.array(method.system.whole_tags if method else [0] * 10),
         _levels(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
     )
-    cut = _checked_cut_card(game.shoe, cut_card)
+    cut = checked_cut_card(game.shoe, cut_card)
     kinds = tuple(map(_kind, strategies))
     setup = Setup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
 
@@ -88,14 +86,6 @@ def seat(
     return Seating(setup, context, names, method, counts)
 
 
-def checked_seed(seed: int | None) -> int:
-    return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, 2**64 - 1)
-
-
-def checked_rounds(rounds: int) -> int:
-    return whole_number(rounds, "the number of rounds", 1, MOST_ROUNDS)
-
-
 def require_real_cards(shoe: Shoe) -> None:
     if shoe.count:
         raise InputError("a shoe known only by its count has no cards to deal: give its ranks")
@@ -107,26 +97,11 @@ def _for_each_seat(
     game: Game, strategy: SeatStrategy | Sequence[SeatStrategy], seats: int | None
 ) -> list[SeatStrategy]:
     given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
-    seats = whole_number(len(given) if seats is None else seats, "seats", 1, MOST_SEATS)
-    if len(given) not in (1, seats):
-        raise InputError(f"{seats} seats need one strategy or {seats}, not {len(given)}")
     require_real_cards(game.shoe)
-    if game.shoe.size < 2 * seats + 2:
-        raise InputError(
-            f"too many seats for the shoe: {seats} and the dealer need {2 * seats + 2} cards to "
-            f"begin, and it has {game.shoe.size}"
-        )
+    seats = checked_seats(game.shoe, seats, len(given))
     if seats > 1 and game.rules.dealer_chases_player:
         raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
     return given * (seats // len(given))  # type: ignore[return-value]
-
-
-def _checked_cut_card(shoe: Shoe, cut_card: int | None) -> int:
-    if cut_card is None:
-        return 0
-    if shoe.is_infinite:
-        raise InputError("the infinite deck has no place for a cut card")
-    return whole_number(cut_card, "the cut card, inside the shoe,", 1, int(shoe.size))
 
 
 def _kind(strategy: SeatStrategy) -> int:

@@ -1,0 +1,238 @@
+"""The command that deals real cards."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+import bjmath as bj
+from bjmath.cli import INTERRUPTED
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    GameOptions,
+    OutputOptions,
+    notice,
+    read_strategy,
+)
+from bjmath.model.counts import System
+from bjmath.model.dealing import checked_cut_card, checked_rounds, checked_seats, checked_seed
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.indexed import Ramp
+from bjmath.model.questions import HandQuestion
+from bjmath.model.result import Listing, Result
+from bjmath.parallel import thread_count
+
+if TYPE_CHECKING:
+    from bjmath.game import Strategy
+    from bjmath.sampling.rounds import Round
+
+Seed = Annotated[int | None, Parameter(help="One seed gives one result. By default a new one.")]
+Threads = Annotated[int | None, Parameter(help="By default, one for each core.")]
+
+_STRATEGIES = ("composition", "basic", "mimic", "random")
+_USUAL_ROUNDS, _USUAL_VERBOSE_ROUNDS = "1_000_000", "10"
+
+
+@Parameter(name="*", group="A single question, in place of whole rounds")
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    up: str | None = None
+    """The dealer's up-card. Without --hand, sample the dealer's final total."""
+
+    hand: str | None = None
+    """The player's cards against --up, such as T6."""
+
+    action: str | None = None
+    """The hand's first action. By default, each in turn."""
+
+    total: int | None = None
+    """Sample the dealer's final total from this starting total."""
+
+    soft: bool = False
+    """The starting total is soft."""
+
+    seen: str | None = None
+    """Other cards that are out of the shoe, when the dealer is sampled from --up."""
+
+    peeked: bool = False
+    """The dealer is known not to have blackjack."""
+
+    player_total: int | None = None
+    """The player's total, where the dealer's play depends on it."""
+
+
+_NO_QUESTION = Question()
+
+
+def simulate(
+    *,
+    rounds: str | None = None,
+    strategy: list[str] | None = None,
+    seats: int | None = None,
+    cut_card: int | None = None,
+    system: str | None = None,
+    ramp: str | None = None,
+    log: Path | None = None,
+    verbose: bool = False,
+    seed: Seed = None,
+    threads: Threads = None,
+    question: Question = _NO_QUESTION,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> int:
+    """Deal real cards, and estimate the EV.
+
+    Args:
+        rounds: Such as 500, 1_000_000 or 1e8. By default a million, or 10 with --verbose.
+        strategy: composition (the default), basic, mimic, random, or a chart's file. Give one
+            for all seats, or repeat it for each.
+        seats: Players at the table, 1 to 7. By default, one for each strategy.
+        cut_card: Reshuffle after the round that deals this card. By default, after every round.
+        system: Keep this count, such as hi-lo, and give the EV at each count.
+        ramp: The bet at each count, such as "1=1 2=2 3=4 4=8".
+        log: A CSV file to get a row for each hand.
+        verbose: Show each round card by card.
+    """
+    usual_rounds = _USUAL_VERBOSE_ROUNDS if verbose else _USUAL_ROUNDS
+    count = read_rounds(usual_rounds if rounds is None else rounds)
+    seed, threads = checked_seed(seed), thread_count(threads)
+    strategies = [read_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
+    _, shoe = game.resolve(game.rules)
+
+    if question != _NO_QUESTION:
+        of_table = _given(
+            seats=seats, cut_card=cut_card, system=system, ramp=ramp, log=log, verbose=verbose
+        )
+        if of_table:
+            raise InputError(f"{of_table} is for whole rounds, not a single question: drop it")
+        if question.hand is None and question.action is None:
+            out.emit(_sample_dealer(question, game, count, seed, threads))
+        else:
+            out.emit(_sample_hand(question, game, strategies, count, seed, threads))
+        return 0
+
+    checked_seats(shoe, seats, len(strategies))
+    checked_cut_card(shoe, cut_card)
+    counted = None if system is None else System.of(system)
+    bets = None if ramp is None else Ramp.of(ramp)
+    if log and out.output and log.resolve() == out.output.resolve():
+        raise InputError("--log and --output name the same file: change one")
+
+    def tell(played: "Round") -> None:
+        print(*played.story(), "", sep="\n", file=sys.stdout if is_table else sys.stderr)
+
+    is_table = out.chosen_format == "table"
+    with _progress(count, shown=not verbose) as progress:
+        run = bj.simulate(
+            game.game(),
+            count,
+            strategies,
+            seed,
+            seats=seats,
+            cut_card=cut_card,
+            ramp=bets,
+            system=counted,
+            log=log,
+            on_round=tell if verbose else None,
+            progress=progress,
+            threads=threads,
+        )
+    out.emit(run, *([run.by_count] if run.by_count else []))
+    if run.interrupted:
+        notice(f"bjmath: interrupted after {run.rounds:,} of {count:,} rounds")
+    return INTERRUPTED if run.interrupted else 0
+
+
+def read_rounds(text: str, least: int = 1) -> int:
+    try:
+        number = float(text)
+    except ValueError:
+        raise InputError(
+            f"{quoted(text)} is not a number of rounds: write 500, 1_000_000 or 1e8"
+        ) from None
+    return checked_rounds(int(number) if number.is_integer() else number, least)
+
+
+def _sample_dealer(
+    asked: Question, game: GameOptions, rounds: int, seed: int, threads: int
+) -> Result:
+    if asked.total is None and (asked.soft or asked.up is None):
+        raise InputError("give the dealer's --up, or a --total with or without --soft")
+    if asked.total is not None and (
+        extra := _given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
+    ):
+        raise InputError(f"--total takes no {extra}; --remove takes cards out")
+    with _progress(rounds) as progress:
+        return bj.sample_dealer(
+            game.game(),
+            asked.up or (),
+            total=asked.total,
+            soft=asked.soft,
+            seen=asked.seen or (),
+            peeked=asked.peeked,
+            player_total=asked.player_total,
+            rounds=rounds,
+            seed=seed,
+            progress=progress,
+            threads=threads,
+        )
+
+
+def _sample_hand(
+    asked: Question,
+    game: GameOptions,
+    strategies: list["Strategy"],
+    rounds: int,
+    seed: int,
+    threads: int,
+) -> Result:
+    if asked.hand is None or asked.up is None:
+        raise InputError("a hand needs its cards and the dealer's: give --hand T6 --up T")
+    of_dealer = {k: v for k, v in vars(asked).items() if k not in ("hand", "up", "action")}
+    if extra := _given(**of_dealer):
+        raise InputError(f"{extra} is for sampling the dealer alone: drop it, or drop --hand")
+    strategy, *others = strategies
+    if others or strategy == "random":
+        raise InputError("a single hand takes one strategy, and not random")
+    HandQuestion.ask(*game.resolve(game.rules), asked.hand, asked.up)
+    chosen = [] if asked.action is None else [bj.Action(asked.action.lower())]
+
+    table, samples = game.game(), []
+    for action in chosen or table.hand(asked.hand, asked.up, strategy).evs:
+        with _progress(rounds) as progress:
+            sample = bj.sample_hand(
+                table,
+                asked.hand,
+                asked.up,
+                action,
+                strategy,
+                rounds=rounds,
+                seed=seed,
+                progress=progress,
+                threads=threads,
+            )
+        samples.append(sample)
+    rows = tuple(row for each in samples for row in each._rows())
+    return Listing(f"{sample.hand} against {sample.up}, estimated", rows, sample.context)
+
+
+def _given(**options: object) -> str:
+    """The first of these options that was given, as it is typed."""
+    names = (name for name, value in options.items() if value is not None and value is not False)
+    return next((f"--{name.replace('_', '-')}" for name in names), "")
+
+
+@contextmanager
+def _progress(rounds: int, shown: bool = True) -> Iterator[Callable[[float], None] | None]:
+    if not shown:
+        yield None
+        return
+    from bjmath.report.terminal import progress_bar
+
+    with progress_bar("Dealing", rounds) as advance:
+        yield advance

@@ -1,0 +1,74 @@
+"""The command that holds the three methods to one another."""
+
+from pathlib import Path
+
+import bjmath as bj
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    GameOptions,
+    OutputOptions,
+    StrategyName,
+    notice,
+    read_strategy,
+)
+from bjmath.cli.simulate import Seed, Threads, read_rounds
+from bjmath.model.dealing import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
+from bjmath.model.errors import positive_number
+from bjmath.model.questions import HandQuestion
+from bjmath.parallel import thread_count
+
+DISAGREEMENT = 1
+
+
+def verify(
+    *,
+    hand: list[str] | None = None,
+    rounds: str = "1e7",
+    strategy: StrategyName = "composition",
+    effort: float = 0.05,
+    plot: Path | None = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> int:
+    """Compare exact, rational and sampled figures. The exit status is 1 if they disagree.
+
+    Args:
+        hand: A hand and an up-card, such as "T6 v T"; may be repeated. By default, a few that
+            suit the game.
+        rounds: For the edge. Each up-card and each action gets a twentieth as many.
+        effort: The rational checker's budget for each question, where 1 is a few seconds.
+        plot: An image file for the sampled edge closing in on the exact one.
+    """
+    from bjmath.report.terminal import progress_bar
+
+    count = read_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY)
+    seed, threads, played = checked_seed(seed), thread_count(threads), read_strategy(strategy)
+    positive_number(effort, "effort")
+    rules, shoe = game.resolve(game.rules)
+    for text in hand or ():
+        HandQuestion.ask(rules, shoe, *split_matchup(text))
+
+    with progress_bar("Verifying", 100) as advance:
+        result = bj.verify(
+            game.game(),
+            hand,
+            played,
+            rounds=count,
+            seed=seed,
+            effort=effort,
+            progress=lambda share: advance(100 * share),
+            threads=threads,
+        )
+    out.emit(result)
+    if out.chosen_format != "table":
+        notice("\n".join(result._remarks()))
+    if plot and result.run is None:
+        notice(f"{plot} is not written, as this shoe has no exact edge to plot")
+    elif plot and result.run:
+        from bjmath.report import plots
+
+        plots.save(plots.convergence(result.run, exact=result.ev), plot)
+    return 0 if result.agrees else DISAGREEMENT

@@ -1,0 +1,50 @@
+"""The simulator's settings, checked here so that bad ones are refused before anything compiles."""
+
+import re
+import secrets
+
+from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.shoe import Shoe
+
+MOST_SEATS = 7
+MOST_ROUNDS = 10**13
+FEWEST_ROUNDS_TO_VERIFY = 10_000
+
+
+def checked_seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, 2**64 - 1)
+
+
+def checked_rounds(rounds: float, least: int = 1) -> int:
+    return whole_number(rounds, "the number of rounds", least, MOST_ROUNDS)
+
+
+def checked_seats(shoe: Shoe, seats: int | None, strategies: int) -> int:
+    """By default, a seat for each strategy."""
+    seats = whole_number(strategies if seats is None else seats, "seats", 1, MOST_SEATS)
+    if strategies not in (1, seats):
+        raise InputError(f"{seats} seats need one strategy or {seats}, not {strategies}")
+    if shoe.size < 2 * seats + 2:
+        raise InputError(
+            f"too many seats for the shoe: {seats} and the dealer need {2 * seats + 2} cards to "
+            f"begin, and it has {shoe.size}"
+        )
+    return seats
+
+
+def checked_cut_card(shoe: Shoe, cut_card: int | None) -> int:
+    """0 stands for a shuffle after every round."""
+    if cut_card is None:
+        return 0
+    if shoe.is_infinite:
+        raise InputError("the infinite deck has no place for a cut card")
+    return whole_number(cut_card, "the cut card, inside the shoe,", 1, int(shoe.size))
+
+
+def split_matchup(text: str) -> tuple[str, str]:
+    """The hand and the up-card in "T6 v T", "T6 vs T", "T6/T" or "T6 T"."""
+    parts = re.split(r"(?i)vs?\.?|against|/", text)
+    parts = parts if len(parts) > 1 else text.rsplit(maxsplit=1)
+    if len(parts) != 2:
+        raise InputError(f"{quoted(text)} is not a hand and an up-card: write it as 'T6 v T'")
+    return parts[0].strip(), parts[1].strip()

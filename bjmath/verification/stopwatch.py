@@ -1,0 +1,28 @@
+"""Each method's time, with compiling kept apart."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+from numba.core import event
+
+EXACT, RATIONAL, SAMPLING, COMPILING = "exact", "rational", "sampling", "compiling"
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds = dict.fromkeys((EXACT, RATIONAL, SAMPLING, COMPILING), 0.0)
+        self.last = 0.0
+
+    @contextmanager
+    def timing(self, method: str) -> Iterator[None]:
+        compiling: list[float] = []
+        start = perf_counter()
+        try:
+            # numba holds this lock both to compile and to load cached code.
+            with event.install_timer("numba:compiler_lock", compiling.append):
+                yield
+        finally:
+            self.last = perf_counter() - start - sum(compiling)
+            self.seconds[method] += self.last
+            self.seconds[COMPILING] += sum(compiling)
