@@ -11,10 +11,12 @@ from bjmath.model.shoe import Shoe
 
 if TYPE_CHECKING:
     from bjmath.game import Game
+    from bjmath.learning import action_values
+    from bjmath.model.catalogue import presets
     from bjmath.rational import RationalGame
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
-    from bjmath.verification import verify
     from bjmath.variations import rule_effects
+    from bjmath.verification import verify
 
 __version__ = "0.1.0"
 
@@ -28,6 +30,8 @@ __all__ = [
     "Rules",
     "Shoe",
     "Table",
+    "action_values",
+    "presets",
     "rule_effects",
     "sample_dealer",
     "sample_hand",
@@ -40,6 +44,8 @@ _HOMES = {
     "Game": "game",
     "RationalGame": "rational",
     "Table": "sampling",
+    "action_values": "learning",
+    "presets": "model.catalogue",
     "rule_effects": "variations",
     "sample_dealer": "sampling",
     "sample_hand": "sampling",

@@ -21,6 +21,9 @@ _COMMANDS = {
     "simulate": ("simulate", "Deal real cards, and estimate the EV."),
     "verify": ("verify", "Compare exact, rational and sampled figures."),
     "effects": ("games", "What each single change of rule does to the house edge."),
+    "presets": ("games", "The games that have names."),
+    "values": ("games", "Optimal action values for reinforcement learning."),
+    "play": ("play", "Play in the terminal, with exact hints if you like."),
 }
 
 app = App(

@@ -4,11 +4,25 @@ import bjmath as bj
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    USUAL_SHOE,
     GameOptions,
     OutputOptions,
+    ShoeOptions,
     StrategyName,
     read_strategy,
 )
+from bjmath.model.result import Listing
+
+
+def presets(*, out: OutputOptions = USUAL_OUTPUT) -> None:
+    """The games that have names."""
+    listing = bj.presets()
+    # A column called "rules" would be drawn first, ahead of the names.
+    rows = (
+        {"name": row["name"], "description": row["description"], "resolved_rules": row["rules"]}
+        for row in listing.records
+    )
+    out.emit(listing, shown=[Listing(listing.title, tuple(rows))])
 
 
 def effects(
@@ -19,3 +33,14 @@ def effects(
 ) -> None:
     """What each single change of rule does to the house edge."""
     out.emit(bj.rule_effects(game.game(), read_strategy(strategy)))
+
+
+def values(
+    *, rules: str = "gymnasium", shoe: ShoeOptions = USUAL_SHOE, out: OutputOptions = USUAL_OUTPUT
+) -> None:
+    """The optimal action values, keyed as Gymnasium's observations are.
+
+    Args:
+        rules: A hit-or-stand game on the infinite deck, such as "gymnasium PBJ21 3:2".
+    """
+    out.emit(bj.action_values(bj.Game(*shoe.resolve(rules))))

@@ -1,0 +1,71 @@
+"""The command that deals a game in the terminal."""
+
+import re
+
+import bjmath as bj
+from bjmath.cli.options import USUAL_GAME, GameOptions, read_strategy
+from bjmath.cli.playing.terms import Terms, dollars
+from bjmath.model.errors import InputError
+
+_SPECTRUM_BANKROLL, _SPECTRUM_GOAL = 3, 10
+# A session with no goal, or one of nothing but pushes, might otherwise never end.
+_MOST_AUTOMATIC_ROUNDS = 1_000
+
+
+def play(
+    *,
+    hints: bool = False,
+    bankroll: float | None = None,
+    stake: float = 1,
+    goal: float | None = None,
+    rounds: int | None = None,
+    auto: bool = False,
+    strategy: str | None = None,
+    cut_card: int | None = None,
+    seed: int | None = None,
+    order: str = "",
+    game: GameOptions = USUAL_GAME,
+) -> None:
+    """Play one hand, or a session.
+
+    Args:
+        hints: Show each action's exact EV, and at the end what the mistakes cost.
+        bankroll: Play until this is lost. A double, split or insurance that it cannot cover is
+            not offered. Under the spectrum preset, 3.
+        stake: The bet on each round.
+        goal: Stop when the bankroll reaches this. Under the spectrum preset, 10.
+        rounds: Stop after this many. By default 1 without a bankroll, and else 1000 with --auto.
+        auto: Let a strategy play.
+        strategy: For --auto: composition (the default), basic, mimic, or a chart's file.
+        cut_card: Reshuffle after the round in which this card is dealt. By default, every round.
+        seed: Deal the same cards again.
+        order: The cards to deal first: yours, the up-card, yours, under PEEK the hole card, and
+            then each draw.
+    """
+    if strategy is not None and not auto:
+        raise InputError("--strategy says how --auto plays: give that too")
+    if "spectrum" in re.split(r"[\s,]+", game.rules.lower()):
+        bankroll = _SPECTRUM_BANKROLL if bankroll is None else bankroll
+        goal = _SPECTRUM_GOAL if goal is None and bankroll < _SPECTRUM_GOAL else goal
+    if rounds is None:
+        rounds = 1 if bankroll is None else _MOST_AUTOMATIC_ROUNDS if auto else None
+    terms = Terms.checked(stake, bankroll, goal, rounds)
+    plan = read_strategy(strategy or "composition")
+    dealt = game.game()
+    table = bj.Table(dealt, "person", seed, cut_card=cut_card, order=order)
+
+    # Loaded only now, since they bring in numba, which --help does without.
+    from bjmath.cli.playing.players import automatic, person
+    from bjmath.cli.playing.screen import Screen
+    from bjmath.cli.playing.session import Session
+    from bjmath.game import strategy_name
+    from bjmath.model.result import Context
+
+    screen = Screen()
+    player = automatic(dealt, plan) if auto else person(screen)
+    given = [f"cut card at {cut_card}" if cut_card else "reshuffled every round"]
+    given += [f"seed {table.seed}", *(["the first cards in a given order"] if order else [])]
+    given += [f"goal {dollars(terms.goal)}"] if terms.goal else []
+    who = strategy_name(plan) if auto else "yours"
+    screen.say(str(Context(dealt.rules, dealt.shoe, who, ", ".join(given))), style="dim")
+    Session(table, player, terms, screen, hints).run()

@@ -1,0 +1,97 @@
+"""Who makes the choices: a person at the keyboard, or a strategy."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from bjmath.cli.playing.hints import DECLINE, INSURE, Hint, hint_for
+from bjmath.cli.playing.screen import Screen
+from bjmath.game import Game, Strategy
+from bjmath.model.actions import Action
+from bjmath.model.chart import mimic_chart
+from bjmath.model.shoe import Shoe
+from bjmath.sampling.rounds import Hand, Round, pips_of
+
+_QUIT = "quit"
+_LABELS = {
+    Action.HIT: "[h]it",
+    Action.STAND: "[s]tand",
+    Action.DOUBLE: "[d]ouble",
+    Action.SPLIT: "s[p]lit",
+    Action.SURRENDER: "su[r]render",
+    INSURE: "[y]es",
+    DECLINE: "[n]o",
+    _QUIT: "[q]uit",
+}
+
+
+class PlayerLeft(Exception):
+    """The person quit, or the input ended."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    seen: Round
+    hand: Hand
+    shoe: Shoe
+    """What the round started from."""
+    choices: Sequence[str]
+
+    @cached_property
+    def hint(self) -> Hint:
+        return hint_for(self.seen, self.hand, self.shoe, self.choices)
+
+
+Player = Callable[[Decision], str]
+
+
+def person(screen: Screen) -> Player:
+    def choose(decision: Decision) -> str:
+        labels = {c: label for c, label in _LABELS.items() if c in (*decision.choices, _QUIT)}
+        keys = {label[label.index("[") + 1]: choice for choice, label in labels.items()}
+        words = {label.replace("[", "").replace("]", ""): c for c, label in labels.items()}
+        topic = "Insurance, for half the stake: " if INSURE in labels else ""
+        while True:
+            screen.prompt(f"{topic}{_either(list(labels.values()))}? ")
+            choice = (keys | words).get(_read_answer(screen))
+            if choice == _QUIT:
+                raise PlayerLeft
+            if choice:
+                return choice
+            screen.say(f"Type {_either(list(keys))}, then Enter.")
+
+    return choose
+
+
+def automatic(game: Game, strategy: Strategy) -> Player:
+    """A chart plays its first preference on offer and never insures; composition follows the hints."""
+    chart = game._chart_of(strategy)
+    last_resort = chart or mimic_chart(game.rules)
+
+    def choose(decision: Decision) -> str:
+        if chart is None and decision.hint.best:
+            return decision.hint.best
+        if DECLINE in decision.choices:
+            return DECLINE
+        cards, up = pips_of(decision.hand.cards), decision.seen.dealer[0].pips
+        wanted = last_resort.preferences(cards, up, game.rules)
+        return next((action for action in wanted if action in decision.choices), Action.STAND)
+
+    return choose
+
+
+def _read_answer(screen: Screen) -> str:
+    try:
+        line = sys.stdin.readline() if sys.stdin else ""
+    except UnicodeDecodeError:
+        return ""
+    if not (line.endswith("\n") and sys.stdin.isatty()):
+        screen.say("")  # No terminal has echoed the end of the prompt's line.
+    if not line:
+        raise PlayerLeft
+    return line.strip().lower()
+
+
+def _either(items: list[str]) -> str:
+    return f"{', '.join(items[:-1])} or {items[-1]}"
