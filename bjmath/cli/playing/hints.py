@@ -84,5 +84,5 @@ def _chance_of_dealer_blackjack(rules: Rules, shoe: Shoe, cards: Cards, up: int)
 
 def split_assumption(rules: Rules) -> str:
     """What the EV of a split takes for granted."""
-    resplits = "" if rules.splits == 1 else ", resplitting whenever allowed"
-    return f"{Action.SPLIT}: all its hands, played by {rules.split_play}{resplits}"
+    resplits = "" if rules.splits == 1 else ", always resplitting"
+    return f"{Action.SPLIT}: all its hands, under {rules.split_play}{resplits}"

@@ -9,10 +9,10 @@ from bjmath.cli.playing.hints import DECLINE, INSURE, Hint, hint_for
 from bjmath.cli.playing.screen import Screen
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import Action
-from bjmath.model.chart import mimic_chart
 from bjmath.model.shoe import Shoe
 from bjmath.sampling.rounds import Hand, Round, pips_of
 
+_STAND_WITHOUT_A_HINT = 17
 _QUIT = "quit"
 _LABELS = {
     Action.HIT: "[h]it",
@@ -65,9 +65,8 @@ def person(screen: Screen) -> Player:
 
 
 def automatic(game: Game, strategy: Strategy) -> Player:
-    """A chart plays its first preference on offer and never insures; composition follows the hints."""
+    """Composition follows the hints. A chart takes its first choice on offer, and never insures."""
     chart = game._chart_of(strategy)
-    last_resort = chart or mimic_chart(game.rules)
 
     def choose(decision: Decision) -> str:
         if chart is None and decision.hint.best:
@@ -75,7 +74,11 @@ def automatic(game: Game, strategy: Strategy) -> Player:
         if DECLINE in decision.choices:
             return DECLINE
         cards, up = pips_of(decision.hand.cards), decision.seen.dealer[0].pips
-        wanted = last_resort.preferences(cards, up, game.rules)
+        if chart:
+            wanted = list(chart.preferences(cards, up, game.rules))
+        else:
+            total, _ = decision.seen.total(decision.hand.cards)
+            wanted = [Action.HIT] if total < _STAND_WITHOUT_A_HINT else []
         return next((action for action in wanted if action in decision.choices), Action.STAND)
 
     return choose

@@ -87,7 +87,7 @@ class Screen:
             figure = "unknown, as the shoe can run out" if ev is None else f"{ev:+.6f}"
             self.say(f"    {choice:<10}{figure}{'  best' * best}", style="green" if best else "")
         if Action.SPLIT in hint.evs:
-            funded = ", with every further bet covered" * limited
+            funded = ", all bets covered" * limited
             self.say(f"  ({split_assumption(seen.context.rules)}{funded})", style="dim")
 
     def show_result(self, seen: Round, stake: Fraction, won: Fraction) -> None:
@@ -148,7 +148,8 @@ def _showdown(seen: Round, hand: Hand) -> str:
 
 
 def _gain(amount: Fraction | float) -> str:
-    return f"you {'win' if amount > 0 else 'lose'} {dollars(abs(amount))}" if amount else "a push"
+    verb = "win" if amount > 0 else "lose"
+    return f"you {verb} {dollars(abs(float(amount)))}" if amount else "a push"
 
 
 def _count(number: int, noun: str) -> str:
