@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
     from bjmath.rational import RationalGame
+    from bjmath.report.grid import chart_grid
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
     from bjmath.variations import rule_effects
     from bjmath.verification import verify
@@ -31,6 +32,7 @@ __all__ = [
     "Shoe",
     "Table",
     "action_values",
+    "chart_grid",
     "presets",
     "rule_effects",
     "sample_dealer",
@@ -47,6 +49,7 @@ _HOMES = {
     "action_values": "learning",
     "presets": "model.catalogue",
     "rule_effects": "variations",
+    "chart_grid": "report.grid",
     "sample_dealer": "sampling",
     "sample_hand": "sampling",
     "simulate": "sampling",

@@ -18,6 +18,7 @@ _COMMANDS = {
     "chart": ("exact", "The basic-strategy chart."),
     "edge": ("exact", "The house edge of one or more rule sets."),
     "report": ("report", "Print the chart and the edge, and write a folder of reports."),
+    "grid": ("report", "Write the charts of a whole grid of rule sets."),
     "simulate": ("simulate", "Deal real cards, and estimate the EV."),
     "verify": ("verify", "Compare exact, rational and sampled figures."),
     "effects": ("games", "What each single change of rule does to the house edge."),

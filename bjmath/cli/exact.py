@@ -1,6 +1,7 @@
 """The commands that ask one question of a game."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 import bjmath as bj
 from bjmath.cli.options import (
@@ -20,6 +21,8 @@ from bjmath.report import tables
 
 if TYPE_CHECKING:
     from bjmath.game import Strategy
+    from bjmath.model.answers import DealerOdds
+    from bjmath.sampling.results import SampledDealer
 
 
 def dealer(
@@ -31,6 +34,9 @@ def dealer(
     seen: str = "",
     peeked: bool = False,
     player_total: int | None = None,
+    plot: Path | None = None,
+    sample: int | None = None,
+    seed: int | None = None,
     exact: Exact = False,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
@@ -44,7 +50,15 @@ def dealer(
         seen: Other cards that are out of the shoe, such as the player's.
         peeked: The dealer is known not to have blackjack.
         player_total: The player's total, where the dealer's play depends on it.
+        plot: Also draw a .png, .svg or .pdf: the totals, or with no card each up-card's busts.
+        sample: Deal this many times too, and draw the sample over the plot.
+        seed: The sample's seed.
     """
+    if sample is not None and plot is None:
+        raise InputError("--sample is drawn over a plot: give --plot too")
+    if seed is not None and sample is None:
+        raise InputError("--seed describes --sample: give that too")
+    _check_ending(plot)
     if total is not None and (cards or seen or peeked):
         raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
     if soft and total is None:
@@ -58,6 +72,15 @@ def dealer(
         odds = [
             table.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts
         ]
+    if plot:
+        from bjmath.report import plots
+
+        asked = {"seen": seen, "peeked": peeked, "player_total": player_total, "soft": soft}
+        samples = _samples(game, odds, total, sample, seed, **asked) if sample is not None else []
+        if cards or total is not None:
+            odds[0].plot(plot, sampled=samples[0] if samples else None)
+        else:
+            plots.save(plots.bust_by_up(odds, sampled=samples), plot)
     out.emit(*odds, shown=[tables.dealer_grid(odds)] if len(odds) > 1 and not exact else ())
 
 
@@ -85,6 +108,9 @@ def chart(
     *,
     long: bool = False,
     exceptions: bool = False,
+    plot: Path | None = None,
+    heat: Literal["ev", "margin"] | None = None,
+    title: str | None = None,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
@@ -93,10 +119,18 @@ def chart(
     Args:
         long: One row for each cell, with its EVs and margin. JSON always has these.
         exceptions: List the hands whose exact cards call for another play, instead.
+        plot: Also draw the chart as a card to print: a .png, .svg or .pdf.
+        heat: Make that plot a heat map of each cell's EV or margin.
+        title: The plot's heading.
     """
+    if (heat or title) and plot is None:
+        raise InputError("--heat and --title describe a plot: give --plot too")
+    _check_ending(plot)
     if long and exceptions:
         raise InputError("--long and --exceptions ask for different tables: keep one")
     table = game.game()
+    if plot:
+        table.chart().plot(plot, kind=heat or "card", title=title)
     if exceptions:
         return out.emit(table.exceptions(), columns=tables.EXCEPTION_COLUMNS)
     basic = table.chart()
@@ -131,6 +165,29 @@ def edge(
         for each in strategies:
             rows += tables.edge_rows(table, _playable(each, table), by_up)
     out.emit(Listing("House edge", tuple(rows)))
+
+
+def _check_ending(plot: Path | None) -> None:
+    if plot is not None:
+        from bjmath.report import plots
+
+        plots.format_of(plot)
+
+
+def _samples(
+    game: GameOptions,
+    odds: "list[DealerOdds]",
+    total: int | None,
+    rounds: int,
+    seed: int | None,
+    **asked: Any,
+) -> "list[SampledDealer]":
+    """A sample of each of the dealer's odds, all from one seed so that the plot can state it."""
+    from bjmath.sampling.seating import checked_seed
+
+    asked |= {"total": total, "rounds": rounds, "seed": checked_seed(seed)}
+    starts = [each.start if total is None else "" for each in odds]
+    return [bj.sample_dealer(game.game(), start, **asked) for start in starts]
 
 
 def _playable(strategy: "Strategy", table: "bj.Game | bj.RationalGame") -> "Strategy":

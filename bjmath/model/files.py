@@ -20,7 +20,7 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
                 file.write(
                     content.encode(errors="replace") if isinstance(content, str) else content
                 )
-                file.flush()
+                file.close()  # Many files may wait their turn, but few may be open.
         hold.enter_context(uninterrupted())
 
 

@@ -3,43 +3,84 @@
 from pathlib import Path
 
 from bjmath.game import Game
-from bjmath.model.export import to_csv
-from bjmath.model.result import Listing
+from bjmath.model.chart import Chart
+from bjmath.model.export import to_csv, to_json
+from bjmath.model.result import Context
 from bjmath.report import tables
+from bjmath.report.findings import Findings
+
+PAGE = "index.html"
+_GOES_UNSAID = ("NRSA", "NHSA", "NDSA", "CDZ-", "NS", "PEEK", "3:2", "DOA", "SPL3")
+_CONTEXT_COLUMNS = ("rules", "shoe", "strategy", "given")
+_HISTOGRAM_UP_CARD = "6"
+
+
+def short_name(game: Game) -> str:
+    """The rules that tell this game from others, after its shoe if one was given."""
+    columns = Context(game.rules, game.shoe, "", "").columns()
+    words = [token for token in columns["rules"].split() if token not in _GOES_UNSAID]
+    if game.shoe != Game(game.rules).shoe:
+        words.insert(0, columns["shoe"])
+    return " ".join(words)
+
+
+def file_name(game: Game) -> str:
+    name = "".join(c if c.isalnum() else " " for c in short_name(game).replace(":", "to").lower())
+    return "-".join(name.split())[:200]
 
 
 def default_folder(game: Game) -> Path:
-    """A folder under reports/ that is named for the rules, and for the shoe if one was given."""
-    context = game.chart().context
-    assert context is not None
-    columns = context.columns()
-    implied = ("NRSA", "NHSA", "NDSA", "CDZ-", "NS", "PEEK", "3:2", "DOA", "SPL3")
-    words = [token for token in columns["rules"].split() if token not in implied]
-    if game.shoe != Game(game.rules).shoe:
-        words.insert(0, columns["shoe"])
-    name = "".join(c if c.isalnum() else "-" for c in " ".join(words).replace(":", "to").lower())
-    return Path("reports") / "-".join(filter(None, name.split("-")))[:200]
+    return Path("reports") / file_name(game)
 
 
-def summary(game: Game) -> Listing:
-    """The round's EV under both strategies, by up-card and overall."""
-    rows = [row for name in ("basic", "composition") for row in tables.edge_rows(game, name, True)]
-    return Listing("Summary", tuple(rows))
+def report_files(
+    game: Game, title: str | None = None, plots: bool = True
+) -> dict[str, str | bytes]:
+    """Each file's name and content. Without `plots`, the data alone: no picture and no page."""
+    findings = Findings(game)
+    files: dict[str, str | bytes] = {**_data_files(findings)}
+    if plots:
+        from bjmath.report.page import page
+
+        files[PAGE] = page(findings, title or f"Blackjack: {short_name(game)}")
+        files |= _pictures(findings, title)
+    return files
 
 
-def report_files(game: Game) -> dict[str, str | bytes]:
-    """Each file's name and content."""
-    targets = range(12, 22) if game.rules.dealer_chases_player else [None]
-    dealer = [
-        record
-        for target in targets
-        for up in tables.up_cards(game)
-        for record in game.dealer(up, player_total=target).to_records()
-    ]
+def chart_files(chart: Chart, stem: str) -> dict[str, str]:
+    """A chart as wide CSV, long CSV and JSON."""
     return {
-        "dealer.csv": to_csv(dealer),
-        "hands.csv": to_csv(tables.two_card_evs(game).to_records()),
-        "chart.csv": to_csv(tables.wide_chart(game.chart()).to_records()),
-        "exceptions.csv": to_csv(game.exceptions().to_records(), tables.EXCEPTION_COLUMNS),
-        "summary.csv": to_csv(summary(game).to_records()),
+        f"{stem}.csv": to_csv(tables.wide_chart(chart).to_records()),
+        f"{stem}-long.csv": to_csv(chart.to_records()),
+        f"{stem}.json": to_json([chart]),
     }
+
+
+def _data_files(findings: Findings) -> dict[str, str]:
+    dealer = [
+        row for odds in findings.dealer.values() for each in odds for row in each.to_records()
+    ]
+    exception_columns = (*tables.EXCEPTION_COLUMNS, *_CONTEXT_COLUMNS)
+    return chart_files(findings.chart, "chart") | {
+        "dealer.csv": to_csv(dealer, ("dealer", "total", "probability", *_CONTEXT_COLUMNS)),
+        "hands.csv": to_csv(findings.hands.to_records()),
+        "exceptions.csv": to_csv(findings.exceptions.to_records(), exception_columns),
+        "summary.csv": to_csv(findings.summary.to_records()),
+    }
+
+
+def _pictures(findings: Findings, title: str | None) -> dict[str, bytes]:
+    from bjmath.report import plots
+
+    chart, dealer = findings.chart, findings.shown_dealer
+    card = plots.chart_picture(chart, title=title)
+    files = {f"chart.{ending}": plots.render(card, ending) for ending in ("png", "pdf")}
+    figures = {
+        "chart-ev.png": plots.chart_picture(chart, kind="ev"),
+        "chart-margin.png": plots.chart_picture(chart, kind="margin"),
+    }
+    if dealer:
+        one = next((odds for odds in dealer if odds.start == _HISTOGRAM_UP_CARD), dealer[0])
+        figures["dealer-bust.png"] = plots.bust_by_up(dealer)
+        figures["dealer-totals.png"] = plots.dealer_totals(one)
+    return files | {name: plots.render(figure, "png") for name, figure in figures.items()}

@@ -39,8 +39,8 @@ _EV_COLOURS = LinearSegmentedColormap.from_list(
     "ev", ["#84300f", "#eba66a", "#f7f6f2", "#86b3d9", "#1c4a77"]
 )
 _MARGIN_COLOURS = LinearSegmentedColormap.from_list("margin", ["#1c4a77", "#86b3d9", "#f3f5f7"])
-_EV_SCALE = (-1.0, -0.75, -0.5, -0.25, 0.0, 0.25, 0.5, 0.75, 1.0)
-_MARGIN_SCALE = (0.0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
+_EV_SCALE = (-0.8, -0.6, -0.4, -0.2, 0.0, 0.2, 0.4, 0.6, 0.8)
+_MARGIN_SCALE = (0.0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25)
 _TITLES = {"ev": "EV of the chart's action", "margin": "Margin over the next best action"}
 _SCALE_NOTES = {
     "ev": "Blue wins and brown loses, on average.",
@@ -96,9 +96,10 @@ def _headings(figure: Figure, axes: Axes) -> None:
 
 def _card(figure: Figure, axes: Axes, chart: Chart, text_at: Mapping[Place, Point]) -> None:
     cells = [(_CENTRES[at], text_at[at], chart.codes[at]) for at in PLACES]
-    for index, (code, words) in enumerate(legend(chart).items()):
-        column, line = divmod(index, 4 if len(legend(chart)) <= 8 else 6)
-        step = _CELL_HEIGHT + 0.02 if len(legend(chart)) <= 8 else _CELL_HEIGHT - 0.03
+    meanings = legend(chart)
+    lines, step = (4, _CELL_HEIGHT + 0.02) if len(meanings) <= 8 else (6, _CELL_HEIGHT - 0.02)
+    for index, (code, words) in enumerate(meanings.items()):
+        column, line = divmod(index, lines)
         x, y = MARGIN + _CELL_WIDTH / 2 + 1.72 * column, _KEY_TOP + 0.04 - line * step
         cells.append(((x, y), (x, y), code))
         write(figure, x + 0.21, y - 0.04, words.replace(" under ", " if "), 7.5, INK)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from bjmath.model.answers import BLACKJACK, DealerOdds
 from bjmath.model.errors import InputError
@@ -129,5 +129,5 @@ def _label_bars(axes: Axes, names: list[str], chances: list[float], tops: list[f
     spare = 0.6 + max(0, 5 - len(names)) / 2
     axes.set(xlim=(-spare, len(names) - 1 + spare), ylim=(0, 1.22 * highest))
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.1 * highest, 1)])
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
     axes.grid(False, axis="y")

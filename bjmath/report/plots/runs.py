@@ -45,7 +45,14 @@ def convergence(run: Run, exact: float | None = None, *, title: str | None = Non
     axes.set_xlim(min(rounds[settled][0], rounds[-1] / 10), rounds[-1] * 1.15)
     axes.set_ylim(min(shown) - 0.05 * span, max(shown) + 0.2 * span)
     axes.set_yticks([y for y in axes.get_yticks() if axes.get_ylim()[0] <= y <= max(shown)])
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda count, _: _in_words(count)))
     axes.xaxis.set_minor_formatter(NullFormatter())
     key(axes)
     return figure
+
+
+def _in_words(count: float) -> str:
+    for size, name in ((1e9, "billion"), (1e6, "million")):
+        if count >= size:
+            return f"{count / size:,.0f} {name}"
+    return f"{count:,g}"

@@ -1,0 +1,51 @@
+"""Every figure in a game's report, each worked out once for the files, the plots and the page."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from bjmath.game import Game
+from bjmath.model.answers import DealerOdds
+from bjmath.model.errors import OutOfCardsError
+from bjmath.model.result import Listing
+from bjmath.report import tables
+from bjmath.variations import rule_effects
+
+STRATEGIES = ("basic", "composition")
+_STANDING_TOTALS = range(12, 22)
+_SHOWN_TOTAL = 17
+
+
+class Findings:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.chart = game.chart()
+        self.edges = {name: game.edge(name) for name in STRATEGIES}
+        self.hands = tables.two_card_evs(game)
+        self.exceptions = game.exceptions()
+        totals = _STANDING_TOTALS if game.rules.dealer_chases_player else [None]
+        # By the player's total, which is None where the dealer takes no notice of it.
+        self.dealer = {total: odds for total in totals if (odds := _dealer_odds(game, total))}
+
+    @property
+    def shown_dealer(self) -> list[DealerOdds]:
+        """Each up-card's odds; for a dealer who chases the player, those against one total."""
+        return self.dealer.get(_SHOWN_TOTAL) or next(iter(self.dealer.values()), [])
+
+    @property
+    def summary(self) -> Listing:
+        """The round's EV under both strategies, by up-card and overall."""
+        rows = [row for name in STRATEGIES for row in tables.edge_rows(self.game, name, True)]
+        return Listing("Summary", tuple(rows))
+
+    @cached_property
+    def rule_changes(self) -> Listing:
+        return rule_effects(self.game)
+
+
+def _dealer_odds(game: Game, player_total: int | None) -> list[DealerOdds]:
+    odds = []
+    for up in tables.up_cards(game):
+        # A small shoe can be enough for every round, yet not for a dealer who draws regardless.
+        with suppress(OutOfCardsError):
+            odds.append(game.dealer(up, player_total=player_total))
+    return odds

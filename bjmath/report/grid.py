@@ -1,0 +1,130 @@
+"""Basic strategy for every combination of some rules."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bjmath.game import Game
+from bjmath.model import shorthand
+from bjmath.model.chart import Chart
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.export import to_csv
+from bjmath.model.questions import OFF_THE_TOP, resolve
+from bjmath.model.result import Context, Record, Result
+from bjmath.model.rules import Rules
+from bjmath.model.shoe import Shoe
+from bjmath.parallel import ordered_map, thread_count
+from bjmath.report.folder import chart_files, file_name
+
+USUAL_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
+MOST_GAMES = 500
+# Each game in hand holds its own tables, so every core of a large machine would cost gigabytes.
+_USUAL_THREADS = 4
+
+
+class Entry(NamedTuple):
+    """One game of a grid."""
+
+    name: str
+    chart: Chart
+    basic_ev: float
+    composition_ev: float
+    context: Context
+
+
+@dataclass(frozen=True, repr=False)
+class ChartGrid(Result):
+    """The charts of many games. Its rows are the index of their edges."""
+
+    entries: tuple[Entry, ...]
+    context: None = None
+
+    @property
+    def charts(self) -> dict[str, Chart]:
+        return {entry.name: entry.chart for entry in self.entries}
+
+    @property
+    def title(self) -> str:
+        return "House edge of each game"
+
+    def files(self) -> dict[str, str]:
+        """Each file's name and content: three for each chart, and the index."""
+        files = {"index.csv": to_csv(self.to_records())}
+        for entry in self.entries:
+            files |= chart_files(entry.chart, entry.name)
+        return files
+
+    def _rows(self) -> list[Record]:
+        return [
+            {
+                "name": entry.name,
+                "basic_edge_percent": -100 * entry.basic_ev,
+                "composition_edge_percent": -100 * entry.composition_ev,
+            }
+            | {name: text for name, text in entry.context.columns().items() if text}
+            for entry in self.entries
+        ]
+
+
+def chart_grid(
+    rules: Rules | str = "",
+    vary: Sequence[str] = USUAL_AXES,
+    *,
+    shoe: Shoe | None = None,
+    executor: Executor | None = None,
+    threads: int | None = None,
+    progress: Callable[[int], None] | None = None,
+) -> ChartGrid:
+    """The chart and edges of `rules` with each combination of the choices in `vary`.
+
+    Each item of `vary` lists the choices on one topic, such as "H17 S17"; `+` joins tokens that
+    make one choice. `progress` is told how many games are done.
+    """
+    games = grid_games(rules, vary, shoe)
+    if executor is None and threads is None:
+        threads = min(thread_count(None), _USUAL_THREADS)
+    entries = []
+    with closing(ordered_map(solve, games, executor, threads)) as solved:
+        for entry in solved:
+            entries.append(entry)
+            if progress:
+                progress(len(entries))
+    return ChartGrid(tuple(entries))
+
+
+def grid_games(
+    rules: Rules | str, vary: Sequence[str], shoe: Shoe | None = None
+) -> list[tuple[Rules, Shoe]]:
+    """The grid's distinct games, with the last topic changing fastest."""
+    base = resolve(rules, shoe)[0]
+    axes = [_choices(axis) for axis in ([vary] if isinstance(vary, str) else vary)]
+    if (size := math.prod(map(len, axes))) > MOST_GAMES:
+        raise InputError(f"that grid has {size:,} games: keep it to {MOST_GAMES}, or split it")
+    games = []
+    for choices in itertools.product(*axes):
+        change = " ".join(choices)
+        try:
+            if shoe is not None and "decks" in shorthand.read(change):
+                raise InputError("a given shoe overrides the decks, so vary other rules")
+            games.append(resolve(base.changed(change), shoe))
+        except InputError as error:
+            raise InputError(f"the grid cannot have {quoted(change)}: {error}") from None
+    return list(dict.fromkeys(games))
+
+
+def solve(setup: tuple[Rules, Shoe]) -> Entry:
+    """One game's work. It takes and gives plain values, so any executor can run it."""
+    game = Game(*setup)
+    context = Context(game.rules, game.shoe, "", OFF_THE_TOP)
+    return Entry(file_name(game), game.chart(), game.ev("basic"), game.ev(), context)
+
+
+def _choices(axis: str) -> list[str]:
+    words = axis.replace(",", " ").split() if isinstance(axis, str) else []
+    if not words:
+        raise InputError(f"cannot vary {quoted(axis)}: list a topic's choices, such as 'H17 S17'")
+    return [word.replace("+", " ") for word in dict.fromkeys(words)]
