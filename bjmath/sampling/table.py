@@ -112,7 +112,10 @@ class Table:
             for name, value in zip(pack.state.dtype.names, state, strict=True):
                 pack.state[name] = value
             dealing.rounds -= 1
-        if missing and not seen.turn:
+        # Cards past a question are only provisional, but a person must not see a stand-in.
+        shown = sum(step.kind == "card" for step in seen.steps)
+        dealt = int(pack.state["stacked_used"]) + shown + (self._setup.rules.hole_card == "PEEK")
+        if missing and (not seen.turn or missing <= dealt):
             rank = rank_of((self._setup.stacked[missing - 1] & RANK_BITS) + 1)
             raise InputError(f"card {missing} of the order is {rank}, but the shoe has none left")
         self._script, self._waiting = script, seen if seen.turn else None
