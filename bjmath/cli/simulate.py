@@ -19,6 +19,7 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
+from bjmath.model.cards import parse_cards
 from bjmath.model.counts import System
 from bjmath.model.dealing import checked_cut_card, checked_rounds, checked_seats, checked_seed
 from bjmath.model.errors import InputError, quoted
@@ -89,8 +90,7 @@ def simulate(
 
     Args:
         rounds: Such as 500, 1_000_000 or 1e8. By default a million, or 10 with --verbose.
-        strategy: composition (the default), basic, mimic, random, or a chart's file. Give one
-            for all seats, or repeat it for each.
+        strategy: composition (default), basic, mimic, random or a chart's file; may be one a seat.
         seats: Players at the table, 1 to 7. By default, one for each strategy.
         cut_card: Reshuffle after the round that deals this card. By default, after every round.
         system: Keep this count, such as hi-lo, and give the EV at each count.
@@ -167,13 +167,14 @@ def _sample_dealer(
         extra := _given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
     ):
         raise InputError(f"--total takes no {extra}; --remove takes cards out")
+    cards, seen = parse_cards(asked.up or ()), parse_cards(asked.seen or ())
     with _progress(rounds) as progress:
         return bj.sample_dealer(
             game.game(),
-            asked.up or (),
+            cards,
             total=asked.total,
             soft=asked.soft,
-            seen=asked.seen or (),
+            seen=seen,
             peeked=asked.peeked,
             player_total=asked.player_total,
             rounds=rounds,

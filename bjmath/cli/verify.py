@@ -36,8 +36,7 @@ def verify(
     """Compare exact, rational and sampled figures. The exit status is 1 if they disagree.
 
     Args:
-        hand: A hand and an up-card, such as "T6 v T"; may be repeated. By default, a few that
-            suit the game.
+        hand: A hand and an up-card, such as "T6 v T"; may be repeated. By default, five hands.
         rounds: For the edge. Each up-card and each action gets a twentieth as many.
         effort: The rational checker's budget for each question, where 1 is a few seconds.
         plot: An image file for the sampled edge closing in on the exact one.

@@ -1,0 +1,267 @@
+"""Long runs and single questions: right on average, honest about error, and repeatable."""
+
+import csv
+import io
+import json
+import multiprocessing
+import signal
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pytest
+from strategies import RULE_VALUES, random_chart
+
+import bjmath as bj
+from bjmath.sampling.seating import seat
+from bjmath.simulation import shuffling
+from bjmath.simulation.runs import CHUNK
+
+# Pairs and aces are common here, so a rule about them moves the EV by many standard errors.
+PAIR_RICH = bj.Shoe({"A": 28, "2": 8, "3": 8, "4": 6, "5": 14, "6": 20, "8": 20, "9": 6, "T": 40})
+NEEDED_BESIDE = {
+    "LEVEL": {"splits": 0},
+    "AHEAD": {"splits": 0},
+    "DBJ21": {"hole_card": "ENHC"},
+}
+ONE_CHANGE = [
+    pytest.param({name: value} | NEEDED_BESIDE.get(value, {}), id=f"{name}={value}")
+    for name, values in RULE_VALUES.items()
+    for value in values
+    if value != getattr(bj.Rules, name)
+]
+
+
+def assert_near(estimate, exact):
+    assert 0 < estimate.stderr < 0.01
+    assert abs(estimate.ev - exact) < 4 * estimate.stderr
+
+
+@pytest.mark.parametrize("change", ONE_CHANGE)
+def test_every_rule_agrees_with_the_engine(change):
+    game = bj.Game(bj.Rules(**change), None if "decks" in change else PAIR_RICH)
+    assert_near(bj.simulate(game, 1_000_000, seed=1), game.ev())
+
+
+@pytest.mark.parametrize("rules", ["1D S17 LS RSA HSA DSA", "2D OBO ES STAND21 CHARLIE5"])
+@pytest.mark.parametrize("strategy", ["basic", "mimic", random_chart(1)])
+def test_every_strategy_agrees_with_the_engine(rules, strategy):
+    game = bj.Game(rules)
+    assert_near(bj.simulate(game, 1_000_000, strategy, seed=2), game.ev(strategy))
+
+
+def test_each_seat_has_its_own_strategy():
+    game = bj.Game("INF")
+    run = bj.simulate(game, 300_000, ["basic", "mimic", "random"], seed=3)
+    (_, basic), (_, mimic), (name, random) = run.seats
+    assert_near(basic, game.ev("basic"))
+    assert_near(mimic, game.ev("mimic"))
+    assert (name, random.ev < -0.3) == ("random", True)
+    assert run.ev == pytest.approx((basic.ev + mimic.ev + random.ev) / 3)
+    assert sum(run.histogram.values()) == 3 * sum(run.dealer_totals.values()) == 900_000
+
+
+def test_the_generator_is_numpys_sfc64():
+    seed = np.random.SeedSequence(4)
+    pack = shuffling.new_pack(bj.Shoe.decks(1), seed)
+    words = [pack.state[name] for name in ("a", "b", "c", "counter")]
+    drawn = []
+    with np.errstate(over="ignore"):
+        for _ in range(100):
+            bits, *words = getattr(shuffling._step, "py_func", shuffling._step)(*words)
+            drawn.append(bits)
+    assert drawn == np.random.SFC64(seed).random_raw(100).tolist()
+
+
+def test_one_seed_gives_one_result_wherever_it_is_played():
+    def run(seed=5, **where):
+        return bj.simulate("2D", 2 * CHUNK + 99, "basic", seed, cut_card=60, **where)
+
+    alone = run(threads=1)
+    assert run(threads=3) == alone
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert run(executor=pool) == alone
+    assert run(seed=6).histogram != alone.histogram
+
+
+def test_the_standard_error_is_honest_with_shared_shoes_and_seats():
+    table = {"strategy": "mimic", "seats": 7, "cut_card": 60, "seed": 0}
+    run, setup = bj.simulate("2D", 2_000, **table), seat("2D", **table).setup
+    evs = [setup.play_chunk((chunk, 2_000))[-1].mean_and_error()[0] for chunk in range(1, 800)]
+    scatter = np.std(evs, ddof=1)
+    assert run.stderr == pytest.approx(scatter, rel=0.1)
+    as_if_independent = run.standard_deviation / (7 * 2_000) ** 0.5
+    assert scatter > 1.3 * as_if_independent
+
+
+def test_a_shoe_that_every_round_empties_still_ends():
+    run = bj.simulate(bj.Game("SPLINF", bj.Shoe({"2": 4})), 1_000, "random", seed=1)
+    assert run.rounds == 1_000
+    assert run.run_outs > 500
+    assert "emptied in mid-round" in str(run)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "up", "action"),
+    [
+        ("1D", "T6", "A", "hit"),
+        ("1D ES", "T6", "A", "stand"),
+        ("1D ENHC", "88", "T", "split"),
+        ("1D LS", "A23", "T", "hit"),
+    ],
+)
+def test_a_sampled_hand_has_the_engines_conditions(rules, cards, up, action):
+    game = bj.Game(rules)
+    sample = bj.sample_hand(game, cards, up, action, rounds=400_000, seed=7)
+    assert_near(sample, game.hand(cards, up).evs[action])
+
+
+def test_a_sampled_dealer_has_the_engines_conditions():
+    game, sampling = bj.Game("1D"), {"rounds": 400_000, "seed": 8}
+    known = {"seen": "5555", "peeked": True}
+    pairs = [
+        (game.dealer("A", **known), bj.sample_dealer(game, "A", **known, **sampling)),
+        (game.dealer_from(16, soft=True), bj.sample_dealer(game, total=16, soft=True, **sampling)),
+    ]
+    for exact, sampled in pairs:
+        assert all(abs(sampled[end] - p) <= 4 * sampled.stderr(end) for end, p in exact.items())
+
+
+def test_the_command_gives_the_librarys_run(cli):
+    options = "--rounds 2e4 --strategy basic --strategy random --cut-card 200 --seed 9"
+    counting = ["--system", "hi-lo", "--ramp", "1=1 2=4"]
+    status, stdout, _ = cli("simulate", *options.split(), *counting, "--format", "json")
+    run = bj.simulate(
+        "6D", 20_000, ["basic", "random"], 9, cut_card=200, system="hi-lo", ramp={1: 1, 2: 4}
+    )
+    figures, by_count = json.loads(stdout)["results"]
+    assert status == 0
+    assert {row["figure"]: row["value"] for row in figures["records"]}["ev"] == run.ev
+    assert by_count["records"] == list(run.by_count.records)
+
+
+def test_the_command_samples_single_questions(cli):
+    def rows(options):
+        ran = cli("simulate", *options.split(), "--rounds=1_000", "--seed=1", "--format=csv")
+        return list(csv.DictReader(io.StringIO(ran.stdout)))
+
+    hit = bj.sample_hand("6D", "T6", "T", "hit", rounds=1_000, seed=1)
+    assert [float(row["ev"]) for row in rows("--up T --hand T6 --action hit")] == [hit.ev]
+    assert [row["action"] for row in rows("--up T --hand T6")] == ["stand", "hit", "double"]
+    assert {row["dealer"] for row in rows("--up 6")} == {"6"}
+    assert {row["dealer"] for row in rows("--total 16 --soft")} == {"soft 16"}
+
+
+def test_the_verbose_view_keeps_out_of_data(cli):
+    story = "\n".join(bj.Table("6D", seed=1).play_round().story())
+    assert story in cli("simulate", "--verbose", "--seed", 1).stdout
+    _, stdout, stderr = cli("simulate", "--verbose", "--seed", 1, "--format", "json")
+    assert story in stderr
+    assert json.loads(stdout)["results"][0]["title"] == "Simulation of 10 rounds"
+
+
+# The command itself, with a line on standard error once it has played some rounds.
+ANNOUNCING = """
+import contextlib, signal, sys
+from bjmath.report import terminal
+announce = lambda done: print("dealing", file=sys.stderr)
+terminal.progress_bar = lambda *_: contextlib.nullcontext(announce)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from bjmath.cli import main
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("options", ["--threads 2", "--threads 1 --log hands.csv"])
+def test_ctrl_c_reports_what_was_played(options, tmp_path):
+    arguments = f"simulate --rounds 1e12 --seed 1 --format json {options}".split()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", ANNOUNCING, *arguments]
+    with subprocess.Popen(command, cwd=tmp_path, **pipes) as process:
+        try:
+            assert "dealing\n" in process.stderr
+            process.send_signal(signal.SIGINT)
+            stdout, stderr = process.communicate(timeout=120)
+        finally:
+            process.kill()
+    rounds, ev, *_ = (row["value"] for row in json.loads(stdout)["results"][0]["records"])
+    assert process.returncode == 130
+    assert f"interrupted after {rounds:,} of" in stderr
+    assert ev == bj.simulate("6D", rounds, seed=1).ev
+    if "--log" in options:
+        assert (tmp_path / "hands.csv").read_text().splitlines()[-1].startswith(f"{rounds},")
+
+
+BAD_OPTIONS = {
+    "--rounds 0": "number of rounds",
+    "--rounds -5": "number of rounds",
+    "--rounds 1.5": "whole number",
+    "--rounds nan": "whole number",
+    "--rounds many": "1e8",
+    "--seats 8": "from 1 to 7",
+    "--seats 3 --shoe T=7": "too many seats",
+    "--seats 3 --strategy basic --strategy mimic": "one strategy or 3",
+    "--cut-card 0": "cut card",
+    "--cut-card 313": "1 to 312",
+    "--cut-card 9 --rules INF": "no place for a cut card",
+    "--strategy person": "not a strategy",
+    "--threads 0": "threads",
+    "--seed -1": "seed",
+    "--system nope": "nope",
+    "--ramp x": "ramp",
+    "--log a.csv --output a.csv": "same file",
+    "--hand T6": "--up",
+    "--up 6 --action hit": "--hand",
+    "--up 6 --hand T6 --action fold": "not an action",
+    "--up 6 --hand T6 --peeked": "--peeked",
+    "--up 6 --hand T6 --strategy random": "not random",
+    "--up 6 --cut-card 9": "--cut-card",
+    "--up 6 --total 12": "--up",
+    "--up 16": "16",
+    "--soft": "--total",
+}
+NEED_THE_TABLE = {
+    "--ramp 1=2": "needs a count",
+    "--up 6 --hand T6 --action split": "cannot split",
+    "--rules simple21 --seats 2": "one seat",
+    "--log . --rounds 1": "cannot write",
+}
+
+
+@pytest.mark.parametrize(("options", "cause"), (BAD_OPTIONS | NEED_THE_TABLE).items())
+def test_bad_options_get_one_line(options, cause, cli):
+    status, stdout, stderr = cli("simulate", *options.split())
+    assert (status, stdout, stderr.count("\n")) == (2, "", 1)
+    assert cause in stderr
+
+
+def test_help_and_bad_options_do_not_load_numba():
+    commands = [f"simulate {options}" for options in ["--help", *BAD_OPTIONS]]
+    commands += ["verify --help", "verify --rounds 0", "verify --hand T6", "verify --effort 0"]
+    code = f"""if True:
+        import sys
+        from bjmath.cli import run
+        for command in {commands}:
+            run(command.split())
+            assert "numba" not in sys.modules, command
+    """
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: bj.simulate("6D", True), "rounds"),
+        (lambda: bj.simulate("6D", 9, []), "seats"),
+        (lambda: bj.simulate("6D", 9, "person"), "use Table"),
+        (lambda: bj.sample_hand("6D", "T6", "T", "hit", "random"), "not a strategy"),
+        (lambda: bj.sample_dealer("6D", "6", soft=True), "starting total"),
+        (lambda: bj.sample_dealer(bj.Game("", bj.Shoe({"2": 5})), "2", rounds=9), "too small"),
+    ],
+)
+def test_bad_arguments(call, cause):
+    with pytest.raises(bj.InputError, match=cause):
+        call()
