@@ -10,6 +10,7 @@ import numpy as np
 
 from bjmath.engine.lattice import N_RANKS, RANK_PIPS
 from bjmath.engine.resplits import plain_split_factors
+from bjmath.engine.siblings import Terms
 
 MOST_DRAWN = 128
 """No multiset whose weight is asked for has this many cards."""
@@ -56,6 +57,22 @@ class Source:
         """
         shoe = (self.cards[pair], self.cards.sum(), self.step)
         return plain_split_factors(classes, self._by_size, shoe, float(most_hands))
+
+    def sibling_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
+        """Like one row of `split_factors`, for any of the terms of siblings.py."""
+        left = self.cards.sum() - self.step * classes[:, 0]
+        pairs = self.cards[pair] - self.step * classes[:, 1]
+        per_card = reciprocal(left)[:, None]
+        drawn = self.step * np.arange(max(term.pairs + term.others for term in terms))
+
+        def falling(cards: np.ndarray) -> np.ndarray:
+            shares = np.maximum(cards[:, None] - drawn, 0) * per_card
+            return np.column_stack([np.ones(len(cards)), shares.clip(max=1)]).cumprod(axis=1)
+
+        ways, n_pairs, n_others = zip(*terms, strict=True)
+        chances = falling(pairs)[:, n_pairs] * falling(left - pairs)[:, n_others]
+        chances *= reciprocal(falling(left)[:, np.add(n_pairs, n_others)])
+        return self._by_size[classes[:, 0]] * (chances @ np.array(ways, float))
 
     def weights(self, multisets: np.ndarray) -> np.ndarray:
         """W of each row of rank counts."""

@@ -53,17 +53,27 @@ class DealerPlan(NamedTuple):
     def against(self, counts: np.ndarray) -> tuple[Hands, np.ndarray]:
         """These hands, ready for `weigh`, and the joined classes whose factors it will need."""
         classes, class_of = distinct_rows(counts @ self.grouping)
-        together = (classes[:, None] + self.classes).reshape(-1, classes.shape[1])
-        joint_classes, joined = distinct_rows(together)
-        joined = joined.reshape(len(classes), -1).astype(np.uint32)
-        return Hands(counts, class_of.astype(np.uint32), joined), joint_classes
+        digits = _digits(classes.max(axis=0) + self.classes.max(axis=0))
+        together = np.add.outer(classes @ digits, self.classes @ digits)
+        _, first, joined = np.unique(together, return_index=True, return_inverse=True)
+        own, dealers = np.divmod(first, len(self.classes))
+        joined = joined.reshape(together.shape).astype(np.uint32)
+        return Hands(counts, class_of.astype(np.uint32), joined), classes[own] + self.classes[
+            dealers
+        ]
 
 
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct rows of an array of small counts, and each row's place among them."""
-    digits = np.cumprod([1, *(rows.max(axis=0)[:-1].astype(np.int64) + 1)])
-    _, first, place = np.unique(rows @ digits, return_index=True, return_inverse=True)
-    return rows[first], place
+    codes, place = np.unique(rows @ _digits(rows.max(axis=0)), return_inverse=True)
+    example = np.empty(len(codes), np.intp)
+    example[place] = np.arange(len(rows))
+    return rows[example], place
+
+
+def _digits(largest: np.ndarray) -> np.ndarray:
+    """Place values that give each row of counts, up to `largest`, a number of its own."""
+    return np.cumprod([1, *(largest[:-1].astype(np.int64) + 1)])
 
 
 def dealer_orders(rule: DealerRule, target: int) -> tuple[np.ndarray, np.ndarray]:

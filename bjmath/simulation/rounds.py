@@ -29,6 +29,8 @@ class Tally(NamedTuple):
 
     results: np.ndarray
     """results[seat, MOST_HALVES + half bets won] counts rounds, before any bet or insurance."""
+    resplit_results: np.ndarray
+    """The same, over all seats, for just the rounds with three or more bets settled."""
     dealer_ends: np.ndarray
     by_level: np.ndarray
     """by_level[level at the bet] is rounds, then sums of unit results and of their squares."""
@@ -235,6 +237,8 @@ def _settle(
         halves += won
     result = np.uint64(MOST_HALVES + halves)
     tally.results[number, result] += 1
+    if seat.last_hand - seat.first_hand > 2 and not spared:
+        tally.resplit_results[result] += 1
     net = house.net_wins[result]
     if len(table.players.levels):
         net += seat.insurance * (2 if natural else -1)

@@ -28,6 +28,7 @@ class Totals(NamedTuple):
     rounds: int
     run_outs: int
     results: np.ndarray
+    resplit_results: np.ndarray
     dealer_ends: np.ndarray
     by_level: np.ndarray
     shoes: np.ndarray
@@ -87,6 +88,7 @@ class Dealing:
         self.rounds = self.shoe_rounds = 0
         self.tally = Tally(
             np.zeros((len(self.seats), RESULT_BINS), np.int64),
+            np.zeros(RESULT_BINS, np.int64),
             np.zeros(DEALER_ENDS, np.int64),
             np.zeros((setup.players.bet_at.shape[1], 3)),
             np.zeros((len(self.seats) + 1, 5)),
@@ -110,10 +112,11 @@ class Dealing:
 
     def totals(self) -> Totals:
         """The tally so far, with the shoe in play counted as if it were finished."""
-        results, dealer_ends, by_level, shoes = (array.copy() for array in self.tally)
+        tally = Tally(*(array.copy() for array in self.tally))
+        shoes = tally.shoes
         if played := self.shoe_rounds:
             net = np.append(self.seats["shoe_net"], self.seats["shoe_net"].sum())
             shoes[:, :3] += np.column_stack([net, net * net, net * played])
             shoes[-1, 3:] += played * played, 1
         run_outs = int(self.pack.state["run_outs"])
-        return Totals(self.rounds, run_outs, results, dealer_ends, by_level, shoes)
+        return Totals(self.rounds, run_outs, *tally)

@@ -1,0 +1,75 @@
+"""What a chart's mistakes cost."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bjmath.game import Game, as_game
+from bjmath.model.actions import TIE
+from bjmath.model.chart import PLACES, Chart
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.questions import OFF_THE_TOP
+from bjmath.model.result import Context, Record, Result
+
+
+class Mistake(NamedTuple):
+    hand: str
+    up: str
+    played: str
+    right: str
+    cost: float
+    """What this one cell takes from a round's EV, in otherwise basic strategy."""
+
+
+@dataclass(frozen=True, repr=False)
+class Audit(Result):
+    """A chart beside basic strategy. Its rows are the mistakes, costliest first."""
+
+    chart: Chart
+    ev: float
+    basic_ev: float
+    mistakes: tuple[Mistake, ...]
+    context: Context
+
+    @property
+    def cost(self) -> float:
+        """What the whole chart gives away in a round. Mistakes interact, so it is not their sum."""
+        return self.basic_ev - self.ev
+
+    @property
+    def title(self) -> str:
+        return f"Audit of {self.chart.name}"
+
+    def _shown_rows(self) -> list[Record]:
+        return [each._asdict() for each in self.mistakes]
+
+    def _rows(self) -> list[Record]:
+        whole = dict.fromkeys(Mistake._fields) | {"hand": "all", "cost": self.cost}
+        evs = {"ev": self.ev, "basic_ev": self.basic_ev}
+        return [row | evs for row in [*self._shown_rows(), whole]]
+
+    def _remarks(self) -> list[str]:
+        return [
+            f"Wrong cells: {len(self.mistakes)}",
+            f"House edge: {-self.ev:.4%}, against {-self.basic_ev:.4%} under basic strategy",
+            f"Cost: {self.cost:.6f} a round ({self.cost:.4%} of the bet)",
+        ]
+
+
+def audit(game: Game | str, chart: Chart) -> Audit:
+    """The chart's exact EV, and the exact cost of each cell in which it loses to basic strategy."""
+    if not isinstance(chart, Chart):
+        raise InputError(f"audit takes a Chart, as Chart.read(file) gives, not {quoted(chart)}")
+    game = as_game(game)
+    basic, basic_ev = game.chart(), game.ev("basic")
+    costs = {
+        place: basic_ev - game.ev(basic.changed({place: chart[place]}))
+        for place in PLACES
+        if chart[place] != basic[place]
+    }
+    mistakes = [
+        Mistake(*place, chart[place], basic[place], cost)
+        for place, cost in sorted(costs.items(), key=lambda item: -item[1])
+        if cost > TIE
+    ]
+    context = game._context(chart, OFF_THE_TOP)
+    return Audit(chart, game.ev(chart), basic_ev, tuple(mistakes), context)

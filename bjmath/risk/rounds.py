@@ -1,0 +1,92 @@
+"""The variance of a round, and the distribution of its net win."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bjmath.engine import spread
+from bjmath.engine.spread import Chances, Split, SplitSpread, add_chances
+from bjmath.game import Game, Strategy, as_game
+from bjmath.model.errors import InputError
+from bjmath.model.frozen import FrozenMap
+from bjmath.model.questions import OFF_THE_TOP
+from bjmath.risk.distribution import Outcomes
+
+# Chances come from sums that cancel, so one this small is rounding where the truth is 0.
+_ROUNDING = 1e-15
+_FEWEST_DEALS = 2_000
+
+
+def variance(game: Game | str, strategy: Strategy = "composition") -> float:
+    """The exact variance of a round's net win, with resplits to any limit."""
+    game = as_game(game)
+    with game._lock:
+        return spread.variance(game._analysis(strategy))
+
+
+def outcomes(
+    game: Game | str, strategy: Strategy = "composition", *, samples: int = 10**7, seed: int = 0
+) -> Outcomes:
+    """The chance of each net win of a round.
+
+    It is exact, except for rounds of three or more hands from a finite shoe. Their total chance is
+    exact, but how it is shared out is estimated from about `samples` simulated splits.
+    """
+    game = as_game(game)
+    resplits: list[Split] = []
+    with game._lock:
+        analysis = game._analysis(strategy)
+        chances = spread.unsplit_outcomes(analysis)
+        for split in spread.splits_made(analysis):
+            hands = SplitSpread(analysis, split)
+            infinite = game.shoe.is_infinite
+            exact = hands.independent_outcomes() if infinite else hands.two_hand_outcomes()
+            add_chances(chances, exact)
+            rest = split.chance - sum(exact.values())
+            if not infinite and rest > 1e-12 * split.chance + _ROUNDING:
+                resplits.append(split._replace(chance=rest))
+
+    errors: dict[float, float] = {}
+    if resplits:
+        estimate, errors = _sample_resplits(game, strategy, resplits, samples, seed)
+        add_chances(chances, estimate)
+    kept = FrozenMap((net, chances[net]) for net in sorted(chances) if chances[net] > _ROUNDING)
+    estimated = sum(split.chance for split in resplits)
+    context = game._context(strategy, OFF_THE_TOP)
+    return Outcomes(kept, float(estimated), FrozenMap(errors), context)
+
+
+def _sample_resplits(
+    game: Game, strategy: Strategy, resplits: list[Split], samples: int, seed: int
+) -> tuple[Chances, Chances]:
+    """Each split is dealt in proportion to the chance that it is resplit."""
+    if game.shoe.count:
+        raise InputError(
+            "rounds of three or more hands are estimated by dealing, and a shoe known only by its "
+            "count has no cards to deal: use SPL1, or ask for the variance, which is exact"
+        )
+    from bjmath.sampling.run import play
+    from bjmath.sampling.seating import checked_rounds, seat
+    from bjmath.simulation.house import house_of, state_of
+
+    table, samples = seat(game, strategy, seed=seed).setup, checked_rounds(samples)
+    net_wins, all_resplits = house_of(game.rules).net_wins, sum(each.chance for each in resplits)
+    chances, squared_errors = np.zeros((2, len(net_wins)))
+    for number, (pair, up, chance) in enumerate(resplits):
+        cards = (pair + 1, pair + 1)
+        shoe, own_seed = game.shoe.without((*cards, up + 1)), table.seed << 8 | number
+        setup = replace(table, shoe=shoe, given_hand=state_of(cards), given_up=up, seed=own_seed)
+        deals = max(int(samples * chance / all_resplits), _FEWEST_DEALS)
+        totals, _ = play(setup, deals, threads=1)
+        if totals.rounds < deals:
+            raise KeyboardInterrupt
+        seen = int(totals.resplit_results.sum())
+        shares = totals.resplit_results / seen if seen else net_wins == 0
+        chances += chance * shares
+        # A net win that no deal showed may still have a chance of about one in those seen.
+        doubt = np.maximum(shares * (1 - shares), 1 / (seen + 1)) / (seen + 1)
+        squared_errors += chance**2 * doubt
+    found = np.flatnonzero(chances)
+    nets, errors = net_wins[found].tolist(), np.sqrt(squared_errors[found]).tolist()
+    estimate = dict(zip(nets, chances[found].tolist(), strict=True))
+    return estimate, dict(zip(nets, errors, strict=True))
