@@ -10,11 +10,14 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 if TYPE_CHECKING:
+    from bjmath.auditing import audit
+    from bjmath.batch import ev_many
     from bjmath.game import Game
     from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
     from bjmath.rational import RationalGame
     from bjmath.report.grid import chart_grid
+    from bjmath.risk import outcomes, variance
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
     from bjmath.variations import rule_effects
     from bjmath.verification import verify
@@ -32,17 +35,25 @@ __all__ = [
     "Shoe",
     "Table",
     "action_values",
+    "audit",
     "chart_grid",
+    "ev_many",
+    "outcomes",
     "presets",
     "rule_effects",
     "sample_dealer",
     "sample_hand",
     "simulate",
+    "variance",
     "verify",
 ]
 
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
 _HOMES = {
+    "ev_many": "batch",
+    "audit": "auditing",
+    "outcomes": "risk",
+    "variance": "risk",
     "Game": "game",
     "RationalGame": "rational",
     "Table": "sampling",

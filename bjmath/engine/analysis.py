@@ -1,5 +1,7 @@
 """A shoe under a game's rules, and a strategy's play of it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from bjmath.engine import runout
@@ -32,6 +34,7 @@ from bjmath.model.rules import Rules
 BEST_PLAY = np.zeros((len(ROWS), N_RANKS, N_ACTIONS), np.int8)
 """The priorities of the composition strategy: none, so that values decide."""
 
+_OWN_ROWS = np.arange(N_HANDS)
 _OPENING_SPAN = slice(OPENINGS[0], OPENINGS[-1] + 1)
 
 
@@ -47,6 +50,12 @@ def priorities(chart: Chart, rules: Rules) -> np.ndarray:
             for place, action in enumerate(wanted):
                 priority[index, up, ACTIONS.index(action)] = N_ACTIONS - place
     return priority
+
+
+def priorities_of_choices(choice: np.ndarray) -> np.ndarray:
+    """priority[hand, up, action]: keep to `choice` while it is open, and else stand or hit."""
+    last_resorts = np.array([2, 1, *[-2] * (N_ACTIONS - 2)], np.int8)
+    return np.where(choice[:, :, None] == np.arange(N_ACTIONS), np.int8(3), last_resorts)
 
 
 class Deal:
@@ -84,13 +93,22 @@ class Deal:
 class Analysis:
     """Each action's value for every hand of a deal, and what one strategy chooses.
 
-    Splits are worked out when first needed, so an instance is for one thread at a time.
+    `priority` has a row for each of a chart's rows, or for each hand. If split hands have other
+    priorities, `after_split` gives them for each pair. Splits are worked out when first needed, so
+    an instance is for one thread at a time.
     """
 
-    def __init__(self, deal: Deal, priority: np.ndarray = BEST_PLAY) -> None:
+    def __init__(
+        self,
+        deal: Deal,
+        priority: np.ndarray = BEST_PLAY,
+        after_split: Callable[[int], np.ndarray] | None = None,
+    ) -> None:
         self.deal, self.tables, self.source = deal, deal.tables, deal.source
-        self.priority = priority
-        self._chooser = Chooser(priority, self.tables.chart_row, deal.dealt)
+        self._after_split = after_split
+        self._one_more_out = priority is BEST_PLAY and self.tables.rules.split_play == "CDP1"
+        rows = _OWN_ROWS if len(priority) == N_HANDS else self.tables.chart_row
+        self._chooser = Chooser(priority, rows, deal.dealt)
         self._split_choices: dict[int, np.ndarray] = {}
         self._valued_pairs: set[int] = set()
         self._checked_splits: set[tuple[int, int]] = set()
@@ -112,11 +130,12 @@ class Analysis:
     def split_choice(self, pair: int) -> np.ndarray:
         """choice[hand, up] for the hands that come of splitting `pair`."""
         where = SPLIT_ACE if pair == ACE else AFTER_SPLIT
-        own_shoe = self.tables.rules.split_play == "CDP1" and self.priority is BEST_PLAY
-        key = pair if own_shoe else -where
+        key = pair if self._one_more_out or self._after_split else -where
         if key not in self._split_choices:
             model = self
-            if own_shoe and self.source.counts[pair]:
+            if self._after_split:
+                model = Analysis(self.deal, self._after_split(pair))
+            elif self._one_more_out and self.deal.dealt[PAIRS[pair]].any():
                 source = self.source.without(ONE_CARD[pair])
                 model = Analysis(Deal(self.tables, source, holding(SINGLES[pair]), self.deal.ups))
             choice = model._choice.copy()

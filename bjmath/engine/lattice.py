@@ -4,7 +4,7 @@ A hand is its position in these arrays. Hands with fewer cards come first, so a 
 further down the list.
 """
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -66,7 +66,7 @@ def cards_of(hand: int) -> Cards:
     return tuple(np.repeat(RANK_PIPS[order], COUNTS[hand, order]).tolist())
 
 
-@cache
+@lru_cache(maxsize=256)
 def holding(hand: int) -> np.ndarray:
     """The hands of two or more cards that hold all of `hand`'s."""
     return PLAYABLE[np.all(COUNTS[PLAYABLE] >= COUNTS[hand], axis=1)]
