@@ -7,6 +7,7 @@ import numpy as np
 from bjmath.engine import spread
 from bjmath.engine.spread import Chances, Split, SplitSpread, add_chances
 from bjmath.game import Game, Strategy, as_game
+from bjmath.model.dealing import checked_rounds
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import OFF_THE_TOP
@@ -66,7 +67,7 @@ def _sample_resplits(
             "count has no cards to deal: use SPL1, or ask for the variance, which is exact"
         )
     from bjmath.sampling.run import play
-    from bjmath.sampling.seating import checked_rounds, seat
+    from bjmath.sampling.seating import seat
     from bjmath.simulation.house import house_of, state_of
 
     table, samples = seat(game, strategy, seed=seed).setup, checked_rounds(samples)
