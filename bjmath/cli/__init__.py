@@ -21,6 +21,8 @@ _COMMANDS = {
     "grid": ("report", "Write the charts of a whole grid of rule sets."),
     "simulate": ("simulate", "Deal real cards, and estimate the EV."),
     "verify": ("verify", "Compare exact, rational and sampled figures."),
+    "audit": ("audit", "What a chart of your own costs, cell by cell."),
+    "risk": ("risk", "The variance, the spread of results, and the risk of ruin."),
     "effects": ("games", "What each single change of rule does to the house edge."),
     "presets": ("games", "The games that have names."),
     "values": ("games", "Optimal action values for reinforcement learning."),

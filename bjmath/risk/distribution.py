@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from bjmath.model.result import Context, Record, Result
+from bjmath.risk import ruin, sessions
+from bjmath.risk.kelly import Kelly, best_stake
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -16,6 +18,8 @@ class Outcomes(Result, Mapping[float, float]):
     stderr: Mapping[float, float]
     """The standard error of each chance that has an estimated part."""
     context: Context
+    deviations: tuple[Mapping[float, float], ...] = ()
+    """The independent ways in which the chances may be off together, one standard error each."""
 
     @property
     def exact(self) -> bool:
@@ -29,6 +33,26 @@ class Outcomes(Result, Mapping[float, float]):
     def variance(self) -> float:
         ev = self.ev
         return sum((net - ev) ** 2 * chance for net, chance in self.items())
+
+    def after(self, rounds: int) -> sessions.Session:
+        """The net win of up to 10**8 rounds, at flat bets and with no limit on the bankroll."""
+        return sessions.after(self, rounds)
+
+    def goal(self, bankroll: float, goal: float) -> ruin.Goal:
+        """The chance that `bankroll` reaches `goal` before ruin, and the expected rounds to either.
+
+        Both are in bets. Ruin is having less than one bet; a double or split that the bankroll
+        cannot cover is made on credit.
+        """
+        return ruin.reach_goal(self, bankroll, goal)
+
+    def risk_of_ruin(self, bankroll: float) -> ruin.Ruin:
+        """The chance of ruin, as `goal` has it, in endless play. With no edge it is 1."""
+        return ruin.risk_of_ruin(self, bankroll)
+
+    def kelly(self) -> Kelly:
+        """The share of the bankroll to bet for the fastest growth. With no edge it is 0."""
+        return best_stake(self)
 
     @property
     def title(self) -> str:

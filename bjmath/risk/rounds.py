@@ -47,14 +47,31 @@ def outcomes(
             if not infinite and rest > 1e-12 * split.chance + _ROUNDING:
                 resplits.append(split._replace(chance=rest))
 
-    errors: dict[float, float] = {}
-    if resplits:
-        estimate, errors = _sample_resplits(game, strategy, resplits, samples, seed)
-        add_chances(chances, estimate)
-    kept = FrozenMap((net, chances[net]) for net in sorted(chances) if chances[net] > _ROUNDING)
-    estimated = sum(split.chance for split in resplits)
     context = game._context(strategy, OFF_THE_TOP)
-    return Outcomes(kept, float(estimated), FrozenMap(errors), context)
+    if not resplits:
+        return Outcomes(_in_order(chances), 0.0, FrozenMap(), context)
+
+    sample = _sample_resplits(game, strategy, resplits, samples, seed)
+    # Unmatched, the sample's error in the mean could be as large as a small edge.
+    estimated, ev = float(sum(split.chance for split in resplits)), game.ev(strategy)
+    moments = [
+        whole - sum(net**power * chance for net, chance in chances.items())
+        for power, whole in ((1, ev), (2, variance(game, strategy) + ev**2))
+    ]
+    fitted, deviations = matched(sample.nets, sample.chances, sample.errors, [estimated, *moments])
+    errors = np.maximum(np.linalg.norm(deviations, axis=0), sample.least_error)
+
+    def by_net(values: np.ndarray) -> FrozenMap[float, float]:
+        return FrozenMap(zip(sample.nets.tolist(), values.tolist(), strict=True))
+
+    add_chances(chances, dict(by_net(fitted)))
+    return Outcomes(
+        _in_order(chances), estimated, by_net(errors), context, tuple(map(by_net, deviations))
+    )
+
+
+def _in_order(chances: Chances) -> FrozenMap[float, float]:
+    return FrozenMap((net, chances[net]) for net in sorted(chances) if chances[net] > _ROUNDING)
 
 
 def _sample_resplits(
@@ -84,10 +101,9 @@ def _sample_resplits(
         seen = int(totals.resplit_results.sum())
         shares = totals.resplit_results / seen if seen else net_wins == 0
         chances += chance * shares
+        squared_errors += chance**2 * shares / (seen + 1)
         # A net win that no deal showed may still have a chance of about one in those seen.
-        doubt = np.maximum(shares * (1 - shares), 1 / (seen + 1)) / (seen + 1)
-        squared_errors += chance**2 * doubt
+        unseen += (chance / (seen + 1)) ** 2
     found = np.flatnonzero(chances)
-    nets, errors = net_wins[found].tolist(), np.sqrt(squared_errors[found]).tolist()
-    estimate = dict(zip(nets, chances[found].tolist(), strict=True))
-    return estimate, dict(zip(nets, errors, strict=True))
+    errors = np.sqrt(np.maximum(squared_errors[found], unseen))
+    return _Sample(net_wins[found], chances[found], errors, unseen**0.5)

@@ -1,10 +1,12 @@
 """Results as matplotlib figures. Nothing here uses pyplot, so no display is needed."""
 
+from bjmath.report.plots.audits import marked_chart
 from bjmath.report.plots.charts import chart_picture
 from bjmath.report.plots.dealer import bust_by_up, dealer_totals
 from bjmath.report.plots.dispatch import draw, plot
 from bjmath.report.plots.files import format_of, render, save
 from bjmath.report.plots.runs import convergence
+from bjmath.report.plots.winnings import round_winnings, session_winnings
 
 __all__ = [
     "bust_by_up",
@@ -13,7 +15,10 @@ __all__ = [
     "dealer_totals",
     "draw",
     "format_of",
+    "marked_chart",
     "plot",
     "render",
+    "round_winnings",
     "save",
+    "session_winnings",
 ]

@@ -1,0 +1,29 @@
+"""A chart with its mistakes marked."""
+
+from dataclasses import replace
+
+from matplotlib.figure import Figure
+
+from bjmath.auditing import Audit
+from bjmath.report.plots.charts import chart_picture
+from bjmath.report.plots.dispatch import draw
+from bjmath.report.wording import signed
+
+
+@draw.register(Audit)
+def marked_chart(audit: Audit, *, title: str | None = None) -> Figure:
+    """The chart as it was given, with the right play under each wrong one."""
+    edge, basic_edge = (signed(-100 * ev, 3).removeprefix("+") for ev in (audit.ev, audit.basic_ev))
+    note = f"House edge {edge}%, against {basic_edge}% under basic strategy. "
+    if audit.mistakes:
+        worst = audit.mistakes[0]
+        note += (
+            f"Wrong cells ({len(audit.mistakes)}) are outlined, with the right play on black. The "
+            f"costliest is {worst.hand} against {worst.up}, at {100 * worst.cost:.3g}% of a bet a "
+            "round."
+        )
+    else:
+        note += "No cell is wrong."
+    marks = {(each.hand, each.up): each.right for each in audit.mistakes}
+    chart = replace(audit.chart, context=audit.context)
+    return chart_picture(chart, marks=marks, title=title or audit.title, note=note)
