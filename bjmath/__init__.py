@@ -11,7 +11,7 @@ from bjmath.model.shoe import Shoe
 
 if TYPE_CHECKING:
     from bjmath.auditing import audit
-    from bjmath.batch import ev_many
+    from bjmath.batch import ev_many, hand_many, random_shoes
     from bjmath.game import Game
     from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
@@ -38,8 +38,10 @@ __all__ = [
     "audit",
     "chart_grid",
     "ev_many",
+    "hand_many",
     "outcomes",
     "presets",
+    "random_shoes",
     "rule_effects",
     "sample_dealer",
     "sample_hand",
@@ -51,6 +53,8 @@ __all__ = [
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
 _HOMES = {
     "ev_many": "batch",
+    "hand_many": "batch",
+    "random_shoes": "batch",
     "audit": "auditing",
     "outcomes": "risk",
     "variance": "risk",

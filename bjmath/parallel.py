@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import TypeVar
 
 from bjmath.model.errors import InputError, quoted, whole_number
@@ -45,7 +46,8 @@ def ordered_map(
         pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
         stack.callback(lambda: [future.cancel() for future in pending])
         for chunk in chunks:
-            pending.append(pool.submit(work, chunk))
+            # As one callable, because Dask searches arguments and rebuilds their containers.
+            pending.append(pool.submit(partial(work, chunk)))
             if len(pending) >= in_flight:
                 yield pending.popleft().result()
         while pending:

@@ -23,6 +23,7 @@ _COMMANDS = {
     "verify": ("verify", "Compare exact, rational and sampled figures."),
     "audit": ("audit", "What a chart of your own costs, cell by cell."),
     "risk": ("risk", "The variance, the spread of results, and the risk of ruin."),
+    "batch": ("batch", "The EV of each of many shoes, or of a hand in each."),
     "effects": ("games", "What each single change of rule does to the house edge."),
     "presets": ("games", "The games that have names."),
     "values": ("games", "Optimal action values for reinforcement learning."),

@@ -1,0 +1,134 @@
+"""A running Dask cluster as an executor that reports trouble, where Dask's own would wait on."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, wait
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import bjmath as bj
+from bjmath.cli.options import notice
+from bjmath.model.errors import InputError, quoted
+from bjmath.parallel import MOST_THREADS
+
+CONNECT_SECONDS = 3.0
+PATIENCE_SECONDS = 60.0
+"""How long the cluster may have no workers, or the scheduler give no answer."""
+
+_POLL_SECONDS = 1.0
+# Workers may join later, and should find work waiting.
+_LEAST_THREADS = 16
+_ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):(?P<port>\d{1,5})")
+
+
+@contextmanager
+def connected(address: str) -> Iterator["Cluster"]:
+    found = _ADDRESS.fullmatch(address)
+    if not found or not 0 < int(found["port"]) < 2**16:
+        raise InputError(f"{quoted(address)} is not a scheduler's address: write tcp://HOST:PORT")
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask, from the cluster extra: pip install 'bjmath[cluster]'"
+        ) from None
+    with ExitStack() as stack:
+        # Dask logs a traceback for each failure that is reported here in a line.
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable(logging.CRITICAL)
+        try:
+            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except Exception:  # Another kind of server at that port can cause any error.
+            raise InputError(
+                f"no Dask scheduler answers at {address}: check the address, "
+                "or start one with 'dask scheduler'"
+            ) from None
+        stack.callback(_close, client)
+        yield Cluster(client, address)
+
+
+class Cluster(Executor):
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        # Chunks are not shared between runs, so nothing is gained by hashing them.
+        self._executor = client.get_executor(pure=False)
+        self._empty_since: float | None = None
+        self.threads = min(max(self._working_threads(), _LEAST_THREADS), MOST_THREADS)
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        work = partial(_on_worker, bj.__version__, partial(fn, *args, **kwargs))
+        self._check_connection()
+        try:
+            return _Watched(self._executor.submit(work), self._result)
+        except Exception:
+            self._check_connection()
+            raise
+
+    def _result(self, future: Future[Any]) -> Any:
+        while not (future.done() or wait([future], _POLL_SECONDS).done):
+            self._working_threads()
+        try:
+            return future.result()
+        except InputError:
+            raise
+        except CancelledError:
+            raise self._lost() from None
+        except Exception as error:
+            self._check_connection()
+            raise InputError(
+                f"the cluster at {self._address} failed with {quoted(error)}: check that its "
+                f"machines have bjmath {bj.__version__} and enough memory"
+            ) from None
+
+    def _working_threads(self) -> int:
+        self._check_connection()
+        try:
+            threads = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
+        except Exception:
+            raise self._lost() from None
+        if threads:
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = time.monotonic()
+            notice(f"The cluster has no workers: waiting up to {PATIENCE_SECONDS:g} s for one.")
+        elif time.monotonic() - self._empty_since > PATIENCE_SECONDS:
+            raise InputError(
+                f"the cluster has no workers: start some with 'dask worker {self._address}'"
+            )
+        return threads
+
+    def _check_connection(self) -> None:
+        if self._client.status != "running":
+            raise self._lost()
+
+    def _lost(self) -> InputError:
+        return InputError(f"lost the scheduler at {self._address}: check that it is running")
+
+
+class _Watched(Future[Any]):
+    """Stands for a future of Dask's, and watches the cluster while its result is awaited."""
+
+    def __init__(self, future: Future[Any], await_result: Callable[[Future[Any]], Any]) -> None:
+        super().__init__()
+        self._future, self._await_result = future, await_result
+
+    def result(self, timeout: float | None = None) -> Any:
+        return self._await_result(self._future)
+
+    def cancel(self) -> bool:
+        """Closing the client drops all its tasks at once, and needs no living scheduler."""
+        return False
+
+
+def _on_worker(version: str, work: Callable[[], Any]) -> Any:
+    if version != bj.__version__:
+        raise InputError(f"a worker has bjmath {bj.__version__}: install {version} on each")
+    return work()
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):
+        client.close(timeout=CONNECT_SECONDS)

@@ -1,0 +1,35 @@
+"""The options that say where a command's work runs."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from cyclopts import Parameter
+
+from bjmath.parallel import thread_count
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class WorkerOptions:
+    threads: int | None = None
+    """How many chunks of work run at once. By default, as suits the cores or the cluster."""
+
+    scheduler: str | None = None
+    """Run on the Dask cluster at this address, such as tcp://127.0.0.1:8786."""
+
+    @contextmanager
+    def started(self) -> Iterator[tuple[Executor | None, int | None]]:
+        """The executor and the threads, as `ordered_map` takes them."""
+        thread_count(self.threads)
+        if self.scheduler is None:
+            yield None, self.threads
+            return
+        from bjmath.cli.cluster import connected
+
+        with connected(self.scheduler) as cluster:
+            yield cluster, self.threads or cluster.threads
+
+
+USUAL_WORKERS = WorkerOptions()
