@@ -15,7 +15,7 @@ from bjmath.model.result import Record
 from bjmath.report import palette, tables, wording
 from bjmath.report.findings import Findings
 
-_FIRST_EXCEPTIONS, _MOST_EXCEPTIONS = 12, 200
+_FIRST_EXCEPTIONS, _MOST_EXCEPTIONS = 10, 200
 
 
 def page(findings: Findings, title: str) -> str:

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
@@ -40,7 +41,8 @@ def new_picture(title: str, context: Context | str, height: float, note: str = "
     about = [*_statement(context), *textwrap.wrap(note, _SMALL_LETTERS)]
     under_title = height + 0.12 + len(about) * _SMALL_LINE
     top = under_title + 0.04 + len(heading) * _TITLE_LINE
-    figure = Picture((WIDTH, top + MARGIN - 0.05), facecolor=PAPER, layout="none")
+    figure = Picture((WIDTH, top + MARGIN - 0.05), facecolor=PAPER)
+    figure.set_layout_engine("none")
     for index, line in enumerate(heading):
         write(figure, MARGIN, top - (index + 0.75) * _TITLE_LINE, line, 14.5, INK, "bold")
     for index, line in enumerate(about):
@@ -107,6 +109,6 @@ def letter(axes: Axes, labels: Sequence[Label], size: float, bold: bool = False)
 def _outline(text: str, size: float, bold: bool) -> Path:
     font = FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")
     path = TextPath((0, 0), text, size=size, prop=font)
-    across = path.vertices[path.codes != Path.CLOSEPOLY, 0]  # type: ignore[call-overload,index]
+    across = np.asarray(path.vertices)[path.codes != Path.CLOSEPOLY, 0]
     centred = Affine2D().translate(-(across.min() + across.max()) / 2, -size * _CAPITAL_HEIGHT / 2)
     return centred.scale(1 / 72).transform_path(path)

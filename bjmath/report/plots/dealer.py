@@ -1,7 +1,6 @@
 """Pictures of the dealer's odds."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -12,9 +11,7 @@ from bjmath.model.errors import InputError
 from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
 from bjmath.report.plots.canvas import graph, key, new_picture
 from bjmath.report.plots.dispatch import draw
-
-if TYPE_CHECKING:
-    from bjmath.sampling.results import SampledDealer
+from bjmath.sampling.results import SampledDealer
 
 _HEIGHT = 3.9
 _BAR_WIDTH = 0.72
@@ -23,13 +20,13 @@ _ERRORS = 2
 
 @draw.register(DealerOdds)
 def dealer_totals(
-    odds: DealerOdds, *, sampled: "SampledDealer | None" = None, title: str | None = None
+    odds: DealerOdds, *, sampled: SampledDealer | None = None, title: str | None = None
 ) -> Figure:
     """The histogram of final totals, with a sample of the same question over it if given."""
     if sampled is not None:
         _require_same_question(odds, sampled)
-    samples = [sampled] if sampled else [odds] if hasattr(odds, "stderr") else []
-    totals = sorted({end for each in (odds, *samples) for end in each if isinstance(end, int)})
+    sample = odds if sampled is None and isinstance(odds, SampledDealer) else sampled
+    totals = sorted({end for end in (*odds, *(sample or ())) if isinstance(end, int)})
     ends: list[int | str] = [total for total in totals if total <= 21]
     ends += [BLACKJACK] if odds[BLACKJACK] else []
     standing = len(ends)
@@ -46,7 +43,9 @@ def dealer_totals(
     ):
         if places:
             axes.bar(places, [chances[at] for at in places], _BAR_WIDTH, color=colour, label=label)
-    tops = _overlay(axes, ends, chances, samples)
+    tops = chances
+    if sample:
+        tops = _error_bars(axes, chances, [(sample.get(e, 0), sample.stderr(e)) for e in ends])
     _label_bars(axes, ["BJ" if end == BLACKJACK else str(end) for end in ends], chances, tops)
     key(axes)
     return figure
@@ -55,7 +54,7 @@ def dealer_totals(
 def bust_by_up(
     odds: Sequence[DealerOdds],
     *,
-    sampled: "Sequence[SampledDealer]" = (),
+    sampled: Sequence[SampledDealer] = (),
     title: str | None = None,
 ) -> Figure:
     """The chance of a bust from each of several starts, with a sample of each if given."""
@@ -65,7 +64,10 @@ def bust_by_up(
         raise InputError("give one sample for each of the dealer's odds")
     for each, sample in zip(odds, sampled, strict=False):
         _require_same_question(each, sample)
-    note = f"Samples: {sampled[0].context.given}" if sampled else ""
+    note = ""
+    if sampled:  # The peek discards deals, so the samples may differ in size.
+        most = max(sample.rounds for sample in sampled)
+        note = f"Samples: up to {most:,} deals; {sampled[0].context.given}"
     figure = new_picture(
         title or "Dealer's chance of busting, by up-card", odds[0].context, _HEIGHT, note
     )
@@ -80,8 +82,8 @@ def bust_by_up(
     return figure
 
 
-def _require_same_question(odds: DealerOdds, sampled: "SampledDealer") -> None:
-    if not isinstance(sampled, DealerOdds) or not hasattr(sampled, "stderr"):
+def _require_same_question(odds: DealerOdds, sampled: SampledDealer) -> None:
+    if not isinstance(sampled, SampledDealer):
         raise InputError("sampled must be what bjmath.sample_dealer returns")
 
     def question(each: DealerOdds) -> tuple[object, ...]:
@@ -90,13 +92,6 @@ def _require_same_question(odds: DealerOdds, sampled: "SampledDealer") -> None:
 
     if question(odds) != question(sampled):
         raise InputError("the sample is of another question: use the same game, cards and peek")
-
-
-def _overlay(axes: Axes, ends: list[int | str], chances: list[float], samples: list) -> list[float]:
-    if not samples:
-        return chances
-    (sample,) = samples
-    return _error_bars(axes, chances, [(sample.get(end, 0), sample.stderr(end)) for end in ends])
 
 
 def _error_bars(

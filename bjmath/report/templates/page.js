@@ -28,18 +28,19 @@ function figure(ev, isBest) {
   return element("td", isBest ? element("strong", signed(ev), { className: "best" }) : signed(ev));
 }
 
-function actionsTable(cell) {
-  const rows = cell.evs.map(([action, ev]) => [capital(action), figure(ev, action === cell.best)]);
-  return table("Over the hands in this cell", ["Action", "EV"], rows);
+function actionsTable(caption, { evs, best }) {
+  const rows = evs.map(([action, ev]) => [capital(action), figure(ev, action === best)]);
+  return table(caption, ["Action", "EV"], rows);
 }
 
 function handsTable(hands) {
+  if (hands.length === 1) return actionsTable(`${hands[0].cards}, with the best later play`, hands[0]);
   const evsOf = (hand) => Object.fromEntries(hand.evs);
   const actions = ACTIONS.filter((action) => hands.some((hand) => action in evsOf(hand)));
   const rows = hands.map((hand) =>
     [hand.cards, ...actions.map((action) => figure(evsOf(hand)[action], action === hand.best))]);
   const names = actions.map((action) => (action === "surrender" ? "Surr." : capital(action)));
-  return table("Two-card hands, with the best underlined", ["", ...names], rows);
+  return table("Two-card hands, with the best later play", ["", ...names], rows);
 }
 
 function describe(name) {
@@ -51,7 +52,7 @@ function describe(name) {
   const hands = cell.hands.length
     ? handsTable(cell.hands)
     : element("p", "No two-card hand has this choice.", { className: "statement" });
-  return [...parts, actionsTable(cell), hands];
+  return [...parts, actionsTable("This cell, with the chart's later play", cell), hands];
 }
 
 function choose(button) {
