@@ -12,7 +12,7 @@ import bjmath as bj
 FRESH_GAMES = ("1D H17 DAS LS", "6D H17 DAS LS")
 FRESH_ROUNDS, CUT_CARD_ROUNDS = 10**9, 2 * 10**8
 STANDARD_ERRORS = 4
-# The published figures are rounded samples themselves, and their chart was derived separately.
+# The published figures are rounded samples themselves.
 SLACK_PERCENT = 0.003
 
 # Simulated by Hugues Hoppe: github.com/hhoppe/blackjack, commit 2108a04, blackjack.py.

@@ -60,7 +60,8 @@ class Run(Result):
 
     @property
     def title(self) -> str:
-        return f"Simulation of {self.rounds:,} rounds{', interrupted' * self.interrupted}"
+        rounds = f"{self.rounds:,} round{'s' * (self.rounds > 1)}"
+        return f"Simulation of {rounds}{', interrupted' * self.interrupted}"
 
     def _rows(self) -> list[Record]:
         def row(name: str, value: float, item: object = None, stderr: object = None) -> Record:
