@@ -12,6 +12,7 @@ from bjmath.cli.options import (
     ShoeOptions,
     notice,
 )
+from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.files import write_files
 from bjmath.model.result import Listing
 from bjmath.report import tables
@@ -53,7 +54,7 @@ def grid(
     rules: str = "",
     vary: list[str] | None = None,
     output: Path = Path("reports/grid"),
-    threads: int | None = None,
+    workers: WorkerOptions = USUAL_WORKERS,
     format: Format = "table",
     shoe: ShoeOptions = USUAL_SHOE,
 ) -> None:
@@ -64,7 +65,6 @@ def grid(
         vary: The choices on one topic, such as "H17 S17"; repeat it for more topics, up to 500
             games in all. By default "1D 2D 6D", "H17 S17", "DAS NDAS" and "NS LS".
         output: The folder.
-        threads: How many games to work on at once. By default, up to 4.
         format: How to print the index.
     """
     base, cards = shoe.resolve(rules)
@@ -73,8 +73,11 @@ def grid(
 
     given = None if shoe == USUAL_SHOE else cards
     axes = vary or (USUAL_AXES if given is None else USUAL_AXES[1:])
-    with progress_bar("Charts", len(grid_games(base, axes, given))) as advance:
-        charts = chart_grid(base, axes, shoe=given, threads=threads, progress=advance)
+    games = len(grid_games(base, axes, given))
+    with workers.started() as (executor, threads), progress_bar("Charts", games) as advance:
+        charts = chart_grid(
+            base, axes, shoe=given, executor=executor, threads=threads, progress=advance
+        )
     files = charts.files()
     _write(output, files)
     OutputOptions(format=format).emit(charts)

@@ -19,6 +19,7 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
+from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.cards import parse_cards
 from bjmath.model.counts import System
 from bjmath.model.dealing import checked_cut_card, checked_rounds, checked_seats, checked_seed
@@ -26,7 +27,6 @@ from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import Ramp
 from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
-from bjmath.parallel import thread_count
 
 if TYPE_CHECKING:
     from bjmath.game import Strategy
@@ -81,7 +81,7 @@ def simulate(
     log: Path | None = None,
     verbose: bool = False,
     seed: Seed = None,
-    threads: Threads = None,
+    workers: WorkerOptions = USUAL_WORKERS,
     question: Question = _NO_QUESTION,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
@@ -100,7 +100,7 @@ def simulate(
     """
     usual_rounds = _USUAL_VERBOSE_ROUNDS if verbose else _USUAL_ROUNDS
     count = read_rounds(usual_rounds if rounds is None else rounds)
-    seed, threads = checked_seed(seed), thread_count(threads)
+    seed = checked_seed(seed)
     strategies = [read_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
     _, shoe = game.resolve(game.rules)
 
@@ -111,9 +111,9 @@ def simulate(
         if of_table:
             raise InputError(f"{of_table} is for whole rounds, not a single question: drop it")
         if question.hand is None and question.action is None:
-            out.emit(_sample_dealer(question, game, count, seed, threads))
+            out.emit(_sample_dealer(question, game, count, seed, workers))
         else:
-            out.emit(_sample_hand(question, game, strategies, count, seed, threads))
+            out.emit(_sample_hand(question, game, strategies, count, seed, workers))
         return 0
 
     checked_seats(shoe, seats, len(strategies))
@@ -127,7 +127,7 @@ def simulate(
         print(*played.story(), "", sep="\n", file=sys.stdout if is_table else sys.stderr)
 
     is_table = out.chosen_format == "table"
-    with _progress(count, shown=not verbose) as progress:
+    with workers.started() as (executor, threads), _progress(count, not verbose) as progress:
         run = bj.simulate(
             game.game(),
             count,
@@ -141,6 +141,7 @@ def simulate(
             on_round=tell if verbose else None,
             progress=progress,
             threads=threads,
+            executor=executor,
         )
     out.emit(run, *([run.by_count] if run.by_count else []))
     if run.interrupted:
@@ -159,7 +160,7 @@ def read_rounds(text: str, least: int = 1) -> int:
 
 
 def _sample_dealer(
-    asked: Question, game: GameOptions, rounds: int, seed: int, threads: int
+    asked: Question, game: GameOptions, rounds: int, seed: int, workers: WorkerOptions
 ) -> Result:
     if asked.total is None and (asked.soft or asked.up is None):
         raise InputError("give the dealer's --up, or a --total with or without --soft")
@@ -168,7 +169,7 @@ def _sample_dealer(
     ):
         raise InputError(f"--total takes no {extra}; --remove takes cards out")
     cards, seen = parse_cards(asked.up or ()), parse_cards(asked.seen or ())
-    with _progress(rounds) as progress:
+    with workers.started() as (executor, threads), _progress(rounds) as progress:
         return bj.sample_dealer(
             game.game(),
             cards,
@@ -181,6 +182,7 @@ def _sample_dealer(
             seed=seed,
             progress=progress,
             threads=threads,
+            executor=executor,
         )
 
 
@@ -190,7 +192,7 @@ def _sample_hand(
     strategies: list["Strategy"],
     rounds: int,
     seed: int,
-    threads: int,
+    workers: WorkerOptions,
 ) -> Result:
     if asked.hand is None or asked.up is None:
         raise InputError("a hand needs its cards and the dealer's: give --hand T6 --up T")
@@ -205,7 +207,7 @@ def _sample_hand(
 
     table, samples = game.game(), []
     for action in chosen or table.hand(asked.hand, asked.up, strategy).evs:
-        with _progress(rounds) as progress:
+        with workers.started() as (executor, threads), _progress(rounds) as progress:
             sample = bj.sample_hand(
                 table,
                 asked.hand,
@@ -216,6 +218,7 @@ def _sample_hand(
                 seed=seed,
                 progress=progress,
                 threads=threads,
+                executor=executor,
             )
         samples.append(sample)
     rows = tuple(row for each in samples for row in each._rows())

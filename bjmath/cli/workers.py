@@ -19,10 +19,12 @@ class WorkerOptions:
     scheduler: str | None = None
     """Run on the Dask cluster at this address, such as tcp://127.0.0.1:8786."""
 
+    def __post_init__(self) -> None:
+        thread_count(self.threads)
+
     @contextmanager
     def started(self) -> Iterator[tuple[Executor | None, int | None]]:
         """The executor and the threads, as `ordered_map` takes them."""
-        thread_count(self.threads)
         if self.scheduler is None:
             yield None, self.threads
             return

@@ -1,8 +1,10 @@
 """Sampling one question: the dealer's total, or one hand with a forced first action."""
 
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -37,6 +39,7 @@ def sample_dealer(
     seed: int | None = None,
     progress: Callable[[int], object] | None = None,
     threads: int | None = None,
+    executor: Executor | None = None,
 ) -> SampledDealer:
     """`Game.dealer`, or with a `total` `Game.dealer_from`, by dealing `rounds` times."""
     game, rounds, seed = as_game(game), checked_rounds(rounds), checked_seed(seed)
@@ -49,19 +52,9 @@ def sample_dealer(
         raise InputError("a starting total takes no cards, seen or peeked")
     else:
         asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
-    shoe, tables = game.shoe.without(asked.cards + asked.seen), house.house_of(game.rules)
-    start = house.dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
-
-    def deal(chunk: tuple[int, int]) -> np.ndarray:
-        ends = np.zeros(house.DEALER_ENDS, np.int64)
-        pack = new_pack(shoe, np.random.SeedSequence([seed, chunk[0]]))
-        play_dealer(tables, pack, start, asked.player_total or 21, chunk[1], ends)
-        if pack.state["run_outs"]:
-            raise too_few_cards("the dealer has finished")
-        return ends
-
+    deal = partial(_deal_to_dealer, asked, seed)
     counts = np.zeros(house.DEALER_ENDS, np.int64)
-    with closing(ordered_map(deal, chunks_of(rounds), threads=threads)) as chunks:
+    with closing(ordered_map(deal, chunks_of(rounds), executor, threads)) as chunks:
         for chunk in chunks:
             counts += chunk
             if progress:
@@ -71,6 +64,17 @@ def sample_dealer(
     counted = rounds - ends.get(BLACKJACK, 0) * asked.peeked
     context = replace(odds.context, given=f"{odds.context.given}, sampled with seed {seed}")
     return SampledDealer(odds.start, odds.probabilities, context, counted)
+
+
+def _deal_to_dealer(asked: DealerQuestion, seed: int, chunk: tuple[int, int]) -> np.ndarray:
+    shoe, tables = asked.shoe.without(asked.cards + asked.seen), house.house_of(asked.rules)
+    start = house.dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
+    ends = np.zeros(house.DEALER_ENDS, np.int64)
+    pack = new_pack(shoe, np.random.SeedSequence([seed, chunk[0]]))
+    play_dealer(tables, pack, start, asked.player_total or 21, chunk[1], ends)
+    if pack.state["run_outs"]:
+        raise too_few_cards("the dealer has finished")
+    return ends
 
 
 def sample_hand(
@@ -84,6 +88,7 @@ def sample_hand(
     seed: int | None = None,
     progress: Callable[[int], object] | None = None,
     threads: int | None = None,
+    executor: Executor | None = None,
 ) -> SampledHand:
     """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
 
@@ -102,7 +107,7 @@ def sample_hand(
     seating.setup.players.plans[:, house.UNSPLIT, hand, rank] = ACTIONS.index(first)
     shoe = game.shoe.without((*asked.cards, asked.up))
     setup = replace(seating.setup, shoe=shoe, given_hand=hand, given_up=rank)
-    totals, _ = play(setup, rounds, progress, threads)
+    totals, _ = play(setup, rounds, progress, threads, executor)
     if totals.rounds < rounds:
         raise KeyboardInterrupt
     if totals.run_outs:
