@@ -40,12 +40,12 @@ class Audit(Result):
         return f"Audit of {self.chart.name}"
 
     def _shown_rows(self) -> list[Record]:
-        return [each._asdict() for each in self.mistakes]
+        return [each._asdict() | {"cost": f"{each.cost:.5%}"} for each in self.mistakes]
 
     def _rows(self) -> list[Record]:
         whole = dict.fromkeys(Mistake._fields) | {"hand": "all", "cost": self.cost}
         evs = {"ev": self.ev, "basic_ev": self.basic_ev}
-        return [row | evs for row in [*self._shown_rows(), whole]]
+        return [row | evs for row in [*(each._asdict() for each in self.mistakes), whole]]
 
     def _remarks(self) -> list[str]:
         return [

@@ -1,21 +1,30 @@
 """The variance of a round, and the distribution of its net win."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine import spread
 from bjmath.engine.spread import Chances, Split, SplitSpread, add_chances
 from bjmath.game import Game, Strategy, as_game
-from bjmath.model.dealing import checked_rounds
+from bjmath.model.dealing import checked_rounds, checked_seed
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import OFF_THE_TOP
 from bjmath.risk.distribution import Outcomes
+from bjmath.risk.matching import matched
 
 # Chances come from sums that cancel, so one this small is rounding where the truth is 0.
 _ROUNDING = 1e-15
 _FEWEST_DEALS = 2_000
+
+
+class _Sample(NamedTuple):
+    nets: np.ndarray
+    chances: np.ndarray
+    errors: np.ndarray
+    least_error: float
 
 
 def variance(game: Game | str, strategy: Strategy = "composition") -> float:
@@ -31,9 +40,10 @@ def outcomes(
     """The chance of each net win of a round.
 
     It is exact, except for rounds of three or more hands from a finite shoe. Their total chance is
-    exact, but how it is shared out is estimated from about `samples` simulated splits.
+    exact, but how it is shared out is estimated from about `samples` simulated splits, and
+    then fitted to the exact EV and variance.
     """
-    game = as_game(game)
+    game, samples, seed = as_game(game), checked_rounds(samples), checked_seed(seed)
     resplits: list[Split] = []
     with game._lock:
         analysis = game._analysis(strategy)
@@ -76,7 +86,7 @@ def _in_order(chances: Chances) -> FrozenMap[float, float]:
 
 def _sample_resplits(
     game: Game, strategy: Strategy, resplits: list[Split], samples: int, seed: int
-) -> tuple[Chances, Chances]:
+) -> _Sample:
     """Each split is dealt in proportion to the chance that it is resplit."""
     if game.shoe.count:
         raise InputError(
@@ -87,9 +97,10 @@ def _sample_resplits(
     from bjmath.sampling.seating import seat
     from bjmath.simulation.house import house_of, state_of
 
-    table, samples = seat(game, strategy, seed=seed).setup, checked_rounds(samples)
+    table = seat(game, strategy, seed=seed).setup
     net_wins, all_resplits = house_of(game.rules).net_wins, sum(each.chance for each in resplits)
     chances, squared_errors = np.zeros((2, len(net_wins)))
+    unseen = 0.0
     for number, (pair, up, chance) in enumerate(resplits):
         cards = (pair + 1, pair + 1)
         shoe, own_seed = game.shoe.without((*cards, up + 1)), table.seed << 8 | number
