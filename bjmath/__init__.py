@@ -12,9 +12,17 @@ from bjmath.model.shoe import Shoe
 if TYPE_CHECKING:
     from bjmath.auditing import audit
     from bjmath.batch import ev_many, hand_many, random_shoes
+    from bjmath.counting import (
+        decision_by_count,
+        edge_by_count,
+        effects_of_removal,
+        indices,
+        rate_systems,
+    )
     from bjmath.game import Game
     from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
+    from bjmath.model.indexed import IndexChart
     from bjmath.rational import RationalGame
     from bjmath.report.grid import chart_grid
     from bjmath.risk import outcomes, variance
@@ -28,6 +36,7 @@ __all__ = [
     "Action",
     "Chart",
     "Game",
+    "IndexChart",
     "InputError",
     "OutOfCardsError",
     "RationalGame",
@@ -37,11 +46,16 @@ __all__ = [
     "action_values",
     "audit",
     "chart_grid",
+    "decision_by_count",
+    "edge_by_count",
+    "effects_of_removal",
     "ev_many",
     "hand_many",
+    "indices",
     "outcomes",
     "presets",
     "random_shoes",
+    "rate_systems",
     "rule_effects",
     "sample_dealer",
     "sample_hand",
@@ -52,6 +66,12 @@ __all__ = [
 
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
 _HOMES = {
+    "IndexChart": "model.indexed",
+    "decision_by_count": "counting",
+    "edge_by_count": "counting",
+    "effects_of_removal": "counting",
+    "indices": "counting",
+    "rate_systems": "counting",
     "ev_many": "batch",
     "hand_many": "batch",
     "random_shoes": "batch",

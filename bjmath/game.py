@@ -14,6 +14,7 @@ from bjmath.model.answers import DealerOdds, Edge, HandEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, tally
 from bjmath.model.chart import Chart, mimic_chart
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import (
     OFF_THE_TOP,
     DealerQuestion,
@@ -183,6 +184,11 @@ def as_game(game: Game | Rules | str) -> Game:
 def strategy_name(strategy: Strategy) -> str:
     if isinstance(strategy, Chart):
         return strategy.name
+    if isinstance(strategy, IndexChart):
+        raise InputError(
+            "a chart with indices needs a count: simulate it, price it with edge_by_count "
+            "(bjmath count edge), or take one count's chart with .at(count)"
+        )
     if isinstance(strategy, str) and strategy.lower() in ("composition", "basic", "mimic"):
         return strategy.lower()
     raise InputError(
@@ -191,4 +197,9 @@ def strategy_name(strategy: Strategy) -> str:
 
 
 def source_of(shoe: Shoe) -> Source:
-    return Source(np.array(shoe.counts), shoe.is_infinite)
+    if shoe.count is None:
+        return Source(np.array(shoe.counts), shoe.is_infinite)
+    from bjmath.engine.counted import CountedSource
+
+    system, running, dealt = shoe.count
+    return CountedSource(np.array(shoe.counts), system.whole_tags, running, dealt)

@@ -7,6 +7,7 @@ in turn until the chart repeats.
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -38,21 +39,21 @@ _LETTERS_WITH_FALLBACK = {Action.DOUBLE: "D", Action.SURRENDER: "R"}
 
 def basic_chart(deal: Deal, context: Context) -> Chart:
     @cache
-    def solve(withheld: frozenset[Action]) -> tuple[Chart, dict[Place, "_Averages"]]:
+    def solve(withheld: frozenset[Action]) -> tuple[Chart, dict[Place, "Averages"]]:
         """The chart of the game that does not offer the actions `withheld`."""
         priority = BEST_PLAY.copy() if withheld else BEST_PLAY
         for action in withheld:
             priority[:, :, ACTIONS.index(action)] = -2
-        tried: dict[Chart, dict[Place, _Averages]] = {}
-        averages = _cell_averages(Analysis(deal, priority))
+        tried: dict[Chart, dict[Place, Averages]] = {}
+        averages = cell_averages(Analysis(deal, priority))
         while True:
             chart = Chart({place: code(place, averages[place], withheld) for place in PLACES})
             if chart in tried:
                 return chart, tried[chart]
             analysis = Analysis(deal, priorities(chart, deal.tables.rules))
-            averages = tried[chart] = _cell_averages(analysis)
+            averages = tried[chart] = cell_averages(analysis)
 
-    def code(place: Place, averages: "_Averages", withheld: frozenset[Action]) -> str:
+    def code(place: Place, averages: "Averages", withheld: frozenset[Action]) -> str:
         action = averages.best(withheld)
         if action is None:  # No hand of this shoe has that total.
             total, soft, _ = describe_row(place[0])
@@ -71,11 +72,13 @@ def basic_chart(deal: Deal, context: Context) -> Chart:
     return Chart(chart.codes, context, evs, margins, name="basic")
 
 
-class _Averages:
+class Averages:
     """A cell's EVs: of stand and hit over all its hands, and of every action over two-card ones."""
 
-    def __init__(self, all_hands: EVs, two_cards: EVs) -> None:
+    def __init__(self, all_hands: EVs, two_cards: EVs, frequencies: tuple[float, float]) -> None:
         self.all_hands, self.two_cards = all_hands, two_cards
+        self.frequencies = frequencies
+        """How often a round brings two cards to this cell, and how often any hand."""
 
     def best(self, withheld: frozenset[Action]) -> Action | None:
         plain = best_action(self.all_hands) if self.all_hands else None
@@ -99,7 +102,7 @@ class _Averages:
         return ordered, max(min(gaps), 0.0) if gaps else None
 
 
-def _cell_averages(analysis: Analysis) -> dict[Place, _Averages]:
+def cell_averages(analysis: Analysis) -> dict[Place, Averages]:
     deal, tables = analysis.deal, analysis.tables
     for pair in tables.splittable:
         analysis.value_split(pair, range(N_RANKS))
@@ -109,7 +112,7 @@ def _cell_averages(analysis: Analysis) -> dict[Place, _Averages]:
     weight = np.where(after_peek, deal.stake, deal.dealt)
     cell = row[:, :, None] * N_RANKS + np.arange(N_RANKS)
 
-    def averages(hands: slice, actions: int) -> np.ndarray:
+    def averages(hands: slice, actions: int) -> tuple[list[list[float]], list[float]]:
         def total(amounts: np.ndarray) -> np.ndarray:
             weighted = (orders[:, hands] * amounts).ravel()
             return np.bincount(cell[:, hands].ravel(), weighted, len(ROWS) * N_RANKS)
@@ -123,19 +126,19 @@ def _cell_averages(analysis: Analysis) -> dict[Place, _Averages]:
         for action in range(actions):
             returns = total(np.where(is_open[action], values[action], otherwise))
             np.divide(returns, cell_weight, out=evs[action], where=total(is_open[action]) > 0)
-        return evs.T.reshape(len(ROWS), N_RANKS, actions) - 1
+        return (evs.T - 1).tolist(), cell_weight.tolist()
 
     def named(evs: list[float]) -> EVs:
         return {action: ev for action, ev in zip(ACTIONS, evs, strict=False) if ev == ev}
 
-    all_hands = averages(slice(OPENINGS[0], None), HIT + 1).tolist()
-    two_cards = averages(slice(OPENINGS[0], OPENINGS[-1] + 1), N_ACTIONS).tolist()
+    all_hands, all_often = averages(slice(OPENINGS[0], None), HIT + 1)
+    two_cards, two_often = averages(slice(OPENINGS[0], OPENINGS[-1] + 1), N_ACTIONS)
     cells = {}
-    for index, name in enumerate(ROWS):
-        for up, rank in enumerate(RANKS):
-            cells[name, rank] = _Averages(named(all_hands[index][up]), named(two_cards[index][up]))
-            if not name.startswith("pair"):
-                cells[name, rank].two_cards.pop(Action.SPLIT, None)
+    for at, place in enumerate(product(ROWS, RANKS)):
+        frequencies = two_often[at], all_often[at]
+        cells[place] = Averages(named(all_hands[at]), named(two_cards[at]), frequencies)
+        if not place[0].startswith("pair"):
+            cells[place].two_cards.pop(Action.SPLIT, None)
     return cells
 
 

@@ -28,9 +28,11 @@ class Source:
         self.infinite = infinite
         self.size = np.inf if infinite else float(counts.sum())
         # Counting in units of a power of two keeps long products in range, and zeros exact.
-        self.unit = 2.0 ** -int(counts.sum()).bit_length()
-        self.cards = counts * self.unit
-        self.step = 0.0 if infinite else self.unit
+        self._count_in(2.0 ** -int(counts.sum()).bit_length())
+
+    def _count_in(self, unit: float) -> None:
+        self.unit, self.cards = unit, self.counts * unit
+        self.step = 0.0 if self.infinite else unit
         self.falling = falling_factorials(self.cards, self.step)
         self._by_size = reciprocal(falling_factorials(self.cards.sum(keepdims=True), self.step)[0])
 

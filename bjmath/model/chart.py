@@ -114,22 +114,14 @@ class Chart(Result):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a .csv file with one row a hand, or a .json file with one record a cell."""
-        from bjmath.model.reading import file_path
-
-        file = file_path(path)
-        if file.suffix.lower() == ".csv":
-            text = to_csv(Listing(self.title, tuple(self._shown_rows()), self.context).to_records())
-        elif file.suffix.lower() == ".json":
-            text = to_json([self])
-        else:
-            raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
-        write_files({file: text})
+        wide = Listing(self.title, tuple(self._shown_rows()), self.context)
+        save_strategy(path, as_csv=wide, as_json=self)
 
     def __getitem__(self, place: tuple[str, str | int]) -> str:
-        return self.codes[_place(place)]
+        return self.codes[place_of(place)]
 
     def cell(self, row: str, up: str | int) -> Cell:
-        place = _place((row, up))
+        place = place_of((row, up))
         code = self.codes[place]
         action, fallback = (*CODES[code], None)[:2]
         assert action is not None
@@ -137,7 +129,7 @@ class Chart(Result):
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
         """This chart with other codes in some cells."""
-        return Chart({**self.codes, **{_place(place): code for place, code in codes.items()}})
+        return Chart({**self.codes, **{place_of(place): code for place, code in codes.items()}})
 
     def preferences(self, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
         """The actions for a hand, most wanted first. The hand takes the first that is open."""
@@ -165,6 +157,16 @@ class Chart(Result):
         used = set(self.codes.values())
         legend = "; ".join(f"{code} {words}" for code, words in LEGEND.items() if code in used)
         return [legend, *self.notes]
+
+
+def save_strategy(path: str | os.PathLike[str], as_csv: Result, as_json: Result) -> None:
+    from bjmath.model.reading import file_path
+
+    file = file_path(path)
+    if file.suffix.lower() not in (".csv", ".json"):
+        raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
+    is_csv = file.suffix.lower() == ".csv"
+    write_files({file: to_csv(as_csv.to_records()) if is_csv else to_json([as_json])})
 
 
 def rows_of(cards: Cards, rules: Rules) -> tuple[str, ...]:
@@ -210,7 +212,7 @@ def mimic_chart(rules: Rules) -> Chart:
     return chart_by_row(lambda n, soft: "H" if n < (soft_stop if soft else 17) else "S", "mimic")
 
 
-def _place(place: object) -> Place:
+def place_of(place: object) -> Place:
     if not isinstance(place, tuple) or len(place) != 2:
         raise InputError("a cell is a row and an up-card, as in chart['hard 16', 'T']")
     kind, _, name = str(place[0]).strip().lower().partition(" ")

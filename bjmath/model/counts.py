@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, get_args
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, get_args
 
 from bjmath.model.cards import RANKS, parse_card
 from bjmath.model.errors import InputError, quoted
@@ -76,6 +77,33 @@ class System:
 
 
 SystemLike = System | str | Mapping[Any, Any]
+
+
+class KnownCount(NamedTuple):
+    """All that is known of a shoe's dealt cards."""
+
+    system: System
+    whole_running: int
+    """The running count, in the system's whole tags."""
+    dealt: int
+
+    def is_possible(self, counts: tuple[int, ...]) -> bool:
+        """Whether so many of these cards, a tally of ranks, can have this count."""
+        by_tag = sorted(zip(self.system.whole_tags, counts, strict=True))
+        tags = tuple(tag for tag, cards in by_tag for _ in range(cards))
+        return _can_sum_to(tags, self.dealt, self.whole_running)
+
+
+@lru_cache(maxsize=1024)
+def _can_sum_to(tags: tuple[int, ...], chosen: int, total: int) -> bool:
+    reach = sum(map(abs, tags))
+    if abs(total) > reach or chosen > len(tags):
+        return False
+    # Bit (cards * row + sum) of one long integer says that so many cards can have that sum.
+    row, possible = 2 * reach + 1, 1
+    for tag in tags:
+        possible |= possible << row + tag
+    return chosen * row + total >= 0 and bool(possible >> chosen * row + total & 1)
 
 
 @dataclass(frozen=True)

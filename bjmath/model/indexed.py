@@ -1,11 +1,12 @@
 """Strategies that depend on the count: a chart with indices, and a bet ramp."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from bjmath.model.chart import Chart, _place
+from bjmath.model.chart import Chart, place_of, save_strategy
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
@@ -39,13 +40,27 @@ class IndexChart(Result):
     context: Context | None = field(default=None, compare=False)
     name: str = field(default="indices", compare=False)
 
+    @staticmethod
+    def read(path: str | os.PathLike[str]) -> "IndexChart":
+        """The strategy in a file that `save` wrote, edited or not."""
+        from bjmath.model.index_files import read_indices  # It builds on this module.
+        from bjmath.model.reading import file_path
+
+        return read_indices(file_path(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the indices, the chart and the way of counting to a .csv or .json file."""
+        from bjmath.model.index_files import saved_form
+
+        save_strategy(path, as_csv=saved_form(self), as_json=saved_form(self))
+
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
         codes = {}
         for place in {(each.hand, each.up) for each in self.indices if each.hand != INSURANCE}:
             cell = self.chart.cell(*place)
             action = self._decide(place, "action", count) or cell.action
-            fallback = self._decide(place, "fallback", count) or cell.fallback or "hit"
+            fallback = self._decide(place, "fallback", count) or cell.fallback or cell.action
             codes[place] = code_of(action, fallback)
         return self.chart.changed(codes)
 
@@ -67,7 +82,7 @@ class IndexChart(Result):
     def __getitem__(self, place: Any) -> tuple[Index, ...]:
         if place == INSURANCE:
             return tuple(each for each in self.indices if each.hand == INSURANCE)
-        row, up = _place(place)
+        row, up = place_of(place)
         return tuple(each for each in self.indices if (each.hand, each.up) == (row, up))
 
     def _decide(self, place: tuple[str, str], decision: str, count: int) -> str | None:

@@ -4,21 +4,17 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, NamedTuple
+from operator import sub
+from typing import Any
 
 from bjmath.model.cards import RANKS, TEN, CardsLike, parse_card, parse_cards, tally
-from bjmath.model.counts import System
+from bjmath.model.counts import MOST_COUNTED_CARDS, KnownCount, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
 
 ONE_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
 MOST_DECKS = 1_000_000
-
-
-class KnownCount(NamedTuple):
-    system: System
-    whole_running: int
-    """The running count, in the system's whole tags."""
-    dealt: int
+_LONGEST_TEXT = 1_000
+_AT_COUNT = r"(.+) at (.+) count ([+-]?\d{1,6}(?:\.5)?) with (\d{1,6}) cards left"
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -34,7 +30,7 @@ class Shoe:
     is_infinite: bool
     """Whether cards are drawn with replacement."""
 
-    count: "KnownCount | None"
+    count: KnownCount | None
     """If set, some of `counts` are dealt, and only their number and their count are known."""
 
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
@@ -67,6 +63,11 @@ class Shoe:
     def parse(cls, text: str) -> "Shoe":
         """Read "6 decks", "INF", "A=3 8=6 T=12", or counts after their order: "A-T: 4 4 ..."."""
         text = text.strip()
+        if len(text) > _LONGEST_TEXT:
+            raise InputError(f"the shoe's text is over {_LONGEST_TEXT:,} characters long")
+        if match := re.fullmatch(_AT_COUNT, text):
+            running, remaining = float(match[3]), int(match[4])
+            return cls.parse(match[1]).at_count(match[2], running=running, remaining=remaining)
         if re.fullmatch(r"(?i)inf(inite( deck)?)?", text):
             return cls.infinite()
         if match := re.fullmatch(r"(?i)(\d{1,12})[ -]?d(ecks?)?", text):
@@ -83,24 +84,56 @@ class Shoe:
         refuse_repeats(cards)
         return cls(dict(zip(cards, map(parse_count, counts), strict=True)))
 
+    def at_count(self, system: SystemLike, *, running: float, remaining: int) -> "Shoe":
+        """The mixture of all shoes that this one can become with that count and so many cards left.
+
+        The running count is the sum of the tags of the cards dealt from this shoe.
+        """
+        if self.count or self.size > MOST_COUNTED_CARDS:
+            raise InputError(f"a count needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
+        system = System.of(system)
+        dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
+        in_range = isinstance(running, Real) and abs(running) < 10**6  # type: ignore[operator]
+        count = KnownCount(system, round(running * system.scale) if in_range else 0, dealt)
+        if count.whole_running / system.scale != running or not count.is_possible(self.counts):
+            raise InputError(
+                f"no {dealt} cards of {self} have a {system} count of {quoted(running)}: "
+                "check the running count and the cards remaining"
+            )
+        return self._with(count)
+
+    def _with(self, count: KnownCount | None) -> "Shoe":
+        shoe = Shoe(self.counts, RANKS)
+        object.__setattr__(shoe, "count", count)
+        return shoe
+
     def without(self, cards: CardsLike) -> "Shoe":
         """This shoe after `cards` are dealt."""
         dealt = tally(parse_cards(cards))
         self.require(dealt)
         if self.is_infinite:
             return self
-        return Shoe([have - gone for have, gone in zip(self.counts, dealt, strict=True)], RANKS)
+        return Shoe(list(map(sub, self.counts, dealt)), RANKS)._with(self.count)
 
-    def require(self, needed: Iterable[int]) -> None:
+    def holds(self, needed: tuple[int, ...]) -> bool:
+        """Whether these cards, as a tally of ranks, can be drawn."""
+        left = tuple(map(sub, self.counts, needed))
+        fits = min(left) >= 0 and (not self.count or self.count.is_possible(left))
+        return self.is_infinite or fits
+
+    def require(self, needed: tuple[int, ...]) -> None:
         """Refuse a tally of cards that the shoe does not hold."""
-        for rank, need, have in zip(RANKS, needed, self.counts, strict=True):
-            if need > have and not self.is_infinite:
-                raise InputError(f"that takes {need} of rank {rank}, but the shoe has {have}")
+        if not self.holds(needed):
+            for rank, need, have in zip(RANKS, needed, self.counts, strict=True):
+                if need > have:
+                    raise InputError(f"that takes {need} of rank {rank}, but the shoe has {have}")
+            raise InputError(f"those cards cannot be left in a shoe of {self}")
 
     @property
     def size(self) -> float:
         """The number of cards left: an int, or infinity."""
-        return float("inf") if self.is_infinite else sum(self.counts)
+        dealt = self.count.dealt if self.count else 0
+        return float("inf") if self.is_infinite else sum(self.counts) - dealt
 
     def __getitem__(self, card: str | int) -> int:
         return self.counts[parse_card(card) - 1]
@@ -108,6 +141,10 @@ class Shoe:
     def __str__(self) -> str:
         if self.is_infinite:
             return "infinite deck"
+        if self.count:
+            system, whole_running, _ = self.count
+            running = whole_running / system.scale
+            return f"{self._with(None)} at {system} count {running:+g} with {self.size} cards left"
         decks = self.counts[0] // 4
         if self.counts == tuple(decks * count for count in ONE_DECK):
             return "1 deck" if decks == 1 else f"{decks} decks"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from bjmath.model.actions import ACTIONS
 from bjmath.model.answers import DealerOdds
-from bjmath.model.cards import RANKS, UP_CARDS
+from bjmath.model.cards import RANKS, UP_CARDS, parse_cards, tally
 from bjmath.model.chart import Chart
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing, Record, figure
@@ -18,7 +18,7 @@ EXCEPTION_COLUMNS = ("hand", "row", "up", "chart", "best", "gain", "frequency", 
 
 
 def up_cards(game: "Game | RationalGame") -> list[str]:
-    return [up for up in UP_CARDS if game.shoe[up]]
+    return [up for up in UP_CARDS if game.shoe.holds(tally(parse_cards(up)))]
 
 
 def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:

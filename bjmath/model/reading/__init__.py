@@ -20,7 +20,7 @@ LARGEST_FILE = 1_000_000
 def read_chart(path: str | os.PathLike[str]) -> Chart:
     file = file_path(path)
     shown = str(file) if str(file).isprintable() else quoted(str(file))
-    lines = list(read_lines(io.BytesIO(_contents(file, shown)), shown, LARGEST_FILE))
+    lines = list(read_lines(io.BytesIO(file_contents(file, shown)), shown, LARGEST_FILE))
     try:
         if looks_like_json(text := "".join(lines)):
             return assemble(json_entries(text), {}, file.name)
@@ -63,7 +63,7 @@ def file_path(path: str | os.PathLike[str]) -> Path:
         raise InputError(f"expected the path of a chart's file, not {quoted(path)}") from None
 
 
-def _contents(file: Path, shown: str) -> bytes:
+def file_contents(file: Path, shown: str) -> bytes:
     try:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)

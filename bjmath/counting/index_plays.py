@@ -1,0 +1,167 @@
+"""Index plays: the count at which each decision changes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bjmath.counting.decisions import MORE_CARDS, TWO_CARDS, Decisions, decisions_by_count
+from bjmath.counting.depths import Depths, Progress
+from bjmath.game import Game, as_game
+from bjmath.model.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from bjmath.model.cards import RANKS
+from bjmath.model.chart import PLACES, ROWS, Chart, Place, place_of
+from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
+from bjmath.model.errors import InputError
+from bjmath.model.indexed import INSURANCE, Index, IndexChart
+from bjmath.model.result import Listing
+
+_WORTHLESS = 1e-15
+
+
+def indices(
+    game: Game | str,
+    system: SystemLike = "hi-lo",
+    *,
+    penetration: float = 0.75,
+    rounding: Rounding = "floor",
+    deck_step: float = 0.5,
+    progress: Progress | None = None,
+) -> IndexChart:
+    """Basic strategy with every index, the most valuable first.
+
+    The count at a decision includes the player's cards and the up-card.
+
+    Args:
+        penetration: The share of the shoe that is dealt before the shuffle.
+        deck_step: Decks are estimated to the nearest 1, 0.5 or 0.25, or with 0 to the card.
+    """
+    game = as_game(game)
+    depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
+    decisions, chart = decisions_by_count(depths, progress), game.chart()
+    found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart)]
+    if game.rules.aces != "ACE1":
+        found += _insurance_indices(decisions)
+    found.sort(key=lambda each: -(each.worth or 0))
+    context = game._context("basic", str(depths))
+    return IndexChart(
+        chart, tuple(found), depths.method, context, f"{depths.method.system} indices"
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class DecisionByCount(Listing):
+    """One decision's EVs at each count."""
+
+    indices: tuple[Index, ...] = ()
+    count_name: str = "count"
+
+
+def decision_by_count(
+    game: Game | str,
+    row: str,
+    up: str | int,
+    system: SystemLike = "hi-lo",
+    *,
+    penetration: float = 0.75,
+    rounding: Rounding = "floor",
+    deck_step: float = 0.5,
+    progress: Progress | None = None,
+) -> DecisionByCount:
+    """The EVs behind one cell's indices. The options are those of `indices`.
+
+    Stand and hit are averaged over all the row's hands, the rest over its two-card hands.
+    """
+    game, place = as_game(game), place_of((row, up))
+    depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
+    cell = _Cell(decisions_by_count(depths, progress), place)
+    if not len(cell.counts):
+        raise InputError(f"no unsplit hand has a choice to make with {place[0]} against {place[1]}")
+    weights = cell.weights.sum(axis=1)
+    rows = [
+        {"count": count, "frequency": float(weights[level])}
+        | {f"ev_{action}": ev for action, ev in cell.evs(level).items()}
+        | {"best": str(ACTIONS[cell.actions[level]])}
+        for level, count in enumerate(cell.counts.tolist())
+    ]
+    found = tuple(cell.indices(game.chart()))
+    notes = tuple(f"From {e.index:+d} up, the {e.decision} is {e.at_or_above}" for e in found)
+    title = f"{place[0].capitalize()} against {place[1]}, by count"
+    context = game._context("composition", str(depths))
+    return DecisionByCount(title, tuple(rows), context, notes, found, depths.method.kind)
+
+
+class _Cell:
+    """A cell's best action and fallback, at each count at which it arises."""
+
+    def __init__(self, decisions: Decisions, place: Place) -> None:
+        self._place = place
+        where = np.s_[:, :, ROWS.index(place[0]), RANKS.index(place[1])]
+        arises = decisions.weights[where].sum(axis=1) > 0
+        self.counts = np.array(decisions.counts)[arises]
+        self.weights, returns = decisions.weights[where][arises], decisions.returns[where][arises]
+        self._two, self._more = returns[:, TWO_CARDS], returns[:, MORE_CARDS]
+        self._plain = (self._two + self._more)[:, : HIT + 1].argmax(axis=1)
+
+        rivals = self._two.copy()
+        rivals[np.arange(len(rivals)), STAND + HIT - self._plain] = -np.inf
+        self.actions = np.where(self.weights[:, TWO_CARDS] > 0, rivals.argmax(axis=1), self._plain)
+        splits = (self.actions != DOUBLE) & (rivals[:, :SURRENDER].argmax(axis=1) == SPLIT)
+        self._fallbacks = np.where(splits, SPLIT, self._plain)
+
+    def evs(self, level: int) -> dict[str, float]:
+        both = self._two[level] + self._more[level]
+        two_cards, every = self.weights[level, TWO_CARDS], self.weights[level].sum()
+        weights = [every, every, *[two_cards] * (len(ACTIONS) - 2)]
+        return {
+            action: float(value / weight - 1)
+            for action, value, weight in zip(ACTIONS, both, weights, strict=True)
+            if weight > 0 and np.isfinite(value)
+        }
+
+    def indices(self, chart: Chart) -> Iterator[Index]:
+        usual = chart.cell(*self._place)
+        for decision, best, chart_says in (
+            ("action", self.actions, usual.action),
+            ("fallback", self._fallbacks, usual.fallback or usual.action),
+        ):
+            agrees = best == ACTIONS.index(chart_says)
+            frequency = self.weights.sum(axis=1)
+            for level, beyond, replaced in _changes(best, agrees + frequency):
+                without = np.where(beyond, replaced, best)
+                play = (
+                    (without, self._fallbacks) if decision == "action" else (self.actions, without)
+                )
+                worth = self._value(self.actions, self._fallbacks) - self._value(*play)
+                if decision == "action" or worth > _WORTHLESS:
+                    below, above = (str(ACTIONS[each]) for each in best[level - 1 : level + 1])
+                    yield Index(
+                        *self._place, decision, int(self.counts[level]), below, above, worth
+                    )
+
+    def _value(self, actions: np.ndarray, fallbacks: np.ndarray) -> float:
+        levels = np.arange(len(actions))
+        long_hands = np.where(actions > HIT, fallbacks, actions)
+        return float(self._two[levels, actions].sum() + self._more[levels, long_hands].sum())
+
+
+def _changes(best: np.ndarray, preference: np.ndarray) -> Iterator[tuple[int, np.ndarray, int]]:
+    """Each level where `best` changes, the levels that this change governs, and what it replaces.
+
+    Changes are counted outwards from the level of highest `preference`: the commonest count at
+    which the chart is right.
+    """
+    run = np.cumsum(np.diff(best, prepend=best[:1]) != 0)
+    for level in (np.flatnonzero(np.diff(best)) + 1).tolist():
+        outer, inner = (level, level - 1) if level > preference.argmax() else (level - 1, level)
+        yield level, run == run[outer], best[inner]
+
+
+def _insurance_indices(decisions: Decisions) -> Iterator[Index]:
+    gain, offered = decisions.insurance[decisions.insurance[:, 1] > 0].T
+    counts = np.array(decisions.counts)[decisions.insurance[:, 1] > 0]
+    insures, words = (gain > 0) * 1, ("decline", "insure")
+    for level, beyond, _ in _changes(insures, (insures == 0) + offered):
+        below, above = (words[each] for each in insures[level - 1 : level + 1])
+        worth = float(abs(gain[beyond].sum()))
+        yield Index(INSURANCE, "A", INSURANCE, int(counts[level]), below, above, worth)

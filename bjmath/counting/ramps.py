@@ -1,0 +1,118 @@
+"""What betting by the count is worth."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.model.counts import CountMethod
+from bjmath.model.errors import InputError, positive_number, whole_number
+from bjmath.model.indexed import Ramp, RampLike
+from bjmath.model.result import Context, Record, Result
+
+MOST_SPREAD = 1_000
+
+
+class AtCount(NamedTuple):
+    count: int  # type: ignore[assignment]  # hides tuple.count
+    frequency: float
+    ev: float
+    variance: float
+
+
+@dataclass(frozen=True, repr=False)
+class RampWorth(Result):
+    """A ramp's figures for one round, in the ramp's units. They rest on the model of depths."""
+
+    ramp: Ramp
+    average_bet: float
+    win_rate: float
+    standard_deviation: float
+    bankroll: float | None
+    context: Context
+
+    @property
+    def score(self) -> float:
+        """The win in 100 rounds from 10,000 bet at Kelly's stakes; negative for a losing game."""
+        return 1e6 * self.win_rate * abs(self.win_rate) / self.standard_deviation**2
+
+    @property
+    def n0(self) -> float:
+        """The rounds after which the expected win is one standard deviation."""
+        return 1e6 / self.score if self.win_rate > 0 else math.inf
+
+    def risk_of_ruin(self, bankroll: float) -> float:
+        """The chance of ever losing `bankroll`, by the normal (diffusion) approximation."""
+        drift = max(self.win_rate, 0) * positive_number(bankroll, "the bankroll")
+        return math.exp(-2 * drift / self.standard_deviation**2)
+
+    @property
+    def title(self) -> str:
+        return f"Betting {self.ramp}"
+
+    def _rows(self) -> list[Record]:
+        names = ("average_bet", "win_rate", "standard_deviation", "score", "n0")
+        row = {"ramp": str(self.ramp)} | {name: getattr(self, name) for name in names}
+        if self.bankroll is not None:
+            row |= {"bankroll": self.bankroll, "risk_of_ruin": self.risk_of_ruin(self.bankroll)}
+        return [row]
+
+    def _shown_rows(self) -> list[Record]:
+        figures = list(self._rows()[0].items())[1:]
+        return [{"figure": name.replace("_", " "), "value": value} for name, value in figures]
+
+    def _remarks(self) -> list[str]:
+        return ["Modelled estimates for one round; `bjmath simulate --ramp` checks them."]
+
+
+@dataclass(frozen=True, repr=False)
+class EdgeByCount(Result):
+    """How often a round starts at each count, and its EV and variance there: `edge[2].ev`."""
+
+    rows: tuple[AtCount, ...]
+    method: CountMethod
+    context: Context
+
+    def __getitem__(self, count: int) -> AtCount:
+        return {row.count: row for row in self.rows}[count]
+
+    def __iter__(self) -> Iterator[AtCount]:
+        return iter(self.rows)
+
+    def ramp(self, bets: RampLike, bankroll: float | None = None) -> RampWorth:
+        """The worth of betting {count: bet}. Each bet holds from its count up."""
+        ramp = Ramp.of(bets)
+        _, frequency, ev, variance = np.array(self.rows).T
+        bet = np.array([ramp.bet(row.count) for row in self.rows])
+        if not bet.any():
+            raise InputError(f"the ramp {ramp} bets at no count that occurs in this game")
+        win = float(frequency @ (bet * ev))
+        deviation = math.sqrt(frequency @ (bet**2 * (variance + ev**2)) - win**2)
+        bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
+        return RampWorth(ramp, float(frequency @ bet), win, deviation, bankroll, self.context)
+
+    def best_ramp(self, spread: int, bankroll: float | None = None) -> RampWorth:
+        """The ramp of whole bets from 1 to `spread` with the highest SCORE."""
+        spread = whole_number(spread, "the spread", 1, MOST_SPREAD)
+        counts, frequency, ev, variance = np.array(self.rows).T
+        # The best bets follow EV over mean square, within the limits: only their scale is open.
+        kelly = ev / (variance + ev**2)
+        scales = np.outer(np.arange(spread) + 0.500001, 1 / kelly[kelly > 0]).ravel()
+        bets = np.round(np.outer([0, *scales], kelly)).clip(1, spread)
+        ratios = bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * (variance + ev**2)))
+        best = bets[ratios.argmax()]
+        steps = np.flatnonzero(np.diff(best)) + 1
+        shown = [steps[0] - 1, *steps] if len(steps) else [frequency.argmax()]
+        return self.ramp({int(counts[at]): float(best[at]) for at in shown}, bankroll)
+
+    @property
+    def title(self) -> str:
+        return f"EV by {self.method.kind}"
+
+    def _rows(self) -> list[Record]:
+        return [row._asdict() for row in self.rows]
+
+    def _remarks(self) -> list[str]:
+        return ["Frequencies and variances are modelled. The end rows take in the counts beyond."]
