@@ -24,6 +24,7 @@ _COMMANDS = {
     "audit": ("audit", "What a chart of your own costs, cell by cell."),
     "risk": ("risk", "The variance, the spread of results, and the risk of ruin."),
     "batch": ("batch", "The EV of each of many shoes, or of a hand in each."),
+    "count": ("count", "Card counting: effects of removal, indices, edges and bets."),
     "effects": ("games", "What each single change of rule does to the house edge."),
     "presets": ("games", "The games that have names."),
     "values": ("games", "Optimal action values for reinforcement learning."),

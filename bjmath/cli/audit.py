@@ -3,8 +3,14 @@
 from pathlib import Path
 
 import bjmath as bj
-from bjmath.cli.exact import _check_ending
-from bjmath.cli.options import USUAL_GAME, USUAL_OUTPUT, GameOptions, OutputOptions, notice
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    GameOptions,
+    OutputOptions,
+    check_plot,
+    notice,
+)
 
 
 def audit(
@@ -21,7 +27,7 @@ def audit(
         file: The chart, as CSV or JSON.
         plot: Also draw the chart with its wrong cells marked: a .png, .svg or .pdf.
     """
-    _check_ending(plot)
+    check_plot(plot)
     chart = bj.Chart.read(file)
     found = bj.audit(game.game(), chart)
     if plot:

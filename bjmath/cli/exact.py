@@ -13,6 +13,7 @@ from bjmath.cli.options import (
     OutputOptions,
     ShoeOptions,
     StrategyName,
+    check_plot,
     read_strategy,
 )
 from bjmath.model.errors import InputError
@@ -58,7 +59,7 @@ def dealer(
         raise InputError("--sample is drawn over a plot: give --plot too")
     if seed is not None and sample is None:
         raise InputError("--seed describes --sample: give that too")
-    _check_ending(plot)
+    check_plot(plot)
     if total is not None and (cards or seen or peeked):
         raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
     if soft and total is None:
@@ -125,7 +126,7 @@ def chart(
     """
     if (heat or title) and plot is None:
         raise InputError("--heat and --title describe a plot: give --plot too")
-    _check_ending(plot)
+    check_plot(plot)
     if long and exceptions:
         raise InputError("--long and --exceptions ask for different tables: keep one")
     table = game.game()
@@ -165,13 +166,6 @@ def edge(
         for each in strategies:
             rows += tables.edge_rows(table, _playable(each, table), by_up)
     out.emit(Listing("House edge", tuple(rows)))
-
-
-def _check_ending(plot: Path | None) -> None:
-    if plot is not None:
-        from bjmath.report import plots
-
-        plots.format_of(plot)
 
 
 def _samples(

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Format = Literal["table", "csv", "json"]
 
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
+Plot = Annotated[Path | None, Parameter(help="Also draw it: a .png, .svg or .pdf.")]
 StrategyName = Annotated[str, Parameter(help="composition, basic, mimic, or a chart's file.")]
 
 
@@ -34,9 +35,16 @@ class ShoeOptions:
     remove: str | None = None
     """Cards that have left the shoe before the round, such as "5 5 A"."""
 
+    at_count: tuple[str, float, int] | None = None
+    """A shoe known by its count: the system, the running count and the cards left (hi-lo 6 156)."""
+
     def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
         rules, shoe = resolve(shorthand, None if self.shoe is None else bj.Shoe.parse(self.shoe))
-        return rules, shoe.without(self.remove or "")
+        shoe = shoe.without(self.remove or "")
+        if self.at_count:
+            system, running, remaining = self.at_count
+            shoe = shoe.at_count(system, running=running, remaining=remaining)
+        return rules, shoe
 
 
 @Parameter(name="*")
@@ -105,6 +113,23 @@ def read_strategy(
     for note in chart.notes:
         notice(note)
     return chart
+
+
+def read_counting_strategy(text: str, names: Sequence[str]) -> "Strategy | bj.IndexChart":
+    """As `read_strategy`, where the file may also have indices."""
+    from bjmath.model.index_files import has_indices
+
+    if text.lower() not in names and Path(text).is_file() and has_indices(Path(text)):
+        return bj.IndexChart.read(text)
+    return read_strategy(text, names)
+
+
+def check_plot(plot: Path | None) -> None:
+    """Refuse a picture's ending before any work is done."""
+    if plot is not None:
+        from bjmath.report import plots
+
+        plots.format_of(plot)
 
 
 def notice(text: str) -> None:

@@ -4,13 +4,13 @@ import math
 from pathlib import Path
 
 import bjmath as bj
-from bjmath.cli.exact import _check_ending
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
     GameOptions,
     OutputOptions,
     StrategyName,
+    check_plot,
     read_strategy,
 )
 from bjmath.model.errors import InputError, whole_number
@@ -39,7 +39,7 @@ def risk(
     """
     if goal is not None and bankroll is None:
         raise InputError("--goal is reached from a --bankroll: give that too")
-    _check_ending(plot)
+    check_plot(plot)
     from bjmath.risk.ruin import checked_bankroll
     from bjmath.risk.sessions import MOST_ROUNDS
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
@@ -17,7 +17,7 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     notice,
-    read_strategy,
+    read_counting_strategy,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.cards import parse_cards
@@ -29,7 +29,6 @@ from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
 
 if TYPE_CHECKING:
-    from bjmath.game import Strategy
     from bjmath.sampling.rounds import Round
 
 Seed = Annotated[int | None, Parameter(help="One seed gives one result. By default a new one.")]
@@ -101,7 +100,7 @@ def simulate(
     usual_rounds = _USUAL_VERBOSE_ROUNDS if verbose else _USUAL_ROUNDS
     count = read_rounds(usual_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
-    strategies = [read_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
+    strategies = [read_counting_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
     _, shoe = game.resolve(game.rules)
 
     if question != _NO_QUESTION:
@@ -189,7 +188,7 @@ def _sample_dealer(
 def _sample_hand(
     asked: Question,
     game: GameOptions,
-    strategies: list["Strategy"],
+    strategies: list[Any],
     rounds: int,
     seed: int,
     workers: WorkerOptions,

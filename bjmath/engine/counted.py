@@ -50,7 +50,9 @@ class _TaggedSource(Source):
         factors = self.factors(shifted.reshape(-1, by_tag.shape[1])).reshape(len(by_tag), -1)
         pairs_left = np.maximum(self.counts[pair] - classes[:, -1:] - more[:-1], 0) * self.unit
         drawn = np.column_stack([np.ones(len(classes)), pairs_left]).cumprod(axis=1)
-        weights = np.array([[float(each.get(k, 0)) for k in range(len(more))] for each in multiples])
+        weights = np.array(
+            [[float(each.get(k, 0)) for k in range(len(more))] for each in multiples]
+        )
         return np.einsum("sk,ck->sc", weights, drawn * factors[place])
 
 

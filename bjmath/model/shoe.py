@@ -93,7 +93,7 @@ class Shoe:
             raise InputError(f"a count needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
         system = System.of(system)
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
-        in_range = isinstance(running, Real) and abs(running) < 10**6  # type: ignore[operator]
+        in_range = isinstance(running, Real) and abs(running) < 10**6
         count = KnownCount(system, round(running * system.scale) if in_range else 0, dealt)
         if count.whole_running / system.scale != running or not count.is_possible(self.counts):
             raise InputError(

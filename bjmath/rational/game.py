@@ -35,6 +35,10 @@ class RationalGame:
         self, rules: Rules | str = "", shoe: Shoe | None = None, *, effort: float = 1.0
     ) -> None:
         self._rules, self._shoe = resolve(rules, shoe)
+        if self._shoe.count:
+            raise InputError(
+                "the rational checker deals known cards, not a shoe known by its count"
+            )
         self._effort = positive_number(effort, "effort")
         self._lock = Lock()
         self._last_player: Player | None = None

@@ -2,6 +2,7 @@
 
 from bjmath.report.plots.audits import marked_chart
 from bjmath.report.plots.charts import chart_picture
+from bjmath.report.plots.counts import crossing_evs, edge_and_frequency
 from bjmath.report.plots.dealer import bust_by_up, dealer_totals
 from bjmath.report.plots.dispatch import draw, plot
 from bjmath.report.plots.files import format_of, render, save
@@ -12,8 +13,10 @@ __all__ = [
     "bust_by_up",
     "chart_picture",
     "convergence",
+    "crossing_evs",
     "dealer_totals",
     "draw",
+    "edge_and_frequency",
     "format_of",
     "marked_chart",
     "plot",

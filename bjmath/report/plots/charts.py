@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import PLACES, Chart, Place, _place
+from bjmath.model.chart import PLACES, Chart, Place, place_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
 from bjmath.report.plots.canvas import MARGIN, WIDTH, Label, letter, new_picture, write
@@ -67,7 +67,7 @@ def chart_picture(
         raise InputError("only a computed chart has EVs for a heat map: use game.chart()")
     if not isinstance(marks or {}, Mapping):
         raise InputError("marks maps cells to text, as in {('hard 16', 'T'): 'S'}")
-    marked = {_place(place): str(text) for place, text in (marks or {}).items()}
+    marked = {place_of(place): str(text) for place, text in (marks or {}).items()}
     context = chart.context or f"Strategy: {chart.name}\nNot computed for any rules or shoe"
     figure = new_picture(title or _TITLES.get(kind, chart.title), context, _HEIGHT, note)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, figure.get_figheight()))

@@ -1,0 +1,214 @@
+"""`bjmath count`: card counting."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import App, Parameter
+
+import bjmath as bj
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    GameOptions,
+    OutputOptions,
+    Plot,
+    StrategyName,
+    check_plot,
+    read_counting_strategy,
+    read_strategy,
+)
+from bjmath.model.counts import SYSTEMS, Rounding
+from bjmath.model.errors import InputError
+from bjmath.model.indexed import Index, Ramp
+from bjmath.model.result import Result
+
+if TYPE_CHECKING:
+    from bjmath.counting.ramps import EdgeByCount
+
+count = App(name="count", help="Card counting: effects of removal, indices, edges and bets.")
+
+_BASIC_WITH_INDICES = "indices"
+CountingStrategy = Annotated[
+    str, Parameter(help="basic, composition, indices (all of them), or a strategy's file.")
+]
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Counting:
+    system: str | None = None
+    """hi-lo (default), ko, hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or "A-T: -1 1 ... -1"."""
+
+    penetration: float = 0.75
+    """The share of the shoe that is dealt before the shuffle."""
+
+    rounding: Rounding | None = None
+    """How a true count becomes a whole number. By default floor."""
+
+    deck_step: float | None = None
+    """Decks are estimated to the nearest 1, 0.5 (the default) or 0.25, or with 0 to the card."""
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
+_USUAL = Counting()
+
+
+@count.command(sort_key=0)
+def removal(
+    hand: str | None = None,
+    up: str | None = None,
+    /,
+    *,
+    between: tuple[str, str] | None = None,
+    strategy: StrategyName = "composition",
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """Effects of removal, for the game or for one decision.
+
+    Args:
+        hand: The player's cards, such as T6, for one decision.
+        up: The dealer's up-card.
+        between: The two actions to compare, such as: stand hit. By default the best two.
+    """
+    played = read_strategy(strategy)
+    out.emit(bj.effects_of_removal(game.game(), played, hand=hand, up=up, actions=between))
+
+
+@count.command(sort_key=1)
+def systems(
+    *,
+    system: list[str] | None = None,
+    cards_left: int | None = None,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """Betting correlation, insurance correlation and playing efficiency.
+
+    Args:
+        system: A name or tags; may be repeated. By default, every named system.
+        cards_left: The depth of the playing efficiency. By default, 20 cards for each deck.
+    """
+    out.emit(bj.rate_systems(game.game(), system or SYSTEMS, cards_left))
+
+
+@count.command(sort_key=2)
+def indices(
+    *,
+    top: int | None = None,
+    save: Path | None = None,
+    counting: Counting = _USUAL,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The count at which each decision changes, the most valuable first.
+
+    Args:
+        top: Keep only so many.
+        save: Also write the chart with these indices to a .csv or .json file, for --strategy.
+    """
+    if save and save.suffix.lower() not in (".csv", ".json"):
+        raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
+    plays = _indices(counting, game)
+    plays = plays if top is None else plays.top(top)
+    if save:
+        plays.save(save)
+    out.emit(plays, columns=list(Index._fields))
+
+
+@count.command(sort_key=3)
+def decision(
+    row: str,
+    up: str,
+    /,
+    *,
+    plot: Plot = None,
+    counting: Counting = _USUAL,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """One decision's EVs at each count.
+
+    Args:
+        row: A chart's row, such as "hard 16" or "pair T".
+        up: The dealer's up-card.
+    """
+    check_plot(plot)
+    with _progress("Decisions") as progress:
+        evs = bj.decision_by_count(game.game(), row, up, progress=progress, **counting.given())
+    _emit(evs, plot, out)
+
+
+@count.command(sort_key=4)
+def edge(
+    *,
+    strategy: CountingStrategy = "basic",
+    plot: Plot = None,
+    counting: Counting = _USUAL,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The EV at each count, and how often each count occurs."""
+    check_plot(plot)
+    _emit(_edge(strategy, counting, game), plot, out)
+
+
+@count.command(sort_key=5)
+def bets(
+    *,
+    ramp: str | None = None,
+    spread: int | None = None,
+    bankroll: float | None = None,
+    strategy: CountingStrategy = "basic",
+    counting: Counting = _USUAL,
+    game: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """What a bet ramp is worth, or the best ramp for a spread.
+
+    Args:
+        ramp: The bet from each count up, such as "1=1 2=2 3=4 4=8".
+        spread: Find the best ramp of whole bets from 1 to this.
+        bankroll: In the ramp's units, for the risk of ruin.
+    """
+    if ramp is not None and spread is None:
+        steps = Ramp.of(ramp)
+        out.emit(_edge(strategy, counting, game).ramp(steps, bankroll))
+    elif spread is not None and ramp is None:
+        out.emit(_edge(strategy, counting, game).best_ramp(spread, bankroll))
+    else:
+        raise InputError("give either --ramp, to price one, or --spread, to find the best")
+
+
+def _indices(counting: Counting, game: GameOptions) -> "bj.IndexChart":
+    with _progress("Indices") as progress:
+        return bj.indices(game.game(), progress=progress, **counting.given())
+
+
+def _edge(strategy: str, counting: Counting, game: GameOptions) -> "EdgeByCount":
+    played = read_counting_strategy(
+        strategy, ("basic", "composition", "mimic", _BASIC_WITH_INDICES)
+    )
+    if played == _BASIC_WITH_INDICES:
+        played = _indices(counting, game)
+    with _progress("Counts") as progress:
+        return bj.edge_by_count(game.game(), strategy=played, progress=progress, **counting.given())
+
+
+def _emit(result: Result, plot: Path | None, out: OutputOptions) -> None:
+    if plot:
+        result.plot(plot)
+    out.emit(result)
+
+
+@contextmanager
+def _progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    from bjmath.report.terminal import progress_bar
+
+    with progress_bar(description, 100) as advance:
+        yield lambda done, steps: advance(100 * done // steps)
