@@ -65,7 +65,13 @@ def main(threads: int | None = None) -> int:
         chance = odds.get(net, 0.0)
         share = fresh.histogram.get(net, 0) / fresh.rounds
         error = math.sqrt(max(chance * (1 - chance), 1 / fresh.rounds) / fresh.rounds)
-        scores.append(z_score(f"Net {net:+g}", (chance, odds.stderr.get(net, 0)), (share, error)))
+        scores.append(
+            z_score(
+                f"Net {net:+g}" if net else "Net 0",
+                (chance, odds.stderr.get(net, 0)),
+                (share, error),
+            )
+        )
 
     variance, error = variance_and_error(cut)
     met = abs(variance - PUBLISHED_VARIANCE) <= PUBLISHED_ROUNDING + STANDARD_ERRORS * error

@@ -20,6 +20,8 @@ class Outcomes(Result, Mapping[float, float]):
     context: Context
     deviations: tuple[Mapping[float, float], ...] = ()
     """The independent ways in which the chances may be off together, one standard error each."""
+    most_at_stake: float = 0.0
+    """The most that an estimated round could lose, though no sampled round may have."""
 
     @property
     def exact(self) -> bool:

@@ -1,12 +1,14 @@
 """The bet that makes a bankroll grow fastest."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.optimize import brentq
 
-from bjmath.risk.figures import NO_EDGE, Figures, derive
+from bjmath.model.frozen import FrozenMap
+from bjmath.risk.figures import NO_EDGE, Figures, chances_of, derive
 
 if TYPE_CHECKING:
     from bjmath.risk.distribution import Outcomes
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, repr=False)
 class Kelly(Figures):
     """The share of the bankroll to bet, and the mean growth of its logarithm in a round."""
+
+    safe_fraction: float | None = None
+    """The stake that covers any loss, given where one too rare to be sampled could ruin."""
 
     @property
     def fraction(self) -> float:
@@ -31,10 +36,14 @@ class Kelly(Figures):
     def _assumptions(self) -> list[str]:
         if not self.fraction:
             return ["The player has no edge, so the best bet is none."]
-        return [
-            "The initial bet as a share of the bankroll, with a fresh shuffle every round.",
-            "It leaves enough for the worst loss, doubles and splits included, and is at most 1.",
-        ]
+        cover = "It covers the worst loss, doubles and splits included, and is at most 1."
+        if self.safe_fraction:
+            cover = (
+                "It covers the worst loss sampled. A rarer one could bring it down to "
+                f"{self.safe_fraction:.6f}, and the errors include that."
+            )
+        meaning = "The initial bet as a share of the bankroll, with a fresh shuffle every round."
+        return [meaning, cover]
 
 
 def best_stake(odds: "Outcomes") -> Kelly:
@@ -51,4 +60,14 @@ def best_stake(odds: "Outcomes") -> Kelly:
         best = most if slope(most) >= 0 else brentq(slope, 0, most, xtol=1e-18, maxiter=500)
         return {"kelly_fraction": best, "log_growth": float(chances @ np.log1p(best * nets))}
 
-    return Kelly(**derive(odds, figures))
+    found = Kelly(**derive(odds, figures))
+    if odds.most_at_stake <= -nets.min() or found.fraction * odds.most_at_stake <= 1:
+        return found
+    # However rare, a worse loss than the sample showed would bring the stake down as far as this.
+    safe = 1 / odds.most_at_stake
+    at_worst = {"kelly_fraction": safe, "log_growth": chances_of(odds) @ np.log1p(safe * nets)}
+    errors = {
+        name: math.hypot(error, found.values[name] - at_worst[name])
+        for name, error in found.stderr.items()
+    }
+    return replace(found, stderr=FrozenMap(errors), safe_fraction=safe)

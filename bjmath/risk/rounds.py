@@ -75,9 +75,15 @@ def outcomes(
         return FrozenMap(zip(sample.nets.tolist(), values.tolist(), strict=True))
 
     add_chances(chances, dict(by_net(fitted)))
-    return Outcomes(
-        _in_order(chances), estimated, by_net(errors), context, tuple(map(by_net, deviations))
-    )
+    joint_errors, at_stake = tuple(map(by_net, deviations)), _most_at_stake(game, resplits)
+    return Outcomes(_in_order(chances), estimated, by_net(errors), context, joint_errors, at_stake)
+
+
+def _most_at_stake(game: Game, resplits: list[Split]) -> float:
+    rules, hands = game.rules, max(game.shoe.counts[split.pair] for split in resplits)
+    if rules.splits is not None:
+        hands = min(hands, rules.splits + 1)
+    return hands * (2.0 if rules.double_after_split or rules.double_split_aces else 1.0)
 
 
 def _in_order(chances: Chances) -> FrozenMap[float, float]:

@@ -66,7 +66,7 @@ def session_winnings(session: Session, *, title: str | None = None) -> Figure:
         error = max(session.stderr[side] for side in ("ahead", "level", "behind"))
         note += f" Estimated in part: the three chances have standard errors of up to {error:.0e}."
     figure = new_picture(title or session.title, session.context, _HEIGHT, note)
-    per_bar = "Probability, to the nearest " + ("bet" if width == 1 else f"{width:,} bets")
+    per_bar = "Probability" + f" (bars of {width:,} bets)" * (width > 1)
     axes = graph(figure, _HEIGHT, "Net win, in bets", per_bar)
     tops = np.zeros(len(places))
     for (sign, colour), side in zip(_SIDES, ("behind", "level", "ahead"), strict=True):
@@ -75,7 +75,7 @@ def session_winnings(session: Session, *, title: str | None = None) -> Figure:
         label = f"{side.title()}: {session.values[side]:.2%}"
         axes.bar(places * width, heights, 0.86 * width, tops, color=colour, label=label)
         tops = tops + heights
-    axes.vlines(session.mean, 0, 1.06 * tops.max(), INK, (0, (4, 3)), "Mean", linewidth=1)
+    axes.vlines(session.mean, 0, 1.06 * tops.max(), colors=INK, linestyles="--", label="Mean", lw=1)
     axes.set_ylim(0, 1.2 * tops.max())
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= 1.08 * tops.max()])
     axes.xaxis.set_major_locator(MaxNLocator(9, integer=True, steps=[1, 2, 5, 10]))
