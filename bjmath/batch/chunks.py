@@ -66,19 +66,19 @@ def _parsed(rows: list[Row], layout: Layout) -> Chunk:
     faults = {}
     suspect = (read < 0).any(axis=1) | (counts > 16 * MOST_DECKS).any(axis=1) | ~read.any(axis=1)
     for row in np.flatnonzero(suspect).tolist():
-        typed = [padded[row][place].strip() for place in layout.ranks]
+        typed = [padded[row][place] for place in layout.ranks]
         faults[row] = _fault(typed)
         shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
     for row, cells in enumerate(padded):
         if len(cells) > len(known):
-            stray = [cell for at, cell in enumerate(cells) if at not in known and cell.strip()]
+            stray = [cell for at, cell in enumerate(cells) if at not in known and cell]
             if stray:
                 faults[row] = f"no column is named for {', '.join(map(repr, stray))}"
 
     output = [
         [cells[place] for place, _ in layout.passed]
         + numbers
-        + [cells[place].strip() for place in layout.hand_and_up]
+        + [cells[place] for place in layout.hand_and_up]
         for cells, numbers in zip(padded, shown, strict=True)
     ]
     return Chunk("line", [row.line for row in rows], counts, output, faults)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.batch.chunks import Chunk
-from bjmath.batch.layout import rank_named
+from bjmath.batch.layout import up_card
 from bjmath.batch.pricing import Pricer, insurance_evs
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import ACTIONS
@@ -109,7 +109,7 @@ class Figures:
         cells: list[Any] = []
         for pricer in self.pricers:
             try:
-                play = pricer.hand(Shoe(counts.tolist(), RANKS), hand, rank_named(up) or up)
+                play = pricer.hand(Shoe(counts.tolist(), RANKS), hand, up_card(up))
             except InputError as error:
                 return str(error)
             left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())

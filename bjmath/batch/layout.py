@@ -1,6 +1,7 @@
 """Which column of a file of shoes holds what."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -12,7 +13,7 @@ from bjmath.model.shoe import parse_order
 
 _FACES = "JQK"
 _SPELLINGS = {
-    "A": "a ace 1 11 one 111",
+    "A": "a ace 1 11 1/11",
     "2": "2 two deuce",
     "3": "3 three trey",
     "4": "4 four",
@@ -21,14 +22,14 @@ _SPELLINGS = {
     "7": "7 seven",
     "8": "8 eight",
     "9": "9 nine",
-    "T": "t 10 ten tjqk 10jqk",
+    "T": "t 10 ten tjqk 10jqk t/j/q/k 10/j/q/k",
     "J": "j jack",
     "Q": "q queen",
     "K": "k king",
 }
 _RANK_OF = {word: rank for rank, words in _SPELLINGS.items() for word in words.split()}
-_FILLER = r"(?:counts?|cards?|ranks?|number|num|n|of|left|remaining)*"
-_RANK_LABEL = re.compile(f"{_FILLER}({'|'.join(_RANK_OF)})s?{_FILLER}")
+_FILLER = r"(?:counts?|cards?|ranks?|number|num|of|left|remaining)*"
+_RANK_LABEL = re.compile(rf"n?{_FILLER}({'|'.join(_RANK_OF)})(?:s|\.0+)?{_FILLER}")
 _HAND_LABELS = ("hand", "playerhand", "playercards")
 _UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?")
@@ -81,14 +82,20 @@ def find_layout(rows: Iterator[Row], name: str, order: str | None) -> tuple[Layo
     raise InputError(f"{name} has no column for each rank: {_UNLABELLED}")
 
 
-def rank_named(label: str) -> str | None:
+def up_card(cell: str) -> str:
+    """Beside the usual notation, a file may spell an up-card as it does a rank: "ace", "11"."""
+    return _RANK_OF.get(cell.lower(), cell)
+
+
+def _rank_named(label: str) -> str | None:
     """The rank in a label such as "A", "aces", "n_10" or "Jack"."""
     found = _RANK_LABEL.fullmatch(_plain(label))
     return _RANK_OF[found[1]] if found else None
 
 
 def _plain(label: str) -> str:
-    return re.sub(r"[\s_#'\u2019/()]|(?<=\w)-", "", label[:100].lower())
+    narrow = unicodedata.normalize("NFKC", label[:100])
+    return re.sub(r"[\s_#'\u2019()]|(?<=\w)-", "", narrow.lower())
 
 
 def _split_at_spaces(row: Row) -> Row:
@@ -96,22 +103,21 @@ def _split_at_spaces(row: Row) -> Row:
 
 
 def _is_shoe(cells: Sequence[str]) -> bool:
-    return sum(bool(_NUMBER.fullmatch(cell.strip())) for cell in cells) >= _NUMBERS_IN_A_SHOE
+    return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= _NUMBERS_IN_A_SHOE
 
 
 def _is_header(cells: Sequence[str], numbers_are_counts: bool) -> bool:
-    ranks = [(rank, cell.strip()) for cell in cells if (rank := rank_named(cell))]
+    ranks = [(rank, cell) for cell in cells if (rank := _rank_named(cell))]
     distinct = {rank for rank, _ in ranks}
-    if not all(cell.isdigit() for _, cell in ranks):
+    if not all(_NUMBER.fullmatch(cell) for _, cell in ranks):
         return len(distinct) >= _NUMBERS_IN_A_SHOE and len(ranks) - len(distinct) <= 2
     return not numbers_are_counts and distinct == set(RANKS)
 
 
-def _labelled(header: Sequence[str], body: Sequence[Row]) -> Layout:
-    labels = [cell.strip() for cell in header]
+def _labelled(labels: Sequence[str], body: Sequence[Row]) -> Layout:
     places: dict[str, int] = {}
     for place, label in enumerate(labels):
-        if (rank := rank_named(label)) and places.setdefault(rank, place) != place:
+        if (rank := _rank_named(label)) and places.setdefault(rank, place) != place:
             both = f"{quoted(labels[places[rank]])} and {quoted(label)}"
             raise InputError(f"{both} both count rank {rank}: rename or drop one")
     if missing := [rank for rank in RANKS if rank not in places]:
@@ -125,7 +131,7 @@ def _labelled(header: Sequence[str], body: Sequence[Row]) -> Layout:
     ranks = tuple(places[rank] for rank in (*RANKS, *faces))
     hand, up = _place_of(_HAND_LABELS, labels), _place_of(_UP_LABELS, labels)
     asked = () if hand is None or up is None else (hand, up)
-    filled = {place for row in body for place, cell in enumerate(row.cells) if cell.strip()}
+    filled = {place for row in body for place, cell in enumerate(row.cells) if cell}
     passed = tuple(
         (place, label or f"column_{place + 1}")
         for place, label in enumerate(labels)

@@ -220,7 +220,7 @@ def _read(stream: IO[bytes], name: str, order: str | None, check_first: bool) ->
             stream.seek(start)
             total = sum(1 for _ in find_layout(read_rows(stream, name), name, order)[1])
         stream.seek(start)
-    layout, rows = find_layout(read_rows(stream, name, strip=False), name, order)
+    layout, rows = find_layout(read_rows(stream, name), name, order)
     return _Shoes(
         partial(read_chunks, rows, layout),
         [name for _, name in layout.passed],
