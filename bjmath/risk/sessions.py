@@ -117,7 +117,8 @@ def _convolved(
     matters = abs(transform) > math.exp(-_LOG_TAIL / rounds)
     power = np.power(transform, rounds, out=np.zeros_like(transform), where=matters)
     spread = np.fft.irfft(power, size)[places % size]
-    return np.where(spread > _ROUNDING * rounds * spread.max(), spread, 0)
+    spread[spread <= _ROUNDING * rounds * spread.max()] = 0
+    return spread / spread.sum()
 
 
 def _quantile(totals: np.ndarray, chances: np.ndarray, share: float) -> float:
