@@ -62,15 +62,12 @@ def batch(
     """The EV of each of many shoes, or of a hand in each.
 
     Args:
-        file: CSV with a column for each rank, and perhaps hand and up. By default, or with -,
-            standard input.
-        strategy: A fixed strategy: basic, composition (both those of the game's shoe), mimic,
-            or a chart's file. By default, play is re-optimised for each shoe.
+        file: CSV with a column for each rank, and perhaps hand and up; - is standard input.
+        strategy: Fix the play: basic or composition (for the game's shoe), mimic, or a chart.
         both: Give re-optimised play beside --strategy, which is then basic by default.
         order: The ranks of counts that have no header, such as A23456789T.
         random: In place of a file, draw this many shoes from the game's shoe.
-        depth: Cards dealt from each random shoe: 156, 50%, or a span; may be repeated. By
-            default 0-75%.
+        depth: Cards dealt from each shoe: 156, 50%, or 0-75% (the default); may be repeated.
         seed: One seed gives one sequence of random shoes. By default a new one.
         format: By default csv, or json for an output that ends in .json.
         output: A file to write in place of standard output.
