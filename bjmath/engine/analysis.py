@@ -69,7 +69,8 @@ class Deal:
     ) -> None:
         self.tables, self.source, self.hands, self.ups = tables, source, hands, ups
         sums, lattice_hands, classes = lattice_plan(tables.dealer, source.groups)
-        request = Request(hands, np.full(len(hands), ups), tables.standing, tables.payoffs)
+        in_line = hands[np.argsort(tables.standing[hands].astype(np.int8), kind="stable")]
+        request = Request(in_line, np.full(len(hands), ups), tables.standing, tables.payoffs)
         figures = np.zeros((3, N_HANDS, N_RANKS))
         weigh(sums, lattice_hands, weights_of(source, source.factors(classes)), request, figures)
         self.stand, self.stake, self.dealt = figures

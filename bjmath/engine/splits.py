@@ -14,9 +14,11 @@ from bjmath.engine.products import Sums
 from bjmath.engine.resplits import PAIRED, UNPAIRED
 from bjmath.engine.source import Source
 from bjmath.engine.standing import Hands, Request, Weights, lattice_plan, weigh, weights_of
-from bjmath.engine.tables import RETURN, STAKE, Tables
+from bjmath.engine.tables import N_STANDINGS, RETURN, STAKE, Tables
 from bjmath.jit import inline, kernel
 from bjmath.model.actions import DOUBLE, STAND
+
+_PLACES = 4 * N_STANDINGS
 
 
 class _SplitHand(NamedTuple):
@@ -69,10 +71,10 @@ def _add_winnings(
     paths = Paths(np.empty((N_HANDS, N_RANKS)), np.empty((N_HANDS, N_RANKS)))
     wanted = np.empty(N_HANDS, np.intp)
     _trace(split, paths, wanted)
-    needed, needed_ups = np.empty(N_HANDS, np.intp), np.empty(N_HANDS, np.intp)
-    count = _line_up(split.reachable, wanted, needed, needed_ups)
+    line = np.empty((3, N_HANDS), np.intp)
+    count = _line_up(split.reachable, wanted, standing, line)
     figures = np.empty((payoffs.shape[1], N_HANDS, N_RANKS))
-    request = Request(needed[:count], needed_ups[:count], standing, payoffs)
+    request = Request(line[0, :count], line[1, :count], standing, payoffs)
     weigh(sums, hands, weights, request, figures)
 
     for hand in request.hands:
@@ -112,13 +114,29 @@ def _trace(split: _SplitHand, paths: Paths, wanted: np.ndarray) -> None:
 
 
 @inline
-def _line_up(hands: np.ndarray, wanted: np.ndarray, line: np.ndarray, ups: np.ndarray) -> int:
-    """List the wanted hands so that neighbours, which share a block of lanes, want the same."""
-    count = 0
-    # Few hands stand against a 2 to 6, and those are the dealer's longest sums.
-    for against_low in (True, False):
-        for hand in hands:
-            if wanted[hand] and (wanted[hand] & 0b111110 > 0) == against_low:
-                line[count], ups[count] = hand, wanted[hand]
-                count += 1
-    return count
+def _place_in_line(ups: int, standing: int) -> int:
+    """Hands share a block of lanes with their neighbours, so those should need the same sums.
+
+    Few hands stand against a 4 to 6, some more against a 2 or 3, and those are the longest sums.
+    """
+    band = 0 if ups & 0b111000 else 1 if ups & 0b110 else 2 if ups & 1 else 3
+    return band * N_STANDINGS + (N_STANDINGS - 1 - standing if band & 1 else standing)
+
+
+@inline
+def _line_up(hands: np.ndarray, wanted: np.ndarray, standing: np.ndarray, work: np.ndarray) -> int:
+    """A counting sort of the wanted hands into work[0], with their up-cards in work[1]."""
+    line, ups, starts = work[0], work[1], work[2]
+    for place in range(_PLACES + 1):
+        starts[place] = 0
+    for hand in hands:
+        if wanted[hand]:
+            starts[_place_in_line(wanted[hand], standing[hand]) + 1] += 1
+    for place in range(_PLACES):
+        starts[place + 1] += starts[place]
+    for hand in hands:
+        if wanted[hand]:
+            place = _place_in_line(wanted[hand], standing[hand])
+            line[starts[place]], ups[starts[place]] = hand, wanted[hand]
+            starts[place] += 1
+    return starts[_PLACES]

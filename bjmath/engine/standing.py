@@ -148,40 +148,57 @@ class Request(NamedTuple):
     """payoffs[standing[hand], figure, outcome]"""
 
 
+class _Block(NamedTuple):
+    """The lanes' working space."""
+
+    table: np.ndarray
+    own_weights: np.ndarray
+    standings: np.ndarray
+    payoffs: np.ndarray
+    matters: np.ndarray
+    """For each outcome, how many of the lanes' payoffs it changes."""
+    figures: np.ndarray
+
+
 @kernel
 def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.ndarray) -> None:
-    """out[figure, hand, up] = the sum over outcomes of payoff * weight."""
-    _, n_figures, n_outcomes = request.payoffs.shape
-    table = np.zeros((sums.rows, LANES))
-    payoffs = np.zeros((n_figures * n_outcomes, LANES))
-    outcomes = np.zeros((n_outcomes, LANES))
-    figures = np.zeros((n_figures, LANES))
+    """out[figure, hand, up] = the sum over outcomes of payoff * weight.
 
+    A dealer's total below the player's pays as a bust does, and needs no sum. So this is fastest
+    when hands of one standing come together.
+    """
+    _, n_figures, n_outcomes = request.payoffs.shape
+    block = _Block(
+        np.zeros((sums.rows, LANES)),
+        np.zeros((1, LANES)),
+        np.full(LANES, -1),
+        np.zeros((n_figures * n_outcomes, LANES)),
+        np.zeros(n_outcomes, np.intp),
+        np.zeros((n_figures, LANES)),
+    )
     for first in range(0, len(request.hands), LANES):
-        block = request.hands[first : first + LANES]
-        wanted = 0
-        for lane in range(len(block)):
+        lanes, wanted = min(LANES, len(request.hands) - first), 0
+        for lane in range(lanes):
+            hand = np.uintp(request.hands[first + lane])
             wanted |= request.ups[first + lane]
-            own_weight = _deal_out(hands, weights, block[lane], table, lane)
-            standing = request.standing[block[lane]]
-            for figure in range(n_figures):
-                for outcome in range(n_outcomes):
-                    payoff = request.payoffs[standing, figure, outcome]
-                    payoffs[figure * n_outcomes + outcome, lane] = own_weight * payoff
-        fill_halves(sums, table, weights.step)
+            block.own_weights[0, lane] = _deal_out(hands, weights, hand, block.table, lane)
+            if block.standings[lane] != request.standing[hand]:
+                _set_payoffs(block, lane, request.standing[hand], request.payoffs)
+        fill_halves(sums, block.table, weights.step)
 
         for up in range(N_RANKS):
             if wanted >> up & 1:
-                for outcome in range(n_outcomes):
-                    store(outcomes, outcome, add_up(sums, table, up * n_outcomes + outcome))
-                _combine(payoffs, outcomes, figures)
-                for figure in range(n_figures):
-                    for lane in range(len(block)):
-                        out[figure, np.uintp(block[lane]), up] = figures[figure, lane]
+                _add_outcomes(sums, block, up)
+                for lane in range(lanes):
+                    hand = np.uintp(request.hands[first + lane])
+                    for figure in range(n_figures):
+                        out[figure, hand, up] = block.figures[figure, lane]
 
 
 @inline
-def _deal_out(hands: Hands, weights: Weights, hand: int, table: np.ndarray, lane: int) -> float:
+def _deal_out(
+    hands: Hands, weights: Weights, hand: np.uintp, table: np.ndarray, lane: int
+) -> float:
     """Put the shoe less `hand` in one lane, and return the hand's own part of W."""
     product = 1.0
     for rank in range(N_RANKS):
@@ -195,10 +212,25 @@ def _deal_out(hands: Hands, weights: Weights, hand: int, table: np.ndarray, lane
 
 
 @inline
-def _combine(payoffs: np.ndarray, outcomes: np.ndarray, figures: np.ndarray) -> None:
+def _set_payoffs(block: _Block, lane: int, standing: int, payoffs: np.ndarray) -> None:
+    block.standings[lane] = standing
+    for outcome in range(len(block.matters)):
+        for figure in range(len(block.figures)):
+            row, payoff = outcome * len(block.figures) + figure, payoffs[standing, figure, outcome]
+            block.matters[outcome] += int(payoff != 0) - int(block.payoffs[row, lane] != 0)
+            block.payoffs[row, lane] = payoff
+
+
+@inline
+def _add_outcomes(sums: Sums, block: _Block, up: int) -> None:
+    figures, n_outcomes = block.figures, len(block.matters)
     for figure in range(len(figures)):
-        total = spread(0.0)
-        for outcome in range(len(outcomes)):
-            payoff = load(payoffs, figure * len(outcomes) + outcome)
-            total = total + payoff * load(outcomes, outcome)
-        store(figures, figure, total)
+        store(figures, figure, spread(0.0))
+    for outcome in range(n_outcomes):
+        if block.matters[outcome]:
+            weight = load(block.own_weights, 0) * add_up(
+                sums, block.table, up * n_outcomes + outcome
+            )
+            for figure in range(len(figures)):
+                payoff = load(block.payoffs, outcome * len(figures) + figure)
+                store(figures, figure, load(figures, figure) + payoff * weight)
