@@ -67,7 +67,7 @@ class Table:
         pack = self._dealing.pack
         if not self._dealing.shoe_rounds:
             return self._setup.shoe
-        left = pack.cards[pack.state["next"] :] & RANK_BITS
+        left = pack.cards[pack.state["next"] : pack.state["size"]] & RANK_BITS
         return Shoe(np.bincount(left, minlength=len(RANKS)).tolist(), RANKS)
 
     def play_round(self) -> Round:

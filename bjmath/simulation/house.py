@@ -42,6 +42,8 @@ class House(NamedTuple):
     dealer_after: np.ndarray
     dealer_draws: np.ndarray
     """dealer_draws[the player's total, state]"""
+    dealer_steps: np.ndarray
+    """dealer_steps[the player's total] is `dealer_after`, but a dealer who stands stays put."""
     dealer_ending: np.ndarray
     live_total: np.ndarray
     """For each ending, the total that the dealer must play against, or 0."""
@@ -51,6 +53,7 @@ class House(NamedTuple):
     """net_wins[MOST_HALVES + halves]"""
     most_hands: np.ndarray
     surrender_ending: np.ndarray
+    dealer_chases: bool
     peeks: bool
     original_bet_only: bool
     insurable: bool
@@ -110,6 +113,7 @@ def house_of(rules: Rules) -> House:
         np.array(net_wins),
         np.array([most_hands, most_hands if rules.resplit_aces else 2, *[most_hands] * 9]),
         np.array(surrender, np.uint8),
+        dealer_chases=rules.dealer_chases_player,
         peeks=rules.hole_card == "PEEK",
         original_bet_only=rules.hole_card == "OBO",
         insurable=rules.aces != "ACE1",
@@ -179,7 +183,7 @@ def _halves(rules: Rules, ending: int, dealer: int) -> int:
     return win if theirs > 21 or mine > theirs else tie if mine == theirs else lose
 
 
-def _dealer_tables(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _dealer_tables(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     states = dealer_state(DEALER_BLACKJACK, False, 0)
     after = np.zeros((states, 16), np.uint16)
     draws = np.zeros((22, states), np.uint8)
@@ -200,7 +204,8 @@ def _dealer_tables(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
                 "AHEAD": total <= player,
             }[rules.dealer]
             draws[player, state] = cards < 2 or (short and ending[state] != DEALER_BLACKJACK)
-    return after, draws, ending
+    steps = np.where(draws[:, :, None], after, np.arange(states, dtype=np.uint16)[:, None])
+    return after, draws, steps, ending
 
 
 def _add(rules: Rules, total: int, soft: bool, card: int) -> tuple[int, bool]:

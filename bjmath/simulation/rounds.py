@@ -35,7 +35,7 @@ class Tally(NamedTuple):
     by_level: np.ndarray
     """by_level[level at the bet] is rounds, then sums of unit results and of their squares."""
     shoes: np.ndarray
-    """Sums over finished shoes, for each seat and last for all: see `close_shoe`."""
+    """Sums over finished shoes, for each seat and last for all: see `_close_shoe`."""
 
 
 class Setting(NamedTuple):
@@ -57,32 +57,42 @@ def play_rounds(table: Setting, tally: Tally, rounds: int, shoe_rounds: int) -> 
     state = table.pack.state
     for _ in range(rounds):
         if shoe_rounds == 0:
-            reshuffle(table.pack, table.cut_card + AHEAD - 3 + 3 * len(table.seats))
+            reshuffle(table.pack, likely_needed(table))
             note(table.log, events.SHUFFLED, DEALER, 0)
-        state.round_start, run_outs = state.next, state.run_outs
-        _play_round(table, tally)
+        ran_out = play_round(table, tally)
         shoe_rounds += 1
-        if state.next >= table.cut_card or state.run_outs > run_outs:
-            close_shoe(table.seats, tally.shoes, shoe_rounds)
+        if state.next >= table.cut_card or ran_out:
+            _close_shoe(table.seats, tally.shoes, shoe_rounds)
             shoe_rounds = 0
     return shoe_rounds
 
 
 @inline
-def close_shoe(seats: np.ndarray, shoes: np.ndarray, rounds: int) -> None:
-    """Shoes are independent where rounds are not, so the standard error is taken over shoes."""
-    everyone = 0.0
-    for number in range(len(seats)):
-        _add_shoe(shoes, number, seats[number].shoe_net, rounds)
-        everyone += seats[number].shoe_net
-        seats[number].shoe_net = 0.0
-    _add_shoe(shoes, len(seats), everyone, rounds)
-    shoes[len(seats), 3] += rounds * rounds
-    shoes[len(seats), 4] += 1
+def likely_needed(table: Setting) -> int:
+    """How many cards to shuffle at once; more are shuffled if a round needs them."""
+    return table.cut_card + AHEAD + 3 * (len(table.seats) - 1)
 
 
 @inline
-def _add_shoe(shoes: np.ndarray, row: int, net: float, rounds: int) -> None:
+def _close_shoe(seats: np.ndarray, shoes: np.ndarray, rounds: int) -> None:
+    """Shoes are independent where rounds are not, so the standard error is taken over shoes."""
+    everyone = 0.0
+    for number in range(len(seats)):
+        add_shoe(shoes, number, seats[number].shoe_net, rounds)
+        everyone += seats[number].shoe_net
+        seats[number].shoe_net = 0.0
+    add_table_shoe(shoes, everyone, rounds)
+
+
+@inline
+def add_table_shoe(shoes: np.ndarray, net: float, rounds: int) -> None:
+    add_shoe(shoes, len(shoes) - 1, net, rounds)
+    shoes[-1, 3] += rounds * rounds
+    shoes[-1, 4] += 1
+
+
+@inline
+def add_shoe(shoes: np.ndarray, row: int, net: float, rounds: int) -> None:
     shoes[row, 0] += net
     shoes[row, 1] += net * net
     shoes[row, 2] += net * rounds
@@ -96,8 +106,10 @@ def _deal(table: Setting, kind: int, seat: int) -> Any:
 
 
 @inline
-def _play_round(table: Setting, tally: Tally) -> None:
-    house, seats = table.house, table.seats
+def play_round(table: Setting, tally: Tally) -> bool:
+    """Play and tally one round, and say whether it emptied the shoe."""
+    house, seats, state = table.house, table.seats, table.pack.state
+    state.round_start, run_outs = state.next, state.run_outs
     level = count_level(table.players, table.pack, -1)
     up = _deal_openings(table)
     dealer, hole = house.dealer_after[0, up], np.int64(-1)
@@ -130,6 +142,7 @@ def _play_round(table: Setting, tally: Tally) -> None:
 
     for number in range(len(seats)):
         _settle(table, tally, number, np.uint64(ending), natural, level)
+    return state.run_outs > run_outs
 
 
 @inline

@@ -15,8 +15,9 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.events import Log, new_log
 from bjmath.simulation.house import DEALER_ENDS, MOST_HANDS, RESULT_BINS, house_of
+from bjmath.simulation.quick import play_quick_rounds
 from bjmath.simulation.rounds import NOT_GIVEN, Setting, Tally, play_rounds
-from bjmath.simulation.seats import Players, new_seats
+from bjmath.simulation.seats import BY_PLAN, Players, new_seats
 from bjmath.simulation.shuffling import new_pack
 
 CHUNK = 1 << 20
@@ -94,6 +95,8 @@ class Dealing:
             np.zeros((len(self.seats) + 1, 5)),
         )
         finished = np.zeros((len(self.seats) * MOST_HANDS, 2), np.uint8)
+        one_plan = setup.kinds == (BY_PLAN,) and not len(setup.players.levels)
+        self._is_quick = one_plan and setup.given_up == NOT_GIVEN
         self._setting = Setting(
             house_of(setup.rules),
             setup.players,
@@ -107,7 +110,8 @@ class Dealing:
 
     def play(self, rounds: int, log: Log | None = None) -> None:
         setting = self._setting._replace(log=log) if log else self._setting
-        self.shoe_rounds = play_rounds(setting, self.tally, rounds, self.shoe_rounds)
+        play = play_quick_rounds if self._is_quick and not log else play_rounds
+        self.shoe_rounds = play(setting, self.tally, rounds, self.shoe_rounds)
         self.rounds += rounds
 
     def totals(self) -> Totals:

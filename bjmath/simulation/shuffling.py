@@ -1,6 +1,6 @@
 """A shoe of real cards.
 
-A card is a byte: its rank (0 for the ace to 9 for the ten) in the low four bits, then two bits for
+A card is eight bits: its rank (0 for the ace to 9 for the ten) in the low four bits, then two bits for
 ten, jack, queen or king, then two for the suit. The shoe is shuffled a few cards ahead of the
 deal, by Fisher and Yates's method, so a round costs the same however many decks there are.
 """
@@ -11,10 +11,13 @@ import numpy as np
 
 from bjmath.jit import called, inline
 from bjmath.model.shoe import Shoe
+from bjmath.simulation.hints import keep_apart, opaque
 
 RANK_BITS, RANK_AND_FACE_BITS = 0x0F, 0x3F
 MOST_CARDS = 1 << 20
 AHEAD = 8
+_PADDING = 64
+"""More cards than an unsplit round takes, so that quick.py may read on before it checks."""
 
 _STATE = np.dtype(
     [(word, np.uint64) for word in ("a", "b", "c", "counter")]
@@ -42,7 +45,8 @@ def new_pack(shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"") -> 
     words = np.random.SFC64(seed).state["state"]["state"]
     state["a"], state["b"], state["c"], state["counter"] = words
     state["size"], state["infinite"] = len(cards), shoe.is_infinite
-    return Pack(cards.astype(np.uint8), np.array(list(stacked), np.uint8), state)
+    # Cards stay 64 bits wide: swapping neighbouring bytes stalls the CPU.
+    return Pack(np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
 
 
 @inline
@@ -66,14 +70,16 @@ def random_below(state: Any, limit: int) -> Any:
 
 
 @inline
-def _shuffle_up_to(cards: np.ndarray, state: Any, end: int) -> None:
+def shuffle_up_to(cards: np.ndarray, state: Any, end: int) -> None:
     a, b, c, counter, size = state.a, state.b, state.c, state.counter, state.size
     end = min(end, size)
-    for place in range(state.shuffled, end):
+    place = state.shuffled
+    while place < end:
         bits, a, b, c, counter = _step(a, b, c, counter)
         here = np.uint64(place)
         there = here + _scaled(bits, size - place)
         cards[here], cards[there] = cards[there], cards[here]
+        place = opaque(place + 1)  # Unrolled, the loop would run out of registers.
     state.a, state.b, state.c, state.counter, state.shuffled = a, b, c, counter, end
 
 
@@ -82,8 +88,12 @@ def reshuffle(pack: Pack, likely_needed: int) -> None:
     """Bring every card back."""
     state = pack.state
     state.next = state.shuffled = state.round_start = state.counted = state.running = 0
-    if not state.infinite and state.stacked_used == len(pack.stacked):
-        _shuffle_up_to(pack.cards, state, likely_needed)
+    if state.stacked_used < len(pack.stacked):
+        return
+    if state.infinite:
+        _prepare_more(pack.cards, pack.stacked, state)
+    else:
+        shuffle_up_to(pack.cards, state, likely_needed)
 
 
 @inline
@@ -98,6 +108,7 @@ def draw(pack: Pack) -> Any:
 
 @called
 def _prepare_more(cards: np.ndarray, stacked: np.ndarray, state: Any) -> None:
+    keep_apart()
     if state.infinite:
         state.next = state.shuffled = 0
     elif state.next == state.size:
@@ -110,7 +121,7 @@ def _prepare_more(cards: np.ndarray, stacked: np.ndarray, state: Any) -> None:
             cards[place] = cards[AHEAD + np.int64(random_below(state, state.size - AHEAD))]
         state.shuffled = AHEAD
     else:
-        _shuffle_up_to(cards, state, state.next + AHEAD)
+        shuffle_up_to(cards, state, state.next + AHEAD)
 
 
 @inline

@@ -1,0 +1,41 @@
+"""What the simulator tells LLVM to keep a round fast. None of it changes a result."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+
+@intrinsic
+def either(_: Any, condition: Any, chosen: Any, other: Any) -> Any:
+    """`chosen if condition else other`, of `chosen`'s type, for a condition that is a coin toss."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = builder.select(*arguments)
+        # Without this, LLVM may turn the choice back into a branch.
+        value.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return value
+
+    return chosen(types.boolean, chosen, chosen), build
+
+
+@intrinsic
+def opaque(_: Any, number: Any) -> Any:
+    """The same integer, about which LLVM may assume nothing, and which it will not work out early."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        identity = ir.FunctionType(arguments[0].type, [arguments[0].type])
+        return builder.asm(identity, "", "=r,0", arguments, side_effect=True)
+
+    return number(number), build
+
+
+@intrinsic
+def keep_apart(_: Any) -> Any:
+    """Never inline the calling function, so that its loop has the registers to itself."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.function.attributes.add("noinline")
+
+    return types.void(), build
