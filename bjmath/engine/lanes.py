@@ -66,6 +66,17 @@ def spread(_: Any, number: Any) -> Any:
     return _lanes(types.float64), build
 
 
+@intrinsic
+def positive(_: Any, value: Any) -> Any:
+    """An integer with a bit for each lane that is above zero."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        above = builder.fcmp_ordered(">", arguments[0], _VECTOR(None))
+        return builder.zext(builder.bitcast(above, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(value), build
+
+
 def _define(operation: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:

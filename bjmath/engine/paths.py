@@ -1,6 +1,6 @@
 """Forwards through the lattice: in how many orders does a way of playing reach each hand?"""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def _follow_all(children: np.ndarray, choice: np.ndarray, paths: Paths) -> None:
 
 
 @inline
-def pass_on(children: np.ndarray, choice: np.ndarray, paths: Paths, hand: int) -> None:
+def pass_on(children: np.ndarray, choice: np.ndarray, paths: Paths, hand: Any) -> None:
     """Add the orders that draw to `hand` to its children's."""
     for up in range(N_RANKS):
         orders, action = paths.deciding[hand, up], choice[hand, up]
@@ -49,4 +49,4 @@ def pass_on(children: np.ndarray, choice: np.ndarray, paths: Paths, hand: int) -
                 child = children[hand, rank]
                 if child == OVER_21:
                     break
-                reached[child, up] += orders
+                reached[np.uintp(child), up] += orders

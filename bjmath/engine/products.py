@@ -8,8 +8,8 @@ where (n)_k is the falling factorial and n_r the cards of rank r that a lane's s
 share most of their factors, so each is split in two halves, the low ranks with the class factor
 and the high ranks. A table holds every half once, and a term costs two loads.
 
-The table's rows are the n_r, a row of ones, the class factors, and then the halves: each is an
-earlier row times one more card.
+The table's rows are the n_r, a row of ones, the class factors, the single cards n_r - k, and then
+the halves: each is an earlier row times one more card.
 """
 
 from typing import Any, NamedTuple
@@ -28,12 +28,16 @@ class Sums(NamedTuple):
     """The part of the sums that no shoe changes."""
 
     halves: np.ndarray
-    """For each half: its earlier row, its new card's rank, and how many of those it has already."""
+    """For each half, the two rows that it is the product of."""
+    cards: np.ndarray
+    """For each row of one card: its rank, and how many of that rank are drawn before it."""
     terms: np.ndarray
     """For each term: the rows of its two halves."""
     coefficients: np.ndarray
     starts: np.ndarray
     """Sum i has the terms from starts[i] up to starts[i + 1]."""
+    halves_from: np.ndarray
+    """The sums of level k and up need only the first halves_from[k] halves."""
     rows: int
 
 
@@ -42,50 +46,72 @@ def plan_sums(
     classes: np.ndarray,
     coefficients: np.ndarray,
     starts: np.ndarray,
+    levels: np.ndarray,
     low_ranks: int,
 ) -> Sums:
-    """Lay out sums whose terms are given in order, one multiset, class and coefficient each."""
+    """Lay out sums whose terms are given in order, one multiset, class and coefficient each.
+
+    Each sum has a level, and a caller that wants only the higher levels fills in fewer halves.
+    """
     # A half's code has one digit for each rank, and above them the row that it grows from.
-    digits = np.cumprod([1, *(multisets.max(axis=0).astype(np.int64) + 1)])
+    most = multisets.max(axis=0).astype(np.int64)
+    digits = np.cumprod([1, *(most + 1)])
     root = digits[-1]
     low = multisets[:, :low_ranks] @ digits[:low_ranks] + (FIRST_CLASS_ROW + classes) * root
     high = multisets[:, low_ranks:] @ digits[low_ranks:-1] + ONES_ROW * root
+    sum_of = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
     def last_rank(codes: np.ndarray) -> np.ndarray:
         return np.searchsorted(digits, codes % root, side="right") - 1
 
-    levels, level = [], np.union1d(low, high)
-    while len(level := level[level % root > 0]):
-        levels.append(level)
-        level = np.unique(level - digits[last_rank(level)])
-    codes = np.unique(np.concatenate(levels))
-    first_half_row = FIRST_CLASS_ROW + int(classes.max()) + 1
+    needed, place = np.unique(np.concatenate([low, high]), return_inverse=True)
+    level = np.zeros(len(needed), np.intp)
+    np.maximum.at(level, place, np.tile(levels[sum_of], 2))
+    found = [(needed, level)]
+    while (growing := needed % root > 0).any():
+        needed, level = needed[growing] - digits[last_rank(needed[growing])], level[growing]
+        found.append((needed, level))
+    needed, level = map(np.concatenate, zip(*found, strict=True))
+    codes, place = np.unique(needed[needed % root > 0], return_inverse=True)
+    highest = np.zeros(len(codes), np.intp)
+    np.maximum.at(highest, place, level[needed % root > 0])
+    in_order = np.argsort(-highest, kind="stable")
+
+    first_card_row = FIRST_CLASS_ROW + int(classes.max()) + 1
+    cards = np.argwhere(np.arange(most.max()) < most[:, None])
+    first_half_row = first_card_row + len(cards)
+    rows = first_half_row + np.append(np.argsort(in_order), 0)
 
     def row_of(half: np.ndarray) -> np.ndarray:
-        return np.where(half % root, first_half_row + np.searchsorted(codes, half), half // root)
+        return np.where(half % root, rows[np.searchsorted(codes, half)], half // root)
 
     rank = last_rank(codes)
-    halves = [row_of(codes - digits[rank]), rank, codes % root // digits[rank] - 1]
+    card_row = first_card_row + (most.cumsum() - most)[rank] + codes % root // digits[rank] - 1
     terms = np.column_stack([row_of(low), row_of(high)])
     # In the order of their rows, a sum's terms walk through the table instead of jumping about.
-    order = np.lexsort((*terms.T[::-1], np.repeat(np.arange(len(starts) - 1), np.diff(starts))))
+    order = np.lexsort((*terms.T[::-1], sum_of))
     return Sums(
-        np.column_stack(halves).astype(np.uint32),
+        np.column_stack([row_of(codes - digits[rank]), card_row])[in_order].astype(np.uint32),
+        np.ascontiguousarray(cards, np.uint32),
         terms[order].astype(np.uint32),
         coefficients[order].astype(np.float64),
         starts.astype(np.uint32),
+        np.bincount(highest, minlength=levels.max() + 1)[::-1].cumsum()[::-1].copy(),
         first_half_row + len(codes),
     )
 
 
 @inline
-def fill_halves(sums: Sums, table: np.ndarray, step: float) -> None:
+def fill_halves(sums: Sums, table: np.ndarray, step: float, level: int) -> None:
     """Complete a table whose ranks and classes are filled in. A draw takes `step` from a rank."""
     store(table, ONES_ROW, spread(1.0))
-    first_row = sums.rows - len(sums.halves)
-    for half in range(len(sums.halves)):
-        left = load(table, sums.halves[half, 1]) - spread(step * sums.halves[half, 2])
-        store(table, first_row + half, load(table, sums.halves[half, 0]) * left)
+    first_half = sums.rows - len(sums.halves)
+    for card in range(len(sums.cards)):
+        left = load(table, sums.cards[card, 0]) - spread(step * sums.cards[card, 1])
+        store(table, first_half - len(sums.cards) + card, left)
+    for half in range(sums.halves_from[level]):
+        product = load(table, sums.halves[half, 0]) * load(table, sums.halves[half, 1])
+        store(table, first_half + half, product)
 
 
 @inline

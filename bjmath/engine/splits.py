@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine import lattice
+from bjmath.engine.lanes import LANES, load, positive, spread, store
 from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, TWO_CARDS
 from bjmath.engine.paths import Paths, follow, pass_on
 from bjmath.engine.products import Sums
@@ -68,7 +69,7 @@ def _add_winnings(
     payoffs: np.ndarray,
     winnings: np.ndarray,
 ) -> None:
-    paths = Paths(np.empty((N_HANDS, N_RANKS)), np.empty((N_HANDS, N_RANKS)))
+    paths = Paths(np.empty((N_HANDS, LANES)), np.empty((N_HANDS, LANES)))
     wanted = np.empty(N_HANDS, np.intp)
     _trace(split, paths, wanted)
     line = np.empty((3, N_HANDS), np.intp)
@@ -95,21 +96,24 @@ def _trace(split: _SplitHand, paths: Paths, wanted: np.ndarray) -> None:
     """Follow the hand, and mark the up-cards against which each hand starts or stands."""
     for hand in split.reachable:
         wanted[hand] = 0
-        for up in range(N_RANKS):
-            paths.deciding[hand, up] = paths.doubled[hand, up] = 0.0
+        store(paths.deciding, hand, spread(0.0))
+        store(paths.doubled, hand, spread(0.0))
     for hand in split.starts:
         wanted[hand] = split.ups
         for up in range(N_RANKS):
             paths.deciding[hand, up] = split.ups >> up & 1
-    for hand in split.reachable:
-        reached = ends = 0
-        for up in range(N_RANKS):
-            deciding = paths.deciding[hand, up] > 0
-            stands = deciding & (split.choice[hand, up] == STAND)
-            reached |= deciding & ~stands
-            ends |= (stands | (paths.doubled[hand, up] > 0)) << up
-        wanted[hand] |= ends
-        if reached:
+    for index in range(len(split.reachable)):
+        hand = np.uintp(split.reachable[index])
+        deciding, doubled = (
+            positive(load(paths.deciding, hand)),
+            positive(load(paths.doubled, hand)),
+        )
+        stands = 0
+        for up in range(N_RANKS if deciding else 0):
+            stands |= (split.choice[hand, up] == STAND) << up
+        stands &= deciding
+        wanted[hand] |= stands | doubled
+        if deciding != stands:
             pass_on(split.children, split.choice, paths, hand)
 
 

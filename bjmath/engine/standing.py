@@ -18,7 +18,7 @@ from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES,
 from bjmath.engine.paths import follow_dealer
 from bjmath.engine.products import FIRST_CLASS_ROW, Sums, add_up, fill_halves, plan_sums
 from bjmath.engine.source import Source, grouping
-from bjmath.engine.tables import DealerRule, totals
+from bjmath.engine.tables import FIRST_TOTAL, DealerRule, totals
 from bjmath.jit import inline, kernel
 
 NO_PAIR = -1
@@ -120,7 +120,10 @@ def dealer_plan(
     if pair != NO_PAIR:
         matrix = np.column_stack([matrix, ONE_CARD[pair]])
     classes, class_of = distinct_rows(COUNTS[hands] @ matrix)
-    sums = plan_sums(COUNTS[hands], class_of, orders, starts, _LOW_RANKS)
+    # An outcome's level is its place, except that those which every hand needs are at the top.
+    n_outcomes = len(terms) // N_RANKS
+    levels = np.where(np.arange(n_outcomes) < FIRST_TOTAL, n_outcomes - 1, np.arange(n_outcomes))
+    sums = plan_sums(COUNTS[hands], class_of, orders, starts, np.tile(levels, N_RANKS), _LOW_RANKS)
     return DealerPlan(sums, matrix, classes)
 
 
@@ -142,7 +145,7 @@ class Request(NamedTuple):
 
     hands: np.ndarray
     ups: np.ndarray
-    """For each of `hands`, a bit for every up-card that is wanted. Others may come out too."""
+    """For each of `hands`, a bit for every up-card that is wanted. The others come out as noise."""
     standing: np.ndarray
     payoffs: np.ndarray
     """payoffs[standing[hand], figure, outcome]"""
@@ -157,7 +160,9 @@ class _Block(NamedTuple):
     payoffs: np.ndarray
     matters: np.ndarray
     """For each outcome, how many of the lanes' payoffs it changes."""
+    outcomes: np.ndarray
     figures: np.ndarray
+    """One row for each figure and up-card."""
 
 
 @kernel
@@ -174,7 +179,8 @@ def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.
         np.full(LANES, -1),
         np.zeros((n_figures * n_outcomes, LANES)),
         np.zeros(n_outcomes, np.intp),
-        np.zeros((n_figures, LANES)),
+        np.zeros((n_outcomes, LANES)),
+        np.zeros((n_figures * N_RANKS, LANES)),
     )
     for first in range(0, len(request.hands), LANES):
         lanes, wanted = min(LANES, len(request.hands) - first), 0
@@ -184,15 +190,24 @@ def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.
             block.own_weights[0, lane] = _deal_out(hands, weights, hand, block.table, lane)
             if block.standings[lane] != request.standing[hand]:
                 _set_payoffs(block, lane, request.standing[hand], request.payoffs)
-        fill_halves(sums, block.table, weights.step)
+        level = min(FIRST_TOTAL, n_outcomes - 1)
+        while level < n_outcomes - 1 and not block.matters[level]:
+            level += 1
+        fill_halves(sums, block.table, weights.step, level)
 
         for up in range(N_RANKS):
             if wanted >> up & 1:
                 _add_outcomes(sums, block, up)
-                for lane in range(lanes):
-                    hand = np.uintp(request.hands[first + lane])
-                    for figure in range(n_figures):
-                        out[figure, hand, up] = block.figures[figure, lane]
+        for lane in range(lanes):
+            hand = np.uintp(request.hands[first + lane])
+            for figure in range(n_figures):
+                _copy_lane(block.figures[figure * N_RANKS :], lane, out[figure, hand])
+
+
+@inline
+def _copy_lane(rows: np.ndarray, lane: int, out: np.ndarray) -> None:
+    for up in range(N_RANKS):
+        out[up] = rows.flat[up * LANES + lane]
 
 
 @inline
@@ -214,23 +229,23 @@ def _deal_out(
 @inline
 def _set_payoffs(block: _Block, lane: int, standing: int, payoffs: np.ndarray) -> None:
     block.standings[lane] = standing
-    for outcome in range(len(block.matters)):
-        for figure in range(len(block.figures)):
-            row, payoff = outcome * len(block.figures) + figure, payoffs[standing, figure, outcome]
+    _, n_figures, n_outcomes = payoffs.shape
+    for outcome in range(n_outcomes):
+        for figure in range(n_figures):
+            row, payoff = figure * n_outcomes + outcome, payoffs[standing, figure, outcome]
             block.matters[outcome] += int(payoff != 0) - int(block.payoffs[row, lane] != 0)
             block.payoffs[row, lane] = payoff
 
 
 @inline
 def _add_outcomes(sums: Sums, block: _Block, up: int) -> None:
-    figures, n_outcomes = block.figures, len(block.matters)
-    for figure in range(len(figures)):
-        store(figures, figure, spread(0.0))
+    n_outcomes = len(block.matters)
     for outcome in range(n_outcomes):
         if block.matters[outcome]:
-            weight = load(block.own_weights, 0) * add_up(
-                sums, block.table, up * n_outcomes + outcome
-            )
-            for figure in range(len(figures)):
-                payoff = load(block.payoffs, outcome * len(figures) + figure)
-                store(figures, figure, load(figures, figure) + payoff * weight)
+            store(block.outcomes, outcome, add_up(sums, block.table, up * n_outcomes + outcome))
+    for figure in range(len(block.figures) // N_RANKS):
+        total = spread(0.0)
+        for outcome in range(n_outcomes):
+            payoff = load(block.payoffs, figure * n_outcomes + outcome)
+            total = total + payoff * load(block.outcomes, outcome)
+        store(block.figures, figure * N_RANKS + up, load(block.own_weights, 0) * total)

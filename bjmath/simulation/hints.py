@@ -22,7 +22,7 @@ def either(_: Any, condition: Any, chosen: Any, other: Any) -> Any:
 
 @intrinsic
 def opaque(_: Any, number: Any) -> Any:
-    """The same integer, about which LLVM may assume nothing, and which it will not work out early."""
+    """The same integer, which LLVM can neither reason about nor work out early."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         identity = ir.FunctionType(arguments[0].type, [arguments[0].type])

@@ -1,6 +1,6 @@
 """A shoe of real cards.
 
-A card is eight bits: its rank (0 for the ace to 9 for the ten) in the low four bits, then two bits for
+A card is eight bits: its rank (0 for the ace to 9 for the ten) in the low four, then two for
 ten, jack, queen or king, then two for the suit. The shoe is shuffled a few cards ahead of the
 deal, by Fisher and Yates's method, so a round costs the same however many decks there are.
 """

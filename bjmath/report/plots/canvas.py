@@ -53,7 +53,13 @@ def new_picture(title: str, context: Context | str, height: float, note: str = "
 def _statement(context: Context | str) -> list[str]:
     lines = str(context).splitlines()
     pairs = ("   ·   ".join(lines[at : at + 2]) for at in range(0, len(lines), 2))
-    return [line for pair in pairs for line in textwrap.wrap(pair, _SMALL_LETTERS)]
+    # Capitals and digits, which rules and shoes are made of, are wider than small letters.
+    widths = (_SMALL_LETTERS * 5 // 6, _SMALL_LETTERS, _SMALL_LETTERS)
+    return [
+        line
+        for pair, most in zip(pairs, widths, strict=False)
+        for line in textwrap.wrap(pair, most)
+    ]
 
 
 def write(
