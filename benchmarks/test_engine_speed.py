@@ -19,10 +19,15 @@ HAND = ("-m", "bjmath", "hand", "T6", "T")
 REPORT = ("-m", "bjmath", "report", "--rules", "6D H17 DAS LS")
 
 
+def full_analysis(rules):
+    """`ev` alone would skip hopeless splits. Asking for a pair values it against every up-card."""
+    game = bj.Game(rules)
+    return [game.hand(2 * rank, "6") for rank in "A23456789T"], game.ev()
+
+
 @pytest.mark.parametrize("decks", [1, 6, 10_000])
 def test_full_analysis(decks, timed, peer, figure):
-    """A new game's `ev` weighs every hand and every split."""
-    seconds = timed(lambda: bj.Game(f"{decks}D S17 DAS SPL3").ev(), rounds=200)
+    seconds = timed(lambda: full_analysis(f"{decks}D S17 DAS SPL3"), rounds=200)
     figure(f"full analysis, {decks:,} decks", 1000 * seconds, "ms")
     if decks == 6 and peer.command:
         [(_, ev)] = peer.run("analysis", [bj.Shoe.decks(6).counts])

@@ -1,10 +1,11 @@
 """A shoe under a game's rules, and a strategy's play of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from bjmath.engine import runout
+from bjmath.engine.ceilings import ceiling_of
 from bjmath.engine.choices import CLOSED, N_ACTIONS, NO_ACTION, Chooser, choose, value_draws
 from bjmath.engine.lattice import (
     ACE,
@@ -34,6 +35,8 @@ from bjmath.model.rules import Rules
 BEST_PLAY = np.zeros((len(ROWS), N_RANKS, N_ACTIONS), np.int8)
 """The priorities of the composition strategy: none, so that values decide."""
 
+_UP_BITS = 1 << np.arange(N_RANKS)
+_SAFETY = 1e-9  # far above rounding, so that a ceiling never settles a near tie
 _OWN_ROWS = np.arange(N_HANDS)
 _OPENING_SPAN = slice(OPENINGS[0], OPENINGS[-1] + 1)
 
@@ -71,7 +74,7 @@ class Deal:
         sums, lattice_hands, classes = lattice_plan(tables.dealer, source.groups)
         in_line = hands[np.argsort(tables.standing[hands].astype(np.int8), kind="stable")]
         request = Request(in_line, np.full(len(hands), ups), tables.standing, tables.payoffs)
-        figures = np.zeros((3, N_HANDS, N_RANKS))
+        self.figures = figures = np.zeros((3, N_HANDS, N_RANKS))
         weigh(sums, lattice_hands, weights_of(source, source.factors(classes)), request, figures)
         self.stand, self.stake, self.dealt = figures
 
@@ -111,7 +114,7 @@ class Analysis:
         rows = _OWN_ROWS if len(priority) == N_HANDS else self.tables.chart_row
         self._chooser = Chooser(priority, rows, deal.dealt)
         self._split_choices: dict[int, np.ndarray] = {}
-        self._valued_pairs: set[int] = set()
+        self._valued_ups = [0] * N_RANKS
         self._checked_splits: set[tuple[int, int]] = set()
         self._openings_chosen = False
 
@@ -146,33 +149,56 @@ class Analysis:
 
     def value_split(self, pair: int, ups: range | tuple[int, ...] = ()) -> None:
         """Fill in the value of splitting `pair`, and close it where it runs out against `ups`."""
-        if pair not in self.tables.splittable:
-            return
-        hand, choice = PAIRS[pair], self.split_choice(pair)
-        if pair not in self._valued_pairs:
-            winnings = split_winnings(self.tables, self.source, pair, choice, self.deal.ups)
-            self.values[SPLIT, hand] = winnings + self.deal.stake[hand]
-            self._valued_pairs.add(pair)
+        if pair in self.tables.splittable:
+            self._fill_split(pair, self.deal.ups)
+            self._close_run_outs(pair, ups)
+
+    def _fill_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
+        """Where a ceiling shows that the winnings fall short of `to_beat`, it stays closed."""
+        if ups := ups & ~self._valued_ups[pair]:
+            deal, hand, choice = self.deal, PAIRS[pair], self.split_choice(pair)
+            ceiling = ceiling_of(self.tables, self.source, deal.figures, pair, to_beat)
+            winnings, ups = split_winnings(self.tables, self.source, choice, ups, ceiling)
+            np.add(
+                winnings, deal.stake[hand], out=self.values[SPLIT, hand], where=ups & _UP_BITS > 0
+            )
+            self._valued_ups[pair] |= ups
+
+    def _close_run_outs(self, pair: int, ups: Iterable[int]) -> None:
         for up in ups:
-            if (pair, up) not in self._checked_splits and self.deal.acts(hand)[up]:
+            if (pair, up) not in self._checked_splits and self.deal.acts(PAIRS[pair])[up]:
+                choice = self.split_choice(pair)
                 if runout.split_runs_out(self.tables, self.source, pair, up, choice):
-                    self.values[SPLIT, hand, up] = CLOSED
+                    self.values[SPLIT, PAIRS[pair], up] = CLOSED
                 self._checked_splits.add((pair, up))
 
     def choice(self) -> np.ndarray:
-        """choice[hand, up] for every unsplit hand."""
+        """choice[hand, up] for every unsplit hand. Only splits that could be chosen are valued."""
         if not self._openings_chosen:
+            most_hands = np.minimum(self.tables.most_hands, self.source.counts)
+            lasts = (self.source.least_pips >= runout.pips_that_suffice(most_hands)).tolist()
+            contenders, to_beat = self._splits_in_contention()
             for pair in self.tables.splittable:
-                self.value_split(pair)
+                self._fill_split(pair, contenders[pair], to_beat[pair] if lasts[pair] else None)
             self._choose_openings()
-            most_hands = np.minimum(self.tables.most_hands, self.source.counts).max()
-            if self.source.least_pips < runout.pips_that_suffice(most_hands):
-                # Only a split that would be chosen needs the costly check.
+            if not all(lasts):
                 for pair, up in np.argwhere(self._choice[PAIRS] == SPLIT).tolist():
-                    self.value_split(pair, (up,))
+                    self._close_run_outs(pair, (up,))
                 self._choose_openings()
             self._openings_chosen = True
         return self._choice
+
+    def _splits_in_contention(self) -> tuple[list[int], np.ndarray]:
+        """For each pair, the up-cards where no priority bars a split, and the winnings to beat."""
+        self._choose_openings()
+        pairs, ups, rival = PAIRS[:, None], np.arange(N_RANKS), self._choice[PAIRS]
+        priority = self._chooser.priority[self._chooser.row[PAIRS]]
+        lead = priority[:, :, SPLIT] - priority[ups[:, None], ups, rival]
+        lead[rival == NO_ACTION] = 1
+        margin = _SAFETY * self.deal.dealt[PAIRS]
+        to_beat = self.values[rival, pairs, ups] - self.deal.stake[PAIRS] - margin
+        contenders = (lead >= 0) @ _UP_BITS & self.deal.ups
+        return contenders.tolist(), np.where(lead == 0, to_beat, -np.inf)
 
     def all_choices(self) -> np.ndarray:
         """choices[0 for unsplit or else the pips of the pair that was split, hand, up]"""

@@ -5,7 +5,7 @@ shoe's pips clears ordinary shoes at once. Below it the question is answered exa
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,7 @@ _MOST_HAND_PIPS = 31
 _MOST_DRAWING_DEALER_PIPS = 21
 
 
-def pips_that_suffice(hands: float) -> float:
+def pips_that_suffice(hands: Any) -> Any:
     """A shoe with this many pips outlasts any round with so many hands."""
     return hands * _MOST_HAND_PIPS + _MOST_DRAWING_DEALER_PIPS + 1
 

@@ -3,11 +3,13 @@
 The strategy is already fixed, so only the hands that it reaches are weighed.
 """
 
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bjmath.engine import lattice
+from bjmath.engine.ceilings import Ceiling, highest_return, lowest_stake
 from bjmath.engine.lanes import LANES, load, positive, spread, store
 from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, TWO_CARDS
 from bjmath.engine.paths import Paths, follow, pass_on
@@ -19,17 +21,25 @@ from bjmath.engine.tables import N_STANDINGS, RETURN, STAKE, Tables
 from bjmath.jit import inline, kernel
 from bjmath.model.actions import DOUBLE, STAND
 
+_LAST_OPENING = int(lattice.OPENINGS[-1])
 _PLACES = 4 * N_STANDINGS
 
 
-class _SplitHand(NamedTuple):
-    """How one hand of a split starts and is played."""
+class _Split(NamedTuple):
+    """How the hands of a split start and are played. Pairs are for UNPAIRED and PAIRED hands."""
 
-    starts: np.ndarray
-    reachable: np.ndarray
+    starts: tuple[np.ndarray, np.ndarray]
+    reachable: tuple[np.ndarray, np.ndarray]
     choice: np.ndarray
     children: np.ndarray
-    ups: int
+    standing: np.ndarray
+    payoffs: np.ndarray
+
+
+class _Trace(NamedTuple):
+    paths: Paths
+    wanted: np.ndarray
+    """For each hand, a bit for every up-card against which it starts or stands."""
 
 
 def starts_of(pair: int, kind: int) -> np.ndarray:
@@ -42,78 +52,112 @@ def split_paths(pair: int, choice: np.ndarray) -> list[Paths]:
     return [follow(choice, starts_of(pair, kind)) for kind in (UNPAIRED, PAIRED)]
 
 
-_STARTS = [[starts_of(pair, kind) for kind in (UNPAIRED, PAIRED)] for pair in range(N_RANKS)]
+@cache
+def _hands_of(pair: int) -> tuple[Any, Any]:
+    held = (lattice.SINGLES[pair], lattice.PAIRS[pair])
+    return (starts_of(pair, UNPAIRED), starts_of(pair, PAIRED)), tuple(map(lattice.holding, held))
 
 
 def split_winnings(
-    tables: Tables, source: Source, pair: int, choice: np.ndarray, ups: int
-) -> np.ndarray:
-    """The weighted net win of all the hands that splitting `pair` makes, for each up-card."""
+    tables: Tables, source: Source, choice: np.ndarray, ups: int, ceiling: Ceiling
+) -> tuple[np.ndarray, int]:
+    """The weighted net win of all the hands that splitting the ceiling's pair makes, by up-card.
+
+    Also gives the bits of `ups` that have one: those that the ceiling did not rule out.
+    """
+    pair = ceiling.pair
     sums, hands, classes = lattice_plan(tables.dealer, source.groups, pair)
-    factors = source.split_factors(classes, pair, tables.most_hands[pair])
+    unpaired, paired = source.split_factors(classes, pair, tables.most_hands[pair])
+    weights = weights_of(source, unpaired), weights_of(source, paired)
+    split = _Split(*_hands_of(pair), choice, CHILDREN, tables.split_standing, tables.payoffs)
     winnings = np.zeros(N_RANKS)
-    for kind, held in ((UNPAIRED, lattice.SINGLES[pair]), (PAIRED, lattice.PAIRS[pair])):
-        hand = _SplitHand(_STARTS[pair][kind], lattice.holding(held), choice, CHILDREN, ups)
-        weights = weights_of(source, factors[kind])
-        _add_winnings(sums, hands, weights, hand, tables.split_standing, tables.payoffs, winnings)
-    return winnings
+    return winnings, _add_winnings(sums, hands, weights, split, ceiling, ups, winnings)
 
 
 @kernel
 def _add_winnings(
     sums: Sums,
     hands: Hands,
-    weights: Weights,
-    split: _SplitHand,
-    standing: np.ndarray,
-    payoffs: np.ndarray,
+    weights: tuple[Weights, Weights],
+    split: _Split,
+    ceiling: Ceiling,
+    ups: int,
     winnings: np.ndarray,
-) -> None:
-    paths = Paths(np.empty((N_HANDS, LANES)), np.empty((N_HANDS, LANES)))
-    wanted = np.empty(N_HANDS, np.intp)
-    _trace(split, paths, wanted)
-    line = np.empty((3, N_HANDS), np.intp)
-    count = _line_up(split.reachable, wanted, standing, line)
-    figures = np.empty((payoffs.shape[1], N_HANDS, N_RANKS))
-    request = Request(line[0, :count], line[1, :count], standing, payoffs)
-    weigh(sums, hands, weights, request, figures)
+) -> int:
+    orders, wanted = np.empty((2, 2, N_HANDS, LANES)), np.empty((2, N_HANDS), np.intp)
+    figures = np.empty((split.payoffs.shape[1], N_HANDS, N_RANKS))
+    line, highest = np.empty((3, N_HANDS), np.intp), np.zeros(N_RANKS)
+    traces = (
+        _Trace(Paths(orders[UNPAIRED, 0], orders[UNPAIRED, 1]), wanted[UNPAIRED]),
+        _Trace(Paths(orders[PAIRED, 0], orders[PAIRED, 1]), wanted[PAIRED]),
+    )
+    for kind in range(2):
+        _follow(split, kind, ups, traces[kind])
+        _add_ceiling(split, kind, traces[kind], ceiling, highest)
+    for up in range(N_RANKS):
+        if highest[up] < ceiling.to_beat[up]:
+            ups &= ~(1 << up)
 
-    for hand in request.hands:
-        for up in range(N_RANKS):
-            if wanted[hand] >> up & 1:
-                deciding, action = paths.deciding[hand, up], split.choice[hand, up]
-                bets_standing = deciding * (action == STAND) + 2 * paths.doubled[hand, up]
-                winnings[up] += bets_standing * figures[RETURN, hand, up]
-                winnings[up] -= deciding * (action == DOUBLE) * figures[STAKE, hand, up]
-    for hand in split.starts:
-        for up in range(N_RANKS):
-            if wanted[hand] >> up & 1:
-                winnings[up] -= figures[STAKE, hand, up]
+    for kind in range(2 if ups else 0):
+        for hand in split.reachable[kind]:
+            wanted[kind, hand] &= ups
+        count = _line_up(split.reachable[kind], wanted[kind], split.standing, line)
+        request = Request(line[0, :count], line[1, :count], split.standing, split.payoffs)
+        weigh(sums, hands, weights[kind], request, figures)
+        _add_figures(split, kind, traces[kind], figures, winnings)
+    return ups
 
 
 @inline
-def _trace(split: _SplitHand, paths: Paths, wanted: np.ndarray) -> None:
-    """Follow the hand, and mark the up-cards against which each hand starts or stands."""
-    for hand in split.reachable:
+def _bets(split: _Split, trace: _Trace, hand: Any, up: int) -> tuple[float, float]:
+    """Over all orders, the bets that stand on this hand, and the bets that are put down on it."""
+    deciding, action = trace.paths.deciding[hand, up], split.choice[hand, up]
+    standing = deciding * (action == STAND) + 2 * trace.paths.doubled[hand, up]
+    return standing, deciding * (1 + (action == DOUBLE)) if hand <= _LAST_OPENING else 0.0
+
+
+@inline
+def _add_ceiling(
+    split: _Split, kind: int, trace: _Trace, ceiling: Ceiling, out: np.ndarray
+) -> None:
+    for index in range(len(split.reachable[kind])):
+        hand = np.uintp(split.reachable[kind][index])
+        for up in range(N_RANKS if trace.wanted[hand] else 0):
+            standing, put_down = _bets(split, trace, hand, up)
+            out[up] += standing * highest_return(ceiling, kind, hand, up)
+            if put_down:
+                out[up] -= put_down * lowest_stake(ceiling, kind, hand, up)
+
+
+@inline
+def _add_figures(
+    split: _Split, kind: int, trace: _Trace, figures: np.ndarray, out: np.ndarray
+) -> None:
+    for index in range(len(split.reachable[kind])):
+        hand = np.uintp(split.reachable[kind][index])
+        for up in range(N_RANKS if trace.wanted[hand] else 0):
+            standing, put_down = _bets(split, trace, hand, up)
+            out[up] += standing * figures[RETURN, hand, up] - put_down * figures[STAKE, hand, up]
+
+
+@inline
+def _follow(split: _Split, kind: int, ups: int, trace: _Trace) -> None:
+    paths, wanted, reachable = trace.paths, trace.wanted, split.reachable[kind]
+    for hand in reachable:
         wanted[hand] = 0
         store(paths.deciding, hand, spread(0.0))
         store(paths.doubled, hand, spread(0.0))
-    for hand in split.starts:
-        wanted[hand] = split.ups
+    for hand in split.starts[kind]:
+        wanted[hand] = ups
         for up in range(N_RANKS):
-            paths.deciding[hand, up] = split.ups >> up & 1
-    for index in range(len(split.reachable)):
-        hand = np.uintp(split.reachable[index])
-        deciding, doubled = (
-            positive(load(paths.deciding, hand)),
-            positive(load(paths.doubled, hand)),
-        )
-        stands = 0
+            paths.deciding[hand, up] = ups >> up & 1
+    for index in range(len(reachable)):
+        hand = np.uintp(reachable[index])
+        deciding, stands = positive(load(paths.deciding, hand)), 0
         for up in range(N_RANKS if deciding else 0):
             stands |= (split.choice[hand, up] == STAND) << up
-        stands &= deciding
-        wanted[hand] |= stands | doubled
-        if deciding != stands:
+        wanted[hand] |= deciding & stands | positive(load(paths.doubled, hand))
+        if deciding & ~stands:
             pass_on(split.children, split.choice, paths, hand)
 
 

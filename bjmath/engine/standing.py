@@ -145,7 +145,7 @@ class Request(NamedTuple):
 
     hands: np.ndarray
     ups: np.ndarray
-    """For each of `hands`, a bit for every up-card that is wanted. The others come out as noise."""
+    """For each of `hands`, a bit for every up-card that is wanted. Others get finite noise."""
     standing: np.ndarray
     payoffs: np.ndarray
     """payoffs[standing[hand], figure, outcome]"""
