@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
     from bjmath.model.indexed import IndexChart
-    from bjmath.rational import RationalGame
+    from bjmath.rational import RationalGame, TooLargeError
     from bjmath.report.grid import chart_grid
     from bjmath.risk import outcomes, variance
     from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
@@ -43,6 +43,7 @@ __all__ = [
     "Rules",
     "Shoe",
     "Table",
+    "TooLargeError",
     "action_values",
     "audit",
     "chart_grid",
@@ -80,6 +81,7 @@ _HOMES = {
     "variance": "risk",
     "Game": "game",
     "RationalGame": "rational",
+    "TooLargeError": "rational",
     "Table": "sampling",
     "action_values": "learning",
     "presets": "model.catalogue",

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -31,12 +31,18 @@ _COMMANDS = {
     "play": ("play", "Play in the terminal, with exact hints if you like."),
 }
 
+
+def _worth_showing(default: object) -> Any:
+    """The help says nothing of a default that only means "not given"."""
+    return None if default is False or default in (None, "") else str(default)
+
+
 app = App(
     name="bjmath",
-    help="Exact blackjack probabilities.",
+    help='Exact blackjack probabilities. Try: bjmath report --rules "6D H17 DAS LS"',
     help_format="plaintext",
     version=__version__,
-    default_parameter=Parameter(negative=()),
+    default_parameter=Parameter(negative=(), show_default=_worth_showing),
     print_error=False,
     exit_on_error=False,
     suppress_keyboard_interrupt=False,
@@ -57,7 +63,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except (InputError, CycloptsError, OSError) as error:
         if isinstance(error, OSError):
             _abandon_output()
-        print("bjmath:", *str(error).split(), file=sys.stderr)
+        mend = ["Add --help to see what it takes."] if isinstance(error, CycloptsError) else []
+        print("bjmath:", *str(error).split(), *mend, file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         print("bjmath: interrupted", file=sys.stderr)

@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, Format, GameOptions, notice, read_strategy
+from bjmath.cli.options import USUAL_GAME, Format, GameOptions, check_output, notice, read_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.files import writing
@@ -81,6 +81,7 @@ def batch(
             "each row gives its own shoe: --shoe and --remove are only for --random, "
             "and for the basic and composition strategies"
         )
+    check_output(output)
     draft = _draft(output, resume)
     if draft and draft.is_begun and seed is None:
         seed = draft.earlier_settings().get("seed")

@@ -136,7 +136,7 @@ def chart(
         return out.emit(table.exceptions(), columns=tables.EXCEPTION_COLUMNS)
     basic = table.chart()
     if long:
-        return out.emit(Listing(basic.title, tuple(basic._rows()), basic.context))
+        return out.emit(basic, shown=[tables.cell_evs(basic)])
     return out.emit(tables.wide_chart(basic) if out.chosen_format == "csv" else basic)
 
 
@@ -153,8 +153,7 @@ def edge(
 
     Args:
         rules: Shorthand or a preset's name; repeat it to compare games. By default 6D H17 DAS.
-        strategy: composition, basic, mimic, or a chart's file; may be repeated. By default
-            basic and composition (with --exact, composition).
+        strategy: composition, basic, mimic or a chart's file; repeatable. By default the first two.
         by_up: Also give the EV against each up-card.
     """
     setups = [shoe.resolve(text) for text in rules or [USUAL_GAME.rules]]

@@ -17,12 +17,12 @@ from bjmath.model.result import Listing
 def presets(*, out: OutputOptions = USUAL_OUTPUT) -> None:
     """The games that have names."""
     listing = bj.presets()
-    # A column called "rules" would be drawn first, ahead of the names.
-    rows = (
-        {"name": row["name"], "description": row["description"], "resolved_rules": row["rules"]}
-        for row in listing.records
-    )
-    out.emit(listing, shown=[Listing(listing.title, tuple(rows))])
+    # Side by side, the two columns are too wide for a terminal.
+    shown = [
+        Listing(title, tuple({"name": row["name"], column: row[column]} for row in listing.records))
+        for title, column in ((listing.title, "description"), ("Their rules", "rules"))
+    ]
+    out.emit(listing, shown=shown)
 
 
 def effects(

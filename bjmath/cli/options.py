@@ -25,6 +25,17 @@ Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checke
 Plot = Annotated[Path | None, Parameter(help="Also draw it: a .png, .svg or .pdf.")]
 StrategyName = Annotated[str, Parameter(help="composition, basic, mimic, or a chart's file.")]
 
+_NOT_TEXT = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".xls", ".xlsx", ".parquet", ".html")
+
+
+def check_output(output: Path | None) -> None:
+    """Refuse an ending that promises another kind of file than the text it would get."""
+    if output and output.suffix.lower() in _NOT_TEXT:
+        raise InputError(
+            f"--output writes .csv, .json or plain text, not {output.suffix}: "
+            "pictures come from --plot, and a web page from bjmath report"
+        )
+
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
@@ -65,10 +76,13 @@ class GameOptions(ShoeOptions):
 @dataclass(frozen=True, kw_only=True)
 class OutputOptions:
     format: Format | None = None
-    """By default a table, or what the output's ending says."""
+    """By default a table, or CSV or JSON for an --output that ends in .csv or .json."""
 
     output: Path | None = None
     """A file to write in place of standard output."""
+
+    def __post_init__(self) -> None:
+        check_output(self.output)
 
     @property
     def chosen_format(self) -> Format:

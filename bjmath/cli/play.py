@@ -30,17 +30,15 @@ def play(
 
     Args:
         hints: Show each action's exact EV, and at the end what the mistakes cost.
-        bankroll: Play until this is lost. A double, split or insurance that it cannot cover is
-            not offered. Under the spectrum preset, 3.
+        bankroll: Play until this is lost. It must cover any further bet. Under spectrum, 3.
         stake: The bet on each round.
-        goal: Stop when the bankroll reaches this. Under the spectrum preset, 10.
+        goal: Stop when the bankroll reaches this. Under spectrum, 10.
         rounds: Stop after this many. By default 1 without a bankroll, and else 1000 with --auto.
         auto: Let a strategy play.
         strategy: For --auto: composition (the default), basic, mimic, or a chart's file.
         cut_card: Reshuffle after the round in which this card is dealt. By default, every round.
         seed: Deal the same cards again.
-        order: The cards to deal first: yours, the up-card, yours, under PEEK the hole card, and
-            then each draw.
+        order: Cards to deal first: yours, the up-card, yours, under PEEK the hole card, any draws.
     """
     if strategy is not None and not auto:
         raise InputError("--strategy says how --auto plays: give that too")

@@ -62,8 +62,7 @@ def grid(
 
     Args:
         rules: What the games share: shorthand or a preset's name.
-        vary: The choices on one topic, such as "H17 S17"; repeat it for more topics, up to 500
-            games in all. By default "1D 2D 6D", "H17 S17", "DAS NDAS" and "NS LS".
+        vary: One topic's choices, such as "H17 S17"; repeatable. By default, 24 common games.
         output: The folder.
         format: How to print the index.
     """

@@ -9,6 +9,7 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     StrategyName,
+    check_plot,
     notice,
     read_strategy,
 )
@@ -39,10 +40,11 @@ def verify(
         hand: A hand and an up-card, such as "T6 v T"; may be repeated. By default, five hands.
         rounds: For the edge. Each up-card and each action gets a twentieth as many.
         effort: The rational checker's budget for each question, where 1 is a few seconds.
-        plot: An image file for the sampled edge closing in on the exact one.
+        plot: Also draw the sampled edge closing in on the exact one: a .png, .svg or .pdf.
     """
     from bjmath.report.terminal import progress_bar
 
+    check_plot(plot)
     count = read_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY)
     seed, threads, played = checked_seed(seed), thread_count(threads), read_strategy(strategy)
     positive_number(effort, "effort")

@@ -126,6 +126,7 @@ class Edge(Result):
         rows = [(up, self.up_chances[up], ev) for up, ev in self.by_up.items()]
         return [
             {"up": up, "probability": float(chance), **figure("ev", ev)}
+            | {"house_edge_percent": -100 * float(ev)}
             for up, chance, ev in [*rows, ("all", 1, self.ev)]
         ]
 

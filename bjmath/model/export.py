@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bjmath.model.result import Record, Result
+from bjmath.model.result import CONTEXT_COLUMNS, Record, Result
 
 FORMAT_VERSION = 1
 
@@ -33,7 +33,9 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
 
 def to_csv(records: Sequence[Record], columns: Sequence[str] = ()) -> str:
     """One header row, and numbers in full. `columns` is the header when there are no records."""
-    names = list(dict.fromkeys(name for record in records for name in record)) or columns
+    found = dict.fromkeys(name for record in records for name in record)
+    # A column that only later rows have still goes before the context.
+    names = sorted(found, key=CONTEXT_COLUMNS.__contains__) or columns
     return csv_lines([names, *([record.get(name) for name in names] for record in records)])
 
 

@@ -1,6 +1,7 @@
 """What every result has: a statement of what it is about, and its rows."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral, Rational
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Record = dict[str, Any]
+
+CONTEXT_COLUMNS = ("rules", "shoe", "strategy", "given")
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Context:
         }
 
     def __str__(self) -> str:
-        return "\n".join(f"{name.title()}: {text}" for name, text in self.columns().items())
+        return "\n".join(_stated(self.columns()))
 
 
 class Result:
@@ -73,9 +76,30 @@ class Result:
 
         return plot(self, path, **options)
 
+    def _layout(self) -> tuple[list[str], list[Record]]:
+        """The lines of context that all rows share, and the rows, led by the rest of theirs."""
+        rows = self._shown_rows()
+        if not rows or "shoe" not in rows[0]:
+            return str(self.context or "").splitlines(), rows
+        shared, own = self.context.columns() if self.context else {}, {}
+        for name in CONTEXT_COLUMNS:
+            texts = [row.get(name, "") for row in rows]
+            if len(set(texts)) > 1:
+                own[name] = texts
+            elif texts[0]:
+                shared[name] = texts[0]
+        if "rules" in own:
+            shared["rules"], own["rules"] = _factored(own["rules"])
+        return _stated({name: shared[name] for name in CONTEXT_COLUMNS if shared.get(name)}), [
+            {name: texts[index] for name, texts in own.items()}
+            | {name: value for name, value in row.items() if name not in CONTEXT_COLUMNS}
+            for index, row in enumerate(rows)
+        ]
+
     def __str__(self) -> str:
-        head = [self.title, *([str(self.context)] if self.context else [])]
-        return "\n".join([*head, "", *_aligned(text_grid(self._shown_rows())), *self._remarks()])
+        context, rows = self._layout()
+        table = ["  ".join(cells).rstrip() for cells in aligned(text_grid(rows))]
+        return "\n".join([self.title, *context, "", *table, *self._remarks()])
 
     def __repr__(self) -> str:
         return str(self)
@@ -86,8 +110,9 @@ class Result:
         def row(tag: str, cells: Sequence[str]) -> str:
             return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
 
-        header, *body = text_grid(self._shown_rows()) or [[]]
-        notes = [*str(self.context or "").splitlines(), *self._remarks()]
+        context, rows = self._layout()
+        header, *body = text_grid(rows) or [[]]
+        notes = [*context, *self._remarks()]
         return (
             f"<table><caption>{escape(self.title)}</caption>{row('th', header)}"
             f"{''.join(row('td', cells) for cells in body)}</table>"
@@ -142,9 +167,23 @@ def text_grid(rows: Sequence[Record]) -> list[list[str]]:
     return [header, *([show(row.get(name)) for name in names] for row in rows)] if rows else []
 
 
-def _aligned(grid: list[list[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    return [
-        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip()
-        for first, *rest in grid
-    ]
+def aligned(grid: list[list[str]]) -> list[list[str]]:
+    """Each cell padded to its column's width: words to the left, figures to the right."""
+    columns = []
+    for index, column in enumerate(zip(*grid, strict=True)):
+        words = index == 0 or all(re.match(r"[a-z]|.* |$", cell) for cell in column[1:])
+        width = max(map(len, column))
+        columns.append([cell.ljust(width) if words else cell.rjust(width) for cell in column])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _stated(context: dict[str, str]) -> list[str]:
+    return [f"{name.title()}: {text}" for name, text in context.items()]
+
+
+def _factored(rule_sets: list[str]) -> tuple[str, list[str]]:
+    """The tokens that all these rules share, and each one's others, which then stand out."""
+    tokens = [rules.split() for rules in rule_sets]
+    shared = [token for token in tokens[0] if all(token in each for each in tokens)]
+    own = [" ".join(token for token in each if token not in shared) for each in tokens]
+    return f"{' '.join(shared)}, and each row's own" if shared else "", own

@@ -57,6 +57,15 @@ def wide_chart(chart: Chart) -> Listing:
     return Listing(chart.title, tuple(chart._shown_rows()), chart.context)
 
 
+def cell_evs(chart: Chart) -> Listing:
+    """One row a cell, less the two columns that only spell out its code."""
+    rows = (
+        {name: value for name, value in row.items() if name not in ("action", "fallback")}
+        for row in chart._rows()
+    )
+    return Listing(chart.title, tuple(rows), chart.context)
+
+
 def edge_rows(game: "Game | RationalGame", strategy: "Strategy", by_up: bool) -> list[Record]:
     """The round's EV and house edge, and if asked the same for each up-card."""
     edge = game.edge(strategy)

@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
-from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.console import Console
 from rich.text import Text
 
 from bjmath.model.answers import DealerOdds
 from bjmath.model.chart import Chart
-from bjmath.model.result import Record, Result, text_grid
+from bjmath.model.result import Record, Result, aligned, text_grid
 
 _CODE_STYLES = {
     "H": "black on grey85",
@@ -21,7 +20,6 @@ _CODE_STYLES = {
     "R": "black on light_pink1",
 }
 _BAR_WIDTH = 30
-_CONTEXT = ("rules", "shoe", "strategy", "given")
 
 
 class _Console(Console):
@@ -33,14 +31,19 @@ class _Console(Console):
 def draw(results: Sequence[Result], file: IO[str]) -> None:
     """Tables keep their width: a figure is never cut short or folded to fit."""
     console = _Console(file=file, markup=False, highlight=False, emoji=False, width=100_000)
+    stated: list[str] = []
     for index, result in enumerate(results):
-        rows, context = _hoist_context(result)
-        console.print(Text("\n" * (index > 0) + result.title, "bold"))
-        for name, text in context.items():
-            console.print(Text(f"{name.title()}: {_printable(text)}", "dim"))
+        context, rows = result._layout()
+        console.print(Text("\n" * (index > 0) + _printable(result.title), "bold"))
+        for line in context if context != stated else ():
+            console.print(Text(_printable(line), "dim"))
+        stated = context
         console.print()
         if rows:
-            console.print(_table(result, rows, console))
+            lines = (
+                _chart_lines(rows) if isinstance(result, Chart) else _lines(result, rows, console)
+            )
+            console.print(Text("\n").join(lines))
         for remark in result._remarks():
             console.print(_printable(remark))
 
@@ -49,40 +52,22 @@ def _printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
-def _hoist_context(result: Result) -> tuple[list[Record], Record]:
-    """Context that every row shares goes above the table; the rest leads each row."""
-    rows = result._shown_rows()
-    context = result.context.columns() if result.context else {}
-    for name in _CONTEXT:
-        values = {row.get(name) for row in rows}
-        if len(values) == 1 and None not in values:
-            context[name] = str(values.pop())
-    ordered = {name: context[name] for name in _CONTEXT if name in context}
-    labels = [name for name in _CONTEXT if name not in context and rows and name in rows[0]]
-    figures = ({k: v for k, v in row.items() if k not in context} for row in rows)
-    return [dict.fromkeys(labels) | row for row in figures], ordered
-
-
-def _table(result: Result, rows: list[Record], console: Console) -> RenderableType:
-    header, *body = text_grid(rows)
-    is_chart = isinstance(result, Chart)
-    table = Table(box=None, pad_edge=False, padding=(0, 0 if is_chart else 1))
-    for index, name in enumerate(header):
-        words = index == 0 or all(re.match(r"[a-z]|.* |$", row[index]) for row in body)
-        table.add_column(
-            name, justify="center" if is_chart and index else "left" if words else "right"
-        )
-    for row, record in zip(body, rows, strict=True):
-        cells = [Text(_printable(cell)) for cell in row]
-        if is_chart:
-            cells = [
-                Text(row[0].ljust(8)),
-                *(Text(f" {c:<3}", _CODE_STYLES[c[0]]) for c in row[1:]),
-            ]
+def _lines(result: Result, rows: list[Record], console: Console) -> Iterator[Text]:
+    header, *body = (_printable("  ".join(cells)) for cells in aligned(text_grid(rows)))
+    yield Text(header.rstrip(), "bold")
+    for text, record in zip(body, rows, strict=True):
+        line = Text(text, "bold" if record.get("best") is True else "")
         if "bust" in record or isinstance(result, DealerOdds):
-            cells.append(_bar(record, console))
-        table.add_row(*cells, style="bold" if record.get("best") is True else None)
-    return table
+            line.append("  ").append(_bar(record, console))
+        line.rstrip()
+        yield line
+
+
+def _chart_lines(rows: list[Record]) -> Iterator[Text]:
+    (corner, *ups), *body = text_grid(rows)
+    yield Text(corner.ljust(8) + "".join(f" {up:<3}" for up in ups).rstrip(), "bold")
+    for hand, *codes in body:
+        yield Text.assemble(hand.ljust(8), *((f" {c:<3}", _CODE_STYLES[c[0]]) for c in codes))
 
 
 def _bar(record: Record, console: Console) -> Text:

@@ -99,8 +99,8 @@ class Verification(Result):
         times = [f"{name} {took:.2f} s" for name, took in self.seconds.items() if name != COMPILING]
         remarks = [
             *(f"Left out: {why}" for why in self.left_out),
-            f"The intervals hold together with {1 - FALSE_ALARMS:.2%} confidence, and p is "
-            "corrected for the number of comparisons.",
+            f"The intervals hold together with {1 - FALSE_ALARMS:.2%} confidence.",
+            "Each p is corrected for the number of comparisons.",
             f"Time: {', '.join(times)}; apart from {self.seconds[COMPILING]:.2f} s to compile or "
             "load machine code.",
         ]
