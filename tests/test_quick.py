@@ -1,0 +1,65 @@
+"""The simulator's quick path deals the same rounds as the general one, seed for seed."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import strategies as some
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bjmath import Game, Shoe
+from bjmath.model.chart import chart_by_row
+from bjmath.sampling.seating import seat
+from bjmath.simulation import shuffling
+from bjmath.simulation.runs import Dealing
+
+ALWAYS_HIT = chart_by_row(lambda total, soft: "H", "always hit")
+NEVER_BUST = chart_by_row(lambda total, soft: "H" if soft or total < 21 else "S", "to hard 21")
+TINY_SHOES = some.shoes(least=4, most=12, ranks=3)
+WHOLE_SHOES = st.sampled_from([Shoe.decks(1), Shoe.decks(6), Shoe.infinite()])
+
+
+def dealt(setup, stints, quick):
+    dealing = Dealing(setup, 0)
+    assert dealing._is_quick
+    dealing._is_quick = quick
+    for rounds in stints:
+        dealing.play(rounds)
+    return dealing
+
+
+def assert_same(setup, stints):
+    quick, general = dealt(setup, stints, True), dealt(setup, [sum(stints)], False)
+    np.testing.assert_equal(quick.totals()._asdict(), general.totals()._asdict())
+
+
+def cut_cards(shoe):
+    return [None] if shoe.is_infinite else [None, 1, shoe.size, shoe.size - 1, shoe.size * 3 // 4]
+
+
+@settings(max_examples=60)
+@given(
+    some.rules(),
+    st.one_of(WHOLE_SHOES, TINY_SHOES, some.shoes(most=60, ranks=10)),
+    st.one_of(some.charts(), st.just(NEVER_BUST)),
+    st.integers(0, 2**64 - 1),
+    st.lists(st.integers(1, 1500), min_size=1, max_size=3),
+)
+def test_both_paths_give_the_same_totals(rules, shoe, chart, seed, stints):
+    setup = seat(Game(rules, shoe), chart, seed=seed).setup
+    for cut_card in cut_cards(shoe):
+        assert_same(replace(setup, cut_card=cut_card or 0), stints)
+
+
+@pytest.mark.parametrize("rules", ["H17", "ACE1", "ACE1 AHEAD SPL0", "AHEAD SPL0 ENHC"])
+@pytest.mark.parametrize("chart", [ALWAYS_HIT, NEVER_BUST], ids=["bust", "21"])
+def test_the_longest_rounds_stay_within_the_padding(rules, chart):
+    setup = seat(Game(rules, Shoe({"A": 50})), chart, seed=1).setup
+    for aces in (4, 5, 23, 44, 50):
+        shoe = Shoe({"A": aces})
+        for cut_card in cut_cards(shoe):
+            assert_same(replace(setup, shoe=shoe, cut_card=cut_card or 0), [300])
+    # The quick path reads a whole round before it checks, and looks three cards ahead.
+    longest = dealt(replace(setup, shoe=Shoe({"A": 500}), cut_card=500), [1], False)
+    assert longest.pack.state["next"] + 3 <= shuffling._PADDING
