@@ -1,11 +1,16 @@
 """How every kernel is compiled and cached."""
 
+import _thread
 import hashlib
 import logging
-from collections.abc import Callable
-from contextlib import suppress
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import FrameType
 from typing import Any, TypeVar
 
 import numba
@@ -26,6 +31,7 @@ def kernel(function: F) -> F:
     compiled = numba.njit(**_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         compiled._cache = _ForgivingCache(function)
+        compiled._compile_for_args = _interruptible()(compiled._compile_for_args)
     return compiled
 
 
@@ -47,6 +53,35 @@ def _fingerprint(folder: str) -> str:
     for path in [*shared, *sorted((_PACKAGE / folder).glob("*.py"))]:
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Put Ctrl-C off while LLVM calls back into Python, where it would be lost and break numba."""
+    usual = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield
+        return
+    retries: list[threading.Timer] = []
+
+    def on_interrupt(number: int, frame: FrameType | None) -> None:
+        while retries:
+            retries.pop().cancel()
+        callers = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
+        if any(name.startswith("llvmlite.binding") for name in callers):
+            retries.append(threading.Timer(0.01, _thread.interrupt_main))
+            retries[-1].start()
+        else:
+            usual(number, frame)
+
+    signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if retries:
+            retries.pop().cancel()
+            usual(signal.SIGINT, None)
 
 
 class _ForgivingCache(NullCache):

@@ -1,10 +1,11 @@
 """Running chunks of work on threads or any executor, with the results in order."""
 
 import os
+import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ R = TypeVar("R")
 
 MOST_THREADS = 1024
 _IN_FLIGHT_ON_EXECUTOR = 64
+_this_thread = threading.local()
 
 
 def thread_count(threads: int | None) -> int:
@@ -22,6 +24,29 @@ def thread_count(threads: int | None) -> int:
     if threads is not None:
         return whole_number(threads, "the number of threads", 1, MOST_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def stop_if_abandoned() -> None:
+    """For a long chunk to call now and then, since Ctrl-C reaches only the main thread."""
+    abandoned = getattr(_this_thread, "abandoned", None)
+    if abandoned and abandoned.is_set():
+        raise CancelledError
+
+
+@contextmanager
+def _threads(workers: int) -> Iterator[Executor]:
+    """A pool that is not waited for once it is abandoned, as a thread may be deep in a compile."""
+    abandoned = threading.Event()
+    pool = ThreadPoolExecutor(
+        workers, initializer=setattr, initargs=(_this_thread, "abandoned", abandoned)
+    )
+    try:
+        yield pool
+    except BaseException:
+        abandoned.set()
+        raise
+    finally:
+        pool.shutdown(wait=not abandoned.is_set())
 
 
 def ordered_map(
@@ -43,7 +68,7 @@ def ordered_map(
         return
     pending: deque[Future[R]] = deque()
     with ExitStack() as stack:
-        pool = executor or stack.enter_context(ThreadPoolExecutor(workers))
+        pool = executor or stack.enter_context(_threads(workers))
         stack.callback(lambda: [future.cancel() for future in pending])
         for chunk in chunks:
             # As one callable, because Dask searches arguments and rebuilds their containers.

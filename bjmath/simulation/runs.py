@@ -5,6 +5,7 @@ So one seed gives one result, wherever and in whatever order the chunks are play
 """
 
 import operator
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -13,6 +14,7 @@ import numpy as np
 
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.parallel import stop_if_abandoned
 from bjmath.simulation.events import Log, new_log
 from bjmath.simulation.house import DEALER_ENDS, MOST_HANDS, RESULT_BINS, house_of
 from bjmath.simulation.quick import play_quick_rounds
@@ -21,6 +23,8 @@ from bjmath.simulation.seats import BY_PLAN, Players, new_seats
 from bjmath.simulation.shuffling import new_pack
 
 CHUNK = 1 << 20
+_HANDS_IN_FIRST_STINT = 1 << 22
+_SHORT_STINT_SECONDS = 0.02
 
 
 class Totals(NamedTuple):
@@ -67,8 +71,17 @@ class Setup:
         number, rounds = chunk
         stops = [int(2 ** (half / 2)) for half in range(14, 40)] if number == 0 else []
         dealing, along_the_way = Dealing(self, number), []
+        # Ctrl-C cannot stop a kernel, and a round can have 1,792 hands, so a chunk is played in
+        # stints. Their lengths do not change the result.
+        most_hands = len(self.kinds) * int(house_of(self.rules).most_hands.max())
+        stint = _HANDS_IN_FIRST_STINT // most_hands
         for stop in [*(stop for stop in stops if stop < rounds), rounds]:
-            dealing.play(stop - dealing.rounds)
+            while left := stop - dealing.rounds:
+                stop_if_abandoned()
+                began = time.perf_counter()
+                dealing.play(min(left, stint))
+                if left >= stint and time.perf_counter() - began < _SHORT_STINT_SECONDS:
+                    stint *= 4
             along_the_way.append(dealing.totals())
         return along_the_way
 
