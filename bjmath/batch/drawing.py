@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
@@ -87,7 +88,10 @@ def random_shoes(
 
 
 def _span(depth: Depth, size: int) -> tuple[int, int]:
-    found = _SPAN.fullmatch(re.sub(r"\s*([-%])\s*", r"\1", str(depth).strip()))
+    text = " ".join(depth.split()) if isinstance(depth, str) else ""
+    if isinstance(depth, Integral) and 0 <= int(depth) <= 10**9:
+        text = str(depth)
+    found = _SPAN.fullmatch(re.sub(r" ?([-%]) ?", r"\1", text))
     if not found or ("." in found[0] and "%" not in found[0]):
         raise InputError(
             f"{quoted(depth)} is not a depth: give the cards dealt (156), their share (50%) "

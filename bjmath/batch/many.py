@@ -11,7 +11,7 @@ import numpy as np
 from bjmath.batch.pricing import Pricer
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import MOST_DECKS, Shoe, parse_order
 from bjmath.parallel import ordered_map
@@ -38,6 +38,7 @@ def ev_many(
         executor: Where the chunks run. By default on `threads` threads, one for each core.
         progress: Called with the number of shoes done so far.
     """
+    require_callback(progress, "progress")
     pricer = Pricer.of(as_game(rules), strategy)
     chunks = _chunks(shoes, order, pricer.chunk_size)
     evs, done = [np.empty(0)], 0

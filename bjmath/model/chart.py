@@ -9,7 +9,7 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.export import to_csv, to_json
-from bjmath.model.files import write_files
+from bjmath.model.files import file_path, write_files
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import Rules
@@ -81,6 +81,7 @@ class Chart(Result):
     """What reading the chart took as implied."""
 
     def __post_init__(self) -> None:
+        _require_mapping(self.codes)
         for row, up in PLACES:
             code = self.codes.get((row, up))
             if not isinstance(code, str) or code not in CODES:
@@ -129,6 +130,7 @@ class Chart(Result):
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
         """This chart with other codes in some cells."""
+        _require_mapping(codes)
         return Chart({**self.codes, **{place_of(place): code for place, code in codes.items()}})
 
     def preferences(self, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
@@ -159,9 +161,15 @@ class Chart(Result):
         return [legend, *self.notes]
 
 
-def save_strategy(path: str | os.PathLike[str], as_csv: Result, as_json: Result) -> None:
-    from bjmath.model.reading import file_path
+def _require_mapping(codes: object) -> None:
+    if not isinstance(codes, Mapping):
+        raise InputError(
+            f"expected codes such as {{('hard 16', 'T'): 'S'}}, not {quoted(codes)}; "
+            "Chart.read takes a file"
+        )
 
+
+def save_strategy(path: str | os.PathLike[str], as_csv: Result, as_json: Result) -> None:
     file = file_path(path)
     if file.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
@@ -215,7 +223,8 @@ def mimic_chart(rules: Rules) -> Chart:
 def place_of(place: object) -> Place:
     if not isinstance(place, tuple) or len(place) != 2:
         raise InputError("a cell is a row and an up-card, as in chart['hard 16', 'T']")
-    kind, _, name = str(place[0]).strip().lower().partition(" ")
+    label = place[0] if isinstance(place[0], str) else ""
+    kind, _, name = label.strip().lower().partition(" ")
     row = f"pair {rank_of(parse_card(name))}" if kind == "pair" else f"{kind} {name}"
     if row not in ROWS:
         raise InputError(

@@ -3,7 +3,7 @@
 import re
 import secrets
 
-from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.errors import InputError, OutOfCardsError, quoted, whole_number
 from bjmath.model.shoe import Shoe
 
 MOST_SEATS = 7
@@ -24,6 +24,8 @@ def checked_seats(shoe: Shoe, seats: int | None, strategies: int) -> int:
     seats = whole_number(strategies if seats is None else seats, "seats", 1, MOST_SEATS)
     if strategies not in (1, seats):
         raise InputError(f"{seats} seats need one strategy or {seats}, not {strategies}")
+    if shoe.size < 4:
+        raise OutOfCardsError("the shoe is too small: a round needs at least 4 cards; add cards")
     if shoe.size < 2 * seats + 2:
         raise InputError(
             f"too many seats for the shoe: {seats} and the dealer need {2 * seats + 2} cards to "

@@ -16,8 +16,32 @@ def quoted(value: object) -> str:
     """The user's own value, short enough for a one-line message."""
     if isinstance(value, int) and abs(value) > 10**30:
         return "a number of over 30 digits"
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # Python will not write out a number of thousands of digits.
+        return f"a huge {type(value).__name__}"
+    text = " ".join(line.strip() for line in text[:1000].splitlines())
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def shown_path(path: object) -> str:
+    """A file's name as it is, unless that would break a one-line message."""
+    name = str(path)
+    return name if name.isprintable() and len(name) <= 300 else quoted(name)
+
+
+def flag(value: object, name: str) -> bool:
+    """`value` as a bool. Text is refused, since "no" would count as true."""
+    is_numpy_bool = getattr(value, "dtype", None) == "bool" and getattr(value, "shape", 0) == ()
+    if is_numpy_bool or (isinstance(value, Integral) and int(value) in (0, 1)):
+        return bool(value)
+    raise InputError(f"{name} must be True or False, not {quoted(value)}")
+
+
+def require_callback(value: object, name: str) -> None:
+    """Refuse now what would fail only once the work is under way."""
+    if value is not None and not callable(value):
+        raise InputError(f"{name} must be a function or None, not {quoted(value)}")
 
 
 def whole_number(value: object, name: str, least: int, most: int) -> int:
@@ -35,6 +59,6 @@ def whole_number(value: object, name: str, least: int, most: int) -> int:
 def positive_number(value: object, name: str, most: float = 1e12) -> float:
     """`value` as a float, refused unless it is above 0 and at most `most`."""
     number = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
-    if not (number > 0 and number <= most):  # type: ignore[operator]
+    if not (number > 0 and number <= most and float(number) > 0):  # type: ignore[operator]
         raise InputError(f"{name} must be above 0 and at most {most:,g}, not {quoted(value)}")
     return float(number)

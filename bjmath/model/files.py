@@ -8,7 +8,14 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, quoted, shown_path
+
+
+def file_path(path: str | os.PathLike[str]) -> Path:
+    try:
+        return Path(path)
+    except TypeError:
+        raise InputError(f"expected the path of a file, not {quoted(path)}") from None
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
@@ -52,15 +59,23 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 def writing(path: Path) -> Iterator[None]:
     """Turn a failure to write `path` into an error that names it."""
     try:
-        if "\0" in str(path):
-            raise OSError(0, "the name has a null character")
+        _require_possible_name(path)
         yield
     except BrokenPipeError:
         raise
     except OSError as error:
         in_the_way = isinstance(error, FileExistsError | NotADirectoryError)
         cause = "a file stands where a folder should" if in_the_way else error.strerror or error
-        raise InputError(f"cannot write {path}: {cause}") from None
+        raise InputError(f"cannot write {shown_path(path)}: {cause}") from None
+
+
+def _require_possible_name(path: Path) -> None:
+    try:
+        name = os.fsencode(path)
+    except UnicodeError:
+        raise OSError(0, "no file can have that name") from None
+    if b"\0" in name:
+        raise OSError(0, "the name has a null character")
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from bjmath.model.cards import (
     rank_of,
     tally,
 )
-from bjmath.model.errors import InputError, OutOfCardsError, quoted, whole_number
+from bjmath.model.errors import InputError, OutOfCardsError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
@@ -72,7 +72,7 @@ class DealerQuestion:
         total, soft = _unbusted_total(rules, held)
         shoe.require(tally(held + others))
         against = _player_total(rules, player_total)
-        return cls(rules, shoe, held, total, soft, others, bool(peeked), against)
+        return cls(rules, shoe, held, total, soft, others, flag(peeked, "peeked"), against)
 
     @classmethod
     def from_total(
@@ -83,12 +83,13 @@ class DealerQuestion:
         soft: bool = False,
         player_total: int | None = None,
     ) -> "DealerQuestion":
+        soft = flag(soft, "soft")
         if soft and rules.aces != "ACE1/11":
             raise InputError(f"no total is soft under {rules.aces}")
         name = "a soft starting total" if soft else "a starting total"
         total = whole_number(total, name, 11 if soft else 2, 21)
         against = _player_total(rules, player_total)
-        return cls(rules, shoe, (), total, bool(soft), (), False, against)
+        return cls(rules, shoe, (), total, soft, (), False, against)
 
     @property
     def start(self) -> str:

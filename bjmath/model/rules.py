@@ -10,6 +10,7 @@ from bjmath.model.errors import InputError, positive_number, quoted, whole_numbe
 from bjmath.model.shoe import MOST_DECKS
 
 MOST_SPLITS = 1_000
+_FINEST_PAYOUT = 10**30
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -87,7 +88,8 @@ class Rules:
             value = getattr(self, field.name)
             if field.type is bool and not isinstance(value, bool):
                 raise InputError(f"{field.name} must be True or False, not {quoted(value)}")
-            if get_origin(field.type) is Literal and value not in get_args(field.type):
+            is_choice = isinstance(value, str) and value in get_args(field.type)
+            if get_origin(field.type) is Literal and not is_choice:
                 choices = ", ".join(get_args(field.type))
                 raise InputError(f"{field.name} must be one of {choices}, not {quoted(value)}")
         limits = {"decks": (1, MOST_DECKS), "splits": (0, MOST_SPLITS), "charlie": (3, 21)}
@@ -149,4 +151,7 @@ class Rules:
 def _payout(value: Real | Fraction) -> Fraction:
     number = positive_number(value, "the blackjack payout", most=1000)
     # Through text, so that 1.2 is 6/5 and not the nearest binary fraction.
-    return value if isinstance(value, Fraction) else Fraction(str(number))
+    payout = value if isinstance(value, Fraction) else Fraction(str(number))
+    if payout.denominator > _FINEST_PAYOUT:
+        raise InputError(f"the blackjack payout {quoted(number)} has too many digits: round it")
+    return payout

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from operator import sub
 from typing import Any
@@ -36,10 +37,10 @@ class Shoe:
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
         for card, count in _labelled(counts, order):
+            pips, name = parse_card(card), f"the count of {str(card).strip()}"
             if isinstance(count, Real) and count < 0:
-                raise InputError(f"the count of {card} cannot be negative: {quoted(count)}")
-            name = f"the count of {card}"
-            by_rank[parse_card(card) - 1] += whole_number(count, name, 0, 16 * MOST_DECKS)
+                raise InputError(f"{name} cannot be negative: {quoted(count)}")
+            by_rank[pips - 1] += whole_number(count, name, 0, 16 * MOST_DECKS)
         if not any(by_rank):
             raise InputError("the shoe has too few cards: it is empty")
         object.__setattr__(self, "counts", tuple(by_rank))
@@ -62,6 +63,8 @@ class Shoe:
     @classmethod
     def parse(cls, text: str) -> "Shoe":
         """Read "6 decks", "INF", "A=3 8=6 T=12", or counts after their order: "A-T: 4 4 ..."."""
+        if not isinstance(text, str):
+            raise InputError(f"expected text such as '6D' or 'A=3 T=12', not {quoted(text)}")
         text = text.strip()
         if len(text) > _LONGEST_TEXT:
             raise InputError(f"the shoe's text is over {_LONGEST_TEXT:,} characters long")
@@ -95,7 +98,8 @@ class Shoe:
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
         in_range = isinstance(running, Real) and abs(running) < 10**6
         count = KnownCount(system, round(running * system.scale) if in_range else 0, dealt)
-        if count.whole_running / system.scale != running or not count.is_possible(self.counts):
+        is_exact = in_range and count.whole_running / system.scale == running
+        if not is_exact or not count.is_possible(self.counts):
             raise InputError(
                 f"no {dealt} cards of {self} have a {system} count of {quoted(running)}: "
                 "check the running count and the cards remaining"
@@ -162,8 +166,8 @@ def parse_count(text: str) -> int:
 
 def parse_order(order: str) -> str:
     """The ten ranks in the order that bare counts follow."""
-    named = {"A-T": RANKS, "A-10": RANKS, "2-A": RANKS[1:] + "A"}.get(str(order).upper(), order)
-    cards = parse_cards(named)
+    named = {"A-T": RANKS, "A-10": RANKS, "2-A": RANKS[1:] + "A"}
+    cards = parse_cards(named.get(order.upper(), order) if isinstance(order, str) else order)
     if sorted(cards) != list(range(1, TEN + 1)):
         raise InputError(
             f"the order {quoted(order)} must name each rank once, as A23456789T or 23456789TA do"
@@ -175,7 +179,7 @@ def refuse_repeats(cards: Iterable[object]) -> None:
     """J, Q, K and 10 add up, but one card under two spellings is a slip."""
     seen = set()
     for card in cards:
-        spelling = str(card).strip().upper()
+        spelling = card.strip().upper() if isinstance(card, str) else None
         name = spelling if spelling in ("J", "Q", "K") else RANKS[parse_card(card) - 1]
         if name in seen:
             raise InputError(f"rank {name} is counted twice: give each rank once")
@@ -191,7 +195,8 @@ def _labelled(counts: Any, order: str | None) -> Iterable[tuple[Any, Any]]:
             "counts must be labelled by rank, as in {'A': 4, 'T': 16}, or come with their "
             "order, as in order='A23456789T': tools disagree on where the ace goes"
         )
-    counts = list(counts)
+    counts = list(islice(counts, _LONGEST_TEXT + 1))
     if len(counts) != len(RANKS):
-        raise InputError(f"expected 10 counts, one for each rank, not {len(counts)}")
+        given = len(counts) if len(counts) <= _LONGEST_TEXT else f"over {_LONGEST_TEXT:,}"
+        raise InputError(f"expected 10 counts, one for each rank, not {given}")
     return zip(parse_order(order), counts, strict=True)

@@ -151,11 +151,12 @@ class RationalGame:
     def _chart(self, strategy: Strategy) -> Chart | None:
         if isinstance(strategy, Chart):
             return strategy
-        if strategy == "composition":
+        name = strategy if isinstance(strategy, str) else None
+        if name == "composition":
             return None
-        if strategy == "mimic":
+        if name == "mimic":
             return mimic_chart(self.rules)
-        if strategy == "basic":
+        if name == "basic":
             raise InputError(
                 "the rational checker derives no basic strategy: pass Game(...).chart()"
             )

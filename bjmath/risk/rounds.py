@@ -102,7 +102,13 @@ def _sample_resplits(
     from bjmath.sampling.run import play
     from bjmath.sampling.seating import seat
     from bjmath.simulation.house import house_of, state_of
+    from bjmath.simulation.shuffling import MOST_CARDS
 
+    if game.shoe.size > MOST_CARDS:
+        raise InputError(
+            "rounds of three or more hands are estimated by dealing, from at most "
+            f"{MOST_CARDS:,} cards: use INF or SPL1, or ask for the variance, which is exact"
+        )
     table = seat(game, strategy, seed=seed).setup
     net_wins, all_resplits = house_of(game.rules).net_wins, sum(each.chance for each in resplits)
     chances, squared_errors = np.zeros((2, len(net_wins)))

@@ -11,9 +11,9 @@ import numpy as np
 from bjmath.game import Game, Strategy, as_game, strategy_name
 from bjmath.model.actions import ACTIONS, SURRENDER, Action
 from bjmath.model.answers import BLACKJACK
-from bjmath.model.cards import CardsLike, format_cards, rank_of
+from bjmath.model.cards import CardsLike, format_cards, parse_cards, rank_of
 from bjmath.model.dealing import checked_rounds, checked_seed
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, flag, require_callback
 from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
 from bjmath.model.result import Context
 from bjmath.parallel import ordered_map
@@ -44,11 +44,13 @@ def sample_dealer(
     """`Game.dealer`, or with a `total` `Game.dealer_from`, by dealing `rounds` times."""
     game, rounds, seed = as_game(game), checked_rounds(rounds), checked_seed(seed)
     require_real_cards(game.shoe)
+    require_callback(progress, "progress")
+    soft, peeked = flag(soft, "soft"), flag(peeked, "peeked")
     if soft and total is None:
         raise InputError("soft describes a starting total: give that too")
     if total is None:
         asked = DealerQuestion.from_cards(game.rules, game.shoe, cards, seen, peeked, player_total)
-    elif cards or seen or peeked:
+    elif parse_cards(cards) or parse_cards(seen) or peeked:
         raise InputError("a starting total takes no cards, seen or peeked")
     else:
         asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
@@ -95,6 +97,7 @@ def sample_hand(
     Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
     """
     game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
+    require_callback(progress, "progress")
     name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
     asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
     tables, hand, rank = house.house_of(game.rules), house.state_of(asked.cards), asked.up - 1

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from bjmath.game import Game
 from bjmath.model.answers import BLACKJACK
 from bjmath.model.counts import SystemLike
 from bjmath.model.dealing import checked_rounds
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, require_callback
+from bjmath.model.files import file_path
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.indexed import RampLike
 from bjmath.model.result import Listing
@@ -58,13 +58,16 @@ def simulate(
     """
     rounds = checked_rounds(rounds)
     thread_count(threads)  # Refused now, not after the log is written.
+    require_callback(on_round, "on_round")
+    require_callback(progress, "progress")
+    log_file = None if log is None else file_path(log)
     seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
     if PERSON in seating.names:
         raise InputError("a simulation cannot wait for a person: use Table")
     to_tally = rounds
-    if log is not None or on_round:
+    if log_file or on_round:
         # The same seed deals the same rounds again, far faster, for the figures.
-        to_tally = watch(seating, rounds, Path(log) if log else None, on_round, progress)
+        to_tally = watch(seating, rounds, log_file, on_round, progress)
         progress = None
     totals, trace = play(seating.setup, to_tally, progress, threads, executor)
     return _run(seating, totals, trace, interrupted=totals.rounds < rounds)

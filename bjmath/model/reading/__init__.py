@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bjmath.model.chart import PLACES, Chart, describe_row
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, quoted, shown_path
+from bjmath.model.files import file_path
 from bjmath.model.reading.assembly import assemble
 from bjmath.model.reading.entries import Entry, ReadingError
 from bjmath.model.reading.layouts import sheet_entries, spaced_rows
@@ -19,7 +20,7 @@ LARGEST_FILE = 1_000_000
 
 def read_chart(path: str | os.PathLike[str]) -> Chart:
     file = file_path(path)
-    shown = str(file) if str(file).isprintable() else quoted(str(file))
+    shown = shown_path(file)
     lines = list(read_lines(io.BytesIO(file_contents(file, shown)), shown, LARGEST_FILE))
     try:
         if looks_like_json(text := "".join(lines)):
@@ -54,13 +55,6 @@ def chart_from_function(play: Callable[[int, bool, bool, str], object], name: st
         return assemble(entries, {}, name)
     except ReadingError as error:
         raise InputError(str(error)) from None
-
-
-def file_path(path: str | os.PathLike[str]) -> Path:
-    try:
-        return Path(path)
-    except TypeError:
-        raise InputError(f"expected the path of a chart's file, not {quoted(path)}") from None
 
 
 def file_contents(file: Path, shown: str) -> bytes:
