@@ -76,7 +76,7 @@ class CountedSource(_TaggedSource):
         return CountedSource(self.counts - dealt, self.tags, self._running, self._dealt)
 
     def factors(self, classes: np.ndarray) -> np.ndarray:
-        with_none = np.concatenate([0 * classes[:1], classes])
+        with_none = np.pad(classes, ((1, 0), (0, 0)))
         count = range(self._running, self._running + 1)
         factors = count_factors(self.tagged, with_none, self._dealt, count, self.unit)[:, 0]
         return factors[1:] / factors[0]
