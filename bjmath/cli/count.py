@@ -21,8 +21,8 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.model.counts import SYSTEMS, Rounding
-from bjmath.model.errors import InputError
-from bjmath.model.indexed import Index, Ramp
+from bjmath.model.errors import InputError, positive_number
+from bjmath.model.indexed import Index, Ramp, checked_top
 from bjmath.model.result import Result
 
 if TYPE_CHECKING:
@@ -114,8 +114,9 @@ def indices(
     """
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
+    most = None if top is None else checked_top(top)
     plays = _indices(counting, game)
-    plays = plays if top is None else plays.top(top)
+    plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
     out.emit(plays, columns=list(Index._fields))
@@ -176,11 +177,16 @@ def bets(
         spread: Find the best ramp of whole bets from 1 to this.
         bankroll: In the ramp's units, for the risk of ruin.
     """
+    from bjmath.counting.ramps import checked_spread
+
+    if bankroll is not None:
+        positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:
         steps = Ramp.of(ramp)
         out.emit(_edge(strategy, counting, game).ramp(steps, bankroll))
     elif spread is not None and ramp is None:
-        out.emit(_edge(strategy, counting, game).best_ramp(spread, bankroll))
+        most = checked_spread(spread)
+        out.emit(_edge(strategy, counting, game).best_ramp(most, bankroll))
     else:
         raise InputError("give either --ramp, to price one, or --spread, to find the best")
 

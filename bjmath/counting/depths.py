@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
@@ -32,12 +33,14 @@ class Depths:
         shoe = self.game.shoe
         if shoe.count or shoe.size > MOST_COUNTED_CARDS:
             raise InputError(f"counting needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
+        if shoe.size <= FEWEST_CARDS_LEFT:
+            raise InputError(f"counting needs a shoe of more than {FEWEST_CARDS_LEFT} cards")
         most = 1 - FEWEST_CARDS_LEFT / shoe.size
-        inside = isinstance(self.penetration, int | float) and 0 < self.penetration <= most + 1e-9
+        inside = isinstance(self.penetration, Real) and 0 < self.penetration <= most + 1e-9
         if not inside:
             raise InputError(
                 f"the penetration is the share of the shoe that is dealt: above 0 and at most "
-                f"{max(most, 0):.3g}, which leaves {FEWEST_CARDS_LEFT} cards, "
+                f"{int(1000 * most) / 1000:g}, which leaves {FEWEST_CARDS_LEFT} cards, "
                 f"not {quoted(self.penetration)}"
             )
 

@@ -15,6 +15,10 @@ from bjmath.model.result import Context, Record, Result
 MOST_SPREAD = 1_000
 
 
+def checked_spread(spread: object) -> int:
+    return whole_number(spread, "the spread", 1, MOST_SPREAD)
+
+
 class AtCount(NamedTuple):
     count: int  # type: ignore[assignment]  # hides tuple.count
     frequency: float
@@ -95,7 +99,7 @@ class EdgeByCount(Result):
 
     def best_ramp(self, spread: int, bankroll: float | None = None) -> RampWorth:
         """The ramp of whole bets from 1 to `spread` with the highest SCORE."""
-        spread = whole_number(spread, "the spread", 1, MOST_SPREAD)
+        spread = checked_spread(spread)
         counts, frequency, ev, variance = np.array(self.rows).T
         # The best bets follow EV over mean square, within the limits: only their scale is open.
         kelly = ev / (variance + ev**2)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from bjmath.engine.basic import cell_averages
 from bjmath.game import Game, Strategy, as_game, strategy_name
 from bjmath.model.actions import Action
+from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
 from bjmath.model.counts import SYSTEMS, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
@@ -75,11 +77,7 @@ def effects_of_removal(
         raise InputError("a decision needs both the hand and the up-card")
 
     usual = game.hand(hand, up, play)
-    pair = sorted(usual.evs, key=lambda each: -usual.evs[each])[:2] if actions is None else actions
-    if isinstance(pair, str) or len(pair) != 2 or not set(pair) <= usual.evs.keys():
-        open_now = ", ".join(usual.evs)
-        raise InputError(f"a decision is between two of {open_now}, not {quoted(pair)}")
-    first, second = map(Action, pair)
+    first, second = _rivals(usual, actions)
 
     def lead(of: Game) -> float:
         evs = of.hand(hand, up, play).evs
@@ -91,6 +89,18 @@ def effects_of_removal(
     leads = {rank: lead(less) for rank, less in _less_one_card(game, held)}
     context = game._context(strategy_name(strategy), usual.context.given)
     return _effects(f"{first} less {second}, with {usual.title}", leads, lead(game), context)
+
+
+def _rivals(hand: HandEVs, actions: object) -> list[Action]:
+    ranked = sorted(hand.evs, key=lambda each: -hand.evs[each])
+    if len(ranked) < 2:
+        raise InputError(f"{hand.title} can only {ranked[0]}: name a hand that has a choice")
+    if actions is None:
+        return ranked[:2]
+    named = [str(each).lower() for each in actions] if isinstance(actions, list | tuple) else []
+    if len(named) != 2 or len(set(named) & set(ranked)) != 2:
+        raise InputError(f"a decision is between two of {', '.join(ranked)}, not {quoted(actions)}")
+    return [Action(each) for each in named]
 
 
 def rate_systems(
@@ -105,8 +115,9 @@ def rate_systems(
     with `remaining` cards left (by default 20 for each deck).
     """
     game = _finite(as_game(game))
-    one_system = isinstance(systems, str | System | Mapping) and systems is not SYSTEMS
-    rated = [System.of(each) for each in ([systems] if one_system else systems)]  # type: ignore[arg-type, union-attr]
+    several = isinstance(systems, Iterable) and not isinstance(systems, str | Mapping)
+    named: Any = systems if several or systems is SYSTEMS else [systems]
+    rated = [System.of(each) for each in named]
     cards, size = np.array(game.shoe.counts), int(game.shoe.size)
     if game.shoe.count or cards.min() < 2 or game.rules.aces == "ACE1":
         raise InputError("rating a system needs a known shoe with two of each rank, and blackjacks")

@@ -3,11 +3,14 @@
 import io
 import json
 import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from bjmath.model.actions import ACTIONS
-from bjmath.model.chart import Chart, place_of
+from bjmath.model.chart import Chart, Place, place_of
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.export import FORMAT_VERSION
@@ -19,6 +22,7 @@ from bjmath.model.sheets import read_lines, split_rows
 
 _MARK = "at_or_above"
 _FARTHEST_INDEX = 9_999
+_system = lru_cache(maxsize=8)(System.of)  # Every record repeats it.
 
 
 def saved_form(plays: IndexChart) -> Listing:
@@ -38,19 +42,27 @@ def saved_form(plays: IndexChart) -> Listing:
 
 
 def has_indices(file: Path) -> bool:
-    return _MARK in "".join(_lines(file)).lower()
+    return _MARK in _column("".join(_lines(file)))
 
 
 def read_indices(file: Path) -> IndexChart:
-    codes, found, methods = {}, [], set()
+    codes: dict[Place, str] = {}
+    found: list[Index] = []
+    methods, steps = set(), set()
     for where, record in _records(file):
         try:
-            fields = {name: "" if text is None else str(text) for name, text in record.items()}
+            fields = {_column(name): _plain(text) for name, text in record.items()}
             methods.add(_method(fields))
             if fields["decision"].lower() == "chart":
-                codes[place_of((fields["hand"], fields["up"]))] = fields["code"].capitalize()
+                place, code = place_of((fields["hand"], fields["up"])), fields["code"].capitalize()
+                if codes.setdefault(place, code) != code:
+                    raise InputError(f"{place[0]} against {place[1]} has two codes: keep one")
             else:
-                found.append(_index(fields))
+                index = _index(fields)
+                if index[:4] in steps:
+                    raise InputError(f"{index.hand} against {index.up} has this index twice")
+                steps.add(index[:4])
+                found.append(index)
         except KeyError as missing:
             raise InputError(
                 f"{file}, {where}: there is no column {missing}; a strategy with indices is "
@@ -58,12 +70,35 @@ def read_indices(file: Path) -> IndexChart:
             ) from None
         except InputError as error:
             raise InputError(f"{file}, {where}: {error}") from None
-    if len(methods) != 1:
+    if not methods:
+        raise InputError(f"{file} has no indices: `bjmath count indices --save` writes them")
+    if len(methods) > 1:
         raise InputError(f"{file} needs one system, rounding and deck_step, not {len(methods)}")
     try:
+        _require_joined(found)
         return IndexChart(Chart(codes), tuple(found), methods.pop(), name=file.name)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
+
+
+def _require_joined(indices: list[Index]) -> None:
+    """Between two indices of one decision, both must name the same choice."""
+    for low, high in pairwise(sorted(indices)):
+        if low[:3] == high[:3] and low.at_or_above != high.below:
+            raise InputError(
+                f"{low.hand} against {low.up} is {low.at_or_above} from {low.index} but "
+                f"{high.below} below {high.index}: make them agree"
+            )
+
+
+def _plain(value: object) -> str:
+    """Text without the spaces, wide letters and minus signs that editors bring."""
+    text = unicodedata.normalize("NFKC", "" if value is None else str(value))
+    return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
+
+
+def _column(name: object) -> str:
+    return _plain(name).lower().replace(" ", "_")
 
 
 def _lines(file: Path) -> list[str]:
@@ -79,7 +114,7 @@ def _records(file: Path) -> list[tuple[str, dict[str, Any]]]:
             numbered = [(f"record {n}", dict(record)) for n, record in enumerate(records, 1)]
         except (ValueError, LookupError, TypeError, RecursionError):
             raise InputError(f"{file} is not JSON as `IndexChart.save` writes it") from None
-        if version != FORMAT_VERSION:
+        if str(version) != str(FORMAT_VERSION):
             raise InputError(f"{file} has format_version {quoted(version)}: upgrade bjmath")
         return numbered
     header: list[str] = []
@@ -89,14 +124,14 @@ def _records(file: Path) -> list[tuple[str, dict[str, Any]]]:
             found.append(
                 (f"line {line}", dict(zip(header, cells + [""] * len(header), strict=False)))
             )
-        elif _MARK in map(str.lower, cells):
-            header = [cell.lower() for cell in cells]
+        elif _MARK in map(_column, cells):
+            header = cells
     return found
 
 
 def _method(fields: dict[str, str]) -> CountMethod:
     rounding: Any = fields["rounding"].lower()
-    return CountMethod(System.of(fields["system"]), rounding, _number(fields, "deck_step"))
+    return CountMethod(_system(fields["system"]), rounding, _number(fields, "deck_step"))
 
 
 def _index(fields: dict[str, str]) -> Index:

@@ -12,6 +12,7 @@ from bjmath.model.errors import InputError, positive_number, quoted, whole_numbe
 from bjmath.model.result import Context, Record, Result
 
 INSURANCE = "insurance"
+_LEAST_BET = 0.001
 
 
 class Index(NamedTuple):
@@ -76,8 +77,30 @@ class IndexChart(Result):
 
     def top(self, most: int) -> "IndexChart":
         """The same strategy with only the `most` valuable indices."""
-        kept = self.indices[: whole_number(most, "the number of indices", 0, 10**6)]
-        return IndexChart(self.chart, kept, self.method, self.context, self.name)
+        ranked = sorted(self.indices, key=lambda each: -(each.worth or 0))
+        kept = ranked[: checked_top(most)]
+        bridged = tuple(self._bridged(each, kept) for each in kept)
+        return IndexChart(self.chart, bridged, self.method, self.context, self.name)
+
+    def _bridged(self, index: Index, kept: list[Index]) -> Index:
+        """An index takes over from the next one kept on the chart's side, or from the chart."""
+        steps = sorted(each for each in self.indices if each[:3] == index[:3])
+        choices = [steps[0].below, *(each.at_or_above for each in steps)]
+        usual = self._without_indices(index)
+        if usual not in choices:
+            return index
+        home, at = choices.index(usual), steps.index(index)
+        if at >= home:
+            inner = [each.at_or_above for each in steps[home:at] if each in kept]
+            return index._replace(below=[usual, *inner][-1])
+        inner = [each.below for each in steps[at + 1 : home] if each in kept]
+        return index._replace(at_or_above=[*inner, usual][0])
+
+    def _without_indices(self, index: Index) -> str:
+        if index.decision == INSURANCE:
+            return "decline"
+        cell = self.chart.cell(index.hand, index.up)
+        return str(cell.action if index.decision == "action" else cell.fallback or cell.action)
 
     def __getitem__(self, place: Any) -> tuple[Index, ...]:
         if place == INSURANCE:
@@ -98,6 +121,10 @@ class IndexChart(Result):
 
     def _rows(self) -> list[Record]:
         return [each._asdict() for each in self.indices]
+
+
+def checked_top(most: object) -> int:
+    return whole_number(most, "the number of indices", 0, 10**6)
 
 
 def code_of(action: str, fallback: str) -> str:
@@ -131,9 +158,7 @@ class Ramp:
                 "as in '1=1 2=2 3=4 4=8'"
             )
         checked = {
-            whole_number(count, "a ramp's count", -9999, 9999): (
-                0.0 if bet == 0 else positive_number(bet, "a bet")
-            )
+            whole_number(count, "a ramp's count", -9999, 9999): _checked_bet(bet)
             for count, bet in ramp.items()
         }
         if not any(checked.values()):
@@ -145,7 +170,15 @@ class Ramp:
         return reached[-1] if reached else self.steps[0][1]
 
     def __str__(self) -> str:
-        return " ".join(f"{count}={bet:g}" for count, bet in self.steps)
+        return " ".join(f"{count}={bet:.15g}" for count, bet in self.steps)
 
 
 RampLike = Ramp | str | Mapping[int, float]
+
+
+def _checked_bet(bet: object) -> float:
+    if bet == 0:
+        return 0.0
+    if (size := positive_number(bet, "a bet", 10**8)) < _LEAST_BET:
+        raise InputError(f"a bet is 0 or at least {_LEAST_BET}, not {size:g}: use a smaller unit")
+    return size
