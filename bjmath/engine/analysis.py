@@ -41,8 +41,10 @@ _OWN_ROWS = np.arange(N_HANDS)
 _OPENING_SPAN = slice(OPENINGS[0], OPENINGS[-1] + 1)
 
 
-def priorities(chart: Chart, rules: Rules) -> np.ndarray:
-    """priority[row, up, action]: a chart's preferences, highest first."""
+def priorities(chart: Chart | None, rules: Rules) -> np.ndarray:
+    """priority[row, up, action]: a chart's preferences; with no chart, the best play."""
+    if chart is None:
+        return BEST_PLAY
     priority = np.full_like(BEST_PLAY, -2)
     for index, row in enumerate(ROWS):
         rows: tuple[str, ...] = (row,)
@@ -110,7 +112,7 @@ class Analysis:
     ) -> None:
         self.deal, self.tables, self.source = deal, deal.tables, deal.source
         self._after_split = after_split
-        self._one_more_out = priority is BEST_PLAY and self.tables.rules.split_play == "CDP1"
+        self._one_more_out = priority is BEST_PLAY and self.tables.split_sees_pair_card
         rows = _OWN_ROWS if len(priority) == N_HANDS else self.tables.chart_row
         self._chooser = Chooser(priority, rows, deal.dealt)
         self._split_choices: dict[int, np.ndarray] = {}

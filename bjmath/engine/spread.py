@@ -86,7 +86,7 @@ def unsplit_outcomes(analysis: Analysis) -> Chances:
 
     standing = paths.deciding * (choice == STAND)
     blackjack = tables.standing == BLACKJACK
-    move((standing * won)[blackjack], -1.0, float(tables.rules.blackjack_pays))
+    move((standing * won)[blackjack], -1.0, tables.blackjack_pays)
     move((standing * won)[~blackjack], -1.0, 1.0)
     move(standing * tied, -1.0, 0.0)
     move(paths.deciding * (choice == DOUBLE) * deal.stake, -1.0, -2.0)
@@ -262,7 +262,7 @@ def _exclusive_outcomes(tables: Tables) -> tuple[np.ndarray, np.ndarray]:
     from_sums = np.eye(n_outcomes)
     from_sums[ANY_OUTCOME, FIRST_TOTAL:] = -1
     from_sums[ANY_OUTCOME, DEALER_NATURAL] = -tables.dealer.blackjack_ranks_first
-    if tables.rules.hole_card != "ENHC" or not tables.dealer.blackjack_ranks_first:
+    if not (tables.blackjack_takes_every_bet and tables.dealer.blackjack_ranks_first):
         from_sums[DEALER_NATURAL] = 0
 
     unit_net = tables.payoffs[:, RETURN] - 1

@@ -70,6 +70,9 @@ class Tables:
         self.rules = rules
         self.dealer = DealerRule.of(rules)
         self.peeks = rules.hole_card == "PEEK"
+        self.blackjack_takes_every_bet = rules.hole_card == "ENHC"
+        self.blackjack_pays = float(rules.blackjack_pays)
+        self.split_sees_pair_card = rules.split_play == "CDP1"
         self.total, self.soft = totals(rules.aces, PIPS, COUNTS[:, ACE])
 
         self.split_standing = self._standings()
@@ -137,13 +140,13 @@ class Tables:
             payoffs[standing, RETURN] = self._returns(standing, outcomes)
         payoffs[:, (STAKE, DEALT), ANY_OUTCOME] = 1
         # Under PEEK and OBO, a dealer's blackjack costs the same whatever the player does.
-        payoffs[:, STAKE, DEALER_NATURAL] = 0 if self.rules.hole_card == "ENHC" else -1
+        payoffs[:, STAKE, DEALER_NATURAL] = 0 if self.blackjack_takes_every_bet else -1
         return payoffs
 
     def _returns(self, standing: int, outcomes: list[tuple[int, int]]) -> list[float]:
         """What a unit bet returns if the dealer busts, then how each other outcome changes that."""
         rules = self.rules
-        win = 1 + (float(rules.blackjack_pays) if standing == BLACKJACK else 1)
+        win = 1 + (self.blackjack_pays if standing == BLACKJACK else 1)
         win *= standing != BUST
         tie = {"TIEPUSH": 1, "TIELOSE": 0, "TIEWIN": win}[rules.ties]
 
