@@ -8,6 +8,7 @@ which depends only on how many of M's cards carry each tag. So the tags are the 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from math import perm
 
 import numpy as np
 
@@ -168,10 +169,11 @@ def group_by_tag(counts: np.ndarray, tags: tuple[int, ...]) -> tuple[tuple[int, 
 def pair_card_multiples(counts: np.ndarray, pair: int, terms: Terms) -> dict[int, int]:
     """`in_pair_cards_only`, which has both signs: refused where they would cancel to noise."""
     multiples = in_pair_cards_only(terms, int(counts[pair]))
-    share = counts[pair] / counts.sum()
-    if sum(abs(multiple) * share**k for k, multiple in multiples.items()) > _MOST_CANCELLATION:
+    held, size = int(counts[pair]), int(counts.sum())
+    sizes = (abs(multiple) * perm(held, k) / perm(size, k) for k, multiple in multiples.items())
+    if sum(sizes) > _MOST_CANCELLATION:
         raise InputError(
             "on a shoe known by its count, so high a limit on splits would lose precision: "
-            "use SPL9 or lower, or SPLINF"
+            "use SPL9 or lower"
         )
     return multiples
