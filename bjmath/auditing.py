@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bjmath.game import Game, as_game
+from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import TIE
 from bjmath.model.chart import PLACES, Chart
 from bjmath.model.errors import InputError, quoted
@@ -71,5 +71,5 @@ def audit(game: Game | str, chart: Chart) -> Audit:
         for place, cost in sorted(costs.items(), key=lambda item: -item[1])
         if cost > TIE
     ]
-    context = game._context(chart, OFF_THE_TOP)
+    context = context_of(game, chart, OFF_THE_TOP)
     return Audit(chart, game.ev(chart), basic_ev, tuple(mistakes), context)

@@ -1,6 +1,8 @@
 """A game: rules, a shoe, and every exact figure that follows from them."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -86,8 +88,8 @@ class Game:
 
     def insurance(self, seen: CardsLike = ()) -> float:
         """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out."""
-        if self.rules.aces == "ACE1":
-            raise InputError("under ACE1 the dealer never has blackjack, so there is no insurance")
+        if not self.rules.offers_insurance:
+            raise InputError("under ACE1 or DBJ21 the dealer has no blackjack to insure against")
         cards = (ACE, *parse_cards(seen))
         self.shoe.require(tally(cards))
         if self.shoe.size <= len(cards):
@@ -102,13 +104,13 @@ class Game:
     def edge(self, strategy: Strategy = "composition") -> Edge:
         """A round's EV, overall and by up-card."""
         with self._lock:
-            return answers.edge(self._analysis(strategy), self._context(strategy, OFF_THE_TOP))
+            return answers.edge(self._analysis(strategy), context_of(self, strategy, OFF_THE_TOP))
 
     def chart(self) -> Chart:
         """Basic strategy: the total-dependent chart of this game and shoe."""
         with self._lock:
             if self._chart is None:
-                context = self._context("basic", self._what_hands_know())
+                context = context_of(self, "basic", self._what_hands_know())
                 self._chart = basic.basic_chart(self._dealt(), context)
             return self._chart
 
@@ -121,7 +123,7 @@ class Game:
         with self._lock:
             found = list(basic.exceptions(self._analysis("composition"), self._analysis("basic")))
         found.sort(key=lambda row: (-row["worth"], -row["gain"]))
-        context = self._context("composition", self._what_hands_know())
+        context = context_of(self, "composition", self._what_hands_know())
         return Listing("Composition-dependent exceptions", tuple(found), context)
 
     def _dealt(self) -> Deal:
@@ -129,34 +131,17 @@ class Game:
             self._deal = Deal(tables_for(self.rules), self._source)
         return self._deal
 
-    def _chart_of(self, strategy: Strategy) -> Chart | None:
-        """The strategy as a chart; None for the composition strategy."""
-        if isinstance(strategy, Chart):
-            return strategy
-        name = strategy_name(strategy)
-        if name == "composition":
-            return None
-        return self.chart() if name == "basic" else mimic_chart(self.rules)
-
     def _analysis(self, strategy: Strategy) -> Analysis:
         """For use under the lock."""
-        chart = self._chart_of(strategy)
+        chart = chart_of(self, strategy)
         analysis = self._analyses.pop(chart, None)
         if analysis is None:
             deal = self._dealt()
-            analysis = Analysis(deal, priorities(chart, self.rules)) if chart else Analysis(deal)
+            analysis = Analysis(deal, priorities(chart, self.rules))
         self._analyses[chart] = analysis
         if len(self._analyses) > _KEPT_ANALYSES:
             del self._analyses[next(iter(self._analyses))]
         return analysis
-
-    def _composition_choices(self) -> tuple[np.ndarray, np.ndarray]:
-        """The composition strategy as data: see `Analysis.all_choices`."""
-        with self._lock:
-            return COUNTS, self._analysis("composition").all_choices()
-
-    def _context(self, strategy: Strategy, given: str) -> Context:
-        return Context(self.rules, self.shoe, strategy_name(strategy), given)
 
     def _what_hands_know(self) -> str:
         if self.rules.hole_card != "PEEK":
@@ -179,6 +164,33 @@ class Game:
 
 def as_game(game: Game | Rules | str) -> Game:
     return game if isinstance(game, Game) else Game(game)
+
+
+@contextmanager
+def analysis_of(game: Game, strategy: Strategy) -> Iterator[Analysis]:
+    """The game's analysis, which no other thread touches until the block ends."""
+    with game._lock:
+        yield game._analysis(strategy)
+
+
+def chart_of(game: Game, strategy: Strategy) -> Chart | None:
+    """The strategy as a chart; None for the composition strategy."""
+    if isinstance(strategy, Chart):
+        return strategy
+    name = strategy_name(strategy)
+    if name == "composition":
+        return None
+    return game.chart() if name == "basic" else mimic_chart(game.rules)
+
+
+def composition_choices(game: Game) -> tuple[np.ndarray, np.ndarray]:
+    """The composition strategy as data: each hand's cards, and `Analysis.all_choices`."""
+    with analysis_of(game, "composition") as analysis:
+        return COUNTS, analysis.all_choices()
+
+
+def context_of(game: Game, strategy: Strategy, given: str) -> Context:
+    return Context(game.rules, game.shoe, strategy_name(strategy), given)
 
 
 def strategy_name(strategy: Strategy) -> str:

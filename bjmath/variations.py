@@ -68,6 +68,8 @@ _HIT_OR_STAND = {
     "NOWIN": "No hand wins at once",
     "WINBJ": "A blackjack wins at once",
     "WIN21": "Any 21 wins at once",
+    "HIT21": "A drawn 21 may hit",
+    "STAND21": "A drawn 21 must stand",
     "PBJ": "Player's blackjack beats a drawn 21",
     "PBJ21": "Player's blackjack is a plain 21",
     "DBJ": "Dealer's blackjack beats a drawn 21",
@@ -87,6 +89,8 @@ def rule_effects(game: Game | Rules | str, strategy: Strategy = "composition") -
     shoe_is_given = game.shoe != resolve(game.rules, None)[1]
     rows, run_out = [], []
     for change, description, rules in _variations(game.rules, vary_decks=not shoe_is_given):
+        if rules.dealer_chases_player and edge.context.strategy == "mimic":
+            continue  # Such a dealer cannot be mimicked.
         try:
             percent = -100 * Game(rules, game.shoe if shoe_is_given else None).ev(strategy)
         except OutOfCardsError:
@@ -120,6 +124,7 @@ def _changes_that_apply(rules: Rules, vary_decks: bool) -> dict[str, str]:
     splits, doubles = rules.splits != 0, rules.doubling != "ND"
     home_made = (rules.aces, rules.ties, rules.wins_at_once) != ("ACE1/11", "TIEPUSH", "NOWIN")
     home_made |= (rules.player_blackjack, rules.dealer_blackjack) != ("PBJ", "DBJ")
+    home_made |= rules.must_stand_on_21
     topics = [
         (_DECKS, vary_decks),
         (_SOFT_17, True),

@@ -111,3 +111,11 @@ def test_the_log_has_the_tables_rounds_and_adds_up_to_the_run(tmp_path):
 def test_an_order_that_the_shoe_cannot_deal():
     with pytest.raises(bj.InputError, match="card 5 of the order"):
         bj.Table("1D", order="22222").play_round()
+
+
+@pytest.mark.parametrize("rules", ["ACE1", "ENHC DBJ21"])
+def test_there_is_no_insurance_without_a_dealers_blackjack(rules):
+    assert bj.Game(rules).hand("T6", "A").insurance is None
+    assert bj.Table(rules, "person", order="T A 6").play_round().options
+    with pytest.raises(bj.InputError, match="no blackjack to insure"):
+        bj.Game(rules).insurance()

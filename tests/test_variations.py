@@ -50,3 +50,12 @@ def test_a_hit_or_stand_game_varies_its_own_rules_and_skips_clashes():
     rows = effects("simple21")
     assert rows["ACE1/11"]["house_edge_percent"] == -100 * bj.Game("simple21-soft").ev()
     assert not rows.keys() & {"SPL1", "DAS", "RSA", "LS", "PEEK"}
+
+
+def test_mimicking_leaves_out_the_dealers_who_cannot_be_mimicked():
+    changes = {row["change"] for row in bj.rule_effects("INF S17 ND SPL0", "mimic").to_records()}
+    assert "H17" in changes and "LEVEL" not in changes
+
+
+def test_standing_on_21_can_be_undone():
+    assert "HIT21" in {row["change"] for row in bj.rule_effects("INF STAND21").to_records()}

@@ -91,7 +91,7 @@ class Figures:
         return [name + ending for ending in endings for name in names] + shared
 
     def _rounds(self, counts: np.ndarray) -> list[list[Any] | str]:
-        insurable = self.pricers[0].rules.aces != "ACE1"
+        insurable = self.pricers[0].rules.offers_insurance
         insurance = [
             ev if insurable and not math.isnan(ev) else None
             for ev in insurance_evs(counts).tolist()

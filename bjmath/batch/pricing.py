@@ -12,7 +12,7 @@ from bjmath.engine.lattice import ACE, ALL_UPS, PAIRS, PLAYABLE, SINGLES, TEN, h
 from bjmath.engine.polynomial import Polynomial
 from bjmath.engine.source import Source
 from bjmath.engine.tables import tables_for
-from bjmath.game import Game, Strategy, source_of, strategy_name
+from bjmath.game import Game, Strategy, chart_of, composition_choices, source_of, strategy_name
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import CardsLike
 from bjmath.model.chart import Chart
@@ -39,7 +39,7 @@ class Pricer:
         """Play re-optimised for each shoe (None), or fixed as `game` would play `strategy`."""
         if strategy is None:
             return cls(game.rules)
-        chart, name = game._chart_of(strategy), strategy_name(strategy)
+        chart, name = chart_of(game, strategy), strategy_name(strategy)
         return cls(game.rules, name, chart, None if chart else game.shoe)
 
     @property
@@ -118,7 +118,7 @@ def _priorities(pricer: Pricer) -> list[np.ndarray]:
     """A fixed strategy's priorities: unsplit, then if they differ after each pair's split."""
     if pricer.chart:
         return [priorities(pricer.chart, pricer.rules)]
-    _, choices = Game(pricer.rules, pricer.full_shoe)._composition_choices()
+    _, choices = composition_choices(Game(pricer.rules, pricer.full_shoe))
     return list(map(priorities_of_choices, choices))
 
 

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -11,6 +13,7 @@ from bjmath import __version__
 from bjmath.model.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_LONGEST_MESSAGE = 600
 
 _COMMANDS = {
     "dealer": ("exact", "The dealer's final totals, for one up-card or all."),
@@ -64,12 +67,19 @@ def run(arguments: Sequence[str] | None = None) -> int:
         if isinstance(error, OSError):
             _abandon_output()
         mend = ["Add --help to see what it takes."] if isinstance(error, CycloptsError) else []
-        print("bjmath:", *str(error).split(), *mend, file=sys.stderr)
+        _complain(" ".join([*str(error).split(), *mend]))
         return BAD_INPUT
     except KeyboardInterrupt:
-        print("bjmath: interrupted", file=sys.stderr)
+        _complain("interrupted")
         return INTERRUPTED
     return status or 0
+
+
+def _complain(message: str) -> None:
+    if len(message) > _LONGEST_MESSAGE:
+        message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
+    with suppress(OSError):
+        print("bjmath:", message, file=sys.stderr)
 
 
 def _abandon_output() -> None:
@@ -79,4 +89,12 @@ def _abandon_output() -> None:
 
 
 def main() -> NoReturn:
-    sys.exit(run())
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before the command began.
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    status = run()
+    if status == INTERRUPTED:  # A thread may be deep in a compile, which Python would wait for.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

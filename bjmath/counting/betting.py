@@ -9,11 +9,11 @@ from bjmath.counting.decisions import insurance_sums
 from bjmath.counting.depths import Depths, Progress
 from bjmath.counting.ramps import AtCount, EdgeByCount
 from bjmath.engine import spread
-from bjmath.engine.analysis import BEST_PLAY, Analysis, Deal, priorities
+from bjmath.engine.analysis import Analysis, Deal, priorities
 from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, OPENINGS, SIZES
 from bjmath.engine.source import Source
 from bjmath.engine.tables import tables_for
-from bjmath.game import Game, Strategy, as_game, strategy_name
+from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, OutOfCardsError
@@ -55,7 +55,7 @@ def edge_by_count(
         name, charts = strategy.name, strategy.at_each(counts)
         parts = _index_play(depths, strategy, levels, progress)
     else:
-        name, chart = strategy_name(strategy), game._chart_of(strategy)
+        name, chart = strategy_name(strategy), chart_of(game, strategy)
         charts, parts = [chart] * len(counts), _fixed_play(depths, chart, levels, progress)
     won, chance = np.zeros((2, len(counts)))
     for level, source, winnings in parts:
@@ -85,14 +85,10 @@ def _method(
     return method
 
 
-def _priority(game: Game, chart: Chart | None) -> np.ndarray:
-    return BEST_PLAY if chart is None else priorities(chart, game.rules)
-
-
 def _fixed_play(
     depths: Depths, chart: Chart | None, levels: np.ndarray, progress: Progress | None
 ) -> Iterator[tuple[int, Source, float]]:
-    tables, priority = tables_for(depths.game.rules), _priority(depths.game, chart)
+    tables, priority = tables_for(depths.game.rules), priorities(chart, depths.game.rules)
     members = levels == np.arange(levels.max() + 1)[:, None, None]
     for level, source in enumerate(depths.sources(members, progress)):
         yield level, source, Analysis(Deal(tables, source), priority).ev()
@@ -106,7 +102,7 @@ def _index_play(
     changes = [each.index for each in plays.indices] or [0]
     counts = range(min(changes) - 1, max(changes) + 1)
     by_count = np.array([priorities(chart, tables.rules) for chart in plays.at_each(counts)])
-    insures = np.array([plays.insures(count) for count in counts]) & (tables.rules.aces != "ACE1")
+    insures = np.array([plays.insures(count) for count in counts]) & tables.rules.offers_insurance
     hand_tags = (COUNTS @ tags)[:, None] + tags
     every_sum = np.arange(hand_tags.min(), hand_tags.max() + 1)
 
@@ -155,7 +151,9 @@ def _variances(
             typical = np.round(full - lean * np.average(surplus, weights=weights)).clip(min=0)
             deal = Deal(tables_for(game.rules), Source(typical.astype(int)))
             with suppress(OutOfCardsError):
-                found[level] = spread.variance(Analysis(deal, _priority(game, charts[level])))
+                found[level] = spread.variance(
+                    Analysis(deal, priorities(charts[level], game.rules))
+                )
     if not found:
         raise too_few_cards("some rounds end")
     return np.interp(np.arange(len(frequency)), list(found), list(found.values()))

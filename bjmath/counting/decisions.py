@@ -26,6 +26,7 @@ from bjmath.engine.lattice import (
 )
 from bjmath.engine.source import Source
 from bjmath.engine.tables import UNSPLIT, tables_for
+from bjmath.game import analysis_of
 from bjmath.model.actions import HIT
 from bjmath.model.chart import ROWS
 
@@ -50,8 +51,7 @@ class Decisions:
 
 def decisions_by_count(depths: Depths, progress: Progress | None) -> Decisions:
     game, tables = depths.game, tables_for(depths.game.rules)
-    with game._lock:
-        basic = game._analysis("basic")
+    with analysis_of(game, "basic") as basic:
         orders = arrivals(basic) * tables.legal[UNSPLIT, :, HIT, None]
         tag_sums = _tag_sums(depths.tags, orders * basic.deal.dealt)
     counts = depths.usual_counts(_RAREST_COUNT, _CARDS_ON_TABLE)

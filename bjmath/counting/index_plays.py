@@ -7,7 +7,7 @@ import numpy as np
 
 from bjmath.counting.decisions import MORE_CARDS, TWO_CARDS, Decisions, decisions_by_count
 from bjmath.counting.depths import Depths, Progress
-from bjmath.game import Game, as_game
+from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
 from bjmath.model.cards import RANKS
 from bjmath.model.chart import PLACES, ROWS, Chart, Place, place_of
@@ -40,10 +40,10 @@ def indices(
     depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
     decisions, chart = decisions_by_count(depths, progress), game.chart()
     found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart)]
-    if game.rules.aces != "ACE1":
+    if game.rules.offers_insurance:
         found += _insurance_indices(decisions)
     found.sort(key=lambda each: -(each.worth or 0))
-    context = game._context("basic", str(depths))
+    context = context_of(game, "basic", str(depths))
     return IndexChart(
         chart, tuple(found), depths.method, context, f"{depths.method.system} indices"
     )
@@ -87,7 +87,7 @@ def decision_by_count(
     found = tuple(cell.indices(game.chart()))
     notes = tuple(f"From {e.index:+d} up, the {e.decision} is {e.at_or_above}" for e in found)
     title = f"{place[0].capitalize()} against {place[1]}, by count"
-    context = game._context("composition", str(depths))
+    context = context_of(game, "composition", str(depths))
     return DecisionByCount(title, tuple(rows), context, notes, found, depths.method.kind)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.engine.basic import cell_averages
-from bjmath.game import Game, Strategy, as_game, strategy_name
+from bjmath.game import Game, Strategy, analysis_of, as_game, chart_of, context_of, strategy_name
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
@@ -69,10 +69,12 @@ def effects_of_removal(
     `actions` is by default the best action and the next best.
     """
     game = _finite(as_game(game))
-    play = game._chart_of(strategy) or "composition"
+    play = chart_of(game, strategy) or "composition"
     if hand is None and up is None and actions is None:
         evs = {rank: less.ev(play) for rank, less in _less_one_card(game)}
-        return _effects("the round's EV", evs, game.ev(play), game._context(strategy, OFF_THE_TOP))
+        return _effects(
+            "the round's EV", evs, game.ev(play), context_of(game, strategy, OFF_THE_TOP)
+        )
     if hand is None or up is None:
         raise InputError("a decision needs both the hand and the up-card")
 
@@ -87,7 +89,7 @@ def effects_of_removal(
 
     held = (*parse_cards(hand), parse_card(up))
     leads = {rank: lead(less) for rank, less in _less_one_card(game, held)}
-    context = game._context(strategy_name(strategy), usual.context.given)
+    context = context_of(game, strategy_name(strategy), usual.context.given)
     return _effects(f"{first} less {second}, with {usual.title}", leads, lead(game), context)
 
 
@@ -119,7 +121,7 @@ def rate_systems(
     named: Any = systems if several or systems is SYSTEMS else [systems]
     rated = [System.of(each) for each in named]
     cards, size = np.array(game.shoe.counts), int(game.shoe.size)
-    if game.shoe.count or cards.min() < 2 or game.rules.aces == "ACE1":
+    if game.shoe.count or cards.min() < 2 or not game.rules.offers_insurance:
         raise InputError("rating a system needs a known shoe with two of each rank, and blackjacks")
     left = round(size * _GRIFFINS_DEPTH) if remaining is None else remaining
     left = whole_number(left, "the cards remaining", 1, size - 1)
@@ -152,7 +154,7 @@ def rate_systems(
             | {"playing_efficiency": gain(tags) / gain(None)}
         )
     given = f"efficiency estimated over insurance and hard 10 to 16, with {left} cards left"
-    return Listing("Counting systems", tuple(rows), game._context("basic", given))
+    return Listing("Counting systems", tuple(rows), context_of(game, "basic", given))
 
 
 def _griffins_decisions(game: Game) -> Iterator[tuple[float, float, np.ndarray]]:
@@ -160,8 +162,8 @@ def _griffins_decisions(game: Game) -> Iterator[tuple[float, float, np.ndarray]]
     chart, games = game.chart(), [game, *(less for _, less in _less_one_card(game))]
     averages = []
     for each in games:
-        with each._lock:
-            averages.append(cell_averages(each._analysis(chart)))
+        with analysis_of(each, chart) as analysis:
+            averages.append(cell_averages(analysis))
     for place in _GRIFFINS_DECISIONS:
         cells = [each[place] for each in averages]
         doubles = place[0] in ("hard 10", "hard 11")

@@ -133,11 +133,6 @@ class Chart(Result):
         _require_mapping(codes)
         return Chart({**self.codes, **{place_of(place): code for place, code in codes.items()}})
 
-    def preferences(self, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
-        """The actions for a hand, most wanted first. The hand takes the first that is open."""
-        codes = [self.codes[row, rank_of(up)] for row in rows_of(cards, rules)]
-        return preferred(codes, rules)
-
     @property
     def title(self) -> str:
         return "Basic strategy" if self.name == "basic" else f"Strategy: {self.name}"
@@ -175,6 +170,11 @@ def save_strategy(path: str | os.PathLike[str], as_csv: Result, as_json: Result)
         raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
     is_csv = file.suffix.lower() == ".csv"
     write_files({file: to_csv(as_csv.to_records()) if is_csv else to_json([as_json])})
+
+
+def preferences(chart: Chart, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
+    """The actions for a hand, most wanted first. The hand takes the first that is open."""
+    return preferred([chart.codes[row, rank_of(up)] for row in rows_of(cards, rules)], rules)
 
 
 def rows_of(cards: Cards, rules: Rules) -> tuple[str, ...]:

@@ -44,8 +44,8 @@ class IndexChart(Result):
     @staticmethod
     def read(path: str | os.PathLike[str]) -> "IndexChart":
         """The strategy in a file that `save` wrote, edited or not."""
+        from bjmath.model.files import file_path
         from bjmath.model.index_files import read_indices  # It builds on this module.
-        from bjmath.model.reading import file_path
 
         return read_indices(file_path(path))
 

@@ -143,7 +143,7 @@ class HandQuestion:
 
     @property
     def insurable(self) -> bool:
-        return self.up == ACE and len(self.cards) == 2 and self.rules.aces != "ACE1"
+        return self.up == ACE and len(self.cards) == 2 and self.rules.offers_insurance
 
     def certain_blackjack(self) -> InputError:
         return InputError("with these cards the dealer must have blackjack, so nobody acts")

@@ -45,7 +45,10 @@ class Context:
 
 
 class Result:
-    """Prints as a table, shows as one in Jupyter, and gives its rows as records."""
+    """Prints as a table, shows as one in Jupyter, and gives its rows as records.
+
+    The methods with an underscore are for subclasses and for bjmath's own writers, not for users.
+    """
 
     context: Context | None
 

@@ -113,6 +113,11 @@ class Rules:
         """Whether the dealer's play depends on the player's total."""
         return self.dealer in ("LEVEL", "AHEAD")
 
+    @property
+    def offers_insurance(self) -> bool:
+        """Whether the dealer can have a blackjack that is more than a plain 21."""
+        return self.aces != "ACE1" and self.dealer_blackjack == "DBJ"
+
     def _refuse_nonsense(self) -> None:
         clashes = {
             "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "

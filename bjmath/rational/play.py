@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards, hand_total
-from bjmath.model.chart import Chart
+from bjmath.model.chart import Chart, preferences
 from bjmath.model.rules import Rules
 from bjmath.rational import table
 from bjmath.rational.drawing import Counts, Deck, TooLargeError, Value
@@ -66,7 +66,7 @@ class Player:
             return Action.SPLIT
         ev = partial(self.round.before_peek, assumed, up, cards)
         if self.chart:
-            wanted = self.chart.preferences(cards, up, self.rules)
+            wanted = preferences(self.chart, cards, up, self.rules)
             return next((act for act in wanted if act in legal and ev(act) is not None), None)
         # Backwards, so that a split that is too large is refused before other work is done.
         evs = {act: value for act in reversed(legal) if (value := ev(act)) is not None}

@@ -22,7 +22,7 @@ _CODE_STYLES = {
 _BAR_WIDTH = 30
 
 
-class _Console(Console):
+class PipeAwareConsole(Console):
     def on_broken_pipe(self) -> None:
         """Leave the exit status to the caller; rich would exit with 1."""
         raise BrokenPipeError
@@ -30,7 +30,7 @@ class _Console(Console):
 
 def draw(results: Sequence[Result], file: IO[str]) -> None:
     """Tables keep their width: a figure is never cut short or folded to fit."""
-    console = _Console(file=file, markup=False, highlight=False, emoji=False, width=100_000)
+    console = PipeAwareConsole(file=file, markup=False, highlight=False, emoji=False, width=100_000)
     stated: list[str] = []
     for index, result in enumerate(results):
         context, rows = result._layout()

@@ -7,7 +7,7 @@ import numpy as np
 
 from bjmath.engine import spread
 from bjmath.engine.spread import Chances, Split, SplitSpread, add_chances
-from bjmath.game import Game, Strategy, as_game
+from bjmath.game import Game, Strategy, analysis_of, as_game, context_of
 from bjmath.model.dealing import checked_rounds, checked_seed
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
@@ -30,8 +30,8 @@ class _Sample(NamedTuple):
 def variance(game: Game | str, strategy: Strategy = "composition") -> float:
     """The exact variance of a round's net win, with resplits to any limit."""
     game = as_game(game)
-    with game._lock:
-        return spread.variance(game._analysis(strategy))
+    with analysis_of(game, strategy) as analysis:
+        return spread.variance(analysis)
 
 
 def outcomes(
@@ -45,8 +45,7 @@ def outcomes(
     """
     game, samples, seed = as_game(game), checked_rounds(samples), checked_seed(seed)
     resplits: list[Split] = []
-    with game._lock:
-        analysis = game._analysis(strategy)
+    with analysis_of(game, strategy) as analysis:
         chances = spread.unsplit_outcomes(analysis)
         for split in spread.splits_made(analysis):
             hands = SplitSpread(analysis, split)
@@ -57,7 +56,7 @@ def outcomes(
             if not infinite and rest > 1e-12 * split.chance + _ROUNDING:
                 resplits.append(split._replace(chance=rest))
 
-    context = game._context(strategy, OFF_THE_TOP)
+    context = context_of(game, strategy, OFF_THE_TOP)
     if not resplits:
         return Outcomes(_in_order(chances), 0.0, FrozenMap(), context)
 

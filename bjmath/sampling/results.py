@@ -70,16 +70,16 @@ class Run(Result):
         rows = [row("rounds", self.rounds), row("ev", self.ev, stderr=self.stderr)]
         if len(self.seats) > 1:
             for number, (name, seat) in enumerate(self.seats, 1):
-                rows.append(row("seat ev", seat.ev, f"seat {number} ({name})", seat.stderr))
-        rows.append(row("standard deviation", self.standard_deviation))
+                rows.append(row("seat_ev", seat.ev, f"seat {number} ({name})", seat.stderr))
+        rows.append(row("standard_deviation", self.standard_deviation))
         if self.by_count:
-            rows.append(row("average bet", self.average_bet))
+            rows.append(row("average_bet", self.average_bet))
         rates = {"win": self.win_rate, "push": self.push_rate, "loss": self.loss_rate}
-        rows += [row(f"{name} rate", rate) for name, rate in rates.items()]
+        rows += [row(f"{name}_rate", rate) for name, rate in rates.items()]
         played = self.rounds * len(self.seats)
-        rows += [row("net win", n / played, f"{net:g}") for net, n in self.histogram.items()]
+        rows += [row("net_win", n / played, f"{net:g}") for net, n in self.histogram.items()]
         ends = self.dealer_totals.items()
-        return rows + [row("dealer total", n / self.rounds, str(end)) for end, n in ends]
+        return rows + [row("dealer_total", n / self.rounds, str(end)) for end, n in ends]
 
     def _remarks(self) -> list[str]:
         remarks = [f"Estimated house edge: {-self.ev:.4%}, standard error {self.stderr:.4%}"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.game import Game, as_game, strategy_name
+from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name
 from bjmath.model.chart import Chart, chart_by_row
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
 from bjmath.model.dealing import checked_cut_card, checked_seats, checked_seed
@@ -120,12 +120,12 @@ def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[Chart
         return strategy.at_each(counts)
     if _kind(strategy) != BY_PLAN:
         return [_NEVER_READ] * len(counts)
-    return [game._chart_of(strategy)] * len(counts)
+    return [chart_of(game, strategy)] * len(counts)
 
 
 def _plan(game: Game, chart: Chart | None) -> np.ndarray:
     if chart is None:
-        return plan_from_choices(*game._composition_choices(), game.rules)
+        return plan_from_choices(*composition_choices(game), game.rules)
     return plan_from_chart(chart, game.rules)
 
 

@@ -116,7 +116,7 @@ def house_of(rules: Rules) -> House:
         dealer_chases=rules.dealer_chases_player,
         peeks=rules.hole_card == "PEEK",
         original_bet_only=rules.hole_card == "OBO",
-        insurable=rules.aces != "ACE1",
+        insurable=rules.offers_insurance,
     )
 
 

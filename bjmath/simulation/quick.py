@@ -10,7 +10,6 @@ import numpy as np
 
 from bjmath.jit import inline, kernel
 from bjmath.model.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from bjmath.simulation.hints import either, opaque
 from bjmath.simulation.house import (
     DEALER_BLACKJACK,
     DEALER_NOT_NEEDED,
@@ -19,6 +18,7 @@ from bjmath.simulation.house import (
     UNSPLIT,
     House,
 )
+from bjmath.simulation.llvm import either, opaque
 from bjmath.simulation.rounds import (
     Setting,
     Tally,

@@ -1,4 +1,4 @@
-"""A round of blackjack, card by card: the one place that knows how a round goes."""
+"""A round of blackjack, card by card. quick.py is a faster twin of some rounds: change both."""
 
 from typing import Any, NamedTuple
 

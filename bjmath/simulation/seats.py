@@ -7,8 +7,8 @@ import numpy as np
 
 from bjmath.jit import called, inline
 from bjmath.model.actions import ACTIONS, SPLIT, STAND
-from bjmath.model.cards import Cards, tally
-from bjmath.model.chart import Chart, rows_of
+from bjmath.model.cards import Cards, hand_total, tally
+from bjmath.model.chart import Chart, preferences, rows_of
 from bjmath.model.rules import Rules
 from bjmath.simulation import events
 from bjmath.simulation.house import PLACES, all_hands, house_of
@@ -46,7 +46,7 @@ def plan_from_chart(chart: Chart, rules: Rules) -> np.ndarray:
     masks = np.arange(1 << len(ACTIONS))
     for number, cards in enumerate(rows.values()):
         for up in range(10):
-            for action in map(ACTIONS.index, reversed(chart.preferences(cards, up + 1, rules))):
+            for action in map(ACTIONS.index, reversed(preferences(chart, cards, up + 1, rules))):
                 first_legal[number, up, masks >> action & 1 > 0] = action
     row_of = [row_numbers.get(rows_of(cards, rules), -1) if cards else -1 for cards in hands]
     return first_legal[np.array([*row_of, -1])[:, None], np.arange(16), _unsplittable(rules)]
@@ -61,7 +61,7 @@ def plan_from_choices(tallies: np.ndarray, choices: np.ndarray, rules: Rules) ->
 
 
 def _is_playable(cards: Cards, rules: Rules) -> bool:
-    return len(cards) >= 2 and sum(cards) + 10 * cards.count(1) * (rules.aces == "ACE11") <= 21
+    return len(cards) >= 2 and hand_total(cards, rules.aces)[0] <= 21
 
 
 def _unsplittable(rules: Rules) -> np.ndarray:

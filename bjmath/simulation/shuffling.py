@@ -11,7 +11,7 @@ import numpy as np
 
 from bjmath.jit import called, inline
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.hints import keep_apart, opaque
+from bjmath.simulation.llvm import keep_apart, opaque
 
 RANK_BITS, RANK_AND_FACE_BITS = 0x0F, 0x3F
 MOST_CARDS = 1 << 20

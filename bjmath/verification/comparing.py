@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from bjmath.game import Game, Strategy, as_game, strategy_name
+from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds, HandEVs
 from bjmath.model.cards import UP_CARDS, hand_total, parse_cards
@@ -101,7 +101,7 @@ class _Methods:
         odds, ev = [], None
         with self.watch.timing(EXACT):
             # Only the engine finds basic strategy, so the others are handed its chart.
-            self.strategy = self.game._chart_of(self.strategy) or "composition"
+            self.strategy = chart_of(self.game, self.strategy) or "composition"
             plays = exact_hands(self.game, hands, self.strategy)
             for up in (up for up in UP_CARDS if self.game.shoe[up]):
                 try:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from bjmath.cli.playing.hints import DECLINE, INSURE, Hint, hint_for
 from bjmath.cli.playing.screen import Screen
-from bjmath.game import Game, Strategy
+from bjmath.game import Game, Strategy, chart_of
 from bjmath.model.actions import Action
+from bjmath.model.chart import preferences
 from bjmath.model.shoe import Shoe
 from bjmath.sampling.rounds import Hand, Round, pips_of
 
@@ -66,7 +67,7 @@ def person(screen: Screen) -> Player:
 
 def automatic(game: Game, strategy: Strategy) -> Player:
     """Composition follows the hints. A chart takes its first choice on offer, and never insures."""
-    chart = game._chart_of(strategy)
+    chart = chart_of(game, strategy)
 
     def choose(decision: Decision) -> str:
         if chart is None and decision.hint.best:
@@ -75,7 +76,7 @@ def automatic(game: Game, strategy: Strategy) -> Player:
             return DECLINE
         cards, up = pips_of(decision.hand.cards), decision.seen.dealer[0].pips
         if chart:
-            wanted = list(chart.preferences(cards, up, game.rules))
+            wanted = list(preferences(chart, cards, up, game.rules))
         else:
             total, _ = decision.seen.total(decision.hand.cards)
             wanted = [Action.HIT] if total < _STAND_WITHOUT_A_HINT else []

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rich.console import Console
 from rich.text import Text
 
 from bjmath.cli.playing.hints import Hint, split_assumption
 from bjmath.cli.playing.terms import dollars
 from bjmath.model.actions import Action
 from bjmath.model.cards import format_cards
+from bjmath.report.terminal import PipeAwareConsole
 from bjmath.sampling.rounds import Card, Hand, Round, pips_of
 
 _RED_SUITS = ("Hearts", "Diamonds")
@@ -29,14 +29,9 @@ class Mistake(NamedTuple):
         return self.hint.cost(self.choice)
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # The command line has its own exit status for this.
-
-
 class Screen:
     def __init__(self) -> None:
-        self._console = _Console(soft_wrap=True)
+        self._console = PipeAwareConsole(soft_wrap=True)
         self._steps_shown = 0
 
     def say(self, *parts: str | Text, style: str = "") -> None:

@@ -56,8 +56,6 @@ class Session:
         screen.show_result(seen, stake, won)
 
     def _decide(self, seen: Round, hand: Hand) -> str:
-        if not seen.options and seen.context.rules.dealer_blackjack == "DBJ21":
-            return DECLINE  # A dealer's two-card 21 is no blackjack here: nothing to insure.
         legal, spare = seen.options or (DECLINE, INSURE), self._spare_stakes(seen)
         choices = [choice for choice in legal if _EXTRA_STAKES.get(choice, 0) <= spare]
         if too_dear := [choice for choice in legal if choice not in choices]:
