@@ -8,6 +8,7 @@ import shlex
 import statistics
 import subprocess
 import sys
+from timeit import timeit
 
 import pytest
 
@@ -50,12 +51,11 @@ class Peer:
         answer = subprocess.check_output(shlex.split(self.command), input=lines, text=True)
         return [tuple(map(float, line.split())) for line in answer.splitlines()]
 
-    def seconds(self, job="analysis", times=9):
-        """Measured afresh, so that both sides of a ratio meet the machine in the same mood."""
+    def seconds(self, job="analysis", times=3):
         return statistics.median(seconds for seconds, _ in self.run(job, [SIX_DECKS] * times))
 
     def analyses_in(self, seconds):
-        return seconds / self.seconds() if self.command else None
+        return seconds / self.seconds(times=9) if self.command else None
 
 
 @pytest.fixture(scope="session")
@@ -72,6 +72,21 @@ def timed(benchmark):
         return benchmark.stats.stats.median
 
     return median
+
+
+@pytest.fixture
+def ratio():
+    """The median of one function's seconds over another's.
+
+    They take turns, so that both meet a shared machine in the same mood.
+    """
+    return lambda over, under, turns=9: statistics.median(over() / under() for _ in range(turns))
+
+
+@pytest.fixture
+def stopwatch():
+    """Make a function into one that returns its mean seconds over some calls."""
+    return lambda function, calls=1: lambda: timeit(function, "gc.enable()", number=calls) / calls
 
 
 @pytest.fixture

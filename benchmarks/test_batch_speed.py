@@ -9,7 +9,6 @@ from bjmath.batch import pricing
 from bjmath.engine import standing
 
 RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"
-PEERS_SHARE = 40
 
 
 @pytest.fixture(scope="module")
@@ -31,20 +30,41 @@ def forget_set_up():
         cached.cache_clear()
 
 
-@pytest.mark.parametrize(("strategy", "count", "least"), [(None, 400, 30), ("basic", 10_000, 500)])
-def test_against_the_peer(strategy, count, least, shoes, timed, peer, figure):
-    shoes, name = shoes[:count], "a fixed strategy, with set-up" if strategy else "re-optimised"
-    seconds = timed(lambda: price(shoes, strategy, 1), rounds=3, setup=forget_set_up) / count
-    figure(f"{count:,} shoes, {name}", 1000 * seconds, "ms a shoe")
+def test_re_optimised(shoes, timed, peer, figure):
+    seconds = timed(lambda: price(shoes[:400], None, 1), rounds=3) / 400
+    figure("400 shoes, re-optimised", 1000 * seconds, "ms a shoe")
     if peer.command:
-        theirs, evs = zip(*peer.run("analysis", shoes[:PEERS_SHARE]), strict=True)
-        assert price(shoes[:PEERS_SHARE], None, 1)[1] == pytest.approx(evs, abs=1e-12)
-        figure("  times as fast as the peer", mean(theirs) / seconds, target=f"at least {least}")
+        ratios = []
+        for some in np.split(shoes[:240], 15):
+            ours, evs = price(some, None, 1)
+            theirs, their_evs = zip(*peer.run("analysis", some), strict=True)
+            assert evs == pytest.approx(their_evs, abs=1e-12)
+            ratios.append(sum(theirs) / ours)
+        figure("  times as fast as the peer", median(ratios), target="at least 30")
+    figure("  two threads over one", gain_of_two_threads(shoes[:400], None), "", "at least 1.7")
 
+
+def test_fixed_strategy(shoes, timed, ratio, peer, figure):
+    def ours():
+        forget_set_up()
+        return price(shoes, "basic", 1)[0] / len(shoes)
+
+    def theirs():
+        return mean(seconds for seconds, _ in peer.run("analysis", next(shares)))
+
+    shares = iter(np.split(shoes[:40], 5))
+    seconds = timed(ours, rounds=3) / len(shoes)
+    figure("10,000 shoes, a fixed strategy, with set-up", 1000 * seconds, "ms a shoe")
+    if peer.command:
+        figure("  times as fast as the peer", ratio(theirs, ours, 5), target="at least 500")
+    gain = gain_of_two_threads(shoes, "basic")
+    figure("  two threads over one, once set up", gain, target="at least 1.7")
+
+
+def gain_of_two_threads(shoes, strategy):
     runs = [(price(shoes, strategy, 1), price(shoes, strategy, 2)) for _ in range(5)]
     assert all(np.array_equal(one[1], two[1]) for one, two in runs)
-    gain = median(one[0] / two[0] for one, two in runs)
-    figure("  two threads over one, once set up", gain, target="at least 1.7")
+    return median(one[0] / two[0] for one, two in runs)
 
 
 def test_fixed_strategy_equals_the_peer(shoes, peer):
@@ -66,7 +86,7 @@ def test_ten_times_the_shoes(options, count, process, figure):
 
     run(1)
     (start, _), (small, small_peak), (large, large_peak) = map(run, (1, count, 10 * count))
-    figure(f"`bjmath batch {' '.join(options)}`, {10 * count:,} shoes", large, "s")
+    figure(f"`{' '.join(['bjmath batch', *options])}`, {10 * count:,} shoes", large, "s")
     figure(
         "  time over a tenth as many, less start-up", (large - start) / (small - start), "", "10"
     )

@@ -26,15 +26,15 @@ def full_analysis(rules):
 
 
 @pytest.mark.parametrize("decks", [1, 6, 10_000])
-def test_full_analysis(decks, timed, peer, figure):
+def test_full_analysis(decks, timed, ratio, stopwatch, peer, figure):
     seconds = timed(lambda: full_analysis(f"{decks}D S17 DAS SPL3"), rounds=200)
     figure(f"full analysis, {decks:,} decks", 1000 * seconds, "ms")
     if decks == 6 and peer.command:
         [(_, ev)] = peer.run("analysis", [bj.Shoe.decks(6).counts])
         assert bj.Game("6D S17 DAS SPL3").ev() == pytest.approx(ev, abs=1e-12)
-        theirs = peer.seconds()
-        figure("  the peer's analysis", 1000 * theirs, "ms")
-        figure("  times as fast as the peer", theirs / seconds, target="at least 12")
+        figure("  the peer's analysis", 1000 * peer.seconds(times=9), "ms")
+        ours = stopwatch(lambda: full_analysis("6D S17 DAS SPL3"), calls=50)
+        figure("  times as fast as the peer", ratio(peer.seconds, ours), target="at least 12")
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="reads x86 assembly")

@@ -1,5 +1,4 @@
 import time
-from statistics import median
 
 import bjmath as bj
 
@@ -13,16 +12,18 @@ def seconds_for(rounds, **options):
     return time.perf_counter() - start, run
 
 
-def test_rounds(timed, peer, figure):
-    one = timed(lambda: seconds_for(ROUNDS, cut_card=234, threads=1))
-    figure("simulator, cut card, one thread", ROUNDS / one / 1e6, "M rounds/s")
+def test_rounds(timed, ratio, peer, figure):
+    def dealing(**options):
+        return lambda: seconds_for(ROUNDS, **options)[0]
+
+    one = dealing(cut_card=234, threads=1)
+    figure("simulator, cut card, one thread", ROUNDS / timed(one) / 1e6, "M rounds/s")
     if peer.command:
-        rounds = ROUNDS / peer.analyses_in(one) / 1e6
+        rounds = ROUNDS * ratio(peer.seconds, one) / 1e6
         figure("  in the time of the peer's analysis", rounds, "M rounds", "at least 4")
-    two = median(seconds_for(ROUNDS, cut_card=234, threads=2)[0] for _ in range(5))
-    figure("  two threads over one", one / two, target="at least 1.7")
-    fresh = median(seconds_for(ROUNDS, threads=1)[0] for _ in range(5))
-    figure("  cost of reshuffling every round", fresh / one, target="at most 1.5")
+    two = dealing(cut_card=234, threads=2)
+    figure("  two threads over one", ratio(one, two), target="at least 1.7")
+    figure("  cost of reshuffling every round", ratio(dealing(threads=1), one), "", "at most 1.5")
 
 
 def test_error_against_time(timed, figure):

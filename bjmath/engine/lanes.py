@@ -77,6 +77,18 @@ def positive(_: Any, value: Any) -> Any:
     return types.int64(value), build
 
 
+@intrinsic
+def only(_: Any, value: Any, bits: Any) -> Any:
+    """The lanes whose bits are set, and zero in the others."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        mask = builder.trunc(arguments[1], ir.IntType(LANES))
+        mask = builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES))
+        return builder.select(mask, arguments[0], _VECTOR(None))
+
+    return _lanes(value, types.int64), build
+
+
 def _define(operation: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(_: Any, left: Any, right: Any) -> Any:

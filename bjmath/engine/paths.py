@@ -1,11 +1,11 @@
 """Forwards through the lattice: in how many orders does a way of playing reach each hand?"""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, OVER_21
-from bjmath.jit import inline, kernel
+from bjmath.jit import kernel
 from bjmath.model.actions import DOUBLE, HIT
 
 
@@ -35,18 +35,10 @@ def follow_dealer(draws: np.ndarray, starts: np.ndarray, orders: np.ndarray | fl
 @kernel
 def _follow_all(children: np.ndarray, choice: np.ndarray, paths: Paths) -> None:
     for hand in range(len(children)):
-        pass_on(children, choice, paths, hand)
-
-
-@inline
-def pass_on(children: np.ndarray, choice: np.ndarray, paths: Paths, hand: Any) -> None:
-    """Add the orders that draw to `hand` to its children's."""
-    for up in range(N_RANKS):
-        orders, action = paths.deciding[hand, up], choice[hand, up]
-        if orders > 0 and action in (HIT, DOUBLE):
-            reached = paths.deciding if action == HIT else paths.doubled
-            for rank in range(N_RANKS):
-                child = children[hand, rank]
-                if child == OVER_21:
-                    break
-                reached[np.uintp(child), up] += orders
+        for up in range(N_RANKS):
+            orders, action = paths.deciding[hand, up], choice[hand, up]
+            if orders > 0 and action in (HIT, DOUBLE):
+                reached = paths.deciding if action == HIT else paths.doubled
+                for child in children[hand]:
+                    if child != OVER_21:
+                        reached[child, up] += orders

@@ -62,8 +62,7 @@ class Polynomial:
             multisets[:, rank] = codes // digit % 64
         sizes = multisets.sum(axis=1)
         self._n_sizes = int(sizes.max()) + 1
-        starts, levels = np.array([0, len(codes)]), np.array([0])
-        self.sums = plan_sums(multisets, sizes, coefficients, starts, levels, _LOW_RANKS)
+        self.sums = plan_sums(multisets, sizes, coefficients, np.array([0, len(codes)]), _LOW_RANKS)
 
     def holds_for(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes surely outlast a round. The others need the general engine."""
@@ -147,5 +146,5 @@ def _evaluate(sums: Sums, n_sizes: int, cards: np.ndarray, evs: np.ndarray) -> N
                 table[FIRST_CLASS_ROW + size, lane] = factor
                 factor = factor / left if left > 0 else 0.0
                 left -= _UNIT
-        fill_halves(sums, table, _UNIT, 0)
+        fill_halves(sums, table, _UNIT, len(sums.halves))
         store(evs, block, add_up(sums, table, 0))

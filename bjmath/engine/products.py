@@ -36,8 +36,8 @@ class Sums(NamedTuple):
     coefficients: np.ndarray
     starts: np.ndarray
     """Sum i has the terms from starts[i] up to starts[i + 1]."""
-    halves_from: np.ndarray
-    """The sums of level k and up need only the first halves_from[k] halves."""
+    halves_needed: np.ndarray
+    """Sum i needs only the first halves_needed[i] halves. Those of short sums come first."""
     rows: int
 
 
@@ -46,13 +46,9 @@ def plan_sums(
     classes: np.ndarray,
     coefficients: np.ndarray,
     starts: np.ndarray,
-    levels: np.ndarray,
     low_ranks: int,
 ) -> Sums:
-    """Lay out sums whose terms are given in order, one multiset, class and coefficient each.
-
-    Each sum has a level, and a caller that wants only the higher levels fills in fewer halves.
-    """
+    """Lay out sums whose terms are given in order, one multiset, class and coefficient each."""
     # A half's code has one digit for each rank, and above them the row that it grows from.
     most = multisets.max(axis=0).astype(np.int64)
     digits = np.cumprod([1, *(most + 1)])
@@ -64,18 +60,15 @@ def plan_sums(
     def last_rank(codes: np.ndarray) -> np.ndarray:
         return np.searchsorted(digits, codes % root, side="right") - 1
 
-    needed, place = np.unique(np.concatenate([low, high]), return_inverse=True)
-    level = np.zeros(len(needed), np.intp)
-    np.maximum.at(level, place, np.tile(levels[sum_of], 2))
-    found = [(needed, level)]
-    while (growing := needed % root > 0).any():
-        needed, level = needed[growing] - digits[last_rank(needed[growing])], level[growing]
-        found.append((needed, level))
-    needed, level = map(np.concatenate, zip(*found, strict=True))
-    codes, place = np.unique(needed[needed % root > 0], return_inverse=True)
-    highest = np.zeros(len(codes), np.intp)
-    np.maximum.at(highest, place, level[needed % root > 0])
-    in_order = np.argsort(-highest, kind="stable")
+    # A half's turn is the length of the shortest sum that needs it, or a half that grows from it.
+    lengths = np.diff(starts)
+    found = [_earliest(np.concatenate([low, high]), np.tile(lengths[sum_of], 2))]
+    while len(found[-1][0]):
+        codes, turns = found.pop()
+        codes, turns = codes[codes % root > 0], turns[codes % root > 0]
+        found += [(codes, turns), (codes - digits[last_rank(codes)], turns)]
+    codes, turns = _earliest(*map(np.concatenate, zip(*found, strict=True)))
+    in_order = np.argsort(turns, kind="stable")
 
     first_card_row = FIRST_CLASS_ROW + int(classes.max()) + 1
     cards = np.argwhere(np.arange(most.max()) < most[:, None])
@@ -96,20 +89,28 @@ def plan_sums(
         terms[order].astype(np.uint32),
         coefficients[order].astype(np.float64),
         starts.astype(np.uint32),
-        np.bincount(highest, minlength=levels.max() + 1)[::-1].cumsum()[::-1].copy(),
+        np.searchsorted(turns[in_order], lengths, side="right"),
         first_half_row + len(codes),
     )
 
 
+def _earliest(codes: np.ndarray, turns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct codes, each with the least of its turns."""
+    distinct, place = np.unique(codes, return_inverse=True)
+    least = np.full(len(distinct), turns.max(initial=0))
+    np.minimum.at(least, place, turns)
+    return distinct, least
+
+
 @inline
-def fill_halves(sums: Sums, table: np.ndarray, step: float, level: int) -> None:
+def fill_halves(sums: Sums, table: np.ndarray, step: float, halves: int) -> None:
     """Complete a table whose ranks and classes are filled in. A draw takes `step` from a rank."""
     store(table, ONES_ROW, spread(1.0))
     first_half = sums.rows - len(sums.halves)
     for card in range(len(sums.cards)):
         left = load(table, sums.cards[card, 0]) - spread(step * sums.cards[card, 1])
         store(table, first_half - len(sums.cards) + card, left)
-    for half in range(sums.halves_from[level]):
+    for half in range(halves):
         product = load(table, sums.halves[half, 0]) * load(table, sums.halves[half, 1])
         store(table, first_half + half, product)
 

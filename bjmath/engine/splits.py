@@ -9,37 +9,30 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine import lattice
+from bjmath.engine.bets import Bets, Route, follow_bets
 from bjmath.engine.ceilings import Ceiling, highest_return, lowest_stake
-from bjmath.engine.lanes import LANES, load, positive, spread, store
+from bjmath.engine.lanes import LANES
 from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, TWO_CARDS
-from bjmath.engine.paths import Paths, follow, pass_on
+from bjmath.engine.paths import Paths, follow
 from bjmath.engine.products import Sums
 from bjmath.engine.resplits import PAIRED, UNPAIRED
 from bjmath.engine.source import Source
 from bjmath.engine.standing import Hands, Request, Weights, lattice_plan, weigh, weights_of
 from bjmath.engine.tables import N_STANDINGS, RETURN, STAKE, Tables
 from bjmath.jit import inline, kernel
-from bjmath.model.actions import DOUBLE, STAND
+from bjmath.model.actions import DOUBLE
 
-_LAST_OPENING = int(lattice.OPENINGS[-1])
 _PLACES = 4 * N_STANDINGS
 
 
 class _Split(NamedTuple):
-    """How the hands of a split start and are played. Pairs are for UNPAIRED and PAIRED hands."""
+    """How the hands of a split are played and paid."""
 
-    starts: tuple[np.ndarray, np.ndarray]
-    reachable: tuple[np.ndarray, np.ndarray]
+    routes: tuple[Route, Route]
+    """For UNPAIRED and for PAIRED hands."""
     choice: np.ndarray
-    children: np.ndarray
     standing: np.ndarray
     payoffs: np.ndarray
-
-
-class _Trace(NamedTuple):
-    paths: Paths
-    wanted: np.ndarray
-    """For each hand, a bit for every up-card against which it starts or stands."""
 
 
 def starts_of(pair: int, kind: int) -> np.ndarray:
@@ -53,9 +46,11 @@ def split_paths(pair: int, choice: np.ndarray) -> list[Paths]:
 
 
 @cache
-def _hands_of(pair: int) -> tuple[Any, Any]:
-    held = (lattice.SINGLES[pair], lattice.PAIRS[pair])
-    return (starts_of(pair, UNPAIRED), starts_of(pair, PAIRED)), tuple(map(lattice.holding, held))
+def _routes(pair: int) -> tuple[Route, Route]:
+    return (
+        Route(starts_of(pair, UNPAIRED), lattice.holding(lattice.SINGLES[pair]), CHILDREN),
+        Route(starts_of(pair, PAIRED), lattice.holding(lattice.PAIRS[pair]), CHILDREN),
+    )
 
 
 def split_winnings(
@@ -69,7 +64,7 @@ def split_winnings(
     sums, hands, classes = lattice_plan(tables.dealer, source.groups, pair)
     unpaired, paired = source.split_factors(classes, pair, tables.most_hands[pair])
     weights = weights_of(source, unpaired), weights_of(source, paired)
-    split = _Split(*_hands_of(pair), choice, CHILDREN, tables.split_standing, tables.payoffs)
+    split = _Split(_routes(pair), choice, tables.split_standing, tables.payoffs)
     winnings = np.zeros(N_RANKS)
     return winnings, _add_winnings(sums, hands, weights, split, ceiling, ups, winnings)
 
@@ -84,81 +79,57 @@ def _add_winnings(
     ups: int,
     winnings: np.ndarray,
 ) -> int:
-    orders, wanted = np.empty((2, 2, N_HANDS, LANES)), np.empty((2, N_HANDS), np.intp)
-    figures = np.empty((split.payoffs.shape[1], N_HANDS, N_RANKS))
-    line, highest = np.empty((3, N_HANDS), np.intp), np.zeros(N_RANKS)
-    traces = (
-        _Trace(Paths(orders[UNPAIRED, 0], orders[UNPAIRED, 1]), wanted[UNPAIRED]),
-        _Trace(Paths(orders[PAIRED, 0], orders[PAIRED, 1]), wanted[PAIRED]),
-    )
-    for kind in range(2):
-        _follow(split, kind, ups, traces[kind])
-        _add_ceiling(split, kind, traces[kind], ceiling, highest)
+    rows, bits = np.empty((2, 2, N_HANDS, LANES)), np.empty((2, N_HANDS), np.intp)
+    all_bets = Bets(rows[0, 0], rows[0, 1], bits[0]), Bets(rows[1, 0], rows[1, 1], bits[1])
+    found, counts = np.empty((2, N_HANDS), np.uintp), np.empty(2, np.intp)
+    highest = np.zeros(N_RANKS)
+    for kind, bets in enumerate(all_bets):
+        counts[kind] = follow_bets(split.routes[kind], split.choice, ups, bets, found[kind])
+        _add_ceiling(split, kind, bets, found[kind, : counts[kind]], ceiling, highest)
     for up in range(N_RANKS):
         if highest[up] < ceiling.to_beat[up]:
             ups &= ~(1 << up)
 
+    figures = np.empty((split.payoffs.shape[1], N_HANDS, N_RANKS))
+    line = np.empty((3, N_HANDS), np.intp)
     for kind in range(2 if ups else 0):
-        for hand in split.reachable[kind]:
-            wanted[kind, hand] &= ups
-        count = _line_up(split.reachable[kind], wanted[kind], split.standing, line)
+        bets, betting = all_bets[kind], found[kind, : counts[kind]]
+        for hand in betting:
+            bets.ups[hand] &= ups
+        count = _line_up(betting, bets.ups, split.standing, line)
         request = Request(line[0, :count], line[1, :count], split.standing, split.payoffs)
         weigh(sums, hands, weights[kind], request, figures)
-        _add_figures(split, kind, traces[kind], figures, winnings)
+        _add_figures(split, kind, bets, betting, figures, winnings)
     return ups
 
 
 @inline
-def _bets(split: _Split, trace: _Trace, hand: Any, up: int) -> tuple[float, float]:
-    """Over all orders, the bets that stand on this hand, and the bets that are put down on it."""
-    deciding, action = trace.paths.deciding[hand, up], split.choice[hand, up]
-    standing = deciding * (action == STAND) + 2 * trace.paths.doubled[hand, up]
-    return standing, deciding * (1 + (action == DOUBLE)) if hand <= _LAST_OPENING else 0.0
-
-
-@inline
 def _add_ceiling(
-    split: _Split, kind: int, trace: _Trace, ceiling: Ceiling, out: np.ndarray
+    split: _Split, kind: int, bets: Bets, betting: np.ndarray, ceiling: Ceiling, out: np.ndarray
 ) -> None:
-    for index in range(len(split.reachable[kind])):
-        hand = np.uintp(split.reachable[kind][index])
-        for up in range(N_RANKS if trace.wanted[hand] else 0):
-            standing, put_down = _bets(split, trace, hand, up)
-            out[up] += standing * highest_return(ceiling, kind, hand, up)
-            if put_down:
-                out[up] -= put_down * lowest_stake(ceiling, kind, hand, up)
+    for hand in split.routes[kind].starts:
+        for up in range(N_RANKS):
+            out[up] -= _put_down(split, hand, up) * lowest_stake(ceiling, kind, hand, up)
+    for hand in betting:
+        for up in range(N_RANKS):
+            out[up] += bets.standing[hand, up] * highest_return(ceiling, kind, hand, up)
 
 
 @inline
 def _add_figures(
-    split: _Split, kind: int, trace: _Trace, figures: np.ndarray, out: np.ndarray
+    split: _Split, kind: int, bets: Bets, betting: np.ndarray, figures: np.ndarray, out: np.ndarray
 ) -> None:
-    for index in range(len(split.reachable[kind])):
-        hand = np.uintp(split.reachable[kind][index])
-        for up in range(N_RANKS if trace.wanted[hand] else 0):
-            standing, put_down = _bets(split, trace, hand, up)
-            out[up] += standing * figures[RETURN, hand, up] - put_down * figures[STAKE, hand, up]
+    for hand in split.routes[kind].starts:
+        for up in range(N_RANKS):
+            out[up] -= _put_down(split, hand, up) * figures[STAKE, hand, up]
+    for hand in betting:
+        for up in range(N_RANKS if bets.ups[hand] else 0):
+            out[up] += bets.standing[hand, up] * figures[RETURN, hand, up]
 
 
 @inline
-def _follow(split: _Split, kind: int, ups: int, trace: _Trace) -> None:
-    paths, wanted, reachable = trace.paths, trace.wanted, split.reachable[kind]
-    for hand in reachable:
-        wanted[hand] = 0
-        store(paths.deciding, hand, spread(0.0))
-        store(paths.doubled, hand, spread(0.0))
-    for hand in split.starts[kind]:
-        wanted[hand] = ups
-        for up in range(N_RANKS):
-            paths.deciding[hand, up] = ups >> up & 1
-    for index in range(len(reachable)):
-        hand = np.uintp(reachable[index])
-        deciding, stands = positive(load(paths.deciding, hand)), 0
-        for up in range(N_RANKS if deciding else 0):
-            stands |= (split.choice[hand, up] == STAND) << up
-        wanted[hand] |= deciding & stands | positive(load(paths.doubled, hand))
-        if deciding & ~stands:
-            pass_on(split.children, split.choice, paths, hand)
+def _put_down(split: _Split, hand: Any, up: int) -> int:
+    return 1 + (split.choice[hand, up] == DOUBLE)
 
 
 @inline

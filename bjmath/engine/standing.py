@@ -18,7 +18,7 @@ from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES,
 from bjmath.engine.paths import follow_dealer
 from bjmath.engine.products import FIRST_CLASS_ROW, Sums, add_up, fill_halves, plan_sums
 from bjmath.engine.source import Source, grouping
-from bjmath.engine.tables import FIRST_TOTAL, DealerRule, totals
+from bjmath.engine.tables import DealerRule, totals
 from bjmath.jit import inline, kernel
 
 NO_PAIR = -1
@@ -120,10 +120,7 @@ def dealer_plan(
     if pair != NO_PAIR:
         matrix = np.column_stack([matrix, ONE_CARD[pair]])
     classes, class_of = distinct_rows(COUNTS[hands] @ matrix)
-    # An outcome's level is its place, except that those which every hand needs are at the top.
-    n_outcomes = len(terms) // N_RANKS
-    levels = np.where(np.arange(n_outcomes) < FIRST_TOTAL, n_outcomes - 1, np.arange(n_outcomes))
-    sums = plan_sums(COUNTS[hands], class_of, orders, starts, np.tile(levels, N_RANKS), _LOW_RANKS)
+    sums = plan_sums(COUNTS[hands], class_of, orders, starts, _LOW_RANKS)
     return DealerPlan(sums, matrix, classes)
 
 
@@ -190,10 +187,7 @@ def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.
             block.own_weights[0, lane] = _deal_out(hands, weights, hand, block.table, lane)
             if block.standings[lane] != request.standing[hand]:
                 _set_payoffs(block, lane, request.standing[hand], request.payoffs)
-        level = min(FIRST_TOTAL, n_outcomes - 1)
-        while level < n_outcomes - 1 and not block.matters[level]:
-            level += 1
-        fill_halves(sums, block.table, weights.step, level)
+        fill_halves(sums, block.table, weights.step, _halves_needed(sums, block, wanted))
 
         for up in range(N_RANKS):
             if wanted >> up & 1:
@@ -235,6 +229,16 @@ def _set_payoffs(block: _Block, lane: int, standing: int, payoffs: np.ndarray) -
             row, payoff = figure * n_outcomes + outcome, payoffs[standing, figure, outcome]
             block.matters[outcome] += int(payoff != 0) - int(block.payoffs[row, lane] != 0)
             block.payoffs[row, lane] = payoff
+
+
+@inline
+def _halves_needed(sums: Sums, block: _Block, ups: int) -> int:
+    needed, n_outcomes = 0, len(block.matters)
+    for up in range(N_RANKS):
+        for outcome in range(n_outcomes if ups >> up & 1 else 0):
+            if block.matters[outcome]:
+                needed = max(needed, sums.halves_needed[up * n_outcomes + outcome])
+    return needed
 
 
 @inline
