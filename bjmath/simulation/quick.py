@@ -22,10 +22,11 @@ from bjmath.simulation.llvm import either, opaque
 from bjmath.simulation.rounds import (
     Setting,
     Tally,
-    add_shoe,
-    add_table_shoe,
     likely_needed,
     play_round,
+    plus_shoe,
+    set_shoe_sums,
+    shoe_sums,
 )
 from bjmath.simulation.shuffling import RANK_BITS, reshuffle, shuffle_up_to
 
@@ -43,7 +44,7 @@ def play_quick_rounds(table: Setting, tally: Tally, rounds: int, shoe_rounds: in
     cards, likely = table.pack.cards, likely_needed(table)
     if shoe_rounds == 0 and rounds:
         reshuffle(table.pack, likely)
-    start, net = state.next, seat.shoe_net
+    start, net, sums = state.next, seat.shoe_net, shoe_sums(tally.shoes, 0)
     # A write holds up later reads until its value is known, so each round is tallied one late.
     last_result, last_dealer, owed = np.uint64(0), np.uint8(0), 0
     for to_come in range(rounds - 1, -1, -1):
@@ -69,12 +70,13 @@ def play_quick_rounds(table: Setting, tally: Tally, rounds: int, shoe_rounds: in
                 _catch_up(table)
             if to_come:
                 reshuffle(table.pack, min(likely, _SHUFFLED_AT_FIRST))
-            add_shoe(tally.shoes, 0, net, shoe_rounds)
-            add_table_shoe(tally.shoes, net, shoe_rounds)
+            sums = plus_shoe(sums, net, shoe_rounds)
             start, net, shoe_rounds = 0, 0.0, 0
     results[last_result] += owed
     dealer_ends[last_dealer] += owed
     state.next, seat.shoe_net = start, net
+    for row in range(2):  # The one seat's, and the table's.
+        set_shoe_sums(tally.shoes, row, sums)
     if shoe_rounds:
         _catch_up(table)
     return shoe_rounds

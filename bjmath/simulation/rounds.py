@@ -35,7 +35,7 @@ class Tally(NamedTuple):
     by_level: np.ndarray
     """by_level[level at the bet] is rounds, then sums of unit results and of their squares."""
     shoes: np.ndarray
-    """Sums over finished shoes, for each seat and last for all: see `_close_shoe`."""
+    """Sums over finished shoes, for each seat and last for all: see `plus_shoe`."""
 
 
 class Setting(NamedTuple):
@@ -78,24 +78,32 @@ def _close_shoe(seats: np.ndarray, shoes: np.ndarray, rounds: int) -> None:
     """Shoes are independent where rounds are not, so the standard error is taken over shoes."""
     everyone = 0.0
     for number in range(len(seats)):
-        add_shoe(shoes, number, seats[number].shoe_net, rounds)
-        everyone += seats[number].shoe_net
-        seats[number].shoe_net = 0.0
-    add_table_shoe(shoes, everyone, rounds)
+        net, seats[number].shoe_net = seats[number].shoe_net, 0.0
+        set_shoe_sums(shoes, number, plus_shoe(shoe_sums(shoes, number), net, rounds))
+        everyone += net
+    set_shoe_sums(shoes, len(seats), plus_shoe(shoe_sums(shoes, len(seats)), everyone, rounds))
 
 
 @inline
-def add_table_shoe(shoes: np.ndarray, net: float, rounds: int) -> None:
-    add_shoe(shoes, len(shoes) - 1, net, rounds)
-    shoes[-1, 3] += rounds * rounds
-    shoes[-1, 4] += 1
+def shoe_sums(shoes: np.ndarray, row: int) -> tuple[float, ...]:
+    return shoes[row, 0], shoes[row, 1], shoes[row, 2], shoes[row, 3], shoes[row, 4]
 
 
 @inline
-def add_shoe(shoes: np.ndarray, row: int, net: float, rounds: int) -> None:
-    shoes[row, 0] += net
-    shoes[row, 1] += net * net
-    shoes[row, 2] += net * rounds
+def set_shoe_sums(shoes: np.ndarray, row: int, sums: tuple[float, ...]) -> None:
+    shoes[row, 0], shoes[row, 1], shoes[row, 2], shoes[row, 3], shoes[row, 4] = sums
+
+
+@inline
+def plus_shoe(sums: tuple[float, ...], net: float, rounds: int) -> tuple[float, ...]:
+    nets, squares, by_rounds, rounds_squared, shoes = sums
+    return (
+        nets + net,
+        squares + net * net,
+        by_rounds + net * rounds,
+        rounds_squared + rounds * rounds,
+        shoes + 1,
+    )
 
 
 @inline

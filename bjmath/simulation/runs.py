@@ -43,8 +43,8 @@ class Totals(NamedTuple):
 
     def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
         """The net win of one seat's round, or of the average seat's, and its standard error."""
-        net, net_squared, net_by_rounds = self.shoes[-1 if seat is None else seat, :3]
-        rounds_squared, shoes = self.shoes[-1, 3:]
+        sums = self.shoes[-1 if seat is None else seat]
+        net, net_squared, net_by_rounds, rounds_squared, shoes = sums
         mean = net / self.rounds
         scatter = max(net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0)
         error = (scatter * shoes / (shoes - 1)) ** 0.5 / self.rounds if shoes > 1 else np.inf
@@ -134,6 +134,6 @@ class Dealing:
         if played := self.shoe_rounds:
             net = np.append(self.seats["shoe_net"], self.seats["shoe_net"].sum())
             shoes[:, :3] += np.column_stack([net, net * net, net * played])
-            shoes[-1, 3:] += played * played, 1
+            shoes[:, 3:] += played * played, 1
         run_outs = int(self.pack.state["run_outs"])
         return Totals(self.rounds, run_outs, *tally)
