@@ -10,7 +10,7 @@ import bjmath as bj
 from bjmath.engine.analysis import Analysis, Deal
 from bjmath.engine.ceilings import ceiling_of
 from bjmath.engine.lattice import ALL_UPS, PAIRS
-from bjmath.engine.splits import split_winnings
+from bjmath.engine.splits import prepare_split
 from bjmath.engine.tables import tables_for
 from bjmath.game import source_of
 from bjmath.model.actions import SPLIT
@@ -35,8 +35,8 @@ def test_a_ceiling_is_never_below_the_exact_value(rules, shoe):
         hand = PAIRS[pair]
         just_under = exact.values[SPLIT, hand] - deal.stake[hand] - 1e-12 * deal.dealt[hand]
         ceiling = ceiling_of(deal.tables, deal.source, deal.figures, pair, just_under)
-        choice = exact.split_choice(pair)
-        assert split_winnings(deal.tables, deal.source, choice, ALL_UPS, ceiling)[1] == ALL_UPS
+        choice, out = exact.split_choice(pair), np.empty(10)
+        assert prepare_split(deal.tables, deal.source, choice, ceiling, ALL_UPS, out)() == ALL_UPS
 
 
 @pytest.mark.parametrize("rules", ["6D S17", "2D H17 LS RSA CDP1", "INF ENHC SPLINF", "1D NDAS"])

@@ -23,7 +23,7 @@ from bjmath.engine.lattice import (
     holding,
 )
 from bjmath.engine.source import Source
-from bjmath.engine.splits import split_winnings
+from bjmath.engine.splits import prepare_split
 from bjmath.engine.standing import Request, lattice_plan, weigh, weights_of
 from bjmath.engine.tables import AFTER_SPLIT, SPLIT_ACE, UNSPLIT, Tables
 from bjmath.model.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
@@ -35,7 +35,8 @@ from bjmath.model.rules import Rules
 BEST_PLAY = np.zeros((len(ROWS), N_RANKS, N_ACTIONS), np.int8)
 """The priorities of the composition strategy: none, so that values decide."""
 
-_UP_BITS = 1 << np.arange(N_RANKS)
+_UPS = np.arange(N_RANKS)
+_UP_BITS = 1 << _UPS
 _SAFETY = 1e-9  # far above rounding, so that a ceiling never settles a near tie
 _OWN_ROWS = np.arange(N_HANDS)
 _OPENING_SPAN = slice(OPENINGS[0], OPENINGS[-1] + 1)
@@ -152,19 +153,23 @@ class Analysis:
     def value_split(self, pair: int, ups: range | tuple[int, ...] = ()) -> None:
         """Fill in the value of splitting `pair`, and close it where it runs out against `ups`."""
         if pair in self.tables.splittable:
-            self._fill_split(pair, self.deal.ups)
+            self._fill_splits({pair: (self.deal.ups, None)})
             self._close_run_outs(pair, ups)
 
-    def _fill_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
-        """Where a ceiling shows that the winnings fall short of `to_beat`, it stays closed."""
-        if ups := ups & ~self._valued_ups[pair]:
-            deal, hand, choice = self.deal, PAIRS[pair], self.split_choice(pair)
-            ceiling = ceiling_of(self.tables, self.source, deal.figures, pair, to_beat)
-            winnings, ups = split_winnings(self.tables, self.source, choice, ups, ceiling)
-            np.add(
-                winnings, deal.stake[hand], out=self.values[SPLIT, hand], where=ups & _UP_BITS > 0
-            )
-            self._valued_ups[pair] |= ups
+    def _fill_splits(self, wanted: dict[int, tuple[int, np.ndarray | None]]) -> None:
+        """Each pair comes with the bits of its up-cards, and perhaps the winnings to beat.
+
+        Where a ceiling shows that the winnings fall short, the split stays closed.
+        """
+        # Python crawls on the caches that a kernel leaves, so all are prepared before any is run.
+        prepared = {}
+        for pair, (ups, to_beat) in wanted.items():
+            if ups := ups & ~self._valued_ups[pair]:
+                ceiling = ceiling_of(self.tables, self.source, self.deal.figures, pair, to_beat)
+                choice, out = self.split_choice(pair), self.values[SPLIT, PAIRS[pair]]
+                prepared[pair] = prepare_split(self.tables, self.source, choice, ceiling, ups, out)
+        for pair, value_split in prepared.items():
+            self._valued_ups[pair] |= value_split()
 
     def _close_run_outs(self, pair: int, ups: Iterable[int]) -> None:
         for up in ups:
@@ -180,8 +185,12 @@ class Analysis:
             most_hands = np.minimum(self.tables.most_hands, self.source.counts)
             lasts = (self.source.least_pips >= runout.pips_that_suffice(most_hands)).tolist()
             contenders, to_beat = self._splits_in_contention()
-            for pair in self.tables.splittable:
-                self._fill_split(pair, contenders[pair], to_beat[pair] if lasts[pair] else None)
+            self._fill_splits(
+                {
+                    pair: (contenders[pair], to_beat[pair] if lasts[pair] else None)
+                    for pair in self.tables.splittable
+                }
+            )
             self._choose_openings()
             if not all(lasts):
                 for pair, up in np.argwhere(self._choice[PAIRS] == SPLIT).tolist():
@@ -193,7 +202,7 @@ class Analysis:
     def _splits_in_contention(self) -> tuple[list[int], np.ndarray]:
         """For each pair, the up-cards where no priority bars a split, and the winnings to beat."""
         self._choose_openings()
-        pairs, ups, rival = PAIRS[:, None], np.arange(N_RANKS), self._choice[PAIRS]
+        pairs, ups, rival = PAIRS[:, None], _UPS, self._choice[PAIRS]
         priority = self._chooser.priority[self._chooser.row[PAIRS]]
         lead = priority[:, :, SPLIT] - priority[ups[:, None], ups, rival]
         lead[rival == NO_ACTION] = 1
@@ -212,9 +221,9 @@ class Analysis:
     def winnings_by_up(self) -> np.ndarray:
         """The round's EV, shared out among the up-cards."""
         choice, dealt = self.choice()[_OPENING_SPAN], self.deal.dealt[_OPENING_SPAN]
-        if self.source.size < 4 or np.any(choice == NO_ACTION):
+        if self.source.size < 4 or NO_ACTION in choice:
             raise too_few_cards("some rounds end, whatever the player does")
-        returns = np.take_along_axis(self.values[:, _OPENING_SPAN], choice[None], axis=0)[0]
+        returns = self.values[choice, OPENINGS[:, None], _UPS]
         return (OPENING_ORDERS[:, None] * (returns - dealt)).sum(axis=0)
 
     def ev(self) -> float:

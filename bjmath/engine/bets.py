@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.lanes import load, only, positive, spread, store
-from bjmath.engine.lattice import N_RANKS, OVER_21
+from bjmath.engine.lattice import LAST_OPENING, N_RANKS, OVER_21
 from bjmath.jit import inline
 from bjmath.model.actions import DOUBLE, HIT, STAND
 
@@ -56,7 +56,7 @@ def follow_bets(route: Route, choice: np.ndarray, ups: int, bets: Bets, found: n
         count += bets.ups[hand] != 0
 
         hitting = only(deciding, _ups_where(choice, hand, HIT))
-        doubling = only(deciding, _ups_where(choice, hand, DOUBLE))
+        doubling = only(deciding, _ups_where(choice, hand, DOUBLE) if hand <= LAST_OPENING else 0)
         for rank in range(N_RANKS if positive(hitting + doubling) else 0):
             if route.children[hand, rank] == OVER_21:
                 break

@@ -20,6 +20,7 @@ from bjmath.engine.tables import DEALT, RETURN, STAKE, DealerRule, Tables
 from bjmath.jit import inline
 
 _NO_SCALE = np.ones(MOST_DRAWN)
+_MOST_PAIRS = 3  # as in a pair and the up-card; more would only lower the factor
 
 
 class Ceiling(NamedTuple):
@@ -47,7 +48,7 @@ def ceiling_of(
     if to_beat is None or any(source.groups) or others <= len(grid):
         to_beat, factors = np.full(N_RANKS, -np.inf), np.zeros((2, *grid.shape[:2]))
     else:
-        shoe = (source.cards[pair], source.cards.sum(), source.step)
+        shoe = (source.cards[pair], source.all_cards, source.step)
         factors = plain_split_factors(grid.reshape(-1, 2), _NO_SCALE, shoe, tables.most_hands[pair])
         factors = factors.reshape(2, *grid.shape[:2])
     return Ceiling(to_beat, factors, unsplit, pair, SIZES, COUNTS, dealer_cards)
@@ -61,32 +62,37 @@ def _grid(rule: DealerRule, pair: int) -> tuple[np.ndarray, np.ndarray]:
     """
     by_up = dealer_terms(rule)
     dealer_cards = np.array([max(SIZES[hands].max(initial=0) for hands, _ in up) for up in by_up])
-    shape = (21 - pair + dealer_cards.max() + 1, 21 // (pair + 1) + 2)
+    shape = (21 - pair + dealer_cards.max() + 1, _MOST_PAIRS + 1)
     return np.ascontiguousarray(np.moveaxis(np.indices(shape), 0, -1)), dealer_cards
 
 
 @inline
-def highest_return(ceiling: Ceiling, kind: int, hand: Any, up: int) -> float:
+def add_highest_returns(
+    ceiling: Ceiling, kind: int, hand: Any, bets: np.ndarray, out: np.ndarray
+) -> None:
+    """Add to out[up] the most that bets[hand, up] can return by standing."""
     # Unsplit, an ace and a ten are a blackjack, which says nothing of a plain 21.
-    value = (
-        2 * ceiling.unsplit[DEALT, hand, up]
-        if hand == ACE_TEN
-        else ceiling.unsplit[RETURN, hand, up]
-    )
-    return value * _factor(ceiling, kind, hand, up, ceiling.dealer_cards[up])
+    figure, times = (DEALT, 2.0) if hand == ACE_TEN else (RETURN, 1.0)
+    returns, held = ceiling.unsplit[figure, hand], _held(ceiling, hand)
+    for up in range(N_RANKS):
+        factor = _factor(ceiling, kind, held, up, ceiling.dealer_cards[up])
+        out[up] += times * bets[hand, up] * returns[up] * factor
 
 
 @inline
 def lowest_stake(ceiling: Ceiling, kind: int, hand: Any, up: int) -> float:
     """All the deals, exactly, less the most that the dealer's blackjacks can be."""
-    dealt = ceiling.unsplit[DEALT, hand, up]
-    blackjacks = dealt - ceiling.unsplit[STAKE, hand, up]
-    return dealt * _factor(ceiling, kind, hand, up, 1) - blackjacks * _factor(
-        ceiling, kind, hand, up, 2
-    )
+    dealt, held = ceiling.unsplit[DEALT, hand, up], _held(ceiling, hand)
+    blackjacks = (dealt - ceiling.unsplit[STAKE, hand, up]) * _factor(ceiling, kind, held, up, 2)
+    return dealt * _factor(ceiling, kind, held, up, 1) - blackjacks
 
 
 @inline
-def _factor(ceiling: Ceiling, kind: int, hand: Any, up: int, dealer_cards: int) -> float:
-    pairs_out = ceiling.counts[hand, ceiling.pair] + (up == ceiling.pair)
-    return ceiling.factors[kind, np.uintp(ceiling.sizes[hand] + dealer_cards), np.uintp(pairs_out)]
+def _held(ceiling: Ceiling, hand: Any) -> tuple[int, int]:
+    return ceiling.sizes[hand], ceiling.counts[hand, ceiling.pair]
+
+
+@inline
+def _factor(ceiling: Ceiling, kind: int, held: tuple[int, int], up: int, dealers: int) -> float:
+    cards_out, pairs_out = held[0] + dealers, min(held[1] + (up == ceiling.pair), _MOST_PAIRS)
+    return ceiling.factors[np.uintp(kind), np.uintp(cards_out), np.uintp(pairs_out)]

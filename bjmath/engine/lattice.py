@@ -52,6 +52,7 @@ TWO_CARDS = CHILDREN[SINGLES].astype(np.intp)
 PAIRS = TWO_CARDS.diagonal().copy()
 ACE_TEN = int(TWO_CARDS[ACE, TEN])
 OPENINGS = np.flatnonzero(SIZES == 2)
+LAST_OPENING = np.uintp(OPENINGS[-1])
 OPENING_ORDERS = np.where(COUNTS[OPENINGS].max(axis=1) == 2, 1.0, 2.0)
 PLAYABLE = np.flatnonzero(SIZES >= 2)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.engine.halves import FIRST_CLASS_ROW
 from bjmath.engine.lanes import LANES, store
 from bjmath.engine.lattice import (
     COUNTS,
@@ -21,7 +22,7 @@ from bjmath.engine.lattice import (
     RANK_PIPS,
 )
 from bjmath.engine.paths import Paths, follow
-from bjmath.engine.products import FIRST_CLASS_ROW, Sums, add_up, fill_halves, plan_sums
+from bjmath.engine.products import Sums, add_up, fill_halves, plan_sums
 from bjmath.engine.resplits import PAIRED, UNPAIRED
 from bjmath.engine.runout import pips_that_suffice
 from bjmath.engine.siblings import in_pair_cards_only, sibling_terms

@@ -32,9 +32,10 @@ class Source:
 
     def _count_in(self, unit: float) -> None:
         self.unit, self.cards = unit, self.counts * unit
+        self.all_cards = self.cards.sum()
         self.step = 0.0 if self.infinite else unit
-        self.falling = falling_factorials(self.cards, self.step)
-        self._by_size = reciprocal(falling_factorials(self.cards.sum(keepdims=True), self.step)[0])
+        falling = falling_factorials(np.append(self.cards, self.all_cards), self.step)
+        self.falling, self._by_size = falling[:-1], reciprocal(falling[-1])
 
     @property
     def least_pips(self) -> float:
@@ -57,12 +58,12 @@ class Source:
 
         The last column of `classes` counts the pair's rank.
         """
-        shoe = (self.cards[pair], self.cards.sum(), self.step)
+        shoe = (self.cards[pair], self.all_cards, self.step)
         return plain_split_factors(classes, self._by_size, shoe, float(most_hands))
 
     def sibling_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
         """Like one row of `split_factors`, for any of the terms of siblings.py."""
-        left = self.cards.sum() - self.step * classes[:, 0]
+        left = self.all_cards - self.step * classes[:, 0]
         pairs = self.cards[pair] - self.step * classes[:, 1]
         per_card = reciprocal(left)[:, None]
         drawn = self.step * np.arange(max(term.pairs + term.others for term in terms))

@@ -1,18 +1,21 @@
 """The value of a split: one hand's play, under weights that stand in for the others.
 
-The strategy is already fixed, so only the hands that it reaches are weighed.
+The strategy is already fixed, so only the hands that it reaches are weighed, in stages. The short
+hands come first. They are few and carry most of the weight, so their exact value and a ceiling for
+the rest soon show whether the split can be chosen.
 """
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from bjmath.engine import lattice
 from bjmath.engine.bets import Bets, Route, follow_bets
-from bjmath.engine.ceilings import Ceiling, highest_return, lowest_stake
+from bjmath.engine.ceilings import Ceiling, add_highest_returns, lowest_stake
 from bjmath.engine.lanes import LANES
-from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, TWO_CARDS
+from bjmath.engine.lattice import CHILDREN, LAST_OPENING, N_HANDS, N_RANKS, TWO_CARDS
 from bjmath.engine.paths import Paths, follow
 from bjmath.engine.products import Sums
 from bjmath.engine.resplits import PAIRED, UNPAIRED
@@ -23,6 +26,8 @@ from bjmath.jit import inline, kernel
 from bjmath.model.actions import DOUBLE
 
 _PLACES = 4 * N_STANDINGS
+_STAGE_STARTS = np.searchsorted(lattice.SIZES, [2, 4, 22]).astype(np.uintp)  # by cards in the hand
+_STAGES = len(_STAGE_STARTS) - 1
 
 
 class _Split(NamedTuple):
@@ -53,53 +58,79 @@ def _routes(pair: int) -> tuple[Route, Route]:
     )
 
 
-def split_winnings(
-    tables: Tables, source: Source, choice: np.ndarray, ups: int, ceiling: Ceiling
-) -> tuple[np.ndarray, int]:
-    """The weighted net win of all the hands that splitting the ceiling's pair makes, by up-card.
+def prepare_split(
+    tables: Tables, source: Source, choice: np.ndarray, ceiling: Ceiling, ups: int, out: np.ndarray
+) -> Callable[[], int]:
+    """A call that puts in out[up] the value of splitting the ceiling's pair.
 
-    Also gives the bits of `ups` that have one: those that the ceiling did not rule out.
+    It does so for the bits of `ups` that the ceiling does not rule out, and returns those.
     """
     pair = ceiling.pair
     sums, hands, classes = lattice_plan(tables.dealer, source.groups, pair)
-    unpaired, paired = source.split_factors(classes, pair, tables.most_hands[pair])
-    weights = weights_of(source, unpaired), weights_of(source, paired)
-    split = _Split(_routes(pair), choice, tables.split_standing, tables.payoffs)
-    winnings = np.zeros(N_RANKS)
-    return winnings, _add_winnings(sums, hands, weights, split, ceiling, ups, winnings)
+    factors = source.split_factors(classes, pair, tables.most_hands[pair])
+    weights = weights_of(source, factors[UNPAIRED]), weights_of(source, factors[PAIRED])
+    split = _Split(_routes(pair), choice, tables.split_standing, tables.split_payoffs)
+    return partial(_value_split, sums, hands, weights, split, ceiling, ups, out)
 
 
 @kernel
-def _add_winnings(
+def _value_split(
     sums: Sums,
     hands: Hands,
     weights: tuple[Weights, Weights],
     split: _Split,
     ceiling: Ceiling,
     ups: int,
-    winnings: np.ndarray,
+    out: np.ndarray,
 ) -> int:
     rows, bits = np.empty((2, 2, N_HANDS, LANES)), np.empty((2, N_HANDS), np.intp)
     all_bets = Bets(rows[0, 0], rows[0, 1], bits[0]), Bets(rows[1, 0], rows[1, 1], bits[1])
-    found, counts = np.empty((2, N_HANDS), np.uintp), np.empty(2, np.intp)
-    highest = np.zeros(N_RANKS)
+    found, cuts = np.empty((2, N_HANDS), np.uintp), np.empty((2, _STAGES + 1), np.intp)
+    highest, winnings = np.zeros((_STAGES, N_RANKS)), np.zeros(N_RANKS)
     for kind, bets in enumerate(all_bets):
-        counts[kind] = follow_bets(split.routes[kind], split.choice, ups, bets, found[kind])
-        _add_ceiling(split, kind, bets, found[kind, : counts[kind]], ceiling, highest)
-    for up in range(N_RANKS):
-        if highest[up] < ceiling.to_beat[up]:
-            ups &= ~(1 << up)
+        count = follow_bets(split.routes[kind], split.choice, ups, bets, found[kind])
+        _find_stages(found[kind, :count], cuts[kind])
+        for stage in range(_STAGES):
+            betting = found[kind, cuts[kind, stage] : cuts[kind, stage + 1]]
+            _add_ceiling(split, kind, bets, betting, ceiling, highest[stage])
 
     figures = np.empty((split.payoffs.shape[1], N_HANDS, N_RANKS))
     line = np.empty((3, N_HANDS), np.intp)
-    for kind in range(2 if ups else 0):
-        bets, betting = all_bets[kind], found[kind, : counts[kind]]
-        for hand in betting:
-            bets.ups[hand] &= ups
-        count = _line_up(betting, bets.ups, split.standing, line)
-        request = Request(line[0, :count], line[1, :count], split.standing, split.payoffs)
-        weigh(sums, hands, weights[kind], request, figures)
-        _add_figures(split, kind, bets, betting, figures, winnings)
+    for stage in range(_STAGES):
+        ups &= _in_contention(winnings, highest[stage:], ceiling.to_beat)
+        for kind in range(2 if ups else 0):
+            bets, betting = all_bets[kind], found[kind, cuts[kind, stage] : cuts[kind, stage + 1]]
+            for hand in betting:
+                bets.ups[hand] &= ups
+            count = _line_up(betting, bets.ups, split.standing, line)
+            if count:
+                request = Request(line[0, :count], line[1, :count], split.standing, split.payoffs)
+                weigh(sums, hands, weights[kind], request, figures)
+                _add_figures(split, bets, betting, figures, winnings)
+    for up in range(N_RANKS):
+        if ups >> up & 1:
+            out[up] = winnings[up] + ceiling.unsplit[STAKE, split.routes[PAIRED].starts[0], up]
+    return ups
+
+
+@inline
+def _find_stages(hands: np.ndarray, cuts: np.ndarray) -> None:
+    """The hands of a stage are from cuts[stage] up to cuts[stage + 1]."""
+    for cut in range(_STAGES + 1):
+        earlier = 0
+        for hand in hands:
+            earlier += hand < _STAGE_STARTS[cut]
+        cuts[cut] = earlier
+
+
+@inline
+def _in_contention(so_far: np.ndarray, highest_to_come: np.ndarray, to_beat: np.ndarray) -> int:
+    ups = 0
+    for up in range(N_RANKS):
+        highest = so_far[up]
+        for stage in range(len(highest_to_come)):
+            highest += highest_to_come[stage, up]
+        ups |= (not highest < to_beat[up]) << up
     return ups
 
 
@@ -107,24 +138,21 @@ def _add_winnings(
 def _add_ceiling(
     split: _Split, kind: int, bets: Bets, betting: np.ndarray, ceiling: Ceiling, out: np.ndarray
 ) -> None:
-    for hand in split.routes[kind].starts:
-        for up in range(N_RANKS):
-            out[up] -= _put_down(split, hand, up) * lowest_stake(ceiling, kind, hand, up)
     for hand in betting:
-        for up in range(N_RANKS):
-            out[up] += bets.standing[hand, up] * highest_return(ceiling, kind, hand, up)
+        add_highest_returns(ceiling, kind, hand, bets.standing, out)
+        for up in range(N_RANKS if hand <= LAST_OPENING else 0):
+            out[up] -= _put_down(split, hand, up) * lowest_stake(ceiling, kind, hand, up)
 
 
 @inline
 def _add_figures(
-    split: _Split, kind: int, bets: Bets, betting: np.ndarray, figures: np.ndarray, out: np.ndarray
+    split: _Split, bets: Bets, betting: np.ndarray, figures: np.ndarray, out: np.ndarray
 ) -> None:
-    for hand in split.routes[kind].starts:
-        for up in range(N_RANKS):
-            out[up] -= _put_down(split, hand, up) * figures[STAKE, hand, up]
     for hand in betting:
         for up in range(N_RANKS if bets.ups[hand] else 0):
             out[up] += bets.standing[hand, up] * figures[RETURN, hand, up]
+        for up in range(N_RANKS if hand <= LAST_OPENING else 0):
+            out[up] -= _put_down(split, hand, up) * figures[STAKE, hand, up]
 
 
 @inline

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.engine.halves import FIRST_CLASS_ROW
 from bjmath.engine.lanes import LANES, load, spread, store
 from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES, SIZES
 from bjmath.engine.paths import follow_dealer
-from bjmath.engine.products import FIRST_CLASS_ROW, Sums, add_up, fill_halves, plan_sums
+from bjmath.engine.products import Sums, add_up, fill_halves, plan_sums
 from bjmath.engine.source import Source, grouping
 from bjmath.engine.tables import DealerRule, totals
 from bjmath.jit import inline, kernel

@@ -99,6 +99,7 @@ class Tables:
 
         self.payoffs = self._payoffs()
         """payoffs[standing, RETURN, STAKE or DEALT] is a weight for each dealer's outcome."""
+        self.split_payoffs = self.payoffs[:, :DEALT].copy()
 
         hard_row = ROWS.index("hard 4") + self.total.clip(4, 21) - 4
         self.total_row = np.where(self.soft, ROWS.index("soft 12") + self.total - 12, hard_row)
