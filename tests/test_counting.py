@@ -96,7 +96,7 @@ def test_a_decisions_effect_is_the_change_in_its_lead():
         return evs["stand"] - evs["hit"]
 
     deck = bj.Shoe.decks(1)
-    effects = bj.effects_of_removal("1D S17", hand="T6", up="T", actions=("Stand", "hit"))
+    effects = bj.effects_of_removal("1D S17", hand="T6", up="T", between=("Stand", "hit"))
     assert effects["5"] == pytest.approx(lead(deck.without("5")) - lead(deck))
 
 
@@ -221,8 +221,8 @@ def test_odd_shoes(shoe):
         (lambda: bj.indices("6D", rounding="up"), "floor, truncate or round"),
         (lambda: bj.rate_systems("1D", 5), "counting system"),
         (lambda: bj.effects_of_removal("1D", hand="AT", up="T"), "can only stand"),
-        (lambda: bj.effects_of_removal("1D", hand="T6", up="T", actions=5), "two of"),
-        (lambda: bj.effects_of_removal("1D", hand="T6", up="T", actions=["hit"] * 2), "two of"),
+        (lambda: bj.effects_of_removal("1D", hand="T6", up="T", between=5), "two of"),
+        (lambda: bj.effects_of_removal("1D", hand="T6", up="T", between=["hit"] * 2), "two of"),
         (lambda: Ramp.of({0: 1e-200}), "at least"),
     ],
 )
@@ -239,9 +239,11 @@ def test_indices_belong_to_their_count(plays, game):
 
 
 def test_progress_runs_to_its_end():
-    steps = []
-    bj.indices("1D SPL1", penetration=0.04, progress=lambda *step: steps.append(step))
-    assert steps == [(done, len(steps) - 1) for done in range(len(steps))] and len(steps) > 2
+    shares = []
+    bj.indices("1D SPL1", penetration=0.04, progress=shares.append)
+    assert shares == sorted(set(shares)) and shares[-1] == 1 and len(shares) > 2
+    with pytest.raises(bj.InputError, match="progress"):
+        bj.indices("1D SPL1", penetration=0.04, progress=True)
 
 
 def rows_of(ran):

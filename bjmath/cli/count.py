@@ -1,7 +1,5 @@
 """`bjmath count`: card counting."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -24,6 +22,7 @@ from bjmath.model.counts import SYSTEMS, Rounding
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, Ramp, checked_top
 from bjmath.model.result import Result
+from bjmath.report.terminal import share_bar
 
 if TYPE_CHECKING:
     from bjmath.counting.ramps import EdgeByCount
@@ -77,14 +76,14 @@ def removal(
         between: The two actions to compare, such as: stand hit. By default the best two.
     """
     played = read_strategy(strategy)
-    out.emit(bj.effects_of_removal(game.game(), played, hand=hand, up=up, actions=between))
+    out.emit(bj.effects_of_removal(game.game(), played, hand=hand, up=up, between=between))
 
 
 @count.command(sort_key=1)
 def systems(
     *,
     system: list[str] | None = None,
-    cards_left: int | None = None,
+    remaining: int | None = None,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
@@ -92,9 +91,9 @@ def systems(
 
     Args:
         system: A name or tags; may be repeated. By default, every named system.
-        cards_left: The depth of the playing efficiency. By default, 20 cards for each deck.
+        remaining: The depth of the playing efficiency. By default, 20 cards for each deck.
     """
-    out.emit(bj.rate_systems(game.game(), system or SYSTEMS, cards_left))
+    out.emit(bj.rate_systems(game.game(), system or SYSTEMS, remaining))
 
 
 @count.command(sort_key=2)
@@ -140,7 +139,7 @@ def decision(
         up: The dealer's up-card.
     """
     check_plot(plot)
-    with _progress("Decisions") as progress:
+    with share_bar("Decisions") as progress:
         evs = bj.decision_by_count(game.game(), row, up, progress=progress, **counting.given())
     _emit(evs, plot, out)
 
@@ -192,7 +191,7 @@ def bets(
 
 
 def _indices(counting: Counting, game: GameOptions) -> "bj.IndexChart":
-    with _progress("Indices") as progress:
+    with share_bar("Indices") as progress:
         return bj.indices(game.game(), progress=progress, **counting.given())
 
 
@@ -202,7 +201,7 @@ def _edge(strategy: str, counting: Counting, game: GameOptions) -> "EdgeByCount"
     )
     if played == _BASIC_WITH_INDICES:
         played = _indices(counting, game)
-    with _progress("Counts") as progress:
+    with share_bar("Counts") as progress:
         return bj.edge_by_count(game.game(), strategy=played, progress=progress, **counting.given())
 
 
@@ -210,11 +209,3 @@ def _emit(result: Result, plot: Path | None, out: OutputOptions) -> None:
     if plot:
         result.plot(plot)
     out.emit(result)
-
-
-@contextmanager
-def _progress(description: str) -> Iterator[Callable[[int, int], None]]:
-    from bjmath.report.terminal import progress_bar
-
-    with progress_bar(description, 100) as advance:
-        yield lambda done, steps: advance(100 * done // steps)

@@ -42,7 +42,7 @@ def verify(
         effort: The rational checker's budget for each question, where 1 is a few seconds.
         plot: Also draw the sampled edge closing in on the exact one: a .png, .svg or .pdf.
     """
-    from bjmath.report.terminal import progress_bar
+    from bjmath.report.terminal import share_bar
 
     check_plot(plot)
     count = read_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY)
@@ -52,7 +52,7 @@ def verify(
     for text in hand or ():
         HandQuestion.ask(rules, shoe, *split_matchup(text))
 
-    with progress_bar("Verifying", 100) as advance:
+    with share_bar("Verifying") as progress:
         result = bj.verify(
             game.game(),
             hand,
@@ -60,7 +60,7 @@ def verify(
             rounds=count,
             seed=seed,
             effort=effort,
-            progress=lambda share: advance(100 * share),
+            progress=progress,
             threads=threads,
         )
     out.emit(result)

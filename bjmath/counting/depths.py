@@ -11,10 +11,10 @@ from bjmath.engine.dealt import count_factors
 from bjmath.engine.tables import tables_for
 from bjmath.game import Game
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, quoted, require_callback
 
-Progress = Callable[[int, int], object]
-"""Called with the steps done, and the steps in all."""
+Progress = Callable[[float], object]
+"""Called with the share of the work that is done, from 0 to 1."""
 
 FEWEST_CARDS_LEFT = 13
 _SAMPLED_DEPTHS = 18
@@ -89,14 +89,13 @@ class Depths:
         """A source for each members[source, sampled depth, running count] of states to mix."""
         shares = (members & (self.chances(self.sampled) > _RARE_STATE)) / len(self.sampled)
         tables, counts = tables_for(self.game.rules), np.array(self.game.shoe.counts)
-        if progress:
-            progress(0, len(shares))
+        require_callback(progress, "progress")
         for done, source in enumerate(
             mixed_sources(tables, counts, self.tags, self.sampled, shares)
         ):
             yield source
             if progress:
-                progress(done + 1, len(shares))
+                progress((done + 1) / len(shares))
 
     def __str__(self) -> str:
         return f"{self.method}, modelled with rounds spread evenly up to card {self.cut_card}"

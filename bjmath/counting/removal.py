@@ -61,16 +61,16 @@ def effects_of_removal(
     *,
     hand: CardsLike | None = None,
     up: str | int | None = None,
-    actions: tuple[str, str] | None = None,
+    between: tuple[str, str] | None = None,
 ) -> Effects:
     """The change in the round's EV or, with `hand` and `up`, in one action's lead over another.
 
     "composition" is re-optimised for each removal; "basic" stays the chart of the game as given.
-    `actions` is by default the best action and the next best.
+    `between` is by default the best action and the next best.
     """
     game = _finite(as_game(game))
     play = chart_of(game, strategy) or "composition"
-    if hand is None and up is None and actions is None:
+    if hand is None and up is None and between is None:
         evs = {rank: less.ev(play) for rank, less in _less_one_card(game)}
         return _effects(
             "the round's EV", evs, game.ev(play), context_of(game, strategy, OFF_THE_TOP)
@@ -79,7 +79,7 @@ def effects_of_removal(
         raise InputError("a decision needs both the hand and the up-card")
 
     usual = game.hand(hand, up, play)
-    first, second = _rivals(usual, actions)
+    first, second = _rivals(usual, between)
 
     def lead(of: Game) -> float:
         evs = of.hand(hand, up, play).evs
@@ -93,15 +93,15 @@ def effects_of_removal(
     return _effects(f"{first} less {second}, with {usual.title}", leads, lead(game), context)
 
 
-def _rivals(hand: HandEVs, actions: object) -> list[Action]:
+def _rivals(hand: HandEVs, between: object) -> list[Action]:
     ranked = sorted(hand.evs, key=lambda each: -hand.evs[each])
     if len(ranked) < 2:
         raise InputError(f"{hand.title} can only {ranked[0]}: name a hand that has a choice")
-    if actions is None:
+    if between is None:
         return ranked[:2]
-    named = [str(each).lower() for each in actions] if isinstance(actions, list | tuple) else []
+    named = [str(each).lower() for each in between] if isinstance(between, list | tuple) else []
     if len(named) != 2 or len(set(named) & set(ranked)) != 2:
-        raise InputError(f"a decision is between two of {', '.join(ranked)}, not {quoted(actions)}")
+        raise InputError(f"a decision is between two of {', '.join(ranked)}, not {quoted(between)}")
     return [Action(each) for each in named]
 
 

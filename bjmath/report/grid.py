@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bjmath.game import Game
 from bjmath.model import shorthand
 from bjmath.model.chart import Chart
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.export import to_csv
 from bjmath.model.questions import OFF_THE_TOP, resolve
 from bjmath.model.result import Context, Record, Result
@@ -84,6 +84,7 @@ def chart_grid(
     Each item of `vary` lists the choices on one topic, such as "H17 S17"; `+` joins tokens that
     make one choice. `progress` is told how many games are done.
     """
+    require_callback(progress, "progress")
     games = grid_games(rules, vary, shoe)
     if executor is None and threads is None:
         threads = min(thread_count(None), _USUAL_THREADS)

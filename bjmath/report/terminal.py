@@ -96,3 +96,10 @@ def progress_bar(description: str, total: float | None) -> Iterator[Callable[[fl
     ) as bar:
         task = bar.add_task(description, total=total)
         yield lambda done: bar.update(task, completed=done)
+
+
+@contextmanager
+def share_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """As `progress_bar`, for work that reports the share that is done."""
+    with progress_bar(description, 100) as advance:
+        yield lambda share: advance(100 * share)

@@ -8,7 +8,7 @@ from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds, HandEVs
 from bjmath.model.cards import UP_CARDS, hand_total, parse_cards
 from bjmath.model.dealing import FEWEST_ROUNDS_TO_VERIFY, checked_rounds, checked_seed
-from bjmath.model.errors import OutOfCardsError
+from bjmath.model.errors import OutOfCardsError, require_callback
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
@@ -47,6 +47,7 @@ def verify(
         progress: Called with the share of the sampling that is done, from 0 to 1.
     """
     rounds, given = checked_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY), as_game(game)
+    require_callback(progress, "progress")
     require_real_cards(given.shoe)
     # A new game has nothing worked out yet, so its time is the method's whole time.
     methods = _Methods(
