@@ -11,10 +11,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bjmath import Action, Chart, InputError, Rules, Shoe
+from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import CODES, PLACES, ROWS, describe_row
+from bjmath.model.counts import CountMethod, System
 from bjmath.model.export import to_csv
+from bjmath.model.indexed import Index
 from bjmath.model.result import Context
 from bjmath.model.sheets import read_rows
 
@@ -110,6 +112,34 @@ def yes_no_tables():
     ]
 
 
+def headed(style):
+    return [["player", *(style + up for up in UP_CARDS)], *WIDE[1:]]
+
+
+def two_cards(*names):
+    lines = [[*names, *UP_CARDS]]
+    for first, second in itertools.combinations_with_replacement(UP_CARDS, 2):
+        total = sum({"T": 10, "A": 11}.get(card) or int(card) for card in (first, second))
+        row = f"{'soft' if second == 'A' else 'hard'} {total}"
+        lines.append([first, second, *GRID[f"pair {first}" if first == second else row]])
+    return lines
+
+
+def twice(form):
+    def label(row):
+        if row.startswith("hard") or row == "soft 12":
+            return row
+        return form.format(row=row, cards=cards(row), total=describe_row(row)[0])
+
+    return relabelled(label)
+
+
+def lists(**order):
+    """JSON whose rows are lists with the ace first."""
+    rows = {k: {n: [c[-1], *c[:-1]] for n, *c in section(k)} for k in KINDS}
+    return json.dumps(rows | order)
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(content):
@@ -197,6 +227,15 @@ LAYOUTS = {
         ["total", "is_soft", "is_pair", "dealer", "action"],
         *([*map(str, describe_row(row)), up, code] for row, up, code in LONG),
     ],
+    **{f"up-cards such as {style}A": headed(style) for style in ("D", "vs", "DealerUp", "card")},
+    "two cards": two_cards("card1", "card2"),
+    "two cards and spaces": text(two_cards("Card_1", "Card_2"), "  "),
+    "row and cards": twice("{row} ({cards})"),
+    "cards and total": twice("{cards} ({total})"),
+    "cards and total, close": twice("{cards}[{total}]"),
+    "total and cards": text(twice("{total} = {cards}"), ";"),
+    "JSON lists": lists(dealer=list(range(1, 11))),
+    "flat JSON lists": json.dumps({"upCards": list(UP_CARDS), "codes": ["H", "S"]} | GRID),
     "nested JSON": json.dumps(
         {k: {n: dict(zip(UP_CARDS, c, strict=True)) for n, *c in section(k)} for k in KINDS}
     ),
@@ -214,7 +253,7 @@ FAULTS = {
     "without any soft totals": without(*ROWS[18:28]),
     "line 2: 'Q7' for hard 4 against 2": text(WIDE).replace(",H", ",Q7", 1),
     "line 2: hard 4 has no play against 2": text(WIDE).replace(",H", ",", 1),
-    "line 2: hard 4 has no play against A": [line[:-1] for line in WIDE],
+    "line 2: hard 4 has no play against A, as no heading": [line[:-1] for line in WIDE],
     "line 2: 'hard 4' has more plays": text(WIDE).replace(",H", ",H,H", 1),
     "only a pair can split": text(WIDE).replace(",H", ",P", 1),
     "line 40: hard 16 against 2 is 'H' here but 'S' on line 14": [*WIDE, ["10,6", *"H" * 10]],
@@ -234,6 +273,10 @@ FAULTS = {
     "over 1 MB": "H," * 600_000,
     "format_version 2: .* upgrade": '{"format_version": 2, "results": []}',
     "line 2: the JSON is broken": '{\n"results": ',
+    "key '4': a list of plays needs the order of its up-cards": lists(),
+    "needs the order": lists(cards=list(UP_CARDS)),
+    "key '4': the row has 10 plays for 9 up-cards": lists(dealer=list(range(2, 11))),
+    "two orders": lists(dealer=list(range(1, 11)), columns=list(UP_CARDS)),
     "nested too deeply": "[" * 100_000,
 }
 
@@ -243,6 +286,23 @@ def test_a_fault_is_named_in_one_line(read, message):
     with pytest.raises(InputError, match=rf"mine\.csv.*{message}") as caught:
         read(FAULTS[message])
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Soft 13 (A,3)", "A,2 (14)", "Hard 13 (A,2)", "hard 16 (8,8)", "16 (17)", "17+ (10,7)"],
+)
+def test_a_hand_said_twice_must_agree(read, label):
+    with pytest.raises(InputError, match=r"line 40: .* names two different hands"):
+        read([*WIDE, [label, *"H" * 10]])
+
+
+@pytest.mark.parametrize("name", ["plays.csv", "plays.json"])
+def test_a_file_of_indices_is_sent_to_its_own_reader(tmp_path, name):
+    index = Index("hard 12", "3", "action", 2, "hit", "stand", None)
+    IndexChart(CHART, (index,), CountMethod(System.of("hi-lo"))).save(tmp_path / name)
+    with pytest.raises(InputError, match=r"line 1: .* chart with indices.*IndexChart\.read"):
+        Chart.read(tmp_path / name)
 
 
 def test_notes_report_what_was_implied(read):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bjmath.model.reading.entries import ReadingError
-from bjmath.model.reading.headings import section_of, up_card
+from bjmath.model.reading.entries import ReadingError, words
+from bjmath.model.reading.headings import role_of, section_of, up_card
 from bjmath.model.reading.labels import parse_label
 from bjmath.model.reading.plays import read_play
 
@@ -30,6 +30,10 @@ def text_at(line: Line, column: int) -> str:
 def up_columns(line: Line) -> dict[int, str]:
     """Each column's up-card, if this is a header of up-cards."""
     ups = {column: up for column, cell in enumerate(line) if (up := up_card(cell.text))}
+    # card1 and card2 are the player's, unless the up-cards go on in that style: card3, card4.
+    styles = {column: tuple(words(line[column].text)[:-1]) for column in ups}
+    dealers = {style for column, style in styles.items() if role_of(line[column].text) != "hand"}
+    ups = {column: up for column, up in ups.items() if styles[column] in dealers}
     return ups if len(set(ups.values())) >= FEWEST_HEADINGS and not _has_plays(line) else {}
 
 

@@ -170,7 +170,11 @@ def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
             continue
         beside = given.get((row, up)) or next((c for at, c in given.items() if at[0] == row), None)
         if beside:
-            raise ReadingError(beside.entry.where, f"{row} has no play against {up}: {_CODES}")
+            cause = f"{row} has no play against {up}"
+            if all(other != up for _, other in given):
+                cause += f", as no heading reads as that up-card: add it, or rename it {up}"
+                raise ReadingError(beside.entry.where, cause)
+            raise ReadingError(beside.entry.where, f"{cause}: {_CODES}")
         nearest = min(given, key=lambda place: abs(ROWS.index(place[0]) - ROWS.index(row)))
         raise ReadingError(
             given[nearest].entry.where, f"{nearest[0]} is here, but {row} is missing: add its row"

@@ -17,7 +17,8 @@ _RANKS = (
     | dict.fromkeys(["10", *"tjqkx"], "T")
     | dict.fromkeys(["a", "1", "11"], "A")
 )
-_UP_WORDS = re.compile(r"dealers?|up|card|upcard|vs|v|d|against|shows|showing|face|or")
+_UP_WORDS = re.compile(r"(?:dealers?|up|card|vs|v|d|against|shows|showing|face|or){1,4}")
+_RUN_TOGETHER = re.compile(rf"{_UP_WORDS.pattern}({'|'.join([*_RANKS, *NUMBER_WORDS])})")
 _SECTIONS = {"hard": "hard", "soft": "soft", "surrender": "surrender"} | dict.fromkeys(
     ["pair", "pairs", "paired", "split", "splits", "splitting"], "pair"
 )
@@ -42,8 +43,9 @@ _ROLES = {
 
 @lru_cache(maxsize=4096)
 def up_card(text: str) -> str | None:
-    """The rank that "10", "Ace", "vs 6" or "10/J/Q/K" names."""
+    """The rank that "10", "Ace", "vs 6", "DA" or "10/J/Q/K" names."""
     named = [word for word in words(tidy(text)) if not _UP_WORDS.fullmatch(word)]
+    named = [found[1] if (found := _RUN_TOGETHER.fullmatch(word)) else word for word in named]
     ranks = {_RANKS.get(NUMBER_WORDS.get(word.removesuffix("s"), word)) for word in named}
     return ranks.pop() if len(ranks) == 1 and not re.search(r"[+<>%]", text) else None
 

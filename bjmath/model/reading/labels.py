@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
+from bjmath.model.chart import describe_row
 from bjmath.model.errors import InputError
 from bjmath.model.reading.entries import tidy
 from bjmath.model.reading.headings import NUMBER_WORDS
@@ -28,6 +29,7 @@ _DATE_OR_TIME = re.compile(
     r"|(\d{4}[-/.]\d+[-/.]\d+|\d+[-/.]\d+[-/.](\d{4}|2[2-9]|3\d)|\d+:\d\d:\d\d)([ t].*)?"
     r"|\d+:\d\d [ap]m"
 )
+_SAID_TWICE = re.compile(r"([^=]+?) ?(?:[(\[]([^(\[=]+)[)\]]|= ?([^=]+))")
 _HOW = "write rows such as hard 16, soft 18 or A7, and pair 8 or 8,8"
 
 
@@ -48,6 +50,8 @@ class Span(NamedTuple):
 class Label(NamedTuple):
     kind: str | None
     spans: tuple[Span, ...]
+    echo: "Label | None" = None
+    """The same hand said again, as in "A,2 (13)"."""
 
     @property
     def numbers(self) -> set[int]:
@@ -78,7 +82,7 @@ def parse_label(text: str) -> Label | None:
         spans = [_span(part) for part in re.split(separator, body)]
         if all(spans):
             return Label(kind, tuple(span for span in spans if span))
-    return None
+    return _said_twice(tidy(text))
 
 
 def why_unreadable(text: str) -> str:
@@ -106,12 +110,45 @@ def rows_named(label: Label, kind: str | None, numbers: Collection[int]) -> list
         for value in range(min(values), max(values) + 1):
             name = rank_of(_pips(value)) if row_kind == "pair" else value
             rows.append(f"{row_kind} {name}")
+    if label.echo and not _agrees(label.echo, rows, kind):
+        raise InputError("names two different hands: keep one")
     return rows
 
 
 def counts_other_card(numbers: Collection[int]) -> bool:
     """Whether soft rows are numbered by the card beside the ace."""
     return {2, 9} <= set(numbers) <= set(range(2, 11))
+
+
+def _said_twice(text: str) -> Label | None:
+    found = _SAID_TWICE.fullmatch(text)
+    halves = [parse_label(half) for half in found.groups() if half] if found else []
+    hands = [half for half in halves if half and half.spans and not half.echo]
+    if len(hands) != 2:
+        return None
+    # Cards say the most, and a bare number the least.
+    main, echo = sorted(hands, key=lambda half: (bool(half.numbers), not half.kind))
+    return Label(main.kind or echo.kind, main.spans, echo)
+
+
+def _agrees(echo: Label, rows: list[str], kind: str | None) -> bool:
+    """Whether a label's second half names these rows, or gives their totals."""
+    kind = echo.kind or kind
+    if kind == "soft":
+        rows = ["soft 12" if row == "pair A" else row for row in rows]
+    kinds = {row.split()[0] for row in rows}
+    # A,2 (13) is soft under any heading, but 8,8 (16) under Hard could be either row.
+    fits = kinds == {kind} or not (echo.kind or (kind == "hard" and "pair" in kinds))
+    if echo.numbers and fits:
+        totals = rows_named(echo, "hard", ())
+        if set(map(_total, totals)) == set(map(_total, rows)):
+            return True
+    return set(rows_named(echo, kind, echo.numbers)) == set(rows)
+
+
+def _total(row: str) -> int:
+    kind, name = row.split()
+    return describe_row(row)[0] if kind == "pair" else int(name)
 
 
 def _without_words(word: str) -> str:

@@ -13,7 +13,7 @@ from bjmath.model.reading.labels import parse_label
 from bjmath.model.reading.plays import Legend, read_play
 from bjmath.model.sheets import Row
 
-_SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ ].*|[)\]])?")
+_SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
 _FLAGS = dict.fromkeys(["1", "true", "yes", "y", "t"], True) | dict.fromkeys(
     ["0", "false", "no", "n", "f", ""], False
 )
@@ -46,8 +46,8 @@ def spaced_rows(lines: Iterable[str]) -> list[Row]:
     cell = re.compile(r"(?:(?:hard|soft|pair) (?!2 +3 ))?\S+", re.IGNORECASE)
     rows = [Row(number, cell.findall(line)) for number, line in enumerate(lines, 1)]
     for row in rows:
-        if up_columns([Cell(text, "") for text in row.cells]):
-            corner = next(column for column, text in enumerate(row.cells) if up_card(text))
+        if ups := up_columns([Cell(text, "") for text in row.cells]):
+            corner = min(ups)
             row.cells[:corner] = [" ".join(row.cells[:corner])]
     return [row for row in rows if row.cells]
 
@@ -89,6 +89,12 @@ def _header(line: Line) -> Table | None:
     names = [role_of(cell.text) for cell in line]
     roles = {role: column for column, role in reversed(list(enumerate(names))) if role}
     hands = [column for column, role in enumerate(names) if role == "hand"]
+    if hands and any(tidy(cell.text) == "at or above" for cell in line):
+        raise ReadingError(
+            line[0].where,
+            "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
+            " or `--strategy` in `simulate`, `count edge` and `count bets`",
+        )
     if ups := up_columns(line):
         first = min(ups)
         if first == 0 and len(ups) == len(line):  # The header has no cell over the labels.

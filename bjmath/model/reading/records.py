@@ -5,14 +5,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from bjmath.model.cards import UP_CARDS
 from bjmath.model.errors import quoted
 from bjmath.model.export import FORMAT_VERSION
 from bjmath.model.reading.arranging import MOST_COLUMNS, MOST_ROWS, Cell
-from bjmath.model.reading.entries import Entry, ReadingError
+from bjmath.model.reading.entries import Entry, ReadingError, words
 from bjmath.model.reading.headings import section_of, up_card
+from bjmath.model.reading.labels import parse_label
 from bjmath.model.reading.layouts import line_entries
+from bjmath.model.reading.plays import read_play
 
 _START = "line 1"
+_ORDER_KEY = re.compile(r"(dealers?|up)(up)?(cards?)?(order|values|ranks)?|columns|headers?")
 
 
 def looks_like_json(text: str) -> bool:
@@ -86,16 +90,54 @@ def _listed(records: Any) -> list[Entry]:
     return line_entries([[Cell(name, _START) for name in names], *lines], {})
 
 
-def _nested(document: dict[str, Any], section: str | None = None) -> Iterator[Entry]:
+def _nested(
+    document: dict[str, Any], section: str | None = None, order: tuple[str, ...] = ()
+) -> Iterator[Entry]:
+    order = _order(document) or order
     for key, value in document.items():
+        where = f"key {quoted(key)}"
+        if isinstance(value, list) and _is_row(key, value):
+            for named, play in _in_order(where, value, order):
+                yield Entry(where, section, key, named, _text(play))
         if not isinstance(value, dict):
             continue
         if not section and (kind := section_of(key)):
-            yield from _nested(value, kind)
+            yield from _nested(value, kind, order)
         else:
             for name, play in value.items():
                 if up := up_card(name):
-                    yield Entry(f"key {quoted(key)}", section, key, up, _text(play))
+                    yield Entry(where, section, key, up, _text(play))
+
+
+def _order(document: dict[str, Any]) -> tuple[str, ...]:
+    """The up-cards that an object lists under a key such as "dealer", if it does."""
+    order: tuple[str, ...] = ()
+    for key, value in document.items():
+        if isinstance(value, list) and _ORDER_KEY.fullmatch("".join(words(key))):
+            ups = tuple(up for each in value if (up := up_card(_text(each))))
+            if ups and len(ups) == len(value):
+                if order and ups != order:
+                    raise ReadingError(f"key {quoted(key)}", "up-cards have two orders; keep one")
+                order = ups
+    return order
+
+
+def _is_row(key: str, cells: list[Any]) -> bool:
+    # A full row of plays under a mistyped hand is reported, not passed over.
+    plays = sum(bool(read_play(_text(cell), {})) for cell in cells)
+    return bool(parse_label(key)) or plays >= len(UP_CARDS)
+
+
+def _in_order(where: str, plays: list[Any], order: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
+    if not order:
+        raise ReadingError(
+            where,
+            "a list of plays needs the order of its up-cards, as tools put the ace first or last:"
+            ' list them all at the top, as in "up_cards": [2, 3, 4, 5, 6, 7, 8, 9, 10, "A"]',
+        )
+    if len(plays) != len(order):
+        raise ReadingError(where, f"the row has {len(plays)} plays for {len(order)} up-cards")
+    return zip(order, plays, strict=True)
 
 
 def _text(value: Any) -> str:
