@@ -13,7 +13,7 @@ import bjmath as bj
 from bjmath.counting.ramps import EdgeByCount, RampWorth
 from bjmath.sampling.results import Run
 
-RULES, PENETRATION, RAMP = "6D S17 DAS LS", 0.75, "1=1 2=2 3=4 4=8"
+PENETRATIONS, RAMP = {"6D S17 DAS LS": 0.75, "1D H17 NDAS": 0.5}, "1=1 2=2 3=4 4=8"
 SHOWN_COUNTS = range(-6, 9)
 
 
@@ -44,20 +44,25 @@ def print_counts(model: EdgeByCount, run: Run) -> None:
             )
 
 
-def main(rounds: int = 500_000_000, threads: int = 1) -> None:
-    game = bj.Game(RULES)
-    table = {"cut_card": round(PENETRATION * game.shoe.size), "system": "hi-lo", "ramp": RAMP}
-    plays = bj.indices(game, penetration=PENETRATION)
+def compare(rules: str, penetration: float, rounds: int, threads: int) -> None:
+    game = bj.Game(rules)
+    table = {"cut_card": round(penetration * game.shoe.size), "system": "hi-lo", "ramp": RAMP}
+    plays = bj.indices(game, penetration=penetration)
     for name, strategy in (("Basic strategy", "basic"), ("Every index", plays)):
-        model = bj.edge_by_count(game, strategy=strategy, penetration=PENETRATION)
+        model = bj.edge_by_count(game, strategy=strategy, penetration=penetration)
         run = bj.simulate(game, rounds, strategy, seed=1, threads=threads, **table)
         if run.interrupted:
             raise KeyboardInterrupt
-        print(f"{name}: {RULES}, {PENETRATION:.0%} dealt, bets {RAMP}, {rounds:,} rounds\n")
+        print(f"{name}: {rules}, {penetration:.0%} dealt, bets {RAMP}, {rounds:,} rounds\n")
         print_ramp(model.ramp(RAMP), run)
         print()
         print_counts(model, run)
         print(flush=True)
+
+
+def main(rounds: int = 500_000_000, threads: int = 1) -> None:
+    for rules, penetration in PENETRATIONS.items():
+        compare(rules, penetration, rounds, threads)
 
 
 if __name__ == "__main__":

@@ -124,7 +124,8 @@ class Game:
             found = list(basic.exceptions(self._analysis("composition"), self._analysis("basic")))
         found.sort(key=lambda row: (-row["worth"], -row["gain"]))
         context = context_of(self, "composition", self._what_hands_know())
-        return Listing("Composition-dependent exceptions", tuple(found), context)
+        notes = () if found else ("None: the chart is right for every hand.",)
+        return Listing("Composition-dependent exceptions", tuple(found), context, notes)
 
     def _dealt(self) -> Deal:
         if self._deal is None:

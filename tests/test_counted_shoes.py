@@ -187,7 +187,7 @@ def test_a_counted_shoe_reads_its_own_text(system):
     [(21, 20), (3, 50), (1, 52), (0.5, 26), (0, 53), (0, 0), (float("nan"), 26), ("1", 26)],
 )
 def test_an_impossible_count_is_refused(running, remaining):
-    with pytest.raises(InputError, match="remaining"):
+    with pytest.raises(InputError, match=r"remaining|count is a number"):
         bj.Shoe.decks(1).at_count("hi-lo", running=running, remaining=remaining)
 
 

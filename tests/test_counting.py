@@ -4,17 +4,21 @@ import csv
 import io
 import json
 import math
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, groupby, product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 import bjmath as bj
+from bjmath.counting.thresholds import steady_choices
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import Ramp
 
 RAMP = "1=1 2=2 3=4 4=8"
-SHALLOW = ("--rules", "1D S17 SPL0", "--penetration", 0.04)
+SHALLOW = ("--rules", "1D S17 SPL0", "--penetration", 0.1)
 
 # Betting correlation, insurance correlation and playing efficiency, from
 # blackjackapprenticeship.com/resources/card-counting-systems/.
@@ -127,13 +131,68 @@ def test_the_top_indices_leave_basic_strategy_at_a_neutral_count(plays, game):
 
 
 def test_one_depth_of_the_model_is_the_exact_counted_shoe():
-    """A cut card at 3 starts rounds at depths 0, 1 and 2; a running count of 2 needs the last."""
+    """A cut card at 4 starts rounds at depths 0 and 3; a running count of 3 needs the last."""
     shoe = bj.Shoe.decks(1)
     game = bj.Game("S17 SPL0", shoe)
-    chart, row = game.chart(), bj.edge_by_count(game, "ko", penetration=3 / 52)[2]
-    counted = bj.Game(game.rules, shoe.at_count("ko", running=2, remaining=50))
+    chart, row = game.chart(), bj.edge_by_count(game, "ko", penetration=4 / 52)[3]
+    counted = bj.Game(game.rules, shoe.at_count("ko", running=3, remaining=49))
     assert row.ev == pytest.approx(counted.ev(chart), abs=1e-12)
-    assert row.frequency == pytest.approx(24 / 52 * 23 / 51 / 3)
+    assert row.frequency == pytest.approx(24 / 52 * 23 / 51 * 22 / 50 / (1 + 5.4))
+
+
+def test_the_round_off_the_top_has_its_weight_in_one_deck():
+    game, ramp = bj.Game("1D H17 NDAS"), "0=1 1=2 2=4"
+    edge = bj.edge_by_count(game, penetration=0.5)
+    run = bj.simulate(game, 10**6, "basic", 1, cut_card=26, system="hi-lo", ramp=ramp)
+    [at_zero] = (row for row in run.by_count.records if row["count"] == 0)
+    assert edge[0].frequency == pytest.approx(at_zero["frequency"], abs=0.015)
+    assert edge.ramp(ramp).average_bet == pytest.approx(run.average_bet, rel=0.06)
+
+
+@pytest.mark.parametrize("deck_step", [0, 0.5])
+def test_no_choice_comes_back_and_every_index_is_worth_something(deck_step, tmp_path):
+    plays = bj.indices("1D H17 SPL1", deck_step=deck_step)
+    assert all(each.worth > 0 for each in plays.indices)
+    for _, steps in groupby(sorted(plays.indices), key=lambda each: each[:3]):
+        steps = list(steps)
+        choices = [steps[0].below, *(each.at_or_above for each in steps)]
+        assert len(set(choices)) == len(choices)
+    assert {plays.at(count)["hard 11", "T"][0] for count in range(20)} == {"D"}
+    plays.save(tmp_path / "plays.csv")
+    assert bj.IndexChart.read(tmp_path / "plays.csv").indices == plays.indices
+
+
+@given(arrays(float, st.tuples(st.integers(1, 5), st.just(3)), elements=st.integers(-4, 4)))
+def test_steady_choices_are_the_best_that_never_come_back(values):
+    def is_steady(choices):
+        return len(list(groupby(choices))) == len(set(choices))
+
+    def total(choices):
+        return values[range(len(values)), choices].sum()
+
+    found = steady_choices(values, (0, 1, 2)).tolist()
+    rivals = filter(is_steady, product(range(3), repeat=len(values)))
+    assert is_steady(found) and total(found) == max(map(total, rivals))
+
+
+def test_insurance_is_a_decision_too(tmp_path):
+    decision = bj.decision_by_count("1D SPL0", "Insurance", "A", penetration=0.5)
+    assert decision.indices == bj.indices("1D SPL0", penetration=0.5)["insurance"]
+    [index] = decision.indices
+    for row in decision.to_records():
+        if row["frequency"] > 1e-4:
+            assert (row["ev_insure"] > 0) == (row["count"] >= index.index)
+    assert [line.get_label() for line in decision.plot().axes[0].lines][:2] == ["Decline", "Insure"]
+    with pytest.raises(InputError, match="only against an A"):
+        bj.decision_by_count("1D", "insurance", "T")
+
+
+def test_risk_gives_the_variance_at_a_count_without_the_distribution(cli):
+    asked = ("risk", "--rules", "1D SPL2", "--at-count", "hi-lo", 2, 40)
+    ran = cli(*asked, "--format", "csv")
+    game = bj.Game("SPL2", bj.Shoe.decks(1).at_count("hi-lo", running=2, remaining=40))
+    assert float(rows_of(ran)[1]["value"]) == bj.variance(game) and "left out" in ran.stderr
+    assert cli(*asked, "--rounds", 10).status == 2
 
 
 def test_a_flat_bet_on_a_fixed_chart_wins_what_the_full_shoe_does(edge, game):
@@ -162,8 +221,9 @@ def test_the_model_of_indices_is_close_to_the_simulator():
     assert gain == pytest.approx(sum(each.worth for each in plays.indices), rel=0.1)
     # The cut card costs both strategies about the same, which the model leaves out.
     runs = [bj.simulate(game, 2 * 10**7, each, 1, cut_card=21) for each in (plays, "basic")]
-    assert gain == pytest.approx(runs[0].ev - runs[1].ev, abs=2 * runs[0].stderr)
-    assert gain > 4 * runs[0].stderr
+    error = math.hypot(*(run.stderr for run in runs))
+    assert gain == pytest.approx(runs[0].ev - runs[1].ev, abs=2.5 * error)
+    assert gain > 5 * error
 
 
 def test_a_ramps_figures_follow_their_definitions(edge):
@@ -240,10 +300,10 @@ def test_indices_belong_to_their_count(plays, game):
 
 def test_progress_runs_to_its_end():
     shares = []
-    bj.indices("1D SPL1", penetration=0.04, progress=shares.append)
+    bj.indices("1D SPL1", penetration=0.1, progress=shares.append)
     assert shares == sorted(set(shares)) and shares[-1] == 1 and len(shares) > 2
     with pytest.raises(bj.InputError, match="progress"):
-        bj.indices("1D SPL1", penetration=0.04, progress=True)
+        bj.indices("1D SPL1", penetration=0.1, progress=True)
 
 
 def rows_of(ran):
@@ -264,7 +324,7 @@ def test_saved_indices_are_simulated_and_priced(cli, file):
     assert figures["ev"] == bj.simulate("1D S17 SPL0", 10**4, saved, 1, cut_card=26, ramp=RAMP).ev
 
     ran = cli("count", "bets", *SHALLOW, "--strategy", file, "--ramp", RAMP, "--format=csv")
-    edge = bj.edge_by_count("1D S17 SPL0", strategy=saved, penetration=0.04)
+    edge = bj.edge_by_count("1D S17 SPL0", strategy=saved, penetration=0.1)
     assert float(rows_of(ran)[0]["win_rate"]) == edge.ramp(RAMP).win_rate
 
 

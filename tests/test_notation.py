@@ -151,3 +151,21 @@ def test_any_text_is_read_or_refused(read):
     for _ in range(3000):
         with suppress(InputError):
             str(read("".join(chance.choices(pieces, k=chance.randint(1, 6)))))
+
+
+@pytest.mark.parametrize(
+    ("words", "tokens"),
+    [
+        ("Single deck, BJ 6:5", "1D 6:5"),
+        ("double-deck S17", "2D S17"),
+        ("vegas strip", "vegas-strip"),
+    ],
+)
+def test_rules_in_common_phrases(words, tokens):
+    assert Rules.parse(words) == Rules.parse(tokens)
+
+
+def test_shorthand_given_to_the_constructor_is_pointed_to_parse():
+    for make in (lambda: Rules("6D H17"), lambda: Rules(blackjack_pays="6:5")):
+        with pytest.raises(ValueError, match=r"Rules\.parse"):
+            make()

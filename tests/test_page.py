@@ -77,7 +77,7 @@ def test_a_click_shows_every_ev_and_the_hands_behind_it(page):
     ]
     assert all(signed(ev, 4) in shown for each in evs for ev in each.values())
     assert "Surrender, else hit" in shown
-    assert ("6+T" in shown, "7+9" in shown, "8+8" in shown) == (True, True, False)
+    assert ("T+6" in shown, "9+7" in shown, "8+8" in shown) == (True, True, False)
 
 
 def test_every_cell_opens_and_fits_its_panel(page):

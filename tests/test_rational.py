@@ -149,11 +149,11 @@ def test_running_out():
 @pytest.mark.parametrize(
     ("question", "mend"),
     [
-        (lambda: RationalGame("1D").hand("88", "T"), "SPL0 or a smaller shoe"),
-        (lambda: RationalGame("6D").ev(), "SPL0 or a smaller shoe"),
+        (lambda: RationalGame("1D").hand("88", "T"), "SPL0, a smaller shoe"),
+        (lambda: RationalGame("6D").ev(), "SPL0, a smaller shoe"),
         (lambda: RationalGame("INF SPLINF").hand("88", "T"), "set a limit"),
         (lambda: RationalGame("INF SPL1000").hand("TT", "T"), "fewer splits"),
-        (lambda: RationalGame("6D", effort=0.001).hand("23", "2"), "raise effort"),
+        (lambda: RationalGame("6D", effort=0.001).hand("23", "2"), "higher effort"),
     ],
 )
 def test_too_large(question, mend):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import bjmath as bj
-from bjmath.cli import _COMMANDS
+from bjmath.cli import _COMMANDS, app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -57,3 +57,26 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def commands_under(parent):
+    for name in (name for name in parent if not name.startswith("-")):
+        yield from commands_under(parent[name])
+    if parent.default_command:
+        yield parent
+
+
+def test_no_option_rounds_a_fraction(cli):
+    """cyclopts rounds for a plain `int`, so each needs the converter of `Whole`."""
+    arguments = [
+        argument
+        for command in commands_under(app)
+        for argument in command.assemble_argument_collection()
+        if re.search(r"\bint\b", str(argument.hint))
+    ]
+    assert len(arguments) > 20
+    assert [argument.name for argument in arguments if not argument.parameter.converter] == []
+    ran = cli("simulate", "--cut-card", 0.75)
+    assert ran.status == 2
+    assert re.fullmatch(r"bjmath: .*--cut-card.* a whole number, not '0.75'\n", ran.stderr)
+    assert cli("hand", "T6", "T", "--at-count", "hi-lo", 2, 3.5).status == 2

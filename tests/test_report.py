@@ -18,8 +18,9 @@ from bjmath.model.result import Listing
 from bjmath.report import plots
 from bjmath.report.findings import Findings
 from bjmath.report.folder import report_files
-from bjmath.report.grid import USUAL_AXES, grid_games
+from bjmath.report.grid import grid_games
 from bjmath.report.page import page
+from bjmath.report.tables import two_card_evs
 from bjmath.report.wording import rules_in_words
 
 ROOT = Path(__file__).parent.parent
@@ -138,7 +139,7 @@ def test_a_grid_writes_each_chart_and_an_index(cli):
 
 
 def test_the_usual_grid():
-    assert len(grid_games("DOA", USUAL_AXES)) == 24
+    assert len(grid_games("DOA", None)) == 24
 
 
 def test_a_grid_is_the_same_in_another_process():
@@ -164,3 +165,18 @@ def test_a_bad_grid_gives_one_line_and_no_file(options, message, cli):
     status, _, stderr = cli("grid", *options)
     assert (status, stderr.count("\n"), list(Path().iterdir())) == (2, 1, [])
     assert message in stderr
+
+
+@pytest.mark.parametrize(
+    ("rules", "games"), [("", 24), ("6D S17", 4), ("ENHC", 12), ("european", 1), ("simple21", 1)]
+)
+def test_the_usual_grid_keeps_what_the_rules_say(rules, games):
+    found = [each for each, _ in grid_games(rules, None)]
+    assert len(found) == games and all(each.changed(rules) == each for each in found)
+
+
+def test_every_file_spells_a_hand_one_way():
+    game = bj.Game("1D S17")
+    assert game.hand("26A", "T").hand == "A+6+2"
+    two_cards = {row["hand"] for row in game.exceptions().to_records() if len(row["hand"]) == 3}
+    assert two_cards and two_cards <= {row["hand"] for row in two_card_evs(game).to_records()}

@@ -14,7 +14,15 @@ from typing import IO, TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, Format, GameOptions, check_output, notice, read_strategy
+from bjmath.cli.options import (
+    USUAL_GAME,
+    Format,
+    GameOptions,
+    Whole,
+    check_output,
+    notice,
+    read_strategy,
+)
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.files import writing
@@ -52,7 +60,7 @@ def batch(
     order: str | None = None,
     random: str | None = None,
     depth: list[str] | None = None,
-    seed: int | None = None,
+    seed: Whole | None = None,
     format: Format | None = None,
     output: Path | None = None,
     resume: bool = False,

@@ -14,6 +14,7 @@ from bjmath.cli.options import (
     OutputOptions,
     Plot,
     StrategyName,
+    Whole,
     check_plot,
     read_counting_strategy,
     read_strategy,
@@ -83,7 +84,7 @@ def removal(
 def systems(
     *,
     system: list[str] | None = None,
-    remaining: int | None = None,
+    remaining: Whole | None = None,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
@@ -99,7 +100,7 @@ def systems(
 @count.command(sort_key=2)
 def indices(
     *,
-    top: int | None = None,
+    top: Whole | None = None,
     save: Path | None = None,
     counting: Counting = _USUAL,
     game: GameOptions = USUAL_GAME,
@@ -135,7 +136,7 @@ def decision(
     """One decision's EVs at each count.
 
     Args:
-        row: A chart's row, such as "hard 16" or "pair T".
+        row: A chart's row, such as "hard 16" or "pair T", or insurance.
         up: The dealer's up-card.
     """
     check_plot(plot)
@@ -162,7 +163,7 @@ def edge(
 def bets(
     *,
     ramp: str | None = None,
-    spread: int | None = None,
+    spread: Whole | None = None,
     bankroll: float | None = None,
     strategy: CountingStrategy = "basic",
     counting: Counting = _USUAL,

@@ -3,22 +3,35 @@
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
 
 import bjmath as bj
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, quoted
 from bjmath.model.export import to_csv, to_json
 from bjmath.model.files import write_files
 from bjmath.model.questions import resolve
-from bjmath.model.result import Result
+from bjmath.model.result import CONTEXT_COLUMNS, Result
 
 if TYPE_CHECKING:
     from bjmath.game import Strategy
 
+
+def _whole(_: type, tokens: Sequence[Token]) -> int:
+    """cyclopts would round 0.75 to 1."""
+    text = tokens[-1].value
+    with suppress(ArithmeticError):
+        if abs(number := Decimal(text)) < 10**30 and number == int(number):
+            return int(number)
+    raise InputError(f"it takes a whole number, not {quoted(text)}")
+
+
+Whole = Annotated[int, Parameter(converter=_whole)]
 Format = Literal["table", "csv", "json"]
 
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
@@ -46,7 +59,7 @@ class ShoeOptions:
     remove: str | None = None
     """Cards that have left the shoe before the round, such as "5 5 A"."""
 
-    at_count: tuple[str, float, int] | None = None
+    at_count: tuple[str, float, float] | None = None
     """A shoe known by its count: the system, the running count and the cards left (hi-lo 6 156)."""
 
     def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
@@ -54,7 +67,7 @@ class ShoeOptions:
         shoe = shoe.without(self.remove or "")
         if self.at_count:
             system, running, remaining = self.at_count
-            shoe = shoe.at_count(system, running=running, remaining=remaining)
+            shoe = shoe.at_count(system, running=running, remaining=remaining)  # type: ignore[arg-type]
         return rules, shoe
 
 
@@ -96,7 +109,7 @@ class OutputOptions:
     ) -> None:
         """Write `results`; in a table, `shown` takes their place if it is given.
 
-        `columns` is the header of a CSV that has no rows.
+        `columns` are the result's own, for the header of a CSV that has no rows.
         """
         file = io.StringIO() if self.output else sys.stdout
         if self.chosen_format == "table":
@@ -105,7 +118,7 @@ class OutputOptions:
             draw(shown or results, file)
         elif self.chosen_format == "csv":
             records = [record for result in results for record in result.to_records()]
-            file.write(to_csv(records, columns))
+            file.write(to_csv(records, [*columns, *CONTEXT_COLUMNS] if columns else ()))
         else:
             file.write(to_json(results))
         if self.output and isinstance(file, io.StringIO):

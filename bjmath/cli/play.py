@@ -3,7 +3,7 @@
 import re
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, GameOptions, read_strategy
+from bjmath.cli.options import USUAL_GAME, GameOptions, Whole, read_strategy
 from bjmath.cli.playing.terms import Terms, dollars
 from bjmath.model.errors import InputError
 
@@ -18,11 +18,11 @@ def play(
     bankroll: float | None = None,
     stake: float = 1,
     goal: float | None = None,
-    rounds: int | None = None,
+    rounds: Whole | None = None,
     auto: bool = False,
     strategy: str | None = None,
-    cut_card: int | None = None,
-    seed: int | None = None,
+    cut_card: Whole | None = None,
+    seed: Whole | None = None,
     order: str = "",
     game: GameOptions = USUAL_GAME,
 ) -> None:

@@ -62,20 +62,19 @@ def grid(
 
     Args:
         rules: What the games share: shorthand or a preset's name.
-        vary: One topic's choices, such as "H17 S17"; repeatable. By default, 24 common games.
+        vary: One topic's choices, such as "H17 S17"; repeatable. By default, up to 24 games.
         output: The folder.
         format: How to print the index.
     """
-    base, cards = shoe.resolve(rules)
-    from bjmath.report.grid import USUAL_AXES, chart_grid, grid_games
+    _, cards = shoe.resolve(rules)
+    from bjmath.report.grid import chart_grid, grid_games
     from bjmath.report.terminal import progress_bar
 
     given = None if shoe == USUAL_SHOE else cards
-    axes = vary or (USUAL_AXES if given is None else USUAL_AXES[1:])
-    games = len(grid_games(base, axes, given))
+    games = len(grid_games(rules, vary, given))
     with workers.started() as (executor, threads), progress_bar("Charts", games) as advance:
         charts = chart_grid(
-            base, axes, shoe=given, executor=executor, threads=threads, progress=advance
+            rules, vary, shoe=given, executor=executor, threads=threads, progress=advance
         )
     files = charts.files()
     _write(output, files)

@@ -10,21 +10,25 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     StrategyName,
+    Whole,
     check_plot,
+    notice,
     read_strategy,
 )
 from bjmath.model.errors import InputError, whole_number
-from bjmath.model.result import Listing, Result
+from bjmath.model.result import Listing, Record, Result
+
+_TITLE = "One round"
 
 
 def risk(
     *,
     strategy: StrategyName = "composition",
-    rounds: int | None = None,
+    rounds: Whole | None = None,
     bankroll: float | None = None,
     goal: float | None = None,
     plot: Path | None = None,
-    seed: int = 0,
+    seed: Whole = 0,
     game: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
@@ -40,6 +44,7 @@ def risk(
     if goal is not None and bankroll is None:
         raise InputError("--goal is reached from a --bankroll: give that too")
     check_plot(plot)
+    from bjmath.risk.rounds import NoCardsToDeal
     from bjmath.risk.ruin import checked_bankroll
     from bjmath.risk.sessions import MOST_ROUNDS
 
@@ -48,13 +53,17 @@ def risk(
     if bankroll is not None:
         checked_bankroll(bankroll, goal)
     played, table = read_strategy(strategy), game.game()
-    odds = bj.outcomes(table, played, seed=seed)
+    try:
+        odds = bj.outcomes(table, played, seed=seed)
+    except NoCardsToDeal as error:
+        if rounds or bankroll or plot:
+            raise
+        notice(f"The distribution is left out: {error}.")
+        moments = _moments(table.ev(played), bj.variance(table, played), out)
+        return out.emit(Listing(_TITLE, moments, table.edge(played).context, ("Exact.",)))
 
     variance = odds.variance if odds.exact else bj.variance(table, played)
-    exact = {"ev": table.ev(played), "variance": variance}
-    exact["standard_deviation"] = math.sqrt(variance)
-    moments = [{"figure": name, "value": value} for name, value in exact.items()]
-    shown = [row | {"figure": str(row["figure"]).replace("_", " ")} for row in moments]
+    moments = _moments(table.ev(played), variance, out)
     derived: list[Result] = [] if rounds is None else [odds.after(rounds)]
     if plot:
         (derived[0] if derived else odds).plot(plot)
@@ -62,13 +71,18 @@ def risk(
         derived += [] if goal is None else [odds.goal(bankroll, goal)]
         derived += [odds.risk_of_ruin(bankroll), odds.kelly()]
 
-    title = "One round"
     if out.chosen_format == "table":
-        return out.emit(Listing(title, tuple(shown), odds.context, ("Exact.",)), odds, *derived)
+        return out.emit(Listing(_TITLE, moments, odds.context, ("Exact.",)), odds, *derived)
     chances = [
         {"figure": "probability", "value": chance, "stderr": odds.stderr.get(net, 0.0)}
         | {"net_win": net}
         for net, chance in odds.items()
     ]
-    rows = (*(row | {"stderr": 0.0} for row in moments), *chances)
-    return out.emit(Listing(title, rows, odds.context), *derived)
+    return out.emit(Listing(_TITLE, (*moments, *chances), odds.context), *derived)
+
+
+def _moments(ev: float, variance: float, out: OutputOptions) -> tuple[Record, ...]:
+    values = {"ev": ev, "variance": variance, "standard_deviation": math.sqrt(variance)}
+    if out.chosen_format == "table":
+        return tuple({"figure": k.replace("_", " "), "value": v} for k, v in values.items())
+    return tuple({"figure": k, "value": v, "stderr": 0.0} for k, v in values.items())

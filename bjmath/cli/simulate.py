@@ -16,6 +16,7 @@ from bjmath.cli.options import (
     USUAL_OUTPUT,
     GameOptions,
     OutputOptions,
+    Whole,
     notice,
     read_counting_strategy,
 )
@@ -31,8 +32,8 @@ from bjmath.model.result import Listing, Result
 if TYPE_CHECKING:
     from bjmath.sampling.rounds import Round
 
-Seed = Annotated[int | None, Parameter(help="One seed gives one result. By default a new one.")]
-Threads = Annotated[int | None, Parameter(help="By default, one for each core.")]
+Seed = Annotated[Whole | None, Parameter(help="One seed gives one result. By default a new one.")]
+Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]
 
 _STRATEGIES = ("composition", "basic", "mimic", "random")
 _USUAL_ROUNDS, _USUAL_VERBOSE_ROUNDS = "1_000_000", "10"
@@ -50,7 +51,7 @@ class Question:
     action: str | None = None
     """The hand's first action. By default, each in turn."""
 
-    total: int | None = None
+    total: Whole | None = None
     """Sample the dealer's final total from this starting total."""
 
     soft: bool = False
@@ -62,7 +63,7 @@ class Question:
     peeked: bool = False
     """The dealer is known not to have blackjack."""
 
-    player_total: int | None = None
+    player_total: Whole | None = None
     """The player's total, where the dealer's play depends on it."""
 
 
@@ -73,8 +74,8 @@ def simulate(
     *,
     rounds: str | None = None,
     strategy: list[str] | None = None,
-    seats: int | None = None,
-    cut_card: int | None = None,
+    seats: Whole | None = None,
+    cut_card: Whole | None = None,
     system: str | None = None,
     ramp: str | None = None,
     log: Path | None = None,
@@ -143,6 +144,8 @@ def simulate(
             executor=executor,
         )
     out.emit(run, *([run.by_count] if run.by_count else []))
+    if bets and not cut_card:
+        notice("With no --cut-card every round starts at a count of 0, so the bet never changes.")
     if run.interrupted:
         notice(f"bjmath: interrupted after {run.rounds:,} of {count:,} rounds")
     return INTERRUPTED if run.interrupted else 0

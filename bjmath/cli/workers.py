@@ -7,13 +7,14 @@ from dataclasses import dataclass
 
 from cyclopts import Parameter
 
+from bjmath.cli.options import Whole
 from bjmath.parallel import thread_count
 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class WorkerOptions:
-    threads: int | None = None
+    threads: Whole | None = None
     """How many chunks of work run at once. By default, as suits the cores or the cluster."""
 
     scheduler: str | None = None

@@ -62,7 +62,8 @@ def edge_by_count(
         won[level] += winnings
         chance[level] += source.weights(COUNTS[:1])[0]
 
-    frequency = np.bincount(levels_at(every_depth).ravel(), depths.chances(every_depth).ravel())
+    starts = depths.chances(every_depth) * len(every_depth) * depths.shares[:, None]
+    frequency = np.bincount(levels_at(every_depth).ravel(), starts.ravel())
     met = np.flatnonzero(chance)
     evs = np.interp(np.arange(len(counts)), met, won[met] / chance[met])
     variances = _variances(depths, charts, levels, frequency)

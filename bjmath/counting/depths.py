@@ -1,4 +1,4 @@
-"""The model of a shoe's life: a round is as likely to start at one depth as at any other."""
+"""The model of a shoe's life: one round starts at the top, and the rest at any depth alike."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ Progress = Callable[[float], object]
 FEWEST_CARDS_LEFT = 13
 _SAMPLED_DEPTHS = 18
 _RARE_STATE = 1e-9
+_CARDS_A_ROUND = 5.4  # for one player and the dealer
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,17 @@ class Depths:
         return max(round(self.penetration * self.size), 1)
 
     @property
+    def shares(self) -> np.ndarray:
+        """The share of rounds that start at each depth before the cut card."""
+        # A round stands for the depths within half a round of it, and the first is always at 0.
+        rounds = (np.arange(self.cut_card) > _CARDS_A_ROUND / 2) / _CARDS_A_ROUND
+        rounds[0] = 1
+        return rounds / rounds.sum()
+
+    @property
     def sampled(self) -> list[int]:
         steps = min(_SAMPLED_DEPTHS, self.cut_card)
-        return [int((step + 0.5) * self.cut_card / steps) for step in range(steps)]
+        return np.searchsorted(self.shares.cumsum(), (np.arange(steps) + 0.5) / steps).tolist()
 
     @property
     def tags(self) -> tuple[int, ...]:

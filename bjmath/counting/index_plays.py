@@ -7,14 +7,15 @@ import numpy as np
 
 from bjmath.counting.decisions import MORE_CARDS, TWO_CARDS, Decisions, decisions_by_count
 from bjmath.counting.depths import Depths, Progress
+from bjmath.counting.thresholds import steady_choices
 from bjmath.game import Game, as_game, context_of
-from bjmath.model.actions import ACTIONS, DOUBLE, HIT, SPLIT, STAND, SURRENDER
-from bjmath.model.cards import RANKS
+from bjmath.model.actions import ACTIONS, HIT, STAND
+from bjmath.model.cards import RANKS, parse_card, rank_of
 from bjmath.model.chart import PLACES, ROWS, Chart, Place, place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
-from bjmath.model.result import Listing
+from bjmath.model.result import Listing, Record
 
 _WORTHLESS = 1e-15
 
@@ -41,7 +42,7 @@ def indices(
     decisions, chart = decisions_by_count(depths, progress), game.chart()
     found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart)]
     if game.rules.offers_insurance:
-        found += _insurance_indices(decisions)
+        found += _Insurance(decisions).indices(chart)
     found.sort(key=lambda each: -(each.worth or 0))
     context = context_of(game, "basic", str(depths))
     return IndexChart(
@@ -70,22 +71,24 @@ def decision_by_count(
 ) -> DecisionByCount:
     """The EVs behind one cell's indices. The options are those of `indices`.
 
-    Stand and hit are averaged over all the row's hands, the rest over its two-card hands.
+    Stand and hit are averaged over all the row's hands, the rest over its two-card hands. The row
+    may also be "insurance", whose EV is for each unit bet on it.
     """
-    game, place = as_game(game), place_of((row, up))
+    game, is_insurance = as_game(game), isinstance(row, str) and row.lower() == INSURANCE
+    place = (INSURANCE, rank_of(parse_card(up))) if is_insurance else place_of((row, up))
+    if is_insurance and not (place[1] == "A" and game.rules.offers_insurance):
+        raise InputError("insurance is offered only against an A that can make a blackjack")
     depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
-    cell = _Cell(decisions_by_count(depths, progress), place)
-    if not len(cell.counts):
+    decisions = decisions_by_count(depths, progress)
+    cell = _Insurance(decisions) if is_insurance else _Cell(decisions, place)
+    if not (rows := cell.rows()):
         raise InputError(f"no unsplit hand has a choice to make with {place[0]} against {place[1]}")
-    weights = cell.weights.sum(axis=1)
-    rows = [
-        {"count": count, "frequency": float(weights[level])}
-        | {f"ev_{action}": ev for action, ev in cell.evs(level).items()}
-        | {"best": str(ACTIONS[cell.actions[level]])}
-        for level, count in enumerate(cell.counts.tolist())
-    ]
     found = tuple(cell.indices(game.chart()))
-    notes = tuple(f"From {e.index:+d} up, the {e.decision} is {e.at_or_above}" for e in found)
+    notes = tuple(
+        f"From {each.index:+d} up, the {'choice' if is_insurance else each.decision} is "
+        f"{each.at_or_above}"
+        for each in found
+    )
     title = f"{place[0].capitalize()} against {place[1]}, by count"
     context = context_of(game, "composition", str(depths))
     return DecisionByCount(title, tuple(rows), context, notes, found, depths.method.kind)
@@ -101,15 +104,23 @@ class _Cell:
         self.counts = np.array(decisions.counts)[arises]
         self.weights, returns = decisions.weights[where][arises], decisions.returns[where][arises]
         self._two, self._more = returns[:, TWO_CARDS], returns[:, MORE_CARDS]
-        self._plain = (self._two + self._more)[:, : HIT + 1].argmax(axis=1)
+        self._fallbacks = steady_choices(self._two + self._more, (STAND, HIT))
 
-        rivals = self._two.copy()
-        rivals[np.arange(len(rivals)), STAND + HIT - self._plain] = -np.inf
-        self.actions = np.where(self.weights[:, TWO_CARDS] > 0, rivals.argmax(axis=1), self._plain)
-        splits = (self.actions != DOUBLE) & (rivals[:, :SURRENDER].argmax(axis=1) == SPLIT)
-        self._fallbacks = np.where(splits, SPLIT, self._plain)
+        # Where the action is to stand or hit, it is so for hands of every length.
+        rivals, has_two = self._two.copy(), self.weights[:, TWO_CARDS] > 0
+        rivals[np.arange(len(rivals)), STAND + HIT - self._fallbacks] = -self.weights.sum()
+        candidates = {*self._fallbacks.tolist(), *rivals[has_two].argmax(axis=1).tolist()}
+        self._actions = steady_choices(rivals, sorted(candidates))
 
-    def evs(self, level: int) -> dict[str, float]:
+    def rows(self) -> list[Record]:
+        return [
+            {"count": count, "frequency": float(self.weights[level].sum())}
+            | {f"ev_{action}": ev for action, ev in self._evs(level).items()}
+            | {"best": str(ACTIONS[self._actions[level]])}
+            for level, count in enumerate(self.counts.tolist())
+        ]
+
+    def _evs(self, level: int) -> dict[str, float]:
         both = self._two[level] + self._more[level]
         two_cards, every = self.weights[level, TWO_CARDS], self.weights[level].sum()
         weights = [every, every, *[two_cards] * (len(ACTIONS) - 2)]
@@ -122,7 +133,7 @@ class _Cell:
     def indices(self, chart: Chart) -> Iterator[Index]:
         usual = chart.cell(*self._place)
         for decision, best, chart_says in (
-            ("action", self.actions, usual.action),
+            ("action", self._actions, usual.action),
             ("fallback", self._fallbacks, usual.fallback or usual.action),
         ):
             agrees = best == ACTIONS.index(chart_says)
@@ -130,9 +141,9 @@ class _Cell:
             for level, beyond, replaced in _changes(best, agrees + frequency):
                 without = np.where(beyond, replaced, best)
                 play = (
-                    (without, self._fallbacks) if decision == "action" else (self.actions, without)
+                    (without, self._fallbacks) if decision == "action" else (self._actions, without)
                 )
-                worth = self._value(self.actions, self._fallbacks) - self._value(*play)
+                worth = self._value(self._actions, self._fallbacks) - self._value(*play)
                 if decision == "action" or worth > _WORTHLESS:
                     below, above = (str(ACTIONS[each]) for each in best[level - 1 : level + 1])
                     yield Index(
@@ -157,11 +168,30 @@ def _changes(best: np.ndarray, preference: np.ndarray) -> Iterator[tuple[int, np
         yield level, run == run[outer], best[inner]
 
 
-def _insurance_indices(decisions: Decisions) -> Iterator[Index]:
-    gain, offered = decisions.insurance[decisions.insurance[:, 1] > 0].T
-    counts = np.array(decisions.counts)[decisions.insurance[:, 1] > 0]
-    insures, words = (gain > 0) * 1, ("decline", "insure")
-    for level, beyond, _ in _changes(insures, (insures == 0) + offered):
-        below, above = (words[each] for each in insures[level - 1 : level + 1])
-        worth = float(abs(gain[beyond].sum()))
-        yield Index(INSURANCE, "A", INSURANCE, int(counts[level]), below, above, worth)
+class _Insurance:
+    """Whether to insure, at each count at which it is offered."""
+
+    _WORDS = ("decline", "insure")
+
+    def __init__(self, decisions: Decisions) -> None:
+        arises = decisions.insurance[:, 1] > 0
+        self._counts = np.array(decisions.counts)[arises].tolist()
+        self._gain, self._offered = decisions.insurance[arises].T
+        self._insures = steady_choices(np.outer(self._gain, [0, 1]), (0, 1))
+
+    def rows(self) -> list[Record]:
+        evs = 2 * self._gain / self._offered
+        columns = (self._counts, self._offered.tolist(), evs.tolist(), self._insures.tolist())
+        return [
+            {"count": count, "frequency": offered, "ev_decline": 0.0, "ev_insure": ev}
+            | {"best": self._WORDS[insures]}
+            for count, offered, ev, insures in zip(*columns, strict=True)
+        ]
+
+    def indices(self, _: Chart) -> Iterator[Index]:
+        for level, beyond, _replaced in _changes(
+            self._insures, (self._insures == 0) + self._offered
+        ):
+            below, above = (self._WORDS[each] for each in self._insures[level - 1 : level + 1])
+            worth = float(abs(self._gain[beyond].sum()))
+            yield Index(INSURANCE, "A", INSURANCE, self._counts[level], below, above, worth)

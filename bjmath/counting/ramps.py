@@ -68,7 +68,7 @@ class RampWorth(Result):
         return [{"figure": name.replace("_", " "), "value": value} for name, value in figures]
 
     def _remarks(self) -> list[str]:
-        return ["Modelled estimates for one round; `bjmath simulate --ramp` checks them."]
+        return ["Modelled, for one round. The ev of `bjmath simulate --ramp` checks the win rate."]
 
 
 @dataclass(frozen=True, repr=False)

@@ -26,7 +26,7 @@ from bjmath.engine.paths import follow
 from bjmath.engine.tables import BLACKJACK, BUST, UNSPLIT
 from bjmath.model.actions import ACTIONS, HIT, SPLIT, STAND, Action
 from bjmath.model.answers import best_action
-from bjmath.model.cards import RANKS, format_cards
+from bjmath.model.cards import RANKS, format_hand
 from bjmath.model.chart import PLACES, ROWS, Chart, Place, describe_row
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record
@@ -187,7 +187,7 @@ def exceptions(best: Analysis, basic: Analysis) -> Iterator[Record]:
         weight = (deal.stake if best.tables.peeks and not early else deal.dealt)[hand, up]
         if 1e-13 * weight < ahead < np.inf:
             yield {
-                "hand": format_cards(cards_of(hand)),
+                "hand": format_hand(cards_of(hand)),
                 "row": ROWS[best.tables.chart_row[hand]],
                 "up": RANKS[up],
                 "chart": str(ACTIONS[usual]),

@@ -62,9 +62,7 @@ def hand_of(cards: Cards) -> int:
 
 
 def cards_of(hand: int) -> Cards:
-    """A hand's cards: aces, then the rest from the highest down."""
-    order = np.roll(np.arange(N_RANKS)[::-1], 1)
-    return tuple(np.repeat(RANK_PIPS[order], COUNTS[hand, order]).tolist())
+    return tuple(np.repeat(RANK_PIPS, COUNTS[hand]).tolist())
 
 
 @lru_cache(maxsize=256)

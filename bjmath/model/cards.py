@@ -63,6 +63,11 @@ def format_cards(cards: Iterable[int]) -> str:
     return "+".join(map(rank_of, cards))
 
 
+def format_hand(cards: Iterable[int]) -> str:
+    """One spelling for every order of the cards: aces, then the rest from the highest down."""
+    return format_cards(sorted(cards, key=lambda card: (card != ACE, -card)))
+
+
 def tally(cards: Cards) -> tuple[int, ...]:
     """How many of each rank, aces first."""
     return tuple(cards.count(card) for card in range(ACE, TEN + 1))

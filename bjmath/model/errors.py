@@ -1,6 +1,7 @@
 """The errors that bjmath raises, and the checks that most inputs need."""
 
 import math
+from fractions import Fraction
 from numbers import Integral, Real
 
 
@@ -17,7 +18,7 @@ def quoted(value: object) -> str:
     if isinstance(value, int) and abs(value) > 10**30:
         return "a number of over 30 digits"
     try:
-        text = repr(value)
+        text = str(value) if isinstance(value, Fraction) else repr(value)
     except ValueError:  # Python will not write out a number of thousands of digits.
         return f"a huge {type(value).__name__}"
     text = " ".join(line.strip() for line in text[:1000].splitlines())

@@ -1,9 +1,11 @@
 """Strategies that depend on the count: a chart with indices, and a bet ramp."""
 
+import math
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model.chart import Chart, place_of, save_strategy
@@ -57,6 +59,7 @@ class IndexChart(Result):
 
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
+        _require_count(count)
         codes = {}
         for place in {(each.hand, each.up) for each in self.indices if each.hand != INSURANCE}:
             cell = self.chart.cell(*place)
@@ -73,6 +76,7 @@ class IndexChart(Result):
         return charts
 
     def insures(self, count: int) -> bool:
+        _require_count(count)
         return self._decide((INSURANCE, "A"), INSURANCE, count) == "insure"
 
     def top(self, most: int) -> "IndexChart":
@@ -121,6 +125,11 @@ class IndexChart(Result):
 
     def _rows(self) -> list[Record]:
         return [each._asdict() for each in self.indices]
+
+
+def _require_count(count: object) -> None:
+    if not isinstance(count, Real) or math.isnan(count):
+        raise InputError(f"a count is a number, not {quoted(count)}")
 
 
 def checked_top(most: object) -> int:

@@ -11,6 +11,7 @@ from bjmath.model.cards import (
     Cards,
     CardsLike,
     format_cards,
+    format_hand,
     hand_total,
     parse_card,
     parse_cards,
@@ -163,7 +164,7 @@ class HandQuestion:
         left_out = FrozenMap((act, RUNS_OUT) for act in ACTIONS if act in evs and act not in kept)
         given = "the dealer has no blackjack" if after_peek else "before any peek"
         context = Context(self.rules, self.shoe, strategy, given)
-        hand, up = format_cards(self.cards), rank_of(self.up)
+        hand, up = format_hand(self.cards), rank_of(self.up)
         return HandEVs(hand, up, kept, context, left_out, insurance)
 
 

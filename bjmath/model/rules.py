@@ -83,6 +83,11 @@ class Rules:
     """The dealer's blackjack beats all else (DBJ), or is a plain 21 (DBJ21) to every hand but a
     PBJ blackjack."""
 
+    def __new__(cls, *text: object, **_: object) -> "Rules":
+        if text:
+            raise InputError(f"Rules takes keywords: write Rules.parse({quoted(text[0])})")
+        return super().__new__(cls)
+
     def __post_init__(self) -> None:
         for field in fields(self):
             value = getattr(self, field.name)
@@ -154,6 +159,10 @@ class Rules:
 
 
 def _payout(value: Real | Fraction) -> Fraction:
+    if isinstance(value, str):
+        raise InputError(
+            f"blackjack_pays is a number, such as 1.2: Rules.parse reads {quoted(value)}"
+        )
     number = positive_number(value, "the blackjack payout", most=1000)
     # Through text, so that 1.2 is 6/5 and not the nearest binary fraction.
     payout = value if isinstance(value, Fraction) else Fraction(str(number))

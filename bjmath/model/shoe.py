@@ -93,16 +93,20 @@ class Shoe:
         The running count is the sum of the tags of the cards dealt from this shoe.
         """
         if self.count or self.size > MOST_COUNTED_CARDS:
-            raise InputError(f"a count needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
+            raise InputError(
+                f"a count needs a known shoe of at most {MOST_COUNTED_CARDS} cards, not: {self}"
+            )
+        if not isinstance(running, Real):
+            raise InputError(f"the running count is a number, not {quoted(running)}")
         system = System.of(system)
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
-        in_range = isinstance(running, Real) and abs(running) < 10**6
+        in_range = abs(running) < 10**6
         count = KnownCount(system, round(running * system.scale) if in_range else 0, dealt)
         is_exact = in_range and count.whole_running / system.scale == running
         if not is_exact or not count.is_possible(self.counts):
             raise InputError(
-                f"no {dealt} cards of {self} have a {system} count of {quoted(running)}: "
-                "check the running count and the cards remaining"
+                f"with {dealt} cards of {self} dealt, the {system} count cannot be "
+                f"{quoted(running)}: check the running count and the cards remaining"
             )
         return self._with(count)
 

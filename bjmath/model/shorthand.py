@@ -61,6 +61,12 @@ _ALIASES = {
     "LSR": "LS",
     "ESR": "ES",
 }
+_PHRASES = {
+    r"single[\s-]*deck": "1D",
+    r"double[\s-]*deck": "2D",
+    r"infinite[\s-]*decks?": "INF",
+    r"BJ\s+(\d+[:/]\d+)": r"\1",
+} | {name.replace("-", r"\s+"): name for name in PRESETS if "-" in name}
 _AMBIGUOUS = {
     "DA": "DOA (double on any two cards) or DAS (double after a split)",
     "DD": "2D (double deck) or DOA (double down on any two cards)",
@@ -77,6 +83,8 @@ def read(text: str) -> dict[str, Any]:
         raise InputError(f"the rules are over {LONGEST:,} characters long")
     joined = re.sub(r"(?i)(\d)[\s-]*decks?\b", r"\1D", text)
     joined = re.sub(r"(?i)(\d)\s*(?::|to)\s*(\d)", r"\1:\2", joined)
+    for pattern, token in _PHRASES.items():
+        joined = re.sub(rf"(?i)(?<![^\s,]){pattern}(?![^\s,])", token, joined)
     words = re.findall(r"[^\s,]+", joined)
     presets = sorted({word.lower() for word in words} & PRESETS.keys())
     if len(presets) > 1:
@@ -124,6 +132,8 @@ def _complaint(token: str) -> str:
         return f"{token} reads two ways: write SPL{n} ({n} splits) or SPL{n - 1} ({n} hands)"
     if re.fullmatch(r"\d{1,3}", token):
         return f"{token} reads two ways: write {token}D (decks) or {token}:1 (blackjack payout)"
+    if match := re.fullmatch(r"D(\d{1,3})", token):
+        return f"unknown rule {quoted(token)}: did you mean {match[1]}D (decks), D9 or D10?"
     if token in _AMBIGUOUS:
         return f"{token} reads two ways: write {_AMBIGUOUS[token]}"
 

@@ -74,7 +74,7 @@ class Deck:
         if self.steps_left < 0:
             raise TooLargeError(
                 f"enumerating this in fractions takes over {self.budget:,.0f} steps: use a "
-                "smaller shoe or fewer splits (SPL0), raise effort, or ask Game"
+                "smaller shoe, or floating point (no --exact; in Python, Game or a higher effort)"
             )
 
     def require_small_enough_to_split(self) -> None:
@@ -83,7 +83,8 @@ class Deck:
         if shoes > MOST_SHOES_AFTER_SPLIT * self.effort:
             raise TooLargeError(
                 f"a shoe of {sum(self.full):,} cards is too large to enumerate a split in "
-                "fractions: use SPL0 or a smaller shoe, or ask Game"
+                "fractions: use SPL0, a smaller shoe, or floating point "
+                "(no --exact; in Python, Game)"
             )
 
 

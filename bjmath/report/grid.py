@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from bjmath.model.shoe import Shoe
 from bjmath.parallel import ordered_map, thread_count
 from bjmath.report.folder import chart_files, file_name
 
-USUAL_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
+_USUAL_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
 MOST_GAMES = 500
 # Each game in hand holds its own tables, so every core of a large machine would cost gigabytes.
 _USUAL_THREADS = 4
@@ -72,7 +72,7 @@ class ChartGrid(Result):
 
 def chart_grid(
     rules: Rules | str = "",
-    vary: Sequence[str] = USUAL_AXES,
+    vary: Sequence[str] | None = None,
     *,
     shoe: Shoe | None = None,
     executor: Executor | None = None,
@@ -82,7 +82,8 @@ def chart_grid(
     """The chart and edges of `rules` with each combination of the choices in `vary`.
 
     Each item of `vary` lists the choices on one topic, such as "H17 S17"; `+` joins tokens that
-    make one choice. `progress` is told how many games are done.
+    make one choice. By default the decks, soft 17, DAS and surrender vary, unless `rules` names
+    them. `progress` is told how many games are done.
     """
     require_callback(progress, "progress")
     games = grid_games(rules, vary, shoe)
@@ -98,10 +99,11 @@ def chart_grid(
 
 
 def grid_games(
-    rules: Rules | str, vary: Sequence[str], shoe: Shoe | None = None
+    rules: Rules | str, vary: Sequence[str] | None, shoe: Shoe | None = None
 ) -> list[tuple[Rules, Shoe]]:
     """The grid's distinct games, with the last topic changing fastest."""
     base = resolve(rules, shoe)[0]
+    vary = _usual_axes(rules, base, shoe) if vary is None else vary
     axes = [_choices(axis) for axis in ([vary] if isinstance(vary, str) else vary)]
     if (size := math.prod(map(len, axes))) > MOST_GAMES:
         raise InputError(f"that grid has {size:,} games: keep it to {MOST_GAMES}, or split it")
@@ -115,6 +117,21 @@ def grid_games(
         except InputError as error:
             raise InputError(f"the grid cannot have {quoted(change)}: {error}") from None
     return list(dict.fromkeys(games))
+
+
+def _usual_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]:
+    """Those that the shorthand and the shoe leave open, and whose choices all suit the rules."""
+    settled = {
+        *shorthand.read(rules if isinstance(rules, str) else ""),
+        *(["decks"] if shoe else []),
+    }
+    axes = []
+    for axis in _USUAL_AXES:
+        with suppress(InputError):
+            for choice in axis.split():
+                base.changed(choice)
+            axes += [axis] if settled.isdisjoint(shorthand.read(choice)) else []
+    return axes
 
 
 def solve(setup: tuple[Rules, Shoe]) -> Entry:

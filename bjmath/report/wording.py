@@ -65,7 +65,9 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
         words["Doubling"] += f", {'also' if rules.double_after_split else 'not'} after a split"
     words |= _splitting(rules)
     words["Surrender"] = _MEANINGS[rules.surrender]
-    words["Hole card"] = _MEANINGS[rules.hole_card]
+    words["Hole card"] = (
+        _MEANINGS[rules.hole_card] if rules.dealer_blackjack == "DBJ" else "No peek"
+    )
     pays = rules.blackjack_pays
     words["Blackjack"] = f"Pays {pays.numerator} to {pays.denominator}"
     if rules.charlie:

@@ -20,6 +20,10 @@ _ROUNDING = 1e-15
 _FEWEST_DEALS = 2_000
 
 
+class NoCardsToDeal(InputError):
+    """The estimated part of a distribution cannot be sampled from this shoe."""
+
+
 class _Sample(NamedTuple):
     nets: np.ndarray
     chances: np.ndarray
@@ -94,9 +98,9 @@ def _sample_resplits(
 ) -> _Sample:
     """Each split is dealt in proportion to the chance that it is resplit."""
     if game.shoe.count:
-        raise InputError(
+        raise NoCardsToDeal(
             "rounds of three or more hands are estimated by dealing, and a shoe known only by its "
-            "count has no cards to deal: use SPL1, or ask for the variance, which is exact"
+            "count has no cards to deal: use SPL1. The variance needs no dealing"
         )
     from bjmath.sampling.run import play
     from bjmath.sampling.seating import seat
@@ -104,9 +108,9 @@ def _sample_resplits(
     from bjmath.simulation.shuffling import MOST_CARDS
 
     if game.shoe.size > MOST_CARDS:
-        raise InputError(
+        raise NoCardsToDeal(
             "rounds of three or more hands are estimated by dealing, from at most "
-            f"{MOST_CARDS:,} cards: use INF or SPL1, or ask for the variance, which is exact"
+            f"{MOST_CARDS:,} cards: use INF or SPL1. The variance needs no dealing"
         )
     table = seat(game, strategy, seed=seed).setup
     net_wins, all_resplits = house_of(game.rules).net_wins, sum(each.chance for each in resplits)

@@ -11,7 +11,7 @@ import numpy as np
 from bjmath.game import Game, Strategy, as_game, strategy_name
 from bjmath.model.actions import ACTIONS, SURRENDER, Action
 from bjmath.model.answers import BLACKJACK
-from bjmath.model.cards import CardsLike, format_cards, parse_cards, rank_of
+from bjmath.model.cards import CardsLike, format_hand, parse_cards, rank_of
 from bjmath.model.dealing import checked_rounds, checked_seed
 from bjmath.model.errors import InputError, flag, require_callback
 from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
@@ -130,5 +130,5 @@ def sample_hand(
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
     given = f"{peek}, sampled with seed {setup.seed}"
     context = Context(game.rules, game.shoe, name, given)
-    hand_text, up_text = format_cards(asked.cards), rank_of(asked.up)
+    hand_text, up_text = format_hand(asked.cards), rank_of(asked.up)
     return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)

@@ -47,15 +47,15 @@ class Run(Result):
         return chosen / sum(self.histogram.values())
 
     @property
-    def win_rate(self) -> float:
+    def win_share(self) -> float:
         return self._share(1)
 
     @property
-    def push_rate(self) -> float:
+    def push_share(self) -> float:
         return self._share(0)
 
     @property
-    def loss_rate(self) -> float:
+    def loss_share(self) -> float:
         return self._share(-1)
 
     @property
@@ -74,8 +74,8 @@ class Run(Result):
         rows.append(row("standard_deviation", self.standard_deviation))
         if self.by_count:
             rows.append(row("average_bet", self.average_bet))
-        rates = {"win": self.win_rate, "push": self.push_rate, "loss": self.loss_rate}
-        rows += [row(f"{name}_rate", rate) for name, rate in rates.items()]
+        shares = {"win": self.win_share, "push": self.push_share, "loss": self.loss_share}
+        rows += [row(f"{name}_share", share) for name, share in shares.items()]
         played = self.rounds * len(self.seats)
         rows += [row("net_win", n / played, f"{net:g}") for net, n in self.histogram.items()]
         ends = self.dealer_totals.items()

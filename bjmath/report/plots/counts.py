@@ -6,19 +6,21 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from bjmath.counting.index_plays import DecisionByCount
 from bjmath.counting.ramps import EdgeByCount
-from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.actions import Action
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import graph, key, new_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.wording import signed
 
 _HEIGHT, _PANEL = 4.2, 2.3
-_LINES = {
+_LINES: dict[str, tuple[str, str]] = {
     Action.STAND: (ORANGE, "s"),
     Action.HIT: (BLUE, "o"),
     Action.DOUBLE: ("#3d8b5f", "^"),
     Action.SPLIT: ("#7d5ba6", "D"),
     Action.SURRENDER: (MUTED, "v"),
+    "insure": (BLUE, "o"),
+    "decline": (ORANGE, "s"),
 }
 
 
@@ -50,7 +52,7 @@ def crossing_evs(decision: DecisionByCount, *, title: str | None = None) -> Figu
     chosen = {row["best"] for row in rows}
     chosen |= {side for each in decision.indices for side in (each.below, each.at_or_above)}
     middle = max(rows, key=lambda row: row["frequency"])
-    by_value = sorted(ACTIONS, key=lambda action: -middle.get(f"ev_{action}", -9))
+    by_value = sorted(_LINES, key=lambda action: -middle.get(f"ev_{action}", -9))
     for action in (each for each in by_value if each in chosen or each in by_value[:2]):
         points = [(row["count"], row[f"ev_{action}"]) for row in rows if f"ev_{action}" in row]
         if points:
