@@ -300,10 +300,10 @@ def test_indices_belong_to_their_count(plays, game):
 
 def test_progress_runs_to_its_end():
     shares = []
-    bj.indices("1D SPL1", penetration=0.1, progress=shares.append)
+    bj.indices("1D SPL1", penetration=0.04, progress=shares.append)
     assert shares == sorted(set(shares)) and shares[-1] == 1 and len(shares) > 2
     with pytest.raises(bj.InputError, match="progress"):
-        bj.indices("1D SPL1", penetration=0.1, progress=True)
+        bj.indices("1D SPL1", penetration=0.04, progress=True)
 
 
 def rows_of(ran):

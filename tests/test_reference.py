@@ -78,5 +78,5 @@ def test_no_option_rounds_a_fraction(cli):
     assert [argument.name for argument in arguments if not argument.parameter.converter] == []
     ran = cli("simulate", "--cut-card", 0.75)
     assert ran.status == 2
-    assert re.fullmatch(r"bjmath: .*--cut-card.* a whole number, not '0.75'\n", ran.stderr)
+    assert re.fullmatch(r"bjmath: .*--cut-card.* a whole number, not '0.75'\..*\n", ran.stderr)
     assert cli("hand", "T6", "T", "--at-count", "hi-lo", 2, 3.5).status == 2

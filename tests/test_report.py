@@ -156,7 +156,7 @@ def test_a_grid_is_the_same_in_another_process():
         (["--vary", ""], "cannot vary"),
         (["--vary", "H17 X17"], "unknown rule"),
         (["--vary", "H17", "--vary", "S17"], "contradict"),
-        (["--rules", "ENHC"], "ENHC LS"),
+        (["--rules", "ENHC", "--vary", "NS LS"], "ENHC LS"),
         (["--shoe", "2D", "--vary", "1D 2D"], "overrides the decks"),
         (["--vary", " ".join(f"{n}D" for n in range(1, 502))], "keep it to 500"),
     ],

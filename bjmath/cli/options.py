@@ -28,7 +28,7 @@ def _whole(_: type, tokens: Sequence[Token]) -> int:
     with suppress(ArithmeticError):
         if abs(number := Decimal(text)) < 10**30 and number == int(number):
             return int(number)
-    raise InputError(f"it takes a whole number, not {quoted(text)}")
+    raise InputError(f"it takes a whole number, not {quoted(text)}.")
 
 
 Whole = Annotated[int, Parameter(converter=_whole)]
