@@ -107,4 +107,4 @@ class Depths:
                 progress((done + 1) / len(shares))
 
     def __str__(self) -> str:
-        return f"{self.method}, modelled with rounds spread evenly up to card {self.cut_card}"
+        return f"{self.method}, modelled for rounds that start before card {self.cut_card}"
