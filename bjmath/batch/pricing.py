@@ -1,8 +1,10 @@
 """The figures of one chunk of shoes, each by the cheapest route that is exact."""
 
 import threading
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
@@ -21,7 +23,11 @@ from bjmath.model.questions import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
+T = TypeVar("T")
+U = TypeVar("U")
+
 _ONE_SET_UP_AT_A_TIME = threading.Lock()
+_ABREAST = 4  # analyses in hand at once, at 2 MB each
 
 
 @dataclass(frozen=True)
@@ -63,13 +69,19 @@ class Pricer:
                 fast = _polynomial(self)
             easy = np.flatnonzero(fast.holds_for(counts) & self._covers(counts))
             found.update(zip(easy.tolist(), fast.evs(counts[easy]).tolist(), strict=True))
-        for row in range(len(counts)):
-            if row not in found:
-                try:
-                    found[row] = self._analysis(Source(counts[row])).ev()
-                except InputError as error:
-                    found[row] = error
+        others = [row for row in range(len(counts)) if row not in found]
+        for first in range(0, len(others), _ABREAST):
+            rows = others[first : first + _ABREAST]
+            found.update(zip(rows, self._general_evs(counts[rows]), strict=True))
         return [found[row] for row in range(len(counts))]
+
+    def _general_evs(self, counts: np.ndarray) -> list[float | InputError]:
+        """Python crawls on the caches that a kernel leaves, so all the shoes take each step."""
+        sources = [Source(row) for row in counts]
+        analyses = _each(self._analysis, sources)
+        _each(Analysis.prepare_splits, analyses)
+        _each(Analysis.choice, analyses)
+        return _each(Analysis.ev, analyses)
 
     def ev(self, shoe: Shoe) -> float:
         """Any shoe's EV, by the general engine."""
@@ -104,6 +116,17 @@ class Pricer:
             return Analysis(deal)
         unsplit, *after_split = _priorities(self)
         return Analysis(deal, unsplit, after_split.__getitem__ if after_split else None)
+
+
+def _each(step: Callable[[T], U], items: Sequence[T | InputError]) -> list[U | InputError]:
+    """What the step gives each item, or its error. An item that is an error stays one."""
+    results: list[U | InputError] = []
+    for item in items:
+        try:
+            results.append(item if isinstance(item, InputError) else step(item))
+        except InputError as error:
+            results.append(error)
+    return results
 
 
 def insurance_evs(counts: np.ndarray) -> np.ndarray:

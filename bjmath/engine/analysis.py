@@ -119,7 +119,8 @@ class Analysis:
         self._split_choices: dict[int, np.ndarray] = {}
         self._valued_ups = [0] * N_RANKS
         self._checked_splits: set[tuple[int, int]] = set()
-        self._openings_chosen = False
+        self._prepared: dict[int, Callable[[], int]] = {}
+        self._all_prepared = self._splits_can_run_out = self._openings_chosen = False
 
         self.values = values = np.empty((N_ACTIONS, N_HANDS, N_RANKS))
         """values[action, hand, up]. Past STAND and HIT, only two-card hands have any."""
@@ -153,23 +154,22 @@ class Analysis:
     def value_split(self, pair: int, ups: range | tuple[int, ...] = ()) -> None:
         """Fill in the value of splitting `pair`, and close it where it runs out against `ups`."""
         if pair in self.tables.splittable:
-            self._fill_splits({pair: (self.deal.ups, None)})
+            self._prepare_split(pair, self.deal.ups)
+            self._run_splits()
             self._close_run_outs(pair, ups)
 
-    def _fill_splits(self, wanted: dict[int, tuple[int, np.ndarray | None]]) -> None:
-        """Each pair comes with the bits of its up-cards, and perhaps the winnings to beat.
+    def _prepare_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
+        """Where a ceiling shows that its winnings fall short of `to_beat`, a split stays closed."""
+        if ups := ups & ~self._valued_ups[pair]:
+            ceiling = ceiling_of(self.tables, self.source, self.deal.figures, pair, to_beat)
+            choice, out = self.split_choice(pair), self.values[SPLIT, PAIRS[pair]]
+            call = prepare_split(self.tables, self.source, choice, ceiling, ups, out)
+            self._prepared[pair] = call
 
-        Where a ceiling shows that the winnings fall short, the split stays closed.
-        """
-        # Python crawls on the caches that a kernel leaves, so all are prepared before any is run.
-        prepared = {}
-        for pair, (ups, to_beat) in wanted.items():
-            if ups := ups & ~self._valued_ups[pair]:
-                ceiling = ceiling_of(self.tables, self.source, self.deal.figures, pair, to_beat)
-                choice, out = self.split_choice(pair), self.values[SPLIT, PAIRS[pair]]
-                prepared[pair] = prepare_split(self.tables, self.source, choice, ceiling, ups, out)
-        for pair, value_split in prepared.items():
+    def _run_splits(self) -> None:
+        for pair, value_split in self._prepared.items():
             self._valued_ups[pair] |= value_split()
+        self._prepared.clear()
 
     def _close_run_outs(self, pair: int, ups: Iterable[int]) -> None:
         for up in ups:
@@ -179,20 +179,23 @@ class Analysis:
                     self.values[SPLIT, PAIRS[pair], up] = CLOSED
                 self._checked_splits.add((pair, up))
 
-    def choice(self) -> np.ndarray:
-        """choice[hand, up] for every unsplit hand. Only splits that could be chosen are valued."""
-        if not self._openings_chosen:
+    def prepare_splits(self) -> None:
+        """The Python that comes before the kernels of `choice`, for callers who run it apart."""
+        if not self._all_prepared:
             most_hands = np.minimum(self.tables.most_hands, self.source.counts)
             lasts = (self.source.least_pips >= runout.pips_that_suffice(most_hands)).tolist()
             contenders, to_beat = self._splits_in_contention()
-            self._fill_splits(
-                {
-                    pair: (contenders[pair], to_beat[pair] if lasts[pair] else None)
-                    for pair in self.tables.splittable
-                }
-            )
+            for pair in self.tables.splittable:
+                self._prepare_split(pair, contenders[pair], to_beat[pair] if lasts[pair] else None)
+            self._all_prepared, self._splits_can_run_out = True, not all(lasts)
+
+    def choice(self) -> np.ndarray:
+        """choice[hand, up] for every unsplit hand. Only splits that could be chosen are valued."""
+        if not self._openings_chosen:
+            self.prepare_splits()
+            self._run_splits()
             self._choose_openings()
-            if not all(lasts):
+            if self._splits_can_run_out:
                 for pair, up in np.argwhere(self._choice[PAIRS] == SPLIT).tolist():
                     self._close_run_outs(pair, (up,))
                 self._choose_openings()

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bjmath.engine.choices import NO_ACTION
 from bjmath.engine.lanes import load, only, positive, spread, store
-from bjmath.engine.lattice import LAST_OPENING, N_RANKS, OVER_21
+from bjmath.engine.lattice import ALL_UPS, N_RANKS, OVER_21
 from bjmath.jit import inline
 from bjmath.model.actions import DOUBLE, HIT, STAND
 
@@ -49,14 +50,14 @@ def follow_bets(route: Route, choice: np.ndarray, ups: int, bets: Bets, found: n
         if bets.ups[hand] == _UNREACHED:
             continue
         deciding = load(bets.deciding, hand)
-        standing = load(bets.standing, hand) + only(deciding, _ups_where(choice, hand, STAND))
+        stands, hits, doubles = _ups_by_action(choice, hand)
+        standing = load(bets.standing, hand) + only(deciding, stands)
         store(bets.standing, hand, standing)
         bets.ups[hand] |= positive(standing)
         found[count] = hand
         count += bets.ups[hand] != 0
 
-        hitting = only(deciding, _ups_where(choice, hand, HIT))
-        doubling = only(deciding, _ups_where(choice, hand, DOUBLE) if hand <= LAST_OPENING else 0)
+        hitting, doubling = only(deciding, hits), only(deciding, doubles)
         for rank in range(N_RANKS if positive(hitting + doubling) else 0):
             if route.children[hand, rank] == OVER_21:
                 break
@@ -65,11 +66,17 @@ def follow_bets(route: Route, choice: np.ndarray, ups: int, bets: Bets, found: n
 
 
 @inline
-def _ups_where(choice: np.ndarray, hand: Any, action: int) -> int:
-    ups = 0
+def _ups_by_action(choice: np.ndarray, hand: Any) -> tuple[int, int, int]:
+    """Bits for the up-cards against which the hand stands, hits and doubles."""
+    bits = 0
     for up in range(N_RANKS):
-        ups |= (choice[hand, up] == action) << up
-    return ups
+        bits |= 1 << (N_RANKS * (choice[hand, up] - NO_ACTION) + up)
+    bits >>= N_RANKS  # past the up-cards with no action
+    return (
+        bits >> N_RANKS * STAND & ALL_UPS,
+        bits >> N_RANKS * HIT & ALL_UPS,
+        bits >> N_RANKS * DOUBLE & ALL_UPS,
+    )
 
 
 @inline

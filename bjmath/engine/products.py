@@ -6,7 +6,8 @@ Every figure of the engine comes from sums of the form
 
 where (n)_k is the falling factorial and n_r the cards of rank r that a lane's shoe holds. Terms
 share most of their factors, so each is split in two halves, the low ranks with the class factor
-and the high ranks. A table (halves.py) holds every half once, and a term costs two loads.
+and the high ranks. A table (halves.py) holds every half once. Terms with a half in common go in
+threes where they can, which takes four loads from the table in place of six.
 """
 
 from typing import Any, NamedTuple
@@ -17,6 +18,19 @@ from bjmath.engine.halves import ONES_ROW, Halves
 from bjmath.engine.lanes import load, spread, store
 from bjmath.jit import inline
 
+_BUNDLE = 3
+_SUM, _COMMON, _OTHER, _TERM = range(4)  # the columns of a list of terms; the middle two are halves
+
+
+class Bundles(NamedTuple):
+    """Terms that have a half in common, the same number in each bundle."""
+
+    rows: np.ndarray
+    """For each bundle: the row of the common half, then those of the others."""
+    coefficients: np.ndarray
+    starts: np.ndarray
+    """Sum i has the bundles from starts[i] up to starts[i + 1]."""
+
 
 class Sums(NamedTuple):
     """The part of the sums that no shoe changes."""
@@ -24,11 +38,8 @@ class Sums(NamedTuple):
     halves: np.ndarray
     cards: np.ndarray
     """These two are `Halves.factors` and `Halves.cards`."""
-    terms: np.ndarray
-    """For each term: the rows of its two halves."""
-    coefficients: np.ndarray
-    starts: np.ndarray
-    """Sum i has the terms from starts[i] up to starts[i + 1]."""
+    bundled: Bundles
+    single: Bundles
     halves_needed: np.ndarray
     """Sum i needs only the first halves_needed[i] halves. Those of short sums come first."""
     rows: int
@@ -45,17 +56,43 @@ def plan_sums(
     lengths = np.diff(starts)
     sum_of = np.repeat(np.arange(len(lengths)), lengths)
     halves = Halves(multisets, classes, low_ranks, lengths[sum_of])
-    # In the order of their rows, a sum's terms walk through the table instead of jumping about.
-    order = np.lexsort((halves.highs, halves.lows, sum_of))
+    terms = np.column_stack([sum_of, halves.highs, halves.lows, np.arange(len(sum_of))])
+    by_high, others = _bundle(terms)
+    by_low, others = _bundle(others[:, [_SUM, _OTHER, _COMMON, _TERM]])
+
+    def laid_out(bundles: np.ndarray) -> Bundles:
+        bundles = bundles[np.argsort(bundles[:, 0, _SUM], kind="stable")]
+        return Bundles(
+            np.column_stack([bundles[:, 0, _COMMON], bundles[:, :, _OTHER]]).astype(np.uint32),
+            coefficients[bundles[:, :, _TERM]].astype(np.float64),
+            np.searchsorted(bundles[:, 0, _SUM], np.arange(len(starts))).astype(np.uint32),
+        )
+
     return Sums(
         halves.factors.astype(np.uint32),
         np.ascontiguousarray(halves.cards, np.uint32),
-        np.column_stack([halves.lows, halves.highs])[order].astype(np.uint32),
-        coefficients[order].astype(np.float64),
-        starts.astype(np.uint32),
+        laid_out(np.concatenate([by_high, by_low])),
+        laid_out(others[:, None]),
         np.searchsorted(halves.turns, lengths, side="right"),
         halves.rows,
     )
+
+
+def _bundle(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Full bundles of the terms whose sum and common half agree, and the terms left over."""
+    # In the order of their rows, a sum's terms walk through the table instead of jumping about.
+    terms = terms[np.lexsort(terms.T[[_OTHER, _COMMON, _SUM]])]
+    firsts = np.flatnonzero(np.diff(terms[:, [_SUM, _COMMON]], axis=0, prepend=-1).any(axis=1))
+    lengths = np.diff(firsts, append=len(terms))
+    fits = np.arange(len(terms)) < np.repeat(firsts + lengths - lengths % _BUNDLE, lengths)
+    return terms[fits].reshape(-1, _BUNDLE, terms.shape[1]), terms[~fits]
+
+
+@inline
+def clear_inputs(sums: Sums, table: np.ndarray) -> None:
+    """Ready a new table, so that lanes left unused stay finite. Halves are filled before use."""
+    for row in range(sums.rows - len(sums.halves)):
+        store(table, row, spread(0.0))
 
 
 @inline
@@ -74,8 +111,16 @@ def fill_halves(sums: Sums, table: np.ndarray, step: float, halves: int) -> None
 @inline
 def add_up(sums: Sums, table: np.ndarray, which: int) -> Any:
     """One of the sums, in every lane."""
+    return _add_up(sums.bundled, _BUNDLE, table, which) + _add_up(sums.single, 1, table, which)
+
+
+@inline
+def _add_up(bundles: Bundles, width: int, table: np.ndarray, which: int) -> Any:
     total = spread(0.0)
-    for term in range(sums.starts[which], sums.starts[which + 1]):
-        low = spread(sums.coefficients[term]) * load(table, sums.terms[term, 0])
-        total = total + low * load(table, sums.terms[term, 1])
+    rows, coefficients = bundles.rows, bundles.coefficients
+    for index in range(bundles.starts[which], bundles.starts[which + 1]):
+        others = spread(coefficients[index, 0]) * load(table, rows[index, 1])
+        for term in range(1, width):
+            others = others + spread(coefficients[index, term]) * load(table, rows[index, 1 + term])
+        total = total + others * load(table, rows[index, 0])
     return total

@@ -17,7 +17,7 @@ from bjmath.engine.halves import FIRST_CLASS_ROW
 from bjmath.engine.lanes import LANES, load, spread, store
 from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES, SIZES
 from bjmath.engine.paths import follow_dealer
-from bjmath.engine.products import Sums, add_up, fill_halves, plan_sums
+from bjmath.engine.products import Sums, add_up, clear_inputs, fill_halves, plan_sums
 from bjmath.engine.source import Source, grouping
 from bjmath.engine.tables import DealerRule, totals
 from bjmath.jit import inline, kernel
@@ -172,7 +172,7 @@ def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.
     """
     _, n_figures, n_outcomes = request.payoffs.shape
     block = _Block(
-        np.zeros((sums.rows, LANES)),
+        np.empty((sums.rows, LANES)),
         np.zeros((1, LANES)),
         np.full(LANES, -1),
         np.zeros((n_figures * n_outcomes, LANES)),
@@ -180,6 +180,7 @@ def weigh(sums: Sums, hands: Hands, weights: Weights, request: Request, out: np.
         np.zeros((n_outcomes, LANES)),
         np.zeros((n_figures * N_RANKS, LANES)),
     )
+    clear_inputs(sums, block.table)
     for first in range(0, len(request.hands), LANES):
         lanes, wanted = min(LANES, len(request.hands) - first), 0
         for lane in range(lanes):
