@@ -62,7 +62,8 @@ def test_fixed_strategy(shoes, timed, ratio, peer, figure):
 
 
 def gain_of_two_threads(shoes, strategy):
-    runs = [(price(shoes, strategy, 1), price(shoes, strategy, 2)) for _ in range(5)]
+    """Many turns, because on a shared machine one turn's ratio can be out by a third."""
+    runs = [(price(shoes, strategy, 1), price(shoes, strategy, 2)) for _ in range(21)]
     assert all(np.array_equal(one[1], two[1]) for one, two in runs)
     return median(one[0] / two[0] for one, two in runs)
 
