@@ -58,7 +58,7 @@ def test_fixed_strategy(shoes, timed, ratio, peer, figure):
     if peer.command:
         figure("  times as fast as the peer", ratio(theirs, ours, 5), target="at least 500")
     gain = gain_of_two_threads(shoes, "basic")
-    figure("  two threads over one, once set up", gain, target="at least 1.7")
+    figure("  two threads over one, with the polynomial built", gain, target="at least 1.7")
 
 
 def gain_of_two_threads(shoes, strategy):

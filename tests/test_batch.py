@@ -13,6 +13,7 @@ from scipy import stats
 
 import bjmath as bj
 from bjmath.batch.pricing import Pricer, insurance_evs
+from bjmath.engine.lanes import LANES, empty_lanes
 from bjmath.model.cards import RANKS
 from bjmath.parallel import ordered_map
 
@@ -193,3 +194,9 @@ def test_abandoned_work_is_cancelled():
     assert next(results) == "first"
     results.close()
     assert all(future.cancelled() for future in futures[1:])
+
+
+def test_a_table_of_lanes_starts_on_a_cache_line():
+    tables = [empty_lanes(rows) for rows in range(1, 50)]
+    assert [table.shape for table in tables] == [(rows, LANES) for rows in range(1, 50)]
+    assert {table.ctypes.data % 64 for table in tables} == {0}

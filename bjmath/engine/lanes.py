@@ -8,12 +8,14 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 LANES = 16
+_CACHE_LINE = 8  # doubles
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 
@@ -29,6 +31,14 @@ _lanes = _LanesType()
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes_type: Any) -> None:
         super().__init__(manager, lanes_type, _VECTOR)
+
+
+@register_jitable
+def empty_lanes(rows: int) -> np.ndarray:
+    """An array of lanes that starts on a cache line. Rows that straddle lines load half as fast."""
+    room = np.empty(rows * LANES + _CACHE_LINE)
+    first = -np.intp(room.ctypes.data // room.itemsize) % _CACHE_LINE
+    return room[first : first + rows * LANES].reshape(rows, LANES)
 
 
 def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

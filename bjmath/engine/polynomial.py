@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.halves import FIRST_CLASS_ROW
-from bjmath.engine.lanes import LANES, store
+from bjmath.engine.lanes import LANES, empty_lanes, store
 from bjmath.engine.lattice import (
     COUNTS,
     N_HANDS,
@@ -22,7 +22,7 @@ from bjmath.engine.lattice import (
     RANK_PIPS,
 )
 from bjmath.engine.paths import Paths, follow
-from bjmath.engine.products import Sums, add_up, fill_halves, plan_sums
+from bjmath.engine.products import Sums, add_up, clear_inputs, fill_halves, plan_sums
 from bjmath.engine.resplits import PAIRED, UNPAIRED
 from bjmath.engine.runout import pips_that_suffice
 from bjmath.engine.siblings import in_pair_cards_only, sibling_terms
@@ -136,7 +136,8 @@ def _collect(parts: list[_Terms]) -> _Terms:
 
 @kernel
 def _evaluate(sums: Sums, n_sizes: int, cards: np.ndarray, evs: np.ndarray) -> None:
-    table = np.zeros((sums.rows, LANES))
+    table = empty_lanes(sums.rows)
+    clear_inputs(sums, table)
     for block in range(len(evs)):
         for lane in range(min(LANES, len(cards) - block * LANES)):
             left, factor = 0.0, 1.0

@@ -19,6 +19,7 @@ from bjmath.engine.lanes import load, spread, store
 from bjmath.jit import inline
 
 _BUNDLE = 3
+_TILE = 512  # rows of the table that a long sum works through at a time, to stay in the cache
 _SUM, _COMMON, _OTHER, _TERM = range(4)  # the columns of a list of terms; the middle two are halves
 
 
@@ -61,7 +62,7 @@ def plan_sums(
     by_low, others = _bundle(others[:, [_SUM, _OTHER, _COMMON, _TERM]])
 
     def laid_out(bundles: np.ndarray) -> Bundles:
-        bundles = bundles[np.argsort(bundles[:, 0, _SUM], kind="stable")]
+        bundles = bundles[np.lexsort([bundles[:, 0, _OTHER] // _TILE, bundles[:, 0, _SUM]])]
         return Bundles(
             np.column_stack([bundles[:, 0, _COMMON], bundles[:, :, _OTHER]]).astype(np.uint32),
             coefficients[bundles[:, :, _TERM]].astype(np.float64),
