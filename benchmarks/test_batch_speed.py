@@ -1,4 +1,6 @@
 import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from statistics import mean, median
 
 import numpy as np
@@ -41,7 +43,7 @@ def test_re_optimised(shoes, timed, peer, figure):
             assert evs == pytest.approx(their_evs, abs=1e-12)
             ratios.append(sum(theirs) / ours)
         figure("  times as fast as the peer", median(ratios), target="at least 30")
-    figure("  two threads over one", gain_of_two_threads(shoes[:400], None), "", "at least 1.7")
+    note_gains_of_two_cores(shoes[:400], None, figure)
 
 
 def test_fixed_strategy(shoes, timed, ratio, peer, figure):
@@ -57,15 +59,23 @@ def test_fixed_strategy(shoes, timed, ratio, peer, figure):
     figure("10,000 shoes, a fixed strategy, with set-up", 1000 * seconds, "ms a shoe")
     if peer.command:
         figure("  times as fast as the peer", ratio(theirs, ours, 5), target="at least 500")
-    gain = gain_of_two_threads(shoes, "basic")
-    figure("  two threads over one, with the polynomial built", gain, target="at least 1.7")
+    note_gains_of_two_cores(shoes, "basic", figure)
 
 
-def gain_of_two_threads(shoes, strategy):
-    """Many turns, because on a shared machine one turn's ratio can be out by a third."""
-    runs = [(price(shoes, strategy, 1), price(shoes, strategy, 2)) for _ in range(21)]
-    assert all(np.array_equal(one[1], two[1]) for one, two in runs)
-    return median(one[0] / two[0] for one, two in runs)
+def note_gains_of_two_cores(shoes, strategy, figure):
+    """Two processes share nothing, so they show what a shared machine's two cores have to give."""
+    alone = partial(bj.ev_many, RULES, strategy=strategy, order=ORDER, threads=1)
+    threads, processes = [], []
+    with ProcessPoolExecutor(2) as pool:
+        for _ in range(21):
+            (one, evs), (two, same_evs) = price(shoes, strategy, 1), price(shoes, strategy, 2)
+            assert np.array_equal(evs, same_evs)
+            start = time.perf_counter()
+            list(pool.map(alone, np.split(shoes, 2)))
+            processes.append(one / (time.perf_counter() - start))
+            threads.append(one / two)
+    figure("  two threads over one", median(threads), target="at least 1.7")
+    figure("  two processes over one, as a control", median(processes))
 
 
 def test_fixed_strategy_equals_the_peer(shoes, peer):
@@ -86,7 +96,8 @@ def test_ten_times_the_shoes(options, count, process, figure):
         return process(*command, "--random", shoes, "--depth", 156, "--seed", 1)
 
     run(1)
-    (start, _), (small, small_peak), (large, large_peak) = map(run, (1, count, 10 * count))
+    turns = [[run(shoes) for shoes in (1, count, 10 * count)] for _ in range(3)]
+    (start, _), (small, small_peak), (large, large_peak) = np.median(turns, axis=0)
     figure(f"`{' '.join(['bjmath batch', *options])}`, {10 * count:,} shoes", large, "s")
     figure(
         "  time over a tenth as many, less start-up", (large - start) / (small - start), "", "10"
