@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -121,17 +121,18 @@ def grid_games(
 
 def _usual_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]:
     """Those that the shorthand and the shoe leave open, and whose choices all suit the rules."""
-    settled = {
-        *shorthand.read(rules if isinstance(rules, str) else ""),
-        *(["decks"] if shoe else []),
-    }
-    axes = []
-    for axis in _USUAL_AXES:
-        with suppress(InputError):
-            for choice in axis.split():
-                base.changed(choice)
-            axes += [axis] if settled.isdisjoint(shorthand.read(choice)) else []
-    return axes
+    settled = set(shorthand.read(rules if isinstance(rules, str) else ""))
+    if shoe:
+        settled.add("decks")
+
+    def is_open(choice: str) -> bool:
+        try:
+            base.changed(choice)
+        except InputError:
+            return False
+        return settled.isdisjoint(shorthand.read(choice))
+
+    return [axis for axis in _USUAL_AXES if all(map(is_open, axis.split()))]
 
 
 def solve(setup: tuple[Rules, Shoe]) -> Entry:
