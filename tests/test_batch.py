@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 
+import numba
 import numpy as np
 import pytest
 import strategies as some
@@ -197,6 +198,7 @@ def test_abandoned_work_is_cancelled():
 
 
 def test_a_table_of_lanes_starts_on_a_cache_line():
-    tables = [empty_lanes(rows) for rows in range(1, 50)]
+    in_a_kernel = numba.njit(lambda rows: empty_lanes(rows))
+    tables = [in_a_kernel(rows) for rows in range(1, 50)]
     assert [table.shape for table in tables] == [(rows, LANES) for rows in range(1, 50)]
     assert {table.ctypes.data % 64 for table in tables} == {0}

@@ -184,11 +184,16 @@ def test_a_counted_shoe_reads_its_own_text(system):
 
 @pytest.mark.parametrize(
     ("running", "remaining"),
-    [(21, 20), (3, 50), (1, 52), (0.5, 26), (0, 53), (0, 0), (float("nan"), 26), ("1", 26)],
+    [(21, 20), (3, 50), (1, 52), (0.5, 26), (0, 53), (0, 0), (float("nan"), 26)],
 )
 def test_an_impossible_count_is_refused(running, remaining):
-    with pytest.raises(InputError, match=r"remaining|count is a number"):
+    with pytest.raises(InputError, match="remaining"):
         bj.Shoe.decks(1).at_count("hi-lo", running=running, remaining=remaining)
+
+
+def test_a_count_that_is_text_is_refused():
+    with pytest.raises(InputError, match="count is a number"):
+        bj.Shoe.decks(1).at_count("hi-lo", running="1", remaining=26)
 
 
 def test_cards_that_the_count_rules_out_are_refused():
