@@ -142,6 +142,8 @@ def arguments(command):
     found = reduce(lambda parent, name: parent[name], command.split(), app)
     described = {}
     for each in found.assemble_argument_collection(default_parameter=app.default_parameter):
+        if not each.parse:
+            continue
         words, repeats = each.token_count()
         shape = [f"takes {words}"] + ["repeats"] * repeats + ["required"] * each.required
         names = [name for name in each.names if name.startswith("-")]
