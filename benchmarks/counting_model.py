@@ -10,8 +10,8 @@ import sys
 from published_edges import print_row
 
 import bjmath as bj
-from bjmath.counting.ramps import EdgeByCount, RampWorth
-from bjmath.sampling.results import Run
+from bjmath.analysis.counting.ramps import EdgeByCount, RampWorth
+from bjmath.simulation.results import Run
 
 PENETRATIONS, RAMP = {"6D S17 DAS LS": 0.75, "1D H17 NDAS": 0.5}, "1=1 2=2 3=4 4=8"
 SHOWN_COUNTS = range(-6, 9)

@@ -11,7 +11,7 @@ import sys
 from published_edges import STANDARD_ERRORS, print_row
 
 import bjmath as bj
-from bjmath.sampling.results import Run
+from bjmath.simulation.results import Run
 
 RULES = "6D S17 DAS LS RSA"
 FRESH_ROUNDS, CUT_CARD_ROUNDS, CUT_CARD = 10**9, 2 * 10**8, 234

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import bjmath as bj
-from bjmath.batch import pricing
+from bjmath.analysis.batch import pricing
 from bjmath.engine import standing
 
 RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"

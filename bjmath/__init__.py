@@ -10,25 +10,25 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 if TYPE_CHECKING:
-    from bjmath.auditing import audit
-    from bjmath.batch import ev_many, hand_many, random_shoes
-    from bjmath.counting import (
+    from bjmath.analysis.auditing import audit
+    from bjmath.analysis.batch import ev_many, hand_many, random_shoes
+    from bjmath.analysis.counting import (
         decision_by_count,
         edge_by_count,
         effects_of_removal,
         indices,
         rate_systems,
     )
+    from bjmath.analysis.learning import action_values
+    from bjmath.analysis.risk import outcomes, variance
+    from bjmath.analysis.variations import rule_effects
+    from bjmath.analysis.verification import verify
     from bjmath.game import Game
-    from bjmath.learning import action_values
     from bjmath.model.catalogue import presets
     from bjmath.model.indexed import IndexChart
     from bjmath.rational import RationalGame, TooLargeError
     from bjmath.report.grid import chart_grid
-    from bjmath.risk import outcomes, variance
-    from bjmath.sampling import Table, sample_dealer, sample_hand, simulate
-    from bjmath.variations import rule_effects
-    from bjmath.verification import verify
+    from bjmath.simulation import Table, sample_dealer, sample_hand, simulate
 
 __version__ = "0.1.0"
 
@@ -68,29 +68,29 @@ __all__ = [
 # These load on first use, so that importing bjmath loads neither numba nor sympy.
 _HOMES = {
     "IndexChart": "model.indexed",
-    "decision_by_count": "counting",
-    "edge_by_count": "counting",
-    "effects_of_removal": "counting",
-    "indices": "counting",
-    "rate_systems": "counting",
-    "ev_many": "batch",
-    "hand_many": "batch",
-    "random_shoes": "batch",
-    "audit": "auditing",
-    "outcomes": "risk",
-    "variance": "risk",
+    "decision_by_count": "analysis.counting",
+    "edge_by_count": "analysis.counting",
+    "effects_of_removal": "analysis.counting",
+    "indices": "analysis.counting",
+    "rate_systems": "analysis.counting",
+    "ev_many": "analysis.batch",
+    "hand_many": "analysis.batch",
+    "random_shoes": "analysis.batch",
+    "audit": "analysis.auditing",
+    "outcomes": "analysis.risk",
+    "variance": "analysis.risk",
     "Game": "game",
     "RationalGame": "rational",
     "TooLargeError": "rational",
-    "Table": "sampling",
-    "action_values": "learning",
+    "Table": "simulation",
+    "action_values": "analysis.learning",
     "presets": "model.catalogue",
-    "rule_effects": "variations",
+    "rule_effects": "analysis.variations",
     "chart_grid": "report.grid",
-    "sample_dealer": "sampling",
-    "sample_hand": "sampling",
-    "simulate": "sampling",
-    "verify": "verification",
+    "sample_dealer": "simulation",
+    "sample_hand": "simulation",
+    "simulate": "simulation",
+    "verify": "analysis.verification",
 }
 
 

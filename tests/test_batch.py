@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import bjmath as bj
-from bjmath.batch.pricing import Pricer, insurance_evs
-from bjmath.engine.lanes import LANES, empty_lanes
+from bjmath.analysis.batch.pricing import Pricer, insurance_evs
 from bjmath.model.cards import RANKS
-from bjmath.parallel import ordered_map
+from bjmath.runtime.threads import ordered_map
+from bjmath.runtime.vectors import LANES, empty_lanes
 
 # Computed with Eric Farmer's analyzer 7.6, at H17 DOA DAS SPL3 LS: the counts, the EV of that
 # game's six-deck chart, and the EV of re-optimised play.

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 import bjmath as bj
-from bjmath.batch.chunks import read_chunks
-from bjmath.batch.formats import Format
-from bjmath.batch.layout import find_layout
-from bjmath.batch.pricing import Pricer
+from bjmath.analysis.batch.chunks import read_chunks
+from bjmath.analysis.batch.formats import BatchWriter
+from bjmath.analysis.batch.layout import find_layout
+from bjmath.analysis.batch.pricing import Pricer
+from bjmath.files.sheets import read_rows
 from bjmath.model.cards import RANKS
-from bjmath.model.sheets import read_rows
 
 HEADER = "A,2,3,4,5,6,7,8,9,T"
 COUNTS = [3, 4, 2, 4, 1, 4, 3, 4, 4, 15]
@@ -240,14 +240,14 @@ SHOES = f"id,{HEADER}\nbad\n" + "".join(f"{n},{ROW[:-2]}{n + 10}\n" for n in ran
 def interrupt(monkeypatch):
     """Chunks hold two rows. After `interrupt()`, Ctrl-C comes once, in the fourth of them."""
     monkeypatch.setattr(Pricer, "chunk_size", 2)
-    usual, plan = Format.piece, []
+    usual, plan = BatchWriter.piece, []
 
     def piece(self, chunk):
         if plan and plan.pop():
             raise KeyboardInterrupt
         return usual(self, chunk)
 
-    monkeypatch.setattr(Format, "piece", piece)
+    monkeypatch.setattr(BatchWriter, "piece", piece)
     return lambda: plan.extend([True, False, False, False])
 
 

@@ -12,13 +12,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
+from bjmath.files.export import to_csv
+from bjmath.files.sheets import read_rows
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import CODES, PLACES, ROWS, describe_row
 from bjmath.model.counts import CountMethod, System
-from bjmath.model.export import to_csv
 from bjmath.model.indexed import Index
 from bjmath.model.result import Context
-from bjmath.model.sheets import read_rows
 
 PLAYS = {
     "hard 9": "H Dh Dh Dh Dh H H H H H",

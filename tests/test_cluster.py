@@ -13,8 +13,8 @@ import pytest
 
 import bjmath as bj
 from bjmath.cli import cluster as cluster_module
-from bjmath.parallel import ordered_map
 from bjmath.report import terminal
+from bjmath.runtime.threads import ordered_map
 
 distributed = pytest.importorskip("distributed")
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import bjmath as bj
-from bjmath.counting.thresholds import steady_choices
+from bjmath.analysis.counting.thresholds import steady_choices
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import Ramp
@@ -362,7 +362,7 @@ def test_at_count_on_the_command_line(cli):
     ],
 )
 def test_commands_refuse_bad_input_before_any_work(cli, monkeypatch, arguments, message):
-    monkeypatch.delattr("bjmath.counting.depths.Depths.sources")
+    monkeypatch.delattr("bjmath.analysis.counting.depths.Depths.sources")
     status, stdout, stderr = cli(*arguments)
     assert (status, stdout, stderr.count("\n")) == (2, "", 1)
     assert message in stderr

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from bjmath import Game, Shoe
 from bjmath.model.chart import chart_by_row
-from bjmath.sampling.seating import seat
-from bjmath.simulation import shuffling
-from bjmath.simulation.runs import Dealing
+from bjmath.simulation.chunks import Dealing
+from bjmath.simulation.kernels import shuffling
+from bjmath.simulation.seating import seat
 
 ALWAYS_HIT = chart_by_row(lambda total, soft: "H", "always hit")
 NEVER_BUST = chart_by_row(lambda total, soft: "H" if soft or total < 21 else "S", "to hard 21")

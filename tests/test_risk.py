@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 import bjmath as bj
+from bjmath.analysis.risk.distribution import Outcomes
+from bjmath.analysis.risk.matching import matched
 from bjmath.engine.siblings import sibling_terms
 from bjmath.engine.source import Source
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
-from bjmath.risk.distribution import Outcomes
-from bjmath.risk.matching import matched
 
 STRATEGIES = st.one_of(st.just("composition"), st.just("mimic"), some.charts())
 SMALL_SHOE = "A=3 7=3 8=6 9=2 T=12"

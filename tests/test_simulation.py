@@ -14,9 +14,9 @@ import pytest
 from strategies import RULE_VALUES, random_chart
 
 import bjmath as bj
-from bjmath.sampling.seating import seat
-from bjmath.simulation import shuffling
-from bjmath.simulation.runs import CHUNK
+from bjmath.simulation.chunks import CHUNK
+from bjmath.simulation.kernels import shuffling
+from bjmath.simulation.seating import seat
 
 # Pairs and aces are common here, so a rule about them moves the EV by many standard errors.
 PAIR_RICH = bj.Shoe({"A": 28, "2": 8, "3": 8, "4": 6, "5": 14, "6": 20, "8": 20, "9": 6, "T": 40})

@@ -11,7 +11,7 @@ import pytest
 import bjmath
 
 CALLER = """
-from bjmath.jit import kernel
+from bjmath.runtime.jit import kernel
 from bjmath.tiny.callee import read
 
 @kernel
@@ -19,7 +19,7 @@ def answer(numbers):
     return read(numbers)
 """
 CALLEE = """
-from bjmath.jit import inline
+from bjmath.runtime.jit import inline
 
 @inline
 def read(numbers):
@@ -66,7 +66,7 @@ class TinyPackage:
         home = Path(bjmath.__file__).parent
         self.folder.mkdir(parents=True)
         shutil.copytree(home / "model", root / "bjmath/model")
-        shutil.copy(home / "jit.py", root / "bjmath")
+        shutil.copytree(home / "runtime", root / "bjmath/runtime")
         (root / "bjmath/__init__.py").touch()
         (self.folder / "caller.py").write_text(CALLER)
         self.read_index(0)

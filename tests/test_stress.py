@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 import bjmath as bj
 from bjmath.model.cards import parse_cards
 from bjmath.model.chart import mimic_chart
-from bjmath.parallel import ordered_map, stop_if_abandoned
 from bjmath.rational import TooLargeError
-from bjmath.sampling.seating import seat
-from bjmath.simulation import runs
+from bjmath.runtime.threads import ordered_map, stop_if_abandoned
+from bjmath.simulation import chunks as runs
+from bjmath.simulation.seating import seat
 
 SHOE = bj.Shoe.parse("A=3 6=4 8=4 T=20")
 GAME = bj.Game("SPL1", SHOE)
@@ -214,7 +214,7 @@ def python(code, folder, **options):
 INTERRUPTED_COMPILE = """
 import signal
 from numba.core.codegen import JITCodeLibrary
-from bjmath.jit import kernel
+from bjmath.runtime.jit import kernel
 
 usual = JITCodeLibrary._object_compiled_hook
 

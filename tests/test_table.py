@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import pytest
 
 import bjmath as bj
-from bjmath.model.export import csv_cell
+from bjmath.files.export import csv_cell
 
 
 def cards_in(played):

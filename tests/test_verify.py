@@ -9,10 +9,12 @@ import pytest
 from scipy import stats
 
 import bjmath as bj
+from bjmath.analysis.verification import comparing
+from bjmath.analysis.verification.evidence import Mean, Share, chi_square
 from bjmath.model.presets import PRESETS
-from bjmath.simulation import house, runs, seats
-from bjmath.verification import comparing
-from bjmath.verification.evidence import Mean, Share, chi_square
+from bjmath.simulation import chunks as runs
+from bjmath.simulation.kernels import rule_tables as house
+from bjmath.simulation.kernels import seats
 
 QUICK = {"rounds": 200_000, "seed": 1, "effort": 0.01}
 

@@ -24,15 +24,15 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
+from bjmath.files.sheets import read_rows
+from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.files import writing
-from bjmath.model.sheets import read_rows
-from bjmath.parallel import ordered_map
+from bjmath.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
-    from bjmath.batch.chunks import Chunk
-    from bjmath.batch.formats import Piece
-    from bjmath.batch.resuming import Draft
+    from bjmath.analysis.batch.chunks import Chunk
+    from bjmath.analysis.batch.formats import Piece
+    from bjmath.analysis.batch.resuming import Draft
     from bjmath.game import Strategy
 
 SOME_ROWS_FAILED = 1
@@ -117,12 +117,12 @@ def _run(
     workers: WorkerOptions,
 ) -> tuple[int, int]:
     """Write every row. Gives how many there are, and how many of them failed."""
-    from bjmath.batch.figures import Figures
-    from bjmath.batch.formats import FORMATS
-    from bjmath.batch.resuming import Draft
+    from bjmath.analysis.batch.figures import BatchColumns
+    from bjmath.analysis.batch.formats import FORMATS
+    from bjmath.analysis.batch.resuming import Draft
     from bjmath.report.terminal import progress_bar
 
-    figures = Figures.of(game, strategies, shoes.has_hands)
+    figures = BatchColumns.of(game, strategies, shoes.has_hands)
     text = FORMATS[format](figures, figures.columns(shoes.passed))
     chunks = shoes.chunks(figures.chunk_size)
     rows = failed = 0
@@ -175,7 +175,7 @@ def _check_source(
 
 def _draft(output: Path | None, resume: bool) -> "Draft | None":
     """None where the output is a stream, which cannot be resumed."""
-    from bjmath.batch.resuming import Draft
+    from bjmath.analysis.batch.resuming import Draft
 
     draft = None if output is None else Draft(output)
     if draft is None or (draft.path.exists() and not draft.path.is_file()):
@@ -192,8 +192,8 @@ def _draft(output: Path | None, resume: bool) -> "Draft | None":
 
 
 def _drawn(game: "bj.Game", number: str, depth: list[str] | None, seed: int | None) -> _Shoes:
-    from bjmath.batch.chunks import RANDOM_COLUMNS, random_chunks
-    from bjmath.batch.drawing import USUAL_DEPTH
+    from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, random_chunks
+    from bjmath.analysis.batch.drawing import USUAL_DEPTH
 
     try:
         wanted: Any = float(number)
@@ -211,8 +211,8 @@ def _drawn(game: "bj.Game", number: str, depth: list[str] | None, seed: int | No
 
 
 def _read(stream: IO[bytes], name: str, order: str | None, check_first: bool) -> _Shoes:
-    from bjmath.batch.chunks import read_chunks
-    from bjmath.batch.layout import find_layout
+    from bjmath.analysis.batch.chunks import read_chunks
+    from bjmath.analysis.batch.layout import find_layout
 
     total = digest = None
     if _is_regular(stream):

@@ -12,7 +12,7 @@ from typing import Any
 import bjmath as bj
 from bjmath.cli.options import notice
 from bjmath.model.errors import InputError, quoted
-from bjmath.parallel import MOST_THREADS
+from bjmath.runtime.threads import MOST_THREADS
 
 CONNECT_SECONDS = 3.0
 PATIENCE_SECONDS = 60.0

@@ -26,7 +26,7 @@ from bjmath.model.result import Result
 from bjmath.report.terminal import share_bar
 
 if TYPE_CHECKING:
-    from bjmath.counting.ramps import EdgeByCount
+    from bjmath.analysis.counting.ramps import EdgeByCount
 
 count = App(name="count", help="Card counting: effects of removal, indices, edges and bets.")
 
@@ -177,7 +177,7 @@ def bets(
         spread: Find the best ramp of whole bets from 1 to this.
         bankroll: In the ramp's units, for the risk of ruin.
     """
-    from bjmath.counting.ramps import checked_spread
+    from bjmath.analysis.counting.ramps import checked_spread
 
     if bankroll is not None:
         positive_number(bankroll, "the bankroll")

@@ -24,7 +24,7 @@ from bjmath.report import tables
 if TYPE_CHECKING:
     from bjmath.game import Strategy
     from bjmath.model.answers import DealerOdds
-    from bjmath.sampling.results import SampledDealer
+    from bjmath.simulation.results import SampledDealer
 
 
 def dealer(
@@ -177,7 +177,7 @@ def _samples(
     **asked: Any,
 ) -> "list[SampledDealer]":
     """A sample of each of the dealer's odds, all from one seed so that the plot can state it."""
-    from bjmath.sampling.seating import checked_seed
+    from bjmath.simulation.seating import checked_seed
 
     asked |= {"total": total, "rounds": rounds, "seed": checked_seed(seed)}
     starts = [each.start if total is None else "" for each in odds]

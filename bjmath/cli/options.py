@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter, Token
 
 import bjmath as bj
+from bjmath.files.export import to_csv, to_json
+from bjmath.files.writing import write_files
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.export import to_csv, to_json
-from bjmath.model.files import write_files
 from bjmath.model.questions import resolve
 from bjmath.model.result import CONTEXT_COLUMNS, Result
 
@@ -144,7 +144,7 @@ def read_strategy(
 
 def read_counting_strategy(text: str, names: Sequence[str]) -> "Strategy | bj.IndexChart":
     """As `read_strategy`, where the file may also have indices."""
-    from bjmath.model.index_files import has_indices
+    from bjmath.files.indices import has_indices
 
     if text.lower() not in names and Path(text).is_file() and has_indices(Path(text)):
         return bj.IndexChart.read(text)

@@ -55,7 +55,7 @@ def play(
     # Loaded only now, since they bring in numba, which --help does without.
     from bjmath.cli.playing.players import automatic, person
     from bjmath.cli.playing.screen import Screen
-    from bjmath.cli.playing.session import Session
+    from bjmath.cli.playing.session import Sitting
     from bjmath.game import strategy_name
     from bjmath.model.result import Context
 
@@ -66,4 +66,4 @@ def play(
     given += [f"goal {dollars(terms.goal)}"] if terms.goal else []
     who = strategy_name(plan) if auto else "yours"
     screen.say(str(Context(dealt.rules, dealt.shoe, who, ", ".join(given))), style="dim")
-    Session(table, player, terms, screen, hints).run()
+    Sitting(table, player, terms, screen, hints).run()

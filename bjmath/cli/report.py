@@ -13,7 +13,7 @@ from bjmath.cli.options import (
     notice,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
-from bjmath.model.files import write_files
+from bjmath.files.writing import write_files
 from bjmath.model.result import Listing
 from bjmath.report import tables
 

@@ -44,12 +44,12 @@ def risk(
     if goal is not None and bankroll is None:
         raise InputError("--goal is reached from a --bankroll: give that too")
     check_plot(plot)
-    from bjmath.risk.rounds import NoCardsToDeal
-    from bjmath.risk.ruin import checked_bankroll
-    from bjmath.risk.sessions import MOST_ROUNDS
+    from bjmath.analysis.risk.one_round import NoCardsToDeal
+    from bjmath.analysis.risk.ruin import checked_bankroll
+    from bjmath.analysis.risk.sessions import LONGEST_SESSION
 
     if rounds is not None:
-        whole_number(rounds, "the number of rounds", 1, MOST_ROUNDS)
+        whole_number(rounds, "the number of rounds", 1, LONGEST_SESSION)
     if bankroll is not None:
         checked_bankroll(bankroll, goal)
     played, table = read_strategy(strategy), game.game()

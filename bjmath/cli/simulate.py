@@ -23,14 +23,14 @@ from bjmath.cli.options import (
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.cards import parse_cards
 from bjmath.model.counts import System
-from bjmath.model.dealing import checked_cut_card, checked_rounds, checked_seats, checked_seed
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import Ramp
 from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
+from bjmath.model.table_limits import checked_cut_card, checked_rounds, checked_seats, checked_seed
 
 if TYPE_CHECKING:
-    from bjmath.sampling.rounds import Round
+    from bjmath.simulation.round_view import Round
 
 Seed = Annotated[Whole | None, Parameter(help="One seed gives one result. By default a new one.")]
 Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]

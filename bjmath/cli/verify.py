@@ -14,10 +14,10 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.cli.simulate import Seed, Threads, read_rounds
-from bjmath.model.dealing import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
 from bjmath.model.errors import positive_number
 from bjmath.model.questions import HandQuestion
-from bjmath.parallel import thread_count
+from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
+from bjmath.runtime.threads import thread_count
 
 DISAGREEMENT = 1
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cyclopts import Parameter
 
 from bjmath.cli.options import Whole
-from bjmath.parallel import thread_count
+from bjmath.runtime.threads import thread_count
 
 
 @Parameter(name="*")

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.choices import NO_ACTION
-from bjmath.engine.lanes import load, only, positive, spread, store
 from bjmath.engine.lattice import ALL_UPS, N_RANKS, OVER_21
-from bjmath.jit import inline
 from bjmath.model.actions import DOUBLE, HIT, STAND
+from bjmath.runtime.jit import inline
+from bjmath.runtime.vectors import broadcast, load, only, positive, store
 
 _UNREACHED = -1
 
@@ -41,7 +41,7 @@ def follow_bets(route: Route, choice: np.ndarray, ups: int, bets: Bets, found: n
     for hand in route.reachable:
         bets.ups[np.uintp(hand)] = _UNREACHED
     for hand in route.starts:
-        _arrive(bets, hand, only(spread(1.0), ups), spread(0.0))
+        _arrive(bets, hand, only(broadcast(1.0), ups), broadcast(0.0))
         bets.ups[hand] = ups
 
     count = 0

@@ -17,7 +17,7 @@ from bjmath.engine.resplits import plain_split_factors
 from bjmath.engine.source import MOST_DRAWN, Source
 from bjmath.engine.standing import dealer_terms
 from bjmath.engine.tables import DEALT, RETURN, STAKE, DealerRule, Tables
-from bjmath.jit import inline
+from bjmath.runtime.jit import inline
 
 _NO_SCALE = np.ones(MOST_DRAWN)
 _MOST_PAIRS = 3  # as in a pair and the up-card; more would only lower the factor

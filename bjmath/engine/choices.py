@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.lattice import N_RANKS, OVER_21
-from bjmath.jit import inline, kernel
 from bjmath.model.actions import ACTIONS, DOUBLE, HIT, STAND, TIE
+from bjmath.runtime.jit import inline, kernel
 
 CLOSED = -np.inf
 NO_ACTION = -1

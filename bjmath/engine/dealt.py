@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.jit import inline, kernel
+from bjmath.runtime.jit import inline, kernel
 
 _SPARE = 8  # Setting aside a round number of cards lets many calls share one grid.
 

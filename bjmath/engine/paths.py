@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.lattice import CHILDREN, N_HANDS, N_RANKS, OVER_21
-from bjmath.jit import kernel
 from bjmath.model.actions import DOUBLE, HIT
+from bjmath.runtime.jit import kernel
 
 
 class Paths(NamedTuple):

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.halves import FIRST_CLASS_ROW
-from bjmath.engine.lanes import LANES, empty_lanes, store
 from bjmath.engine.lattice import (
     COUNTS,
     N_HANDS,
@@ -29,8 +28,9 @@ from bjmath.engine.siblings import in_pair_cards_only, sibling_terms
 from bjmath.engine.splits import starts_of
 from bjmath.engine.standing import dealer_terms
 from bjmath.engine.tables import DEALT, RETURN, STAKE, Tables
-from bjmath.jit import kernel
 from bjmath.model.actions import DOUBLE, SPLIT, STAND, SURRENDER
+from bjmath.runtime.jit import kernel
+from bjmath.runtime.vectors import LANES, empty_lanes, store
 
 MOST_HANDS = 6
 """Past this, resplits make too many terms, of signs that cancel."""

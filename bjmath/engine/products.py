@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.halves import ONES_ROW, Halves
-from bjmath.engine.lanes import load, spread, store
-from bjmath.jit import inline
+from bjmath.runtime.jit import inline
+from bjmath.runtime.vectors import broadcast, load, store
 
 _BUNDLE = 3
 _TILE = 512  # rows of the table that a long sum works through at a time, to stay in the cache
@@ -93,16 +93,16 @@ def _bundle(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def clear_inputs(sums: Sums, table: np.ndarray) -> None:
     """Ready a new table, so that lanes left unused stay finite. Halves are filled before use."""
     for row in range(sums.rows - len(sums.halves)):
-        store(table, row, spread(0.0))
+        store(table, row, broadcast(0.0))
 
 
 @inline
 def fill_halves(sums: Sums, table: np.ndarray, step: float, halves: int) -> None:
     """Complete a table whose ranks and classes are filled in. A draw takes `step` from a rank."""
-    store(table, ONES_ROW, spread(1.0))
+    store(table, ONES_ROW, broadcast(1.0))
     first_half = sums.rows - len(sums.halves)
     for card in range(len(sums.cards)):
-        left = load(table, sums.cards[card, 0]) - spread(step * sums.cards[card, 1])
+        left = load(table, sums.cards[card, 0]) - broadcast(step * sums.cards[card, 1])
         store(table, first_half - len(sums.cards) + card, left)
     for half in range(halves):
         product = load(table, sums.halves[half, 0]) * load(table, sums.halves[half, 1])
@@ -117,11 +117,13 @@ def add_up(sums: Sums, table: np.ndarray, which: int) -> Any:
 
 @inline
 def _add_up(bundles: Bundles, width: int, table: np.ndarray, which: int) -> Any:
-    total = spread(0.0)
+    total = broadcast(0.0)
     rows, coefficients = bundles.rows, bundles.coefficients
     for index in range(bundles.starts[which], bundles.starts[which + 1]):
-        others = spread(coefficients[index, 0]) * load(table, rows[index, 1])
+        others = broadcast(coefficients[index, 0]) * load(table, rows[index, 1])
         for term in range(1, width):
-            others = others + spread(coefficients[index, term]) * load(table, rows[index, 1 + term])
+            others = others + broadcast(coefficients[index, term]) * load(
+                table, rows[index, 1 + term]
+            )
         total = total + others * load(table, rows[index, 0])
     return total

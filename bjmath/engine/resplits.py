@@ -19,7 +19,7 @@ keeps whole. Every term is positive.
 
 import numpy as np
 
-from bjmath.jit import inline, kernel
+from bjmath.runtime.jit import inline, kernel
 
 UNPAIRED, PAIRED = 0, 1
 _NEGLIGIBLE = 1e-25  # far below the rounding of a sum that starts near 1

@@ -14,7 +14,6 @@ import numpy as np
 from bjmath.engine import lattice
 from bjmath.engine.bets import Bets, Route, follow_bets
 from bjmath.engine.ceilings import Ceiling, add_highest_returns, lowest_stake
-from bjmath.engine.lanes import LANES
 from bjmath.engine.lattice import CHILDREN, LAST_OPENING, N_HANDS, N_RANKS, TWO_CARDS
 from bjmath.engine.paths import Paths, follow
 from bjmath.engine.products import Sums
@@ -22,8 +21,9 @@ from bjmath.engine.resplits import PAIRED, UNPAIRED
 from bjmath.engine.source import Source
 from bjmath.engine.standing import Hands, Request, Weights, lattice_plan, weigh, weights_of
 from bjmath.engine.tables import N_STANDINGS, RETURN, STAKE, Tables
-from bjmath.jit import inline, kernel
 from bjmath.model.actions import DOUBLE
+from bjmath.runtime.jit import inline, kernel
+from bjmath.runtime.vectors import LANES
 
 _PLACES = 4 * N_STANDINGS
 _STAGE_STARTS = np.searchsorted(lattice.SIZES, [2, 4, 22]).astype(np.uintp)  # by cards in the hand

@@ -14,13 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.halves import FIRST_CLASS_ROW
-from bjmath.engine.lanes import LANES, load, spread, store
 from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, ONE_CARD, PIPS, SINGLES, SIZES
 from bjmath.engine.paths import follow_dealer
 from bjmath.engine.products import Sums, add_up, clear_inputs, fill_halves, plan_sums
 from bjmath.engine.source import Source, grouping
 from bjmath.engine.tables import DealerRule, totals
-from bjmath.jit import inline, kernel
+from bjmath.runtime.jit import inline, kernel
+from bjmath.runtime.vectors import LANES, broadcast, load, store
 
 NO_PAIR = -1
 _LOW_RANKS = 2  # aces and twos: the split that gives the smallest table
@@ -250,7 +250,7 @@ def _add_outcomes(sums: Sums, block: _Block, up: int) -> None:
         if block.matters[outcome]:
             store(block.outcomes, outcome, add_up(sums, block.table, up * n_outcomes + outcome))
     for figure in range(len(block.figures) // N_RANKS):
-        total = spread(0.0)
+        total = broadcast(0.0)
         for outcome in range(n_outcomes):
             payoff = load(block.payoffs, figure * n_outcomes + outcome)
             total = total + payoff * load(block.outcomes, outcome)

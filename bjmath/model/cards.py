@@ -13,7 +13,7 @@ CardsLike = str | int | Iterable[str | int]
 ACE, TEN = 1, 10
 RANKS = "A23456789T"
 UP_CARDS = "23456789TA"
-MOST_CARDS = 100_000
+MOST_CARDS_NAMED = 100_000
 
 _PIPS = {rank: pips for pips, rank in enumerate(RANKS, 1)} | dict.fromkeys(["10", *"JQK"], TEN)
 _HOW = "write A, 2 to 9, T, 10, J, Q or K"
@@ -22,14 +22,16 @@ _HOW = "write A, 2 to 9, T, 10, J, Q or K"
 def parse_cards(cards: CardsLike) -> Cards:
     """Read "T6", "10, 6", "k+6" or [10, 6]."""
     if isinstance(cards, str):
-        words = re.split(r"[\s,+-]+", cards[: 4 * MOST_CARDS + 4])
+        words = re.split(r"[\s,+-]+", cards[: 4 * MOST_CARDS_NAMED + 4])
         found = [pips for word in words for pips in _read_word(word)]
     elif isinstance(cards, Iterable):
-        found = [parse_card(card) for card in islice(cards, MOST_CARDS + 1)]
+        found = [parse_card(card) for card in islice(cards, MOST_CARDS_NAMED + 1)]
     else:
         found = [parse_card(cards)]
-    if len(found) > MOST_CARDS or (isinstance(cards, str) and len(cards) > 4 * MOST_CARDS):
-        raise InputError(f"at most {MOST_CARDS:,} cards can be named; give the shoe's counts")
+    if len(found) > MOST_CARDS_NAMED or (
+        isinstance(cards, str) and len(cards) > 4 * MOST_CARDS_NAMED
+    ):
+        raise InputError(f"at most {MOST_CARDS_NAMED:,} cards can be named; give the shoe's counts")
     return tuple(found)
 
 

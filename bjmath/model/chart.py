@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bjmath.files.export import to_csv, to_json
+from bjmath.files.writing import file_path, write_files
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.export import to_csv, to_json
-from bjmath.model.files import file_path, write_files
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import Rules
@@ -94,7 +94,7 @@ class Chart(Result):
     @staticmethod
     def read(path: str | os.PathLike[str]) -> "Chart":
         """The chart in a CSV or JSON file of any usual layout. Its `notes` say what was implied."""
-        from bjmath.model.reading import read_chart  # The reader builds on this module.
+        from bjmath.files.charts import read_chart  # The reader builds on this module.
 
         return read_chart(path)
 
@@ -106,7 +106,7 @@ class Chart(Result):
 
         `up` is a rank such as "T". A pair of aces is a soft 12.
         """
-        from bjmath.model.reading import chart_from_function
+        from bjmath.files.charts import chart_from_function
 
         own_name = getattr(play, "__name__", "")
         return chart_from_function(

@@ -46,14 +46,14 @@ class IndexChart(Result):
     @staticmethod
     def read(path: str | os.PathLike[str]) -> "IndexChart":
         """The strategy in a file that `save` wrote, edited or not."""
-        from bjmath.model.files import file_path
-        from bjmath.model.index_files import read_indices  # It builds on this module.
+        from bjmath.files.indices import read_indices  # It builds on this module.
+        from bjmath.files.writing import file_path
 
         return read_indices(file_path(path))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the indices, the chart and the way of counting to a .csv or .json file."""
-        from bjmath.model.index_files import saved_form
+        from bjmath.files.indices import saved_form
 
         save_strategy(path, as_csv=saved_form(self), as_json=saved_form(self))
 

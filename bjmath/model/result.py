@@ -34,7 +34,7 @@ class Context:
         if self.shoe != (Shoe.decks(decks) if decks else Shoe.infinite()):
             del values["decks"]
         return {
-            "rules": shorthand.write(values),
+            "rules": shorthand.format_rules(values),
             "shoe": str(self.shoe),
             "strategy": self.strategy,
             "given": self.given,

@@ -152,7 +152,7 @@ class Rules:
                 raise InputError(reason)
 
     def __str__(self) -> str:
-        return shorthand.write(vars(self))
+        return shorthand.format_rules(vars(self))
 
     def __repr__(self) -> str:
         return f"Rules.parse({str(self)!r})"

@@ -148,7 +148,7 @@ def _complaint(token: str) -> str:
     return f"unknown rule {quoted(token)}: did you mean {name}?"
 
 
-def write(values: Mapping[str, Any]) -> str:
+def format_rules(values: Mapping[str, Any]) -> str:
     """Shorthand that spells out every casino rule in `values`, and any unusual one."""
     tokens = {field: _token(field, values[field]) for field in _TOPICS if field in values}
     usual = {next(iter(topic)) for topic in _UNUSUAL.values()}

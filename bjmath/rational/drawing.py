@@ -88,7 +88,7 @@ class Deck:
             )
 
 
-class Tally(Generic[Outcome]):
+class DistributionCode(Generic[Outcome]):
     """Writes a distribution as one integer with a digit for each outcome, so `mean` can mix it."""
 
     def __init__(self, unit: int) -> None:

@@ -17,9 +17,9 @@ from bjmath.model.questions import OFF_THE_TOP, DealerQuestion, HandQuestion, re
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.rational import table
-from bjmath.rational.drawing import Counts, Deck, Tally, Value, round_too_long
-from bjmath.rational.play import Player, Round, dealer_play
+from bjmath.rational import rulebook
+from bjmath.rational.drawing import Counts, Deck, DistributionCode, Value, round_too_long
+from bjmath.rational.play import Player, RoundMean, dealer_play
 
 Strategy = str | Chart
 
@@ -78,9 +78,9 @@ class RationalGame:
         """The EV of each legal action, with the strategy's choices afterwards."""
         question = HandQuestion.ask(self.rules, self.shoe, cards, up)
         held, up_card, chart = tuple(sorted(question.cards)), question.up, self._chart(strategy)
-        legal = table.legal_actions(self.rules, held, up_card)
+        legal = rulebook.legal_actions(self.rules, held, up_card)
         early = (
-            Action.SURRENDER in legal and table.surrender_against(self.rules, up_card) == "early"
+            Action.SURRENDER in legal and rulebook.surrender_against(self.rules, up_card) == "early"
         )
         after_peek = self.rules.hole_card == "PEEK" and not early
         with self._player(chart) as player:
@@ -116,13 +116,13 @@ class RationalGame:
         """The probability of each net win, from the lowest to the highest."""
         with self._player(self._chart(strategy)) as player:
             deck = player.deck
-            tally: Tally[Fraction] = Tally(deck.unit)
-            play = Round(player, tally.certain)
+            tally: DistributionCode[Fraction] = DistributionCode(deck.unit)
+            play = RoundMean(player, tally.certain)
             mixed = deck.mean(deck.full, lambda up, _: self._deal(play, up))
         assert mixed is not None
         return {Rational(net): Rational(p) for net, p in sorted(tally.chances(mixed).items())}
 
-    def _deal(self, play: Round, up: int) -> int:
+    def _deal(self, play: RoundMean, up: int) -> int:
         if self.shoe.size < 4 or (value := play.deal(up)) is None:
             raise too_few_cards("the round ends")
         return value
@@ -133,13 +133,13 @@ class RationalGame:
         emptied = len(known) == self.shoe.size
         deck = Deck(self.shoe if emptied else self.shoe.without(known), self._effort)
         shoe = deck.without(deck.full, known) if emptied else deck.full
-        tally: Tally[int | str] = Tally(deck.unit)
+        tally: DistributionCode[int | str] = DistributionCode(deck.unit)
         play = dealer_play(rules, deck, question.player_total or 0, tally.certain)
 
         def holding(cards: Cards, shoe: Counts) -> Value:
             if len(cards) == 1:
                 return deck.mean(shoe, lambda hole, rest: holding((*cards, hole), rest))
-            if table.is_blackjack(rules, cards) and rules.dealer_blackjack == "DBJ":
+            if rulebook.is_blackjack(rules, cards) and rules.dealer_blackjack == "DBJ":
                 return tally.certain(BLACKJACK)
             start = hand_total(cards, rules.aces) if cards else (question.total, question.soft)
             return play(shoe, *start)

@@ -9,9 +9,9 @@ from bjmath.model.actions import Action
 from bjmath.model.cards import Cards, hand_total
 from bjmath.model.chart import Chart, preferences
 from bjmath.model.rules import Rules
-from bjmath.rational import table
+from bjmath.rational import rulebook
 from bjmath.rational.drawing import Counts, Deck, TooLargeError, Value
-from bjmath.rational.table import Finished
+from bjmath.rational.rulebook import Finished
 
 STEPS_PER_ACTION = 10
 
@@ -23,14 +23,14 @@ def dealer_play(
     final_score = cache(score)
 
     def play(shoe: Counts, total: int, soft: bool) -> Value:
-        if table.dealer_stops(rules, total, soft, player_total):
+        if rulebook.dealer_stops(rules, total, soft, player_total):
             return final_score(total)
         return draw(shoe, total, soft)
 
     @cache
     def draw(shoe: Counts, total: int, soft: bool) -> Value:
         return deck.mean(
-            shoe, lambda card, rest: play(rest, *table.total_after(rules, total, soft, card))
+            shoe, lambda card, rest: play(rest, *rulebook.total_after(rules, total, soft, card))
         )
 
     return play
@@ -54,14 +54,14 @@ class Player:
 
     def __init__(self, rules: Rules, deck: Deck, chart: Chart | None) -> None:
         self.rules, self.deck, self.chart = rules, deck, chart
-        self.round = Round(self, lambda net: int(net * deck.unit))
+        self.round = RoundMean(self, lambda net: int(net * deck.unit))
         self.choose = cache(self._choose)
 
     def _choose(
         self, assumed: Counts, up: int, cards: Cards, pair: int, splits: int
     ) -> Action | None:
         """The hand's action, judged as if it were unsplit; None if every action is left out."""
-        legal = table.legal_actions(self.rules, cards, up, pair, splits)
+        legal = rulebook.legal_actions(self.rules, cards, up, pair, splits)
         if pair and Action.SPLIT in legal:
             return Action.SPLIT
         ev = partial(self.round.before_peek, assumed, up, cards)
@@ -73,14 +73,14 @@ class Player:
         return max(reversed(evs), key=evs.__getitem__, default=None)
 
 
-class Round:
+class RoundMean:
     """The mean `score` of the round's net win, from any point in the round."""
 
     def __init__(self, player: Player, score: Callable[[Fraction], int]) -> None:
         self.player, self.rules, self.deck, self.score = player, player.rules, player.deck, score
         self.act = cache(self._act)
         self.with_card = cache(self._with_card)
-        self.finished = cache(partial(table.finished, self.rules))
+        self.finished = cache(partial(rulebook.finished, self.rules))
         self.settle = cache(self._settle)
         self.dealer_against = cache(self._dealer_against)
         self._alike: dict[tuple[int, bool, int], Cards] = {}
@@ -99,7 +99,7 @@ class Round:
         return None if action is None else self.before_peek(full, up, cards, action)
 
     def peek_ends_round(self, up: int, hole: int) -> bool:
-        return self.rules.hole_card == "PEEK" and table.is_blackjack(self.rules, (up, hole))
+        return self.rules.hole_card == "PEEK" and rulebook.is_blackjack(self.rules, (up, hole))
 
     def before_peek(self, assumed: Counts, up: int, cards: Cards, action: Action) -> Value:
         """An unsplit hand's `action`, over every hole card."""
@@ -134,7 +134,7 @@ class Round:
                 )
             case Action.SPLIT:
                 return self._split(seat, shoe, cards[0])
-        timing = table.surrender_against(self.rules, seat.up)
+        timing = rulebook.surrender_against(self.rules, seat.up)
         assert timing
         return self._showdown(seat, shoe, (Finished(timing),))
 
@@ -177,7 +177,7 @@ class Round:
 
     def _settle(self, hands: tuple[Finished, ...], total: int, blackjack: bool) -> int:
         self.deck.spend(STEPS_PER_ACTION)
-        return self.score(table.net_win(self.rules, hands, total, blackjack))
+        return self.score(rulebook.net_win(self.rules, hands, total, blackjack))
 
     def _with_card(self, cards: Cards, card: int) -> Cards:
         hand = tuple(sorted((*cards, card)))

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from functools import cached_property
 
+from bjmath.analysis.variations import rule_effects
 from bjmath.game import Game
 from bjmath.model.answers import DealerOdds
 from bjmath.model.errors import OutOfCardsError
 from bjmath.model.result import Listing
 from bjmath.report import tables
-from bjmath.variations import rule_effects
 
 STRATEGIES = ("basic", "composition")
 _STANDING_TOTALS = range(12, 22)

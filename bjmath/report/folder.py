@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from bjmath.files.export import to_csv, to_json
 from bjmath.game import Game
 from bjmath.model.chart import Chart
-from bjmath.model.export import to_csv, to_json
 from bjmath.model.result import Context
 from bjmath.report import tables
 from bjmath.report.findings import Findings

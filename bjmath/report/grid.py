@@ -8,17 +8,17 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bjmath.files.export import to_csv
 from bjmath.game import Game
 from bjmath.model import shorthand
 from bjmath.model.chart import Chart
 from bjmath.model.errors import InputError, quoted, require_callback
-from bjmath.model.export import to_csv
 from bjmath.model.questions import OFF_THE_TOP, resolve
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.parallel import ordered_map, thread_count
 from bjmath.report.folder import chart_files, file_name
+from bjmath.runtime.threads import ordered_map, thread_count
 
 _USUAL_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
 MOST_GAMES = 500
@@ -26,7 +26,7 @@ MOST_GAMES = 500
 _USUAL_THREADS = 4
 
 
-class Entry(NamedTuple):
+class GridGame(NamedTuple):
     """One game of a grid."""
 
     name: str
@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 class ChartGrid(Result):
     """The charts of many games. Its rows are the index of their edges."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[GridGame, ...]
     context: None = None
 
     @property
@@ -135,11 +135,11 @@ def _usual_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]
     return [axis for axis in _USUAL_AXES if all(map(is_open, axis.split()))]
 
 
-def solve(setup: tuple[Rules, Shoe]) -> Entry:
+def solve(setup: tuple[Rules, Shoe]) -> GridGame:
     """One game's work. It takes and gives plain values, so any executor can run it."""
     game = Game(*setup)
     context = Context(game.rules, game.shoe, "", OFF_THE_TOP)
-    return Entry(file_name(game), game.chart(), game.ev("basic"), game.ev(), context)
+    return GridGame(file_name(game), game.chart(), game.ev("basic"), game.ev(), context)
 
 
 def _choices(axis: str) -> list[str]:

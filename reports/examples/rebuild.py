@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from bjmath import Game
-from bjmath.model.files import write_files
+from bjmath.files.writing import write_files
 from bjmath.report.folder import report_files
 
 RULES = "6D H17 DAS LS"

@@ -10,7 +10,7 @@ from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.errors import InputError
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.sampling.rounds import Hand, Round, pips_of
+from bjmath.simulation.round_view import Hand, Round, pips_of
 
 INSURE, DECLINE = "insure", "decline"
 INSURANCE_BET = 0.5

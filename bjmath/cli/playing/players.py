@@ -11,7 +11,7 @@ from bjmath.game import Game, Strategy, chart_of
 from bjmath.model.actions import Action
 from bjmath.model.chart import preferences
 from bjmath.model.shoe import Shoe
-from bjmath.sampling.rounds import Hand, Round, pips_of
+from bjmath.simulation.round_view import Hand, Round, pips_of
 
 _STAND_WITHOUT_A_HINT = 17
 _QUIT = "quit"
@@ -44,10 +44,10 @@ class Decision:
         return hint_for(self.seen, self.hand, self.shoe, self.choices)
 
 
-Player = Callable[[Decision], str]
+Chooser = Callable[[Decision], str]
 
 
-def person(screen: Screen) -> Player:
+def person(screen: Screen) -> Chooser:
     def choose(decision: Decision) -> str:
         labels = {c: label for c, label in _LABELS.items() if c in (*decision.choices, _QUIT)}
         keys = {label[label.index("[") + 1]: choice for choice, label in labels.items()}
@@ -65,7 +65,7 @@ def person(screen: Screen) -> Player:
     return choose
 
 
-def automatic(game: Game, strategy: Strategy) -> Player:
+def automatic(game: Game, strategy: Strategy) -> Chooser:
     """Composition follows the hints. A chart takes its first choice on offer, and never insures."""
     chart = chart_of(game, strategy)
 

@@ -11,13 +11,13 @@ from bjmath.cli.playing.terms import dollars
 from bjmath.model.actions import Action
 from bjmath.model.cards import format_cards
 from bjmath.report.terminal import PipeAwareConsole
-from bjmath.sampling.rounds import Card, Hand, Round, pips_of
+from bjmath.simulation.round_view import Card, Hand, Round, pips_of
 
 _RED_SUITS = ("Hearts", "Diamonds")
 _OPENING_CARDS = 3
 
 
-class Mistake(NamedTuple):
+class Misplay(NamedTuple):
     seen: Round
     hand: Hand
     choice: str
@@ -100,7 +100,7 @@ class Screen:
         bankroll = "" if funds is None else f", and leave with {dollars(funds)}"
         self.say(f"After {_count(rounds, 'round')} you have {net}{bankroll}.", style="bold")
 
-    def show_mistakes(self, mistakes: Sequence[Mistake], unjudged: int, stake: Fraction) -> None:
+    def show_mistakes(self, mistakes: Sequence[Misplay], unjudged: int, stake: Fraction) -> None:
         cost = sum(mistake.cost for mistake in mistakes)
         if mistakes:
             price = f"{dollars(cost * stake)} in expectation ({cost:.6f} stakes)"

@@ -3,25 +3,25 @@
 from fractions import Fraction
 
 from bjmath.cli.playing.hints import DECLINE, INSURANCE_BET, INSURE
-from bjmath.cli.playing.players import Decision, Player, PlayerLeft
-from bjmath.cli.playing.screen import Mistake, Screen
+from bjmath.cli.playing.players import Chooser, Decision, PlayerLeft
+from bjmath.cli.playing.screen import Misplay, Screen
 from bjmath.cli.playing.terms import Terms
 from bjmath.model.actions import Action
-from bjmath.sampling import Table
-from bjmath.sampling.rounds import Hand, Round
+from bjmath.simulation import Table
+from bjmath.simulation.round_view import Hand, Round
 
 _EXTRA_STAKES = {Action.DOUBLE: 1, Action.SPLIT: 1, INSURE: INSURANCE_BET}
 _FINEST_PAYOUT = 10**6
 
 
-class Session:
+class Sitting:
     def __init__(
-        self, table: Table, player: Player, terms: Terms, screen: Screen, hints: bool
+        self, table: Table, player: Chooser, terms: Terms, screen: Screen, hints: bool
     ) -> None:
         self._table, self._player, self._terms, self._screen = table, player, terms, screen
         self._hints = hints
         self._rounds, self._won = 0, Fraction(0)
-        self._mistakes: list[Mistake] = []
+        self._mistakes: list[Misplay] = []
         self._unjudged = 0
 
     def run(self) -> None:
@@ -83,7 +83,7 @@ class Session:
         if choice not in decision.hint.evs:
             self._unjudged += 1
         elif decision.hint.cost(choice):
-            self._mistakes.append(Mistake(decision.seen, decision.hand, choice, decision.hint))
+            self._mistakes.append(Misplay(decision.seen, decision.hand, choice, decision.hint))
 
     def _sum_up(self, ending: str) -> None:
         self._screen.say(f"\n{ending}" if ending else "")

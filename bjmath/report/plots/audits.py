@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from matplotlib.figure import Figure
 
-from bjmath.auditing import Audit
+from bjmath.analysis.auditing import Audit
 from bjmath.report.plots.charts import chart_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.wording import signed

@@ -23,7 +23,7 @@ _TITLE_LINE, _SMALL_LINE = 0.29, 0.17
 _TITLE_LETTERS, _SMALL_LETTERS = 54, 112
 _CAPITAL_HEIGHT = 0.73
 
-Label = tuple[float, float, str, str]
+Lettering = tuple[float, float, str, str]
 """Its centre's x and y, its text and its colour."""
 
 
@@ -101,7 +101,7 @@ def key(axes: Axes) -> None:
     axes.legend(loc="upper right", ncols=4, frameon=False, fontsize=8.5, borderaxespad=0)
 
 
-def letter(axes: Axes, labels: Sequence[Label], size: float, bold: bool = False) -> None:
+def letter(axes: Axes, labels: Sequence[Lettering], size: float, bold: bool = False) -> None:
     """Many short labels as one artist, on axes in inches: far cheaper than a Text for each."""
     outlines = [
         _outline(text, size, bold).transformed(Affine2D().translate(x, y))

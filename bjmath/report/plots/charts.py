@@ -12,7 +12,7 @@ from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import PLACES, Chart, Place, place_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
-from bjmath.report.plots.canvas import MARGIN, WIDTH, Label, letter, new_picture, write
+from bjmath.report.plots.canvas import MARGIN, WIDTH, Lettering, letter, new_picture, write
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.wording import BLOCKS, legend, row_label, signed
 
@@ -84,7 +84,7 @@ def chart_picture(
 
 
 def _headings(figure: Figure, axes: Axes) -> None:
-    labels: list[Label] = []
+    labels: list[Lettering] = []
     for heading, (left, top) in _CORNERS.items():
         rows = BLOCKS[heading]
         write(figure, left - _LABEL_WIDTH, top + 0.31, heading, 10, INK, "bold")

@@ -4,8 +4,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from bjmath.counting.index_plays import DecisionByCount
-from bjmath.counting.ramps import EdgeByCount
+from bjmath.analysis.counting.index_plays import DecisionByCount
+from bjmath.analysis.counting.ramps import EdgeByCount
 from bjmath.model.actions import Action
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import graph, key, new_picture

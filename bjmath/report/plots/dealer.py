@@ -11,7 +11,7 @@ from bjmath.model.errors import InputError
 from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
 from bjmath.report.plots.canvas import graph, key, new_picture
 from bjmath.report.plots.dispatch import draw
-from bjmath.sampling.results import SampledDealer
+from bjmath.simulation.results import SampledDealer
 
 _HEIGHT = 3.9
 _BAR_WIDTH = 0.72

@@ -9,8 +9,8 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from bjmath.files.writing import write_files
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.files import write_files
 
 PathLike = str | os.PathLike[str]
 

@@ -12,7 +12,7 @@ from bjmath.report.palette import BLUE, INK
 from bjmath.report.plots.canvas import graph, key, new_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.wording import signed
-from bjmath.sampling.results import Run
+from bjmath.simulation.results import Run
 
 _HEIGHT = 3.9
 _ERRORS = 2

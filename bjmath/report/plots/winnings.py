@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from bjmath.analysis.risk.distribution import Outcomes
+from bjmath.analysis.risk.figures import FLAT_BETS
+from bjmath.analysis.risk.sessions import Session
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import graph, key, new_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.wording import signed
-from bjmath.risk.distribution import Outcomes
-from bjmath.risk.figures import FLAT_BETS
-from bjmath.risk.sessions import Session
 
 _HEIGHT = 3.9
 _MOST_BARS = 130

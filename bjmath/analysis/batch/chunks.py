@@ -1,0 +1,106 @@
+"""A batch's input, a chunk of shoes at a time: counts in an array, and the cells beside them."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from bjmath.analysis.batch.drawing import RandomShoes
+from bjmath.analysis.batch.layout import Layout
+from bjmath.files.sheets import Row
+from bjmath.model.cards import RANKS
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.shoe import MOST_DECKS, Shoe, parse_count
+
+RANDOM_COLUMNS = ("number", "seed", "dealt")
+
+_UNREADABLE = -1
+_TENS = len(RANKS) - 1
+
+
+@dataclass(frozen=True)
+class Chunk:
+    counted_by: str
+    """What `numbers` count: "line" or "shoe"."""
+    numbers: Sequence[int]
+    counts: np.ndarray
+    cells: list[list[Any]]
+    """Each row's output so far: what passes through, the ten counts, then any hand and up-card."""
+    faults: dict[int, str] = field(default_factory=dict)
+    """Why some rows hold no shoe, by their place in the chunk."""
+
+    def checksum(self) -> int:
+        return zlib.crc32(ascii((list(self.numbers), self.cells, self.faults)).encode())
+
+
+def random_chunks(shoes: RandomShoes, size: int) -> Iterator[Chunk]:
+    first, full = 1, sum(shoes.full_shoe.counts)
+    for block in shoes.blocks():
+        for start in range(0, len(block), size):
+            counts = block[start : start + size]
+            cells = [
+                [number, shoes.seed, full - sum(left), *left]
+                for number, left in enumerate(counts.tolist(), first)
+            ]
+            yield Chunk("shoe", range(first, first + len(counts)), counts, cells)
+            first += len(counts)
+
+
+def read_chunks(rows: Iterator[Row], layout: Layout, size: int) -> Iterator[Chunk]:
+    while chunk := list(islice(rows, size)):
+        yield _parsed(chunk, layout)
+
+
+def _parsed(rows: list[Row], layout: Layout) -> Chunk:
+    known = layout.places
+    width = max(known) + 1
+    padded = [cells + [""] * (width - len(cells)) for _, cells in rows]
+    read = np.array([[_count(cells[place]) for place in layout.ranks] for cells in padded])
+    counts = np.column_stack([read[:, :_TENS], read[:, _TENS:].sum(axis=1)]).astype(np.int64)
+    shown = counts.tolist()
+
+    faults = {}
+    suspect = (read < 0).any(axis=1) | (counts > 16 * MOST_DECKS).any(axis=1) | ~read.any(axis=1)
+    for row in np.flatnonzero(suspect).tolist():
+        typed = [padded[row][place] for place in layout.ranks]
+        faults[row] = _fault(typed)
+        shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
+    for row, cells in enumerate(padded):
+        if len(cells) > len(known):
+            stray = [cell for at, cell in enumerate(cells) if at not in known and cell]
+            if stray:
+                faults[row] = f"no column is named for {', '.join(map(repr, stray))}"
+
+    output = [
+        [cells[place] for place, _ in layout.passed]
+        + numbers
+        + [cells[place] for place in layout.hand_and_up]
+        for cells, numbers in zip(padded, shown, strict=True)
+    ]
+    return Chunk("line", [row.line for row in rows], counts, output, faults)
+
+
+@lru_cache(maxsize=1024)
+def _count(text: str) -> int:
+    try:
+        return parse_count(text)
+    except InputError:
+        return _UNREADABLE
+
+
+def _fault(typed: list[str]) -> str:
+    for rank, text in zip(RANKS + "JQK", typed, strict=False):
+        if not text:
+            return f"the count of {rank} is missing: write 0 if there are none"
+        if _count(text) < 0:
+            return f"the count of {rank} must be a whole number, 0 or more, not {quoted(text)}"
+    counts = list(map(_count, typed))
+    try:
+        Shoe([*counts[:_TENS], sum(counts[_TENS:])], RANKS)
+    except InputError as error:
+        return str(error)
+    raise AssertionError("only a bad row has a fault")

@@ -1,0 +1,119 @@
+"""The output rows of a batch: their columns, and each chunk's figures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bjmath.analysis.batch.chunks import Chunk
+from bjmath.analysis.batch.layout import up_card_in
+from bjmath.analysis.batch.pricing import Pricer, insurance_evs
+from bjmath.game import Game, Strategy
+from bjmath.model.actions import ACTIONS
+from bjmath.model.cards import RANKS
+from bjmath.model.errors import InputError
+from bjmath.model.questions import OFF_THE_TOP
+from bjmath.model.result import Context
+from bjmath.model.shoe import Shoe
+
+HANDS_IN_A_CHUNK = 64
+
+_OF_ROUND = ("ev",)
+_OF_HAND = (*map(str, ACTIONS), "best", "left_out")
+
+
+@dataclass(frozen=True)
+class BatchColumns:
+    """What to work out for each row, in a form that can be sent to another process."""
+
+    pricers: tuple[Pricer, ...]
+    rules: str
+    strategy: str
+    of_hands: bool
+
+    @classmethod
+    def of(
+        cls, game: Game, strategies: Sequence[Strategy | None], of_hands: bool
+    ) -> "BatchColumns":
+        """One strategy, or None (re-optimised play) and then a fixed one."""
+        pricers = tuple(Pricer.of(game, strategy) for strategy in strategies)
+        names = [
+            f"{pricer.name} for {game.shoe}" if given in ("basic", "composition") else pricer.name
+            for pricer, given in zip(pricers, strategies, strict=True)
+        ]
+        rules = Context(game.rules, game.shoe, "", "").columns()["rules"]
+        return cls(pricers, rules, " and ".join(names), of_hands)
+
+    @property
+    def chunk_size(self) -> int:
+        return HANDS_IN_A_CHUNK if self.of_hands else min(p.chunk_size for p in self.pricers)
+
+    @property
+    def context(self) -> dict[str, str]:
+        """The columns that are alike in every row."""
+        given = {} if self.of_hands else {"given": OFF_THE_TOP}
+        return {"rules": self.rules, "strategy": self.strategy} | given
+
+    def columns(self, passed: Sequence[str]) -> list[str]:
+        """The header. A passed column whose name is taken gets "input_" before it."""
+        asked = ["hand", "up"] if self.of_hands else []
+        own = [*RANKS, *asked, *self._figure_columns, *self.context, "error"]
+        taken = {name.lower() for name in own}
+        renamed = []
+        for name in passed:
+            while name.lower() in taken:
+                name = f"input_{name}"
+            taken.add(name.lower())
+            renamed.append(name)
+        return renamed + own
+
+    def rows(self, chunk: Chunk) -> list[list[Any]]:
+        """A row under `columns` for each shoe. Its last cell is None unless it failed."""
+        good = [row for row in range(len(chunk.cells)) if row not in chunk.faults]
+        priced = self._hands(chunk, good) if self.of_hands else self._rounds(chunk.counts[good])
+        outcomes: dict[int, list[Any] | str] = dict(zip(good, priced, strict=True))
+        outcomes.update(chunk.faults)
+        context, blank = list(self.context.values()), [None] * len(self._figure_columns)
+        rows = []
+        for row, (number, cells) in enumerate(zip(chunk.numbers, chunk.cells, strict=True)):
+            outcome = outcomes[row]
+            if isinstance(outcome, str):
+                rows.append([*cells, *blank, *context, f"{chunk.counted_by} {number}: {outcome}"])
+            else:
+                rows.append([*cells, *outcome, *context, None])
+        return rows
+
+    @property
+    def _figure_columns(self) -> list[str]:
+        endings = ("_optimised", "_fixed") if len(self.pricers) > 1 else ("",)
+        names = _OF_HAND if self.of_hands else _OF_ROUND
+        shared = ["insurance", "given"] if self.of_hands else ["insurance"]
+        return [name + ending for ending in endings for name in names] + shared
+
+    def _rounds(self, counts: np.ndarray) -> list[list[Any] | str]:
+        insurable = self.pricers[0].rules.offers_insurance
+        insurance = [
+            ev if insurable and not math.isnan(ev) else None
+            for ev in insurance_evs(counts).tolist()
+        ]
+        outcomes: list[list[Any] | str] = []
+        for row in zip(*(pricer.evs(counts) for pricer in self.pricers), insurance, strict=True):
+            errors = [ev for ev in row if isinstance(ev, InputError)]
+            outcomes.append(str(errors[0]) if errors else list(row))
+        return outcomes
+
+    def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
+        return [self._hand(chunk.counts[row], *chunk.cells[row][-2:]) for row in rows]
+
+    def _hand(self, counts: np.ndarray, hand: str, up: str) -> list[Any] | str:
+        cells: list[Any] = []
+        for pricer in self.pricers:
+            try:
+                play = pricer.hand(Shoe(counts.tolist(), RANKS), hand, up_card_in(up))
+            except InputError as error:
+                return str(error)
+            left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())
+            cells += [*map(play.evs.get, ACTIONS), str(play.best), left_out or None]
+        return [*cells, play.insurance, play.context.given]

@@ -1,0 +1,55 @@
+"""`hand_many`: each action's EV, for a hand in each of many shoes."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
+from itertools import islice
+
+from bjmath.analysis.batch.figures import HANDS_IN_A_CHUNK
+from bjmath.analysis.batch.pricing import Pricer
+from bjmath.game import Game, Strategy, as_game
+from bjmath.model.answers import HandEVs
+from bjmath.model.cards import CardsLike
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.rules import Rules
+from bjmath.model.shoe import Shoe
+from bjmath.runtime.threads import ordered_map
+
+Situation = tuple[Shoe, CardsLike, str | int]
+
+
+def hand_many(
+    rules: Game | Rules | str,
+    situations: Iterable[Situation],
+    strategy: Strategy | None = None,
+    executor: Executor | None = None,
+    *,
+    threads: int | None = None,
+) -> list[HandEVs]:
+    """As `Game.hand` for each (shoe, hand, up-card), in order. The rest is as in `ev_many`."""
+    if not isinstance(situations, Iterable):
+        raise InputError(f"expected a list of (shoe, hand, up-card), not {quoted(situations)}")
+    work = partial(_price, Pricer.of(as_game(rules), strategy))
+    with closing(ordered_map(work, _chunks(situations), executor, threads)) as priced:
+        return [play for chunk in priced for play in chunk]
+
+
+def _chunks(situations: Iterable[Situation]) -> Iterator[list[tuple[int, Situation]]]:
+    numbered = enumerate(situations)
+    while chunk := list(islice(numbered, HANDS_IN_A_CHUNK)):
+        yield chunk
+
+
+def _price(pricer: Pricer, chunk: list[tuple[int, Situation]]) -> list[HandEVs]:
+    plays = []
+    for number, situation in chunk:
+        try:
+            match situation:
+                case (Shoe() as shoe, cards, up):
+                    plays.append(pricer.hand(shoe, cards, up))
+                case _:
+                    raise InputError(f"expected (Shoe, hand, up-card), not {quoted(situation)}")
+        except InputError as error:
+            raise type(error)(f"situations[{number}]: {error}") from None
+    return plays

@@ -1,0 +1,111 @@
+"""`ev_many`: one EV a shoe."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from bjmath.analysis.batch.pricing import Pricer
+from bjmath.game import Game, Strategy, as_game
+from bjmath.model.cards import RANKS
+from bjmath.model.errors import InputError, quoted, require_callback
+from bjmath.model.rules import Rules
+from bjmath.model.shoe import MOST_DECKS, Shoe, parse_order
+from bjmath.runtime.threads import ordered_map
+
+SomeShoes = np.ndarray | list[Shoe]
+
+
+def ev_many(
+    rules: Game | Rules | str,
+    shoes: Iterable[Shoe] | np.ndarray,
+    strategy: Strategy | None = None,
+    executor: Executor | None = None,
+    *,
+    order: str | None = None,
+    threads: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> np.ndarray:
+    """Each shoe's EV, in order.
+
+    Args:
+        shoes: Shoes, or an array with a row of counts for each, whose ranks `order` names.
+        strategy: By default, play is re-optimised for each shoe. Otherwise it is fixed: a chart,
+            "mimic", or the "basic" or "composition" strategy of the rules' full shoe.
+        executor: Where the chunks run. By default on `threads` threads, one for each core.
+        progress: Called with the number of shoes done so far.
+    """
+    require_callback(progress, "progress")
+    pricer = Pricer.of(as_game(rules), strategy)
+    chunks = _chunks(shoes, order, pricer.chunk_size)
+    evs, done = [np.empty(0)], 0
+    with closing(ordered_map(partial(_price, pricer), chunks, executor, threads)) as priced:
+        for chunk in priced:
+            for number, ev in enumerate(chunk, done):
+                if isinstance(ev, InputError):
+                    raise type(ev)(f"shoes[{number}]: {ev}")
+            evs.append(np.array(chunk))
+            done += len(chunk)
+            if progress:
+                progress(done)
+    return np.concatenate(evs)
+
+
+def _price(pricer: Pricer, chunk: SomeShoes) -> list[float | InputError]:
+    if isinstance(chunk, np.ndarray):
+        return pricer.evs(chunk)
+    plain = [shoe.counts for shoe in chunk if not (shoe.is_infinite or shoe.count)]
+    plain_evs = iter(pricer.evs(np.array(plain, np.int64).reshape(-1, len(RANKS))))
+    evs: list[float | InputError] = []
+    for shoe in chunk:
+        try:
+            evs.append(pricer.ev(shoe) if shoe.is_infinite or shoe.count else next(plain_evs))
+        except InputError as error:
+            evs.append(error)
+    return evs
+
+
+def _chunks(
+    shoes: Iterable[Shoe] | np.ndarray, order: str | None, size: int
+) -> Iterator[SomeShoes]:
+    if order is not None:
+        columns = [parse_order(order).index(rank) for rank in RANKS]
+        counts = _as_array(shoes)
+        for first in range(0, len(counts), size):
+            yield _checked(counts[first : first + size, columns], first)
+        return
+    if isinstance(shoes, Shoe | str) or not isinstance(shoes, Iterable):
+        raise InputError(f"expected a list of shoes, not {quoted(shoes)}")
+    remaining = iter(shoes)
+    while chunk := list(islice(remaining, size)):
+        if not all(isinstance(shoe, Shoe) for shoe in chunk):
+            raise InputError(
+                "give Shoe objects, or rows of counts with their order named, as in "
+                "order='A23456789T': tools disagree on where the ace goes"
+            )
+        yield chunk
+
+
+def _as_array(shoes: object) -> np.ndarray:
+    try:
+        counts = np.asarray(shoes)
+    except ValueError:  # rows of different lengths
+        counts = np.empty(1)
+    if counts.shape[1:] != (len(RANKS),) or counts.dtype.kind not in "iuf":
+        raise InputError(
+            "with an order, the shoes must be numbers in rows of 10, one for each rank"
+        )
+    return counts
+
+
+def _checked(counts: np.ndarray, first: int) -> np.ndarray:
+    whole = (counts >= 0) & (counts <= 16 * MOST_DECKS) & (counts == np.floor(counts))
+    for row in np.flatnonzero(~whole.all(axis=1) | ~counts.any(axis=1)):
+        try:
+            Shoe(counts[row].tolist(), RANKS)
+        except InputError as error:
+            raise InputError(f"shoes[{first + row}]: {error}") from None
+    return np.ascontiguousarray(counts, np.int64)

@@ -1,0 +1,6 @@
+"""The engine, the rational checker and the simulator, held to one another."""
+
+from bjmath.analysis.verification.comparing import verify
+from bjmath.analysis.verification.results import Comparison, Verification
+
+__all__ = ["Comparison", "Verification", "verify"]

@@ -1,0 +1,42 @@
+"""Which hands are compared."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, combinations_with_replacement, islice
+
+from bjmath.game import Game, Strategy
+from bjmath.model.answers import HandEVs
+from bjmath.model.cards import RANKS, CardsLike
+from bjmath.model.errors import InputError
+from bjmath.model.table_limits import split_matchup
+
+Matchup = str | tuple[CardsLike, str | int]
+"""A hand and an up-card: "T6 v T", or ("T6", "T")."""
+
+# A stiff hand, a double, a soft hand, and both kinds of split; with and without a peek.
+_USUAL = (("T6", "T"), ("65", "6"), ("A7", "A"), ("88", "6"), ("AA", "T"))
+
+
+def exact_hands(game: Game, hands: Iterable[Matchup] | None, strategy: Strategy) -> list[HandEVs]:
+    if hands is None:
+        return list(islice(_possible_hands(game, strategy), len(_USUAL)))
+    given = [hands] if isinstance(hands, str) else hands
+    return [game.hand(*_cards_and_up(each), strategy) for each in given]
+
+
+def _cards_and_up(hand: Matchup) -> tuple[CardsLike, str | int]:
+    if isinstance(hand, str):
+        return split_matchup(hand)
+    if not isinstance(hand, tuple | list) or len(hand) != 2:
+        raise InputError("give each hand with its up-card, as 'T6 v T' or ('T6', 'T')")
+    return hand
+
+
+def _possible_hands(game: Game, strategy: Strategy) -> Iterator[HandEVs]:
+    """The usual hands that the rules and the shoe allow, and then others of its commonest ranks."""
+    common = sorted(RANKS, key=lambda rank: -game.shoe[rank])[:3]
+    pairs = combinations_with_replacement(common, 2)
+    others = ((first + second, up) for first, second in pairs for up in common)
+    for cards, up in dict.fromkeys(chain(_USUAL, others)):
+        with suppress(InputError):
+            yield game.hand(cards, up, strategy)

@@ -1,0 +1,1 @@
+"""Reading and writing files: charts, indices, tables of shoes and exported results."""

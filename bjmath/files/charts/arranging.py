@@ -1,0 +1,106 @@
+"""Tables that lie side by side or on their side, set out one under another, a hand to a row."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from bjmath.files.charts.entries import ReadingError, words
+from bjmath.files.charts.headings import role_of, section_of, up_card
+from bjmath.files.charts.labels import parse_label
+from bjmath.files.charts.plays import read_play
+
+# A table of surrenders may have only 9, T and A.
+FEWEST_HEADINGS = 3
+# Turning or cutting a sheet copies it, so its size is bounded.
+MOST_COLUMNS, MOST_ROWS = 300, 5_000
+
+
+class SheetCell(NamedTuple):
+    text: str
+    where: str
+
+
+Line = list[SheetCell]
+
+
+def text_at(line: Line, column: int) -> str:
+    return line[column].text if column < len(line) else ""
+
+
+def up_columns(line: Line) -> dict[int, str]:
+    """Each column's up-card, if this is a header of up-cards."""
+    ups = {column: up for column, cell in enumerate(line) if (up := up_card(cell.text))}
+    # card1 and card2 are the player's, unless the up-cards go on in that style: card3, card4.
+    styles = {column: tuple(words(line[column].text)[:-1]) for column in ups}
+    dealers = {style for column, style in styles.items() if role_of(line[column].text) != "hand"}
+    ups = {column: up for column, up in ups.items() if styles[column] in dealers}
+    return ups if len(set(ups.values())) >= FEWEST_HEADINGS and not _has_plays(line) else {}
+
+
+def arranged(lines: list[Line]) -> list[Line]:
+    if len(lines) > MOST_ROWS:
+        raise ReadingError(lines[MOST_ROWS][0].where, f"a chart has at most {MOST_ROWS:,} rows")
+    for line in lines:
+        if len(line) > MOST_COLUMNS:
+            raise ReadingError(line[0].where, f"a chart has at most {MOST_COLUMNS} columns")
+    if any(map(_heads_hands, lines)):
+        return [line for table in _tables(lines) for line in _upright(table)]
+    edges = next((edges for line in lines if (edges := _table_edges(line))), [])
+    spans = pairwise([0, *edges, MOST_COLUMNS])
+    parts = (line[start:end] for start, end in spans for line in lines)
+    return [part for part in parts if any(cell.text for cell in part)]
+
+
+def _has_plays(line: Line) -> bool:
+    # The first cell may be a section's name, such as Split.
+    return any(read_play(cell.text, {}) and not section_of(cell.text) for cell in line[1:])
+
+
+def _table_edges(line: Line) -> list[int]:
+    """The columns after which a header starts on the up-cards again."""
+    edges, seen = [], set()
+    for (column, up), (following, _) in pairwise(up_columns(line).items()):
+        seen.add(up)
+        if len(seen) == 10 and following > column + 1:
+            edges.append(column + 1)
+            seen = set()
+    return edges if len(up_columns(line)) >= 20 else []
+
+
+def _heads_hands(line: Line) -> bool:
+    hands = {cell.text for cell in line if not up_card(cell.text) and parse_label(cell.text)}
+    return len(hands) > FEWEST_HEADINGS and not _has_plays(line)
+
+
+def _heads_sections(line: Line) -> bool:
+    return len({section_of(cell.text) for cell in line} - {None}) > 1
+
+
+def _tables(lines: list[Line]) -> Iterator[list[Line]]:
+    """Runs of lines from one header or heading to the next."""
+    table: list[Line] = []
+    for line in lines:
+        under_sections = len(table) == 1 and _heads_sections(table[0])
+        is_heading = not _has_plays(line) and any(section_of(cell.text) for cell in line)
+        if table and not under_sections and (is_heading or _heads_hands(line) or up_columns(line)):
+            yield table
+            table = []
+        table.append(line)
+    yield table
+
+
+def _upright(table: list[Line]) -> list[Line]:
+    depth = 2 if _heads_sections(table[0]) else 1
+    head = table[:depth]
+    body = [line for line in table[depth:] if any(up_card(cell.text) for cell in line[:2])]
+    # Pairs numbered 2 to A look like up-cards, so such a table lies as the others do.
+    all_ups = up_columns(head[-1]) and len(body) == sum(map(_has_plays, table[depth:]))
+    if not body or not (_heads_hands(head[-1]) or all_ups):
+        return table
+    if len(body) > MOST_COLUMNS:
+        raise ReadingError(body[-1][0].where, "a table has far more rows than there are up-cards")
+    kept = [*head, *body]
+    return [
+        [SheetCell(text_at(line, column), line[0].where) for line in kept]
+        for column in range(max(map(len, kept)))
+    ]

@@ -1,0 +1,199 @@
+"""From entries to a whole chart: what the labels mean, what must agree, and what is implied."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bjmath.files.charts.entries import Entry, ReadingError, tidy
+from bjmath.files.charts.labels import counts_other_card, parse_label, rows_named, why_unreadable
+from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
+from bjmath.model.cards import UP_CARDS
+from bjmath.model.chart import PLACES, ROWS, Chart, Place, describe_row
+from bjmath.model.errors import InputError, quoted
+
+BLANK = ""
+# Beyond these, rows missing at an end are a file cut short, not low or high totals.
+HIGHEST_IMPLIED_HIT, LOWEST_IMPLIED_STAND = 17, 12
+_CODES = "write H, S, P, Dh, Ds, Rh, Rs or Rp"
+_FALLBACKS = {
+    "D": "a bare D falls back to stand on soft 18 and up, else hit",
+    "R": "a bare R falls back to split on 8,8, stand on 17 and up, else hit",
+}
+
+
+class Given(NamedTuple):
+    play: str
+    entry: Entry
+
+
+def assemble(entries: Sequence[Entry], legend: Legend, name: str) -> Chart:
+    notes: list[str] = []
+    given, surrenders = _gather(entries, legend, notes)
+    _refuse_s_for_split(given, legend)
+    codes = {place: completed(cell.play, place[0]) for place, cell in given.items()}
+    notes += [
+        note for bare, note in _FALLBACKS.items() if any(bare == p for p, _ in given.values())
+    ]
+    implied = _implied_totals(given, entries[-1].where)
+    for rows, code in implied:
+        codes |= {(row, up): code for row in rows for up in UP_CARDS}
+        span = rows[0] if len(rows) == 1 else f"{rows[0]} to {rows[-1].split()[1]}"
+        notes.append(f"{span} not given: {'hit' if code == 'H' else 'stand'}")
+    for row in ("pair 5", "pair T"):
+        if not any((row, up) in given for up in UP_CARDS):
+            codes |= {(row, up): NO for up in UP_CARDS}
+            notes.append(f"{row} not given: plays as {_total_row(row)}")
+    _refuse_gaps(codes, given)
+    for place in PLACES:  # Totals come first, so they are settled before the pairs look at them.
+        row, up = place
+        if row.startswith("pair"):
+            codes[place] = _answered(codes[place], codes[_total_row(row), up])
+        if place in surrenders:
+            codes[place] = _with_surrender(surrenders[place].play, codes[place])
+    if any(cell.play in (NO, ONLY_UNDER_DAS) for cell in given.values()):
+        notes.append("a pair that is not split plays its total's row")
+    used = {tidy(entry.text) for entry in entries}
+    notes += [f"the legend makes {k.upper()} mean {v}" for k, v in legend.items() if k in used]
+    return Chart(codes, name=name, notes=tuple(dict.fromkeys(notes)))
+
+
+def _gather(
+    entries: Sequence[Entry], legend: Legend, notes: list[str]
+) -> tuple[dict[Place, Given], dict[Place, Given]]:
+    """The cells of the chart proper, and those of a separate table of surrenders."""
+    given: dict[Place, Given] = {}
+    surrenders: dict[Place, Given] = {}
+    # A title such as "Surrender: late" heads no table of surrenders, as the hits under it show.
+    asks_surrender = not any(
+        entry.section == "surrender" and read_play(entry.text, legend) in ("H", "S")
+        for entry in entries
+    )
+    for entry, row in _placed(entries, legend, notes):
+        play = read_play(entry.text, legend) if entry.text.strip("-") else BLANK
+        cell = f"{row} against {entry.up}"
+        if play is None:
+            raise ReadingError(entry.where, f"{quoted(entry.text)} for {cell} is no play: {_CODES}")
+        cells = given
+        if entry.section == "surrender" and asks_surrender:
+            if play in (BLANK, NO):
+                continue
+            cells, play = surrenders, "R" if play == YES else play
+            if not play.startswith("R"):
+                raise ReadingError(entry.where, f"{cell} must say whether to surrender: Y or N")
+        if not row.startswith("pair") and (_splits(play) or play == NO):
+            raise ReadingError(
+                entry.where, f"{cell} says {quoted(entry.text)}, but only a pair can split"
+            )
+        earlier = cells.get((row, entry.up))
+        if not earlier or earlier.play == BLANK:
+            cells[row, entry.up] = Given(play, entry)
+        elif play != BLANK and completed(play, row) != completed(earlier.play, row):
+            raise ReadingError(
+                entry.where,
+                f"{cell} is {quoted(entry.text)} here but {quoted(earlier.entry.text)} on"
+                f" {earlier.entry.where}: keep one, or label the hands hard, soft or pair",
+            )
+    return given, surrenders
+
+
+def _placed(
+    entries: Sequence[Entry], legend: Legend, notes: list[str]
+) -> Iterator[tuple[Entry, str]]:
+    """Each entry with each row that its label names."""
+    groups: dict[tuple[str | None, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        groups[entry.section, entry.label].append(entry)
+    labels = {}
+    numbers: dict[str | None, set[int]] = defaultdict(set)
+    for (section, text), group in groups.items():
+        label = parse_label(text)
+        if not label:
+            cause = f"{quoted(text)} {why_unreadable(text)}" if text else "a row has no hand"
+            raise ReadingError(group[0].where, cause)
+        kind = label.kind or (None if section == "surrender" else section)
+        labels[section, text] = label, kind
+        numbers[kind] |= label.numbers
+    if counts_other_card(numbers["soft"]):
+        notes.append("soft rows are numbered by the card beside the ace")
+    named = {}
+    for key, (label, kind) in labels.items():
+        try:
+            rows = rows_named(label, kind, numbers[kind])
+        except InputError as error:
+            raise ReadingError(groups[key][0].where, f"{quoted(key[1])} {error}") from None
+        if kind == "soft" and not any(_splits(read_play(e.text, legend)) for e in groups[key]):
+            rows = ["soft 12" if row == "pair A" else row for row in rows]
+        named[key] = [row for row in rows if row in ROWS]
+        if not named[key]:
+            notes.append("rows for hands that have no choice to make are left out")
+    for entry in entries:
+        for row in named[entry.section, entry.label]:
+            yield entry, row
+
+
+def _splits(play: str | None) -> bool:
+    return play in (YES, ONLY_UNDER_DAS, "P", "Ph", "Pd", "Ps", "Rp")
+
+
+def _refuse_s_for_split(given: dict[Place, Given], legend: Legend) -> None:
+    """S on aces is no stand in a file that has no other sign for a split."""
+    aces = given.get(("pair A", "6"))
+    if not aces or tidy(aces.entry.text) != "s" or "s" in legend:
+        return
+    stands = {tidy(cell.entry.text) for cell in given.values() if cell.play == "S"}
+    is_whole = len(given) == len(PLACES) and stands == {"s"}
+    stands_anyhow = all(cell.play == "S" for cell in given.values())
+    if not (is_whole or stands_anyhow or any(_splits(cell.play) for cell in given.values())):
+        raise ReadingError(aces.entry.where, "S on aces could be stand or split: write P or stand")
+
+
+def _implied_totals(given: dict[Place, Given], end: str) -> list[tuple[list[str], str]]:
+    """The runs of rows missing at the ends of the hard and soft totals, with their codes."""
+    present = {row for row, _ in given}
+    implied = []
+    for kind in ("hard", "soft"):
+        rows = [row for row in ROWS if row.startswith(kind)]
+        found = [index for index, row in enumerate(rows) if row in present]
+        if not found:
+            raise ReadingError(end, f"the chart ends without any {kind} totals: add their rows")
+        low, high = rows[: found[0]], rows[found[-1] + 1 :]
+        if low and describe_row(low[-1])[0] <= HIGHEST_IMPLIED_HIT:
+            implied.append((low, "H"))
+        if high and describe_row(high[0])[0] >= LOWEST_IMPLIED_STAND:
+            implied.append((high, "S"))
+    return implied
+
+
+def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
+    for row, up in PLACES:
+        if codes.get((row, up)):
+            continue
+        beside = given.get((row, up)) or next((c for at, c in given.items() if at[0] == row), None)
+        if beside:
+            cause = f"{row} has no play against {up}"
+            if all(other != up for _, other in given):
+                cause += f", as no heading reads as that up-card: add it, or rename it {up}"
+                raise ReadingError(beside.entry.where, cause)
+            raise ReadingError(beside.entry.where, f"{cause}: {_CODES}")
+        nearest = min(given, key=lambda place: abs(ROWS.index(place[0]) - ROWS.index(row)))
+        raise ReadingError(
+            given[nearest].entry.where, f"{nearest[0]} is here, but {row} is missing: add its row"
+        )
+
+
+def _total_row(pair: str) -> str:
+    total, soft, _ = describe_row(pair)
+    return f"{'soft' if soft else 'hard'} {total}"
+
+
+def _answered(play: str, total_code: str) -> str:
+    """A pair's code, where its table says only whether to split."""
+    unsplit = total_code.removeprefix("R")[0].lower()
+    return {YES: "P", NO: total_code, ONLY_UNDER_DAS: f"P{unsplit}"}.get(play, play)
+
+
+def _with_surrender(play: str, code: str) -> str:
+    """Surrender, falling back to the main table's play."""
+    if play != "R":
+        return play
+    return "Rp" if code.startswith("P") else f"R{code[-1].lower()}"

@@ -1,0 +1,68 @@
+"""Up-cards, section words and the names of columns."""
+
+import re
+from functools import lru_cache
+
+from bjmath.files.charts.entries import tidy, words
+
+NUMBER_WORDS = {
+    word: str(number)
+    for number, word in enumerate(
+        ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2
+    )
+} | {"ace": "a", "deuce": "2", "jack": "j", "queen": "q", "king": "k"}
+
+_RANKS = (
+    {str(pips): str(pips) for pips in range(2, 10)}
+    | dict.fromkeys(["10", *"tjqkx"], "T")
+    | dict.fromkeys(["a", "1", "11"], "A")
+)
+_UP_WORDS = re.compile(r"(?:dealers?|up|card|vs|v|d|against|shows|showing|face|or){1,4}")
+_RUN_TOGETHER = re.compile(rf"{_UP_WORDS.pattern}({'|'.join([*_RANKS, *NUMBER_WORDS])})")
+_SECTIONS = {"hard": "hard", "soft": "soft", "surrender": "surrender"} | dict.fromkeys(
+    ["pair", "pairs", "paired", "split", "splits", "splitting"], "pair"
+)
+_SECTION_WORDS = re.compile(
+    r"(total|hand|player|dealer|card|upcard|value|count|table|chart|section|decision)s?"
+    r"|your|up|vs?|versus|strategy|basic|late|early|of|for|the|when|to"
+)
+_ROLES = {
+    "fallback": r"fallback|else|otherwise",
+    "code": r"(action|play|strategy)?code",
+    "action": r"(best|correct|optimal|recommended|player|basic)?"
+    r"(action|play|move|decision|choice|advice|recommendation)|best",
+    "strategy": r"(basic)?strategy|policy",
+    "soft": r"(is|player)?soft(hand)?|(has)?(use?able)ace",
+    "pair": r"(is|player)?pair|cansplit",
+    "kind": r"(player)?(hand)?(type|kind|category|section|class|group|table)",
+    "hand": r"(players?|your|my)?(hand|cards?)?(total|sum|value|score|label)?[12]?|row",
+    "up": r"(dealers?|vs|against)?(face)?(up|show(s|ing|n)?|visible|open)?"
+    r"(card|hand)?(value|rank)?",
+}
+
+
+@lru_cache(maxsize=4096)
+def up_card(text: str) -> str | None:
+    """The rank that "10", "Ace", "vs 6", "DA" or "10/J/Q/K" names."""
+    named = [word for word in words(tidy(text)) if not _UP_WORDS.fullmatch(word)]
+    named = [found[1] if (found := _RUN_TOGETHER.fullmatch(word)) else word for word in named]
+    ranks = {_RANKS.get(NUMBER_WORDS.get(word.removesuffix("s"), word)) for word in named}
+    return ranks.pop() if len(ranks) == 1 and not re.search(r"[+<>%]", text) else None
+
+
+@lru_cache(maxsize=4096)
+def section_of(text: str) -> str | None:
+    """The section that "Soft totals" starts. A title that mentions soft 17 starts none."""
+    heading = re.sub(r"^\W*(\d[.)] )?", "", tidy(text))
+    named = words(re.split(r"\(|: | - ", heading)[0])
+    found = {_SECTIONS.get(word) for word in named if not _SECTION_WORDS.fullmatch(word)}
+    return found.pop() if len(found) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def role_of(text: str) -> str | None:
+    """What a column of this name holds."""
+    name = "".join(words(re.sub(r"\(.*\)", "", text[:200])))
+    if not name or name.isdigit():
+        return None
+    return next((role for role, names in _ROLES.items() if re.fullmatch(names, name)), None)

@@ -1,0 +1,222 @@
+"""Finding the tables in a sheet, wide or long, among its titles, headings and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bjmath.files.charts.arranging import Line, SheetCell, arranged, text_at, up_columns
+from bjmath.files.charts.entries import Entry, ReadingError, tidy
+from bjmath.files.charts.headings import role_of, section_of, up_card
+from bjmath.files.charts.labels import parse_label
+from bjmath.files.charts.plays import Legend, read_play
+from bjmath.files.sheets import Row
+from bjmath.model.errors import quoted
+
+_SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
+_FLAGS = dict.fromkeys(["1", "true", "yes", "y", "t"], True) | dict.fromkeys(
+    ["0", "false", "no", "n", "f", ""], False
+)
+_KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a header says of the lines under it. It is wide if `ups` names any columns."""
+
+    width: int
+    hands: list[int]
+    ups: dict[int, str] = field(default_factory=dict)
+    roles: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def plays(self) -> list[int]:
+        """The columns of plays. In a long table the first that is filled counts."""
+        named = [self.roles[role] for role in ("code", "action") if role in self.roles]
+        return list(self.ups) or named or [self.roles["strategy"]]
+
+
+def sheet_entries(rows: Iterable[Row], legend: Legend) -> list[Entry]:
+    lines = [_trimmed([SheetCell(text, f"line {row.line}") for text in row.cells]) for row in rows]
+    return line_entries(arranged(lines), legend)
+
+
+def spaced_rows(lines: Iterable[str]) -> list[Row]:
+    """Rows of a table that is lined up with spaces."""
+    cell = re.compile(r"(?:(?:hard|soft|pair) (?!2 +3 ))?\S+", re.IGNORECASE)
+    rows = [Row(number, cell.findall(line)) for number, line in enumerate(lines, 1)]
+    for row in rows:
+        if ups := up_columns([SheetCell(text, "") for text in row.cells]):
+            corner = min(ups)
+            row.cells[:corner] = [" ".join(row.cells[:corner])]
+    return [row for row in rows if row.cells]
+
+
+def line_entries(lines: list[Line], legend: Legend) -> list[Entry]:
+    entries: list[Entry] = []
+    table = None if any(map(_header, lines)) else _unnamed_columns(lines, legend)
+    section = None
+    for line in lines:
+        if header := _header(line):
+            table = header
+            section = _section_in(line, None if header.ups else header.hands) or section
+            continue
+        found = _entries(_rejoined(line, table), table, section, legend) if table else []
+        if found:
+            section = found[-1].section
+        elif sum(bool(cell.text) for cell in line) <= 3:
+            section = _section_in(line) or section
+        entries += found
+    return entries
+
+
+def _trimmed(line: Line) -> Line:
+    while line and not line[-1].text:
+        line.pop()
+    return line
+
+
+def _section_in(line: Line, columns: Iterable[int] | None = None) -> str | None:
+    """The section that a line names, unless it is a legend's line such as "P, split"."""
+    texts = [text_at(line, column) for column in columns or range(len(line))]
+    filled = [text for text in texts if text]
+    if filled and read_play(filled[0], {}) and not section_of(filled[0]):
+        return None
+    return next(filter(None, map(section_of, filled)), None)
+
+
+def _header(line: Line) -> Header | None:
+    names = [role_of(cell.text) for cell in line]
+    roles = {role: column for column, role in reversed(list(enumerate(names))) if role}
+    hands = [column for column, role in enumerate(names) if role == "hand"]
+    if hands and any(tidy(cell.text) == "at or above" for cell in line):
+        raise ReadingError(
+            line[0].where,
+            "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
+            " or `--strategy` in `simulate`, `count edge` and `count bets`",
+        )
+    if ups := up_columns(line):
+        first = min(ups)
+        if first == 0 and len(ups) == len(line):  # The header has no cell over the labels.
+            return Header(len(line) + 1, [0], {column + 1: up for column, up in ups.items()})
+        if hands:
+            hands += [column for column in range(hands[0] + 1, first) if not line[column].text]
+        others = [column for column in range(len(line)) if column not in ups]
+        hands = sorted(hands) or list(range(first)) or others[:1]
+        # A corner that says Soft or Pair heads a section, not a column of flags.
+        beside = {role: column for role, column in roles.items() if column not in hands}
+        return Header(len(line), hands, ups, beside)
+    if hands and "up" in roles and roles.keys() & {"code", "action", "strategy"}:
+        return Header(len(line), hands, roles=roles)
+    return None
+
+
+def _unnamed_columns(lines: list[Line], legend: Legend) -> Header | None:
+    """A long table of three columns, each told by what it holds."""
+    triples = [line for line in lines if len(line) == 3]
+    plays = Counter(c for line in triples for c in range(3) if read_play(line[c].text, legend))
+    if plays.total() < 20:
+        return None
+    play = plays.most_common(1)[0][0]
+    up, hand = sorted(
+        (column for column in range(3) if column != play),
+        key=lambda column: sum(not up_card(line[column].text) for line in triples),
+    )
+    return Header(3, [hand], roles={"up": up, "code": play})
+
+
+def _rejoined(line: Line, table: Header) -> Line:
+    """Mend a label such as A,7 that was cut at its unquoted comma."""
+
+    def is_card(column: int) -> bool:
+        return bool(_SECOND_CARD.fullmatch(tidy(text_at(line, column))))
+
+    at = table.hands[-1]
+    while is_card(at + 1) and (len(line) > table.width or is_card(table.plays[0])):
+        joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)
+        if not line[at].text or (len(line) <= table.width and not parse_label(joined.text)):
+            break
+        line = [*line[:at], joined, *line[at + 2 :]]
+    return line
+
+
+def _entries(line: Line, table: Header, section: str | None, legend: Legend) -> list[Entry]:
+    """A line's cells, or none if it is a heading or a note."""
+    label = _label(line, table)
+    if label.startswith("#"):
+        return []
+    cells = _wide_cells if table.ups else _long_cells
+    found = cells(line, table, label, legend)
+    if found:
+        flags = _flags(line, table)
+        section = _own_section(line, table, flags) or section
+        if flags.get("soft") and flags.get("pair"):  # Its total alone would read as two sixes.
+            label = "A,A"
+    return [Entry(cell.where, section, label, up, cell.text) for up, cell in found]
+
+
+def _label(line: Line, table: Header) -> str:
+    """The hand, which may be spread over two columns or stand beside its total."""
+    texts = [text for column in table.hands if (text := text_at(line, column))]
+    parts = [text for text in texts if not section_of(text) or parse_label(text)]
+    whole = (part for part in parts if not (part.isdigit() or up_card(part)) and parse_label(part))
+    return next(whole, ",".join(parts))
+
+
+def _wide_cells(
+    line: Line, table: Header, label: str, legend: Legend
+) -> list[tuple[str, SheetCell]]:
+    blank = SheetCell("", line[0].where)
+    cells = [
+        (up, line[column] if column < len(line) else blank) for column, up in table.ups.items()
+    ]
+    if not parse_label(label):
+        is_legend = read_play(label, legend) or tidy(label).rstrip(":") in ("legend", "key")
+        plays = sum(bool(read_play(cell.text, legend)) for _, cell in cells)
+        return [] if is_legend or 2 * plays <= len(cells) else cells
+    if len(line) == table.width + 1 and read_play(line[-1].text, legend):
+        raise ReadingError(
+            line[-1].where, f"{quoted(label)} has more plays than there are up-cards"
+        )
+    return cells
+
+
+def _long_cells(
+    line: Line, table: Header, label: str, legend: Legend
+) -> list[tuple[str, SheetCell]]:
+    where, up_text = line[0].where, text_at(line, table.roles["up"])
+    column = next((column for column in table.plays if text_at(line, column)), table.plays[0])
+    text, up = text_at(line, column), up_card(up_text)
+    # A note may look like a row in one of its three parts, but hardly in two.
+    if sum(map(bool, (parse_label(label), up, read_play(text, legend)))) < 2:
+        return []
+    if not up:
+        raise ReadingError(where, f"{quoted(up_text)} is not an up-card: write 2 to 9, T or A")
+    if "fallback" in table.roles and column != table.roles.get("code"):
+        fallback = text_at(line, table.roles["fallback"])
+        text += f"/{fallback}" if read_play(fallback, legend) else ""
+    return [(up, SheetCell(text, where))]
+
+
+def _flags(line: Line, table: Header) -> dict[str, bool]:
+    """Whether the hand is soft and whether it is a pair, where columns say so."""
+    flags: dict[str, bool] = {}
+    for kind in ("soft", "pair"):
+        if kind in table.roles and not section_of(text := text_at(line, table.roles[kind])):
+            if tidy(text) not in _FLAGS:
+                raise ReadingError(line[0].where, f"{kind} must be yes or no, not {quoted(text)}")
+            flags[kind] = _FLAGS[tidy(text)]
+    return flags
+
+
+def _own_section(line: Line, table: Header, flags: dict[str, bool]) -> str | None:
+    """The section that a row names in a column of its own, by a word or by flags."""
+    if any(flags.values()):
+        return "pair" if flags.get("pair") else "soft"
+    kind = text_at(line, table.roles["kind"]) if "kind" in table.roles else ""
+    named = [table.roles[role] for role in ("kind", "soft", "pair") if role in table.roles]
+    before = range(min(table.ups)) if table.ups else range(table.width)
+    columns = {*named, *table.hands, *before} - {*table.plays, table.roles.get("fallback")}
+    words = (section_of(text_at(line, column)) for column in sorted(columns))
+    by_word = _KIND_LETTERS.get(tidy(kind)) or next(filter(None, words), None)
+    return by_word or ("hard" if flags else None)

@@ -1,0 +1,90 @@
+"""Cells: the codes and words for a play.
+
+A play is a chart's code, or one that its row completes: D and R lack their fallback, and Y, N and
+Y/N answer a table's question, whether to split or to surrender.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from bjmath.files.charts.entries import tidy
+from bjmath.model.chart import CODES, describe_row
+
+Legend = Mapping[str, str]
+
+YES, NO, ONLY_UNDER_DAS = "Y", "N", "Y/N"
+
+_SPELLINGS = {
+    "H": "h hit hits draw",
+    "S": "s st std stand stands stay stick",
+    "D": "d dd db dbl double doubledown",
+    "P": "p sp spl split",
+    "R": "r u sr su sur surr surrender",
+}
+_LETTERS = {word: letter for letter, known in _SPELLINGS.items() for word in known.split()}
+_ANSWERS = (
+    dict.fromkeys(["y", "yes", "true"], YES)
+    | dict.fromkeys(["n", "no", "false", "dont split", "do not split", "no split"], NO)
+    | dict.fromkeys(["y n", "yn", "yes no"], ONLY_UNDER_DAS)
+)
+_DAS = re.compile(r"\b(doubl(e|ing) (down )?after (a )?split(ting)?|das)\b")
+_FILLER = re.compile(
+    r"\b((if|when) (not )?(is )?(allowed|possible|permitted|offered|available)|if not"
+    r"|down|else|otherwise|or|then|o w|always)\b"
+)
+
+
+def read_play(text: str, legend: Legend) -> str | None:
+    return legend.get(tidy(text)) or _play(text)
+
+
+def completed(play: str, row: str) -> str:
+    """A bare D or R with its usual fallback."""
+    total, soft, _ = describe_row(row)
+    if play == "D":
+        return "Ds" if soft and total >= 18 else "Dh"
+    if play == "R":
+        return "Rp" if row == "pair 8" else "Rs" if total >= 17 else "Rh"
+    return play
+
+
+def find_legend(rows: Iterable[list[str]]) -> dict[str, str]:
+    """The codes to which the file gives a meaning of its own, as in "S = split"."""
+    legend = {}
+    for cells in rows:
+        filled = [cell for cell in cells if cell]
+        if not filled or _names_no_code(filled):
+            continue
+        text = "=".join(filled) if len(filled) == 2 and "=" not in filled[0] else ",".join(filled)
+        parts = re.split(r"(?:^|[,;:]|\s)\s?([a-z]{1,2}) ?[=:] ?", text[:1000].lower())
+        for code, meaning in zip(parts[1::2], parts[2::2], strict=True):
+            meant, usual = _play(meaning), _play(code)
+            # A legend that says less than its code does, as in "Ds = double", changes nothing.
+            is_action = meant and meant[0] in _SPELLINGS and len(meaning.strip()) > 2
+            if meant and is_action and not (usual and usual.startswith(meant)):
+                legend[code] = meant
+    return {code: meant for code, meant in legend.items() if _play(code) not in _ANSWERS.values()}
+
+
+def _names_no_code(cells: list[str]) -> bool:
+    return len(cells) != 2 and not any("=" in cell or ": " in cell for cell in cells)
+
+
+@lru_cache(maxsize=4096)
+def _play(text: str) -> str | None:
+    plain = " ".join(re.findall(r"[^\s/\\|,;:.()>-]+", tidy(text)))
+    if plain in _ANSWERS:
+        return _ANSWERS[plain]
+    plain, under_das = _DAS.subn("", plain)
+    if under_das:
+        plain = re.sub(r"\b(only|if|under|with|is|allowed|offered)\b", "", plain)
+    named = _FILLER.sub("", plain).split()
+    if len(named) == 1 and named[0] not in _LETTERS:  # Dh, Usp, DoubleStand
+        word = named[0]
+        cuts = ([word[:cut], word[cut:].removeprefix("or")] for cut in range(len(word), 0, -1))
+        named = next((cut for cut in cuts if all(part in _LETTERS for part in cut)), named)
+    code = "".join(_LETTERS.get(word, "?") for word in named).capitalize()
+    if under_das:
+        return ONLY_UNDER_DAS if code == "P" else code if code in ("Ph", "Pd", "Ps") else None
+    return code if code in CODES or code in _SPELLINGS else None

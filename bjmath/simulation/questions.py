@@ -1,0 +1,140 @@
+"""Sampling one question: the dealer's total, or one hand with a forced first action."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bjmath.game import Game, Strategy, as_game, strategy_name
+from bjmath.model.actions import ACTIONS, SURRENDER, Action
+from bjmath.model.answers import BLACKJACK
+from bjmath.model.cards import CardsLike, format_hand, parse_cards, rank_of
+from bjmath.model.errors import InputError, flag, require_callback
+from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
+from bjmath.model.result import Context
+from bjmath.model.table_limits import checked_rounds, checked_seed
+from bjmath.runtime.threads import ordered_map
+from bjmath.simulation.chunks import chunks_of
+from bjmath.simulation.kernels import rule_tables
+from bjmath.simulation.kernels.play import play_dealer
+from bjmath.simulation.kernels.shuffling import new_pack
+from bjmath.simulation.results import SampledDealer, SampledHand
+from bjmath.simulation.run import dealer_ends, play_chunks
+from bjmath.simulation.seating import require_real_cards, seat
+
+
+def sample_dealer(
+    game: Game | str,
+    cards: CardsLike = (),
+    *,
+    total: int | None = None,
+    soft: bool = False,
+    seen: CardsLike = (),
+    peeked: bool = False,
+    player_total: int | None = None,
+    rounds: int = 1_000_000,
+    seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> SampledDealer:
+    """`Game.dealer`, or with a `total` `Game.dealer_from`, by dealing `rounds` times."""
+    game, rounds, seed = as_game(game), checked_rounds(rounds), checked_seed(seed)
+    require_real_cards(game.shoe)
+    require_callback(progress, "progress")
+    soft, peeked = flag(soft, "soft"), flag(peeked, "peeked")
+    if soft and total is None:
+        raise InputError("soft describes a starting total: give that too")
+    if total is None:
+        asked = DealerQuestion.from_cards(game.rules, game.shoe, cards, seen, peeked, player_total)
+    elif parse_cards(cards) or parse_cards(seen) or peeked:
+        raise InputError("a starting total takes no cards, seen or peeked")
+    else:
+        asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
+    deal = partial(_deal_to_dealer, asked, seed)
+    counts = np.zeros(rule_tables.DEALER_ENDS, np.int64)
+    with closing(ordered_map(deal, chunks_of(rounds), executor, threads)) as chunks:
+        for chunk in chunks:
+            counts += chunk
+            if progress:
+                progress(int(counts.sum()))
+    ends = dealer_ends(counts)
+    odds = asked.answer({end: times / rounds for end, times in ends.items()})
+    counted = rounds - ends.get(BLACKJACK, 0) * asked.peeked
+    context = replace(odds.context, given=f"{odds.context.given}, sampled with seed {seed}")
+    return SampledDealer(odds.start, odds.probabilities, context, counted)
+
+
+def _deal_to_dealer(asked: DealerQuestion, seed: int, chunk: tuple[int, int]) -> np.ndarray:
+    shoe, tables = asked.shoe.without(asked.cards + asked.seen), rule_tables.house_of(asked.rules)
+    start = rule_tables.dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
+    ends = np.zeros(rule_tables.DEALER_ENDS, np.int64)
+    pack = new_pack(shoe, np.random.SeedSequence([seed, chunk[0]]))
+    play_dealer(tables, pack, start, asked.player_total or 21, chunk[1], ends)
+    if pack.state["run_outs"]:
+        raise too_few_cards("the dealer has finished")
+    return ends
+
+
+def sample_hand(
+    game: Game | str,
+    cards: CardsLike,
+    up: str | int,
+    action: str,
+    strategy: Strategy = "composition",
+    *,
+    rounds: int = 1_000_000,
+    seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> SampledHand:
+    """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
+
+    Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
+    """
+    game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
+    require_callback(progress, "progress")
+    name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
+    asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
+    tables, hand, rank = (
+        rule_tables.house_of(game.rules),
+        rule_tables.state_of(asked.cards),
+        asked.up - 1,
+    )
+    legal = int(tables.legal[rule_tables.UNSPLIT, hand, rank])
+    if not legal >> ACTIONS.index(first) & 1:
+        names = ", ".join(each for bit, each in enumerate(ACTIONS) if legal >> bit & 1)
+        raise InputError(f"this hand cannot {first}: it can {names}")
+
+    seating = seat(game, strategy, seed=seed)
+    seating.setup.players.plans[:, rule_tables.UNSPLIT, hand, rank] = ACTIONS.index(first)
+    shoe = game.shoe.without((*asked.cards, asked.up))
+    setup = replace(seating.setup, shoe=shoe, given_hand=hand, given_up=rank)
+    totals, _ = play_chunks(setup, rounds, progress, threads, executor)
+    if totals.rounds < rounds:
+        raise KeyboardInterrupt
+    if totals.run_outs:
+        raise too_few_cards(f"the round ends, after the {first}")
+
+    times = totals.results[0]
+    early = (
+        legal >> SURRENDER & 1 and tables.surrender_ending[rank] == rule_tables.SURRENDERED_EARLY
+    )
+    after_peek = tables.peeks and not early
+    if after_peek:
+        lost = tables.halves[tables.ending[0, hand], rule_tables.DEALER_BLACKJACK]
+        times[rule_tables.MOST_HALVES + lost] -= totals.dealer_ends[rule_tables.DEALER_BLACKJACK]
+    if not (counted := int(times.sum())):
+        raise InputError("the dealer had blackjack in every deal, so nobody acted")
+    ev = float(tables.net_wins @ times / counted)
+    scatter = float((tables.net_wins - ev) ** 2 @ times / counted)
+    stderr = (scatter / (counted - 1)) ** 0.5 if counted > 1 else np.inf
+    peek = "the dealer has no blackjack" if after_peek else "before any peek"
+    given = f"{peek}, sampled with seed {setup.seed}"
+    context = Context(game.rules, game.shoe, name, given)
+    hand_text, up_text = format_hand(asked.cards), rank_of(asked.up)
+    return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)

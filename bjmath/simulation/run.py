@@ -1,0 +1,160 @@
+"""Long runs of the simulator."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+
+import numpy as np
+
+from bjmath.files.writing import file_path
+from bjmath.game import Game
+from bjmath.model.answers import BLACKJACK
+from bjmath.model.counts import SystemLike
+from bjmath.model.errors import InputError, require_callback
+from bjmath.model.frozen import FrozenMap
+from bjmath.model.indexed import RampLike
+from bjmath.model.result import Listing
+from bjmath.model.table_limits import checked_rounds
+from bjmath.runtime.threads import ordered_map, thread_count
+from bjmath.simulation.chunks import Setup, Totals, chunks_of
+from bjmath.simulation.handlog import watch
+from bjmath.simulation.kernels import rule_tables
+from bjmath.simulation.results import Estimate, Run
+from bjmath.simulation.round_view import Round
+from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
+
+_TRACE_GROWTH = 1.1
+
+
+def simulate(
+    game: Game | str,
+    rounds: int = 1_000_000,
+    strategy: SeatStrategy | Sequence[SeatStrategy] = "composition",
+    seed: int | None = None,
+    *,
+    seats: int | None = None,
+    cut_card: int | None = None,
+    ramp: RampLike | None = None,
+    system: SystemLike | None = None,
+    log: str | os.PathLike[str] | None = None,
+    on_round: Callable[[Round], object] | None = None,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> Run:
+    """Deal real cards for `rounds` rounds. Ctrl-C ends the run with what was played.
+
+    Args:
+        strategy: One for every seat, or a list with one for each.
+        seed: One seed gives one result, on any threads or executor. By default a new one.
+        cut_card: Reshuffle after the round that deals this card. By default, after every round.
+        ramp: The bet at each count, as {count: bet}. The count is that of `system`, or of the
+            strategy's indices.
+        log: A CSV file for the hand log.
+        on_round: Called with each round, as `Table.play_round` gives it.
+        progress: Called with the number of rounds played so far.
+    """
+    rounds = checked_rounds(rounds)
+    thread_count(threads)  # Refused now, not after the log is written.
+    require_callback(on_round, "on_round")
+    require_callback(progress, "progress")
+    log_file = None if log is None else file_path(log)
+    seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
+    if PERSON in seating.names:
+        raise InputError("a simulation cannot wait for a person: use Table")
+    to_tally = rounds
+    if log_file or on_round:
+        # The same seed deals the same rounds again, far faster, for the figures.
+        to_tally = watch(seating, rounds, log_file, on_round, progress)
+        progress = None
+    totals, trace = play_chunks(seating.setup, to_tally, progress, threads, executor)
+    return _run(seating, totals, trace, interrupted=totals.rounds < rounds)
+
+
+def play_chunks(
+    setup: Setup,
+    rounds: int,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> tuple[Totals, list[Estimate]]:
+    """The totals of the chunks that were played before the end or Ctrl-C."""
+    totals: Totals | None = None
+    trace: list[Estimate] = []
+    try:
+        with closing(ordered_map(setup.play_chunk, chunks_of(rounds), executor, threads)) as chunks:
+            for chunk in chunks:
+                earlier = totals
+                for part in chunk:
+                    totals = earlier.plus(part) if earlier else part
+                    if not trace or totals.rounds >= min(trace[-1].rounds * _TRACE_GROWTH, rounds):
+                        trace.append(Estimate(totals.rounds, *totals.mean_and_error()))
+                if progress and totals:
+                    progress(totals.rounds)
+    except KeyboardInterrupt:
+        pass
+    if totals is None:
+        raise KeyboardInterrupt
+    return totals, trace
+
+
+def dealer_ends(counts: np.ndarray) -> dict[int | str, int]:
+    """Counts of the simulator's endings, by total or by name."""
+    names: dict[int, int | str] = {
+        rule_tables.DEALER_BLACKJACK: BLACKJACK,
+        rule_tables.DEALER_PLAIN_BLACKJACK: 21,
+        rule_tables.DEALER_NOT_NEEDED: "not needed",
+    }
+    ends: Counter[int | str] = Counter()
+    for ending in np.flatnonzero(counts).tolist():
+        ends[names.get(ending, ending)] += int(counts[ending])
+    return dict(ends)
+
+
+def _run(seating: Seating, totals: Totals, trace: list[Estimate], interrupted: bool) -> Run:
+    setup = seating.setup
+    net_wins, times = rule_tables.house_of(setup.rules).net_wins, totals.results.sum(axis=0)
+    histogram: Counter[float] = Counter()
+    for result in np.flatnonzero(times):
+        histogram[float(net_wins[result])] += int(times[result])
+    ev, stderr = totals.mean_and_error()
+
+    played, _, squares = totals.by_level.T
+    bets = setup.players.bet_at[0]
+    counting = seating.method is not None
+    mean_square = (bets**2 @ squares if counting else net_wins**2 @ times) / times.sum()
+    return Run(
+        rounds=totals.rounds,
+        ev=ev,
+        stderr=stderr,
+        seed=setup.seed,
+        seats=tuple(
+            (name, Estimate(totals.rounds, *totals.mean_and_error(number)))
+            for number, name in enumerate(seating.names)
+        ),
+        histogram=FrozenMap(sorted(histogram.items())),
+        dealer_totals=FrozenMap(dealer_ends(totals.dealer_ends)),
+        trace=tuple(trace),
+        by_count=_by_count(seating, totals) if counting else None,
+        average_bet=float(bets @ played / times.sum()) if counting else 1.0,
+        standard_deviation=float(max(mean_square - ev**2, 0) ** 0.5),
+        run_outs=totals.run_outs,
+        interrupted=interrupted,
+        context=seating.context,
+    )
+
+
+def _by_count(seating: Seating, totals: Totals) -> Listing:
+    all_rounds, rows = float(totals.by_level[:, 0].sum()), []
+    for count, (played, net, squares) in zip(seating.counts, totals.by_level.tolist(), strict=True):
+        if played:
+            ev = net / played
+            variance = max(squares / played - ev**2, 0)
+            rows.append(
+                {"count": count, "frequency": played / all_rounds, "ev": ev}
+                | {"variance": variance, "stderr": (variance / played) ** 0.5}
+            )
+    note = "Estimates. These standard errors treat the rounds at one count as independent."
+    return Listing("Simulated EV by count", tuple(rows), seating.context, (note,))

@@ -1,0 +1,161 @@
+"""From a game, strategies and a cut card to a table that is ready to deal."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name
+from bjmath.model.chart import Chart, chart_by_row
+from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
+from bjmath.model.errors import InputError
+from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.result import Context
+from bjmath.model.shoe import Shoe
+from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
+from bjmath.simulation.chunks import Setup
+from bjmath.simulation.kernels.seats import (
+    AT_RANDOM,
+    BY_PLAN,
+    BY_SCRIPT,
+    Players,
+    plan_from_chart,
+    plan_from_choices,
+)
+from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
+
+SeatStrategy = str | Chart | IndexChart
+"""A game's strategy, "random" (any legal action, each as likely), or a chart with indices."""
+
+RANDOM, PERSON = "random", "person"
+_KINDS = {RANDOM: AT_RANDOM, PERSON: BY_SCRIPT}
+_FARTHEST_COUNT = 200
+_NEVER_READ = chart_by_row(lambda total, soft: "S", "the plan of a seat that has none")
+
+
+class Seating(NamedTuple):
+    setup: Setup
+    context: Context
+    names: tuple[str, ...]
+    """Each seat's strategy."""
+    method: CountMethod | None
+    counts: range
+    """The count at each of the simulator's levels."""
+
+
+def seat(
+    game: Game | str,
+    strategy: SeatStrategy | Sequence[SeatStrategy] = "composition",
+    seats: int | None = None,
+    cut_card: int | None = None,
+    seed: int | None = None,
+    ramp: RampLike | None = None,
+    system: SystemLike | None = None,
+) -> Seating:
+    game = as_game(game)
+    strategies = _for_each_seat(game, strategy, seats)
+    names = tuple(map(_name, strategies))
+    method = _count_method(game.shoe, strategies, ramp, system)
+    counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
+    bets = Ramp.of({0: 1} if ramp is None else ramp)
+
+    plans: dict[Chart | None, int] = {}
+    plan_at = [
+        [plans.setdefault(chart, len(plans)) for chart in _charts(game, each, counts)]
+        for each in strategies
+    ]
+    players = Players(
+        np.array([_plan(game, chart) for chart in plans]),
+        np.array(plan_at, np.uint16),
+        np.array([[bets.bet(count) for count in counts]] * len(strategies)),
+        np.array([[_insures(each, count) for count in counts] for each in strategies]),
+        np.array(method.system.whole_tags if method else [0] * 10),
+        _levels(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
+    )
+    cut = checked_cut_card(game.shoe, cut_card)
+    kinds = tuple(map(_kind, strategies))
+    setup = Setup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
+
+    given = [f"{len(kinds)} seats" if len(kinds) > 1 else "one player"]
+    given.append(f"cut card at {cut}" if cut else "reshuffled every round")
+    given += [str(method)] if method else []
+    given += [f"bets {bets}"] if ramp is not None else []
+    given.append(f"sampled with seed {setup.seed}")
+    strategies_used = names[0] if len(set(names)) == 1 else ", ".join(names)
+    context = Context(game.rules, game.shoe, strategies_used, ", ".join(given))
+    return Seating(setup, context, names, method, counts)
+
+
+def require_real_cards(shoe: Shoe) -> None:
+    if shoe.count:
+        raise InputError("a shoe known only by its count has no cards to deal: give its ranks")
+    if not shoe.is_infinite and shoe.size > LARGEST_SHOE:
+        raise InputError(f"the simulator's shoe holds at most {LARGEST_SHOE:,} cards: use INF")
+
+
+def _for_each_seat(
+    game: Game, strategy: SeatStrategy | Sequence[SeatStrategy], seats: int | None
+) -> list[SeatStrategy]:
+    given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
+    require_real_cards(game.shoe)
+    seats = checked_seats(game.shoe, seats, len(given))
+    if seats > 1 and game.rules.dealer_chases_player:
+        raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
+    return given * (seats // len(given))  # type: ignore[return-value]
+
+
+def _kind(strategy: SeatStrategy) -> int:
+    return _KINDS.get(strategy.lower(), BY_PLAN) if isinstance(strategy, str) else BY_PLAN
+
+
+def _name(strategy: SeatStrategy) -> str:
+    if isinstance(strategy, IndexChart):
+        return strategy.name
+    return strategy_name(strategy) if _kind(strategy) == BY_PLAN else str(strategy).lower()
+
+
+def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[Chart | None]:
+    """The chart at each count; None for the composition strategy."""
+    if isinstance(strategy, IndexChart):
+        return strategy.at_each(counts)
+    if _kind(strategy) != BY_PLAN:
+        return [_NEVER_READ] * len(counts)
+    return [chart_of(game, strategy)] * len(counts)
+
+
+def _plan(game: Game, chart: Chart | None) -> np.ndarray:
+    if chart is None:
+        return plan_from_choices(*composition_choices(game), game.rules)
+    return plan_from_chart(chart, game.rules)
+
+
+def _insures(strategy: SeatStrategy, count: int) -> bool:
+    """For a person, whether to ask."""
+    return (
+        strategy.insures(count)
+        if isinstance(strategy, IndexChart)
+        else _kind(strategy) == BY_SCRIPT
+    )
+
+
+def _count_method(
+    shoe: Shoe, strategies: list[SeatStrategy], ramp: RampLike | None, system: SystemLike | None
+) -> CountMethod | None:
+    methods = {each.method for each in strategies if isinstance(each, IndexChart)}
+    if system is not None and not any(each.system == System.of(system) for each in methods):
+        methods.add(CountMethod(System.of(system)))
+    if len(methods) > 1:
+        raise InputError(f"a table keeps one count, not {' and '.join(sorted(map(str, methods)))}")
+    if ramp is not None and not methods:
+        raise InputError("a ramp needs a count: name the system, or play a chart with indices")
+    if methods and shoe.size > MOST_COUNTED_CARDS:
+        raise InputError(f"counting needs a finite shoe of at most {MOST_COUNTED_CARDS} cards")
+    return methods.pop() if methods else None
+
+
+def _levels(method: CountMethod, shoe: Shoe) -> np.ndarray:
+    tags = np.abs(method.system.whole_tags)
+    farthest = int(tags @ shoe.counts + tags.max())
+    running = np.roll(np.arange(-farthest, farthest + 1), -farthest)
+    counts = np.array([method.count(running, unseen) for unseen in range(int(shoe.size) + 2)])
+    return (counts.clip(-_FARTHEST_COUNT, _FARTHEST_COUNT) + _FARTHEST_COUNT).astype(np.uint16)
