@@ -18,6 +18,7 @@ from pytest import approx
 import bjmath as bj
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
+from bjmath.analysis.risk.steps import in_steps
 from bjmath.engine.siblings import sibling_terms
 from bjmath.engine.source import Source
 from bjmath.model.result import Context
@@ -29,8 +30,8 @@ RESPLITS = bj.Game("H17 DAS RSA LS", bj.Shoe.parse(SMALL_SHOE))
 PAYOUTS = [Fraction(3, 2), Fraction(6, 5), Fraction(7, 3)]
 
 
-def made_up(chances, payout=Fraction(3, 2)):
-    context = Context(bj.Rules(blackjack_pays=payout), bj.Shoe.decks(6), "made up", "nothing")
+def made_up(chances):
+    context = Context(bj.Rules(), bj.Shoe.decks(6), "made up", "nothing")
     return Outcomes({float(net): chances[net] for net in sorted(chances)}, 0.0, {}, context)
 
 
@@ -185,7 +186,7 @@ def test_after_against_brute_force(payout, rounds):
     holdings = {0: 1.0}
     for _ in range(rounds):
         holdings = one_round_more(holdings, favourable(payout))
-    session = made_up(favourable(payout), payout).after(rounds)
+    session = made_up(favourable(payout)).after(rounds)
     expected = {float(net): chance for net, chance in holdings.items()}
     assert dict(session.probabilities) == approx(expected, abs=1e-14)
     ahead = sum(chance for net, chance in holdings.items() if net > 0)
@@ -194,6 +195,19 @@ def test_after_against_brute_force(payout, rounds):
     median = session.quantile(0.5)
     below = sum(chance for net, chance in expected.items() if net < median)
     assert below < 0.5 <= below + expected[median] + 1e-12
+
+
+@given(st.integers(1, 10**6), st.integers(1, 10**6))
+def test_steps_recover_the_payout_from_its_float(win, stake):
+    payout = Fraction(win, stake)
+    step, moves = in_steps([-1.0, 0.0, float(payout)])
+    assert [step * int(move) for move in moves] == [-1, 0, payout]
+
+
+@pytest.mark.parametrize("payout", ["1.000001", "1.23456789012", "1000001/1000003", "1e-9"])
+def test_a_payout_that_is_too_fine_is_named(payout):
+    with pytest.raises(bj.InputError, match=f"a payout of {Fraction(payout)} is too fine"):
+        in_steps([-1.0, float(Fraction(payout)), 2.0])
 
 
 def test_a_long_session_is_binomial():
@@ -215,7 +229,7 @@ def test_goal_against_brute_force(payout, bankroll, goal):
         later = one_round_more(playing, favourable(payout))
         reached += sum(chance for held, chance in later.items() if held >= target)
         playing = {held: chance for held, chance in later.items() if 1 <= held < target}
-    found = made_up(favourable(payout), payout).goal(float(bankroll), float(goal))
+    found = made_up(favourable(payout)).goal(float(bankroll), float(goal))
     assert (found.chance, found.expected_rounds) == approx((reached, rounds), abs=1e-9)
 
 
@@ -226,7 +240,7 @@ def test_spectrum_from_three_to_ten():
 @pytest.mark.parametrize("payout", PAYOUTS)
 @pytest.mark.parametrize("bankroll", [1, 2.5, 40])
 def test_ruin_is_missing_a_distant_goal(payout, bankroll):
-    odds = made_up(favourable(payout), payout)
+    odds = made_up(favourable(payout))
     missed = 1 - odds.goal(bankroll, 300).chance
     assert odds.risk_of_ruin(bankroll).chance == approx(missed, rel=1e-7)
 
@@ -277,7 +291,7 @@ def test_games_with_no_edge_or_no_loss(chances, ruin, kelly, goal):
         (lambda odds: odds.goal(5, 10**11), "nearer goal"),
         (lambda odds: odds.risk_of_ruin(math.nan), "bankroll"),
         (lambda odds: odds.risk_of_ruin("9"), "bankroll"),
-        (lambda odds: replace(odds, probabilities={-1: 0.5, 1.001: 0.5}).after(2), "too fine"),
+        (lambda odds: replace(odds, probabilities={-1: 0.5, 1.0000001: 0.5}).after(2), "too fine"),
     ],
 )
 def test_bad_input(ask, cause):

@@ -1,13 +1,14 @@
-"""The answers that the engine and the rational checker both give.
+"""The results that both the engine and the rational checker return.
 
 Their figures are floats from the engine, and `sympy.Rational` from the checker.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, TIE, Action
+from bjmath.model.distribution import Distribution
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result, figure
 
@@ -16,19 +17,22 @@ RUNS_OUT = "some order of the cards would empty the shoe before the round ends"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class DealerOdds(Result, Mapping[int | str, Any]):
-    """The chance of each final total, and of "blackjack"."""
+class DealerOdds(Result, Distribution[int | str, Any]):
+    """The probability of each of the dealer's final totals, and of "blackjack"."""
 
     start: str
     """What the dealer starts from: cards such as "6" or "T+2", or a total such as "soft 16"."""
     probabilities: Mapping[int | str, Any]
     context: Context
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "probabilities", FrozenMap(self.probabilities))
+        Distribution.__init__(self, self.probabilities, self.probabilities.values())
+
     @property
     def bust(self) -> Any:
-        """The chance of any total over 21."""
-        busts = [p for total, p in self.items() if isinstance(total, int) and total > 21]
-        return sum(busts, 0 * self[BLACKJACK])
+        """The probability that the dealer ends over 21."""
+        return self.probability(lambda total: isinstance(total, int) and total > 21)
 
     @property
     def title(self) -> str:
@@ -44,36 +48,28 @@ class DealerOdds(Result, Mapping[int | str, Any]):
         totals = [*self.items(), ("bust", self.bust)]
         return [{"total": total, **figure("probability", p)} for total, p in totals]
 
-    def __getitem__(self, total: int | str) -> Any:
-        return self.probabilities[total]
-
-    def __iter__(self) -> Iterator[int | str]:
-        return iter(self.probabilities)
-
-    def __len__(self) -> int:
-        return len(self.probabilities)
-
 
 @dataclass(frozen=True, repr=False)
 class HandEVs(Result):
-    """The EV of each legal action, per initial bet, with the strategy's choices afterwards."""
+    """The EV of each legal action, per initial bet, when the strategy makes the later choices."""
 
     hand: str
     up: str
     evs: Mapping[Action, Any]
     context: Context
     left_out: Mapping[Action, str] = field(default_factory=FrozenMap)
-    """Actions that the rules allow but that have no EV, and why."""
+    """The reason for each action that the rules allow but that has no EV."""
     insurance: Any = None
-    """Against an ace, with two cards: the EV of each unit bet on insurance."""
+    """The EV of each unit bet on insurance, or None if this hand is not offered it."""
 
     @property
     def best(self) -> Action:
+        """The action with the highest EV."""
         return best_action(self.evs)
 
     @property
     def margin(self) -> Any:
-        """How far the best action is ahead of the next; None where there is only one."""
+        """The best action's EV less that of the next best, or None if only one is legal."""
         best = self.best
         others = [ev for action, ev in self.evs.items() if action != best]
         return abs(self.evs[best] - max(others)) if others else None
@@ -110,12 +106,13 @@ class Edge(Result):
 
     ev: Any
     by_up: Mapping[str, Any]
-    """The EV once the up-card is known, and nothing else."""
+    """The EV given the up-card, before the player's cards are known."""
     up_chances: Mapping[str, Any]
     context: Context
 
     @property
     def house_edge(self) -> Any:
+        """The player's expected loss per initial bet."""
         return -self.ev
 
     @property
@@ -135,7 +132,9 @@ class Edge(Result):
 
 
 def best_action(evs: Mapping[Action, Any]) -> Action:
-    """The action with the highest EV; of tied ones, the first in `ACTIONS`."""
+    """The action with the highest EV. A tie goes to the one that comes first in `ACTIONS`."""
     highest = max(evs.values())
-    slack = TIE if isinstance(highest, float) else 0
-    return next(action for action in ACTIONS if action in evs and evs[action] >= highest - slack)
+    tolerance = TIE if isinstance(highest, float) else 0
+    return next(
+        action for action in ACTIONS if action in evs and evs[action] >= highest - tolerance
+    )

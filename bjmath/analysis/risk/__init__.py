@@ -1,4 +1,4 @@
-"""What a round can do to a bankroll."""
+"""Risk: a round's variance and distribution, sessions, the risk of ruin and the Kelly stake."""
 
 from bjmath.analysis.risk.one_round import outcomes, variance
 

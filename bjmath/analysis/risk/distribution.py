@@ -1,44 +1,52 @@
-"""The distribution of a net win."""
+"""The distribution of one round's net win, from which the bankroll figures are asked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bjmath.analysis.risk import ruin, sessions
+from bjmath.analysis.risk.figures import RoundModel
 from bjmath.analysis.risk.kelly import Kelly, best_stake
+from bjmath.model.distribution import Distribution
+from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Outcomes(Result, Mapping[float, float]):
-    """The chance of each net win of a round, in initial bets."""
+class Outcomes(Result, Distribution[float, float]):
+    """The probability of each net win of a round, in initial bets."""
 
     probabilities: Mapping[float, float]
     estimated: float
-    """The chance of the rounds whose net wins are estimated. It is 0 where all is exact."""
+    """The total probability of the rounds whose net wins were sampled, which is 0 if none were."""
     stderr: Mapping[float, float]
-    """The standard error of each chance that has an estimated part."""
+    """The standard error of each probability that was partly sampled."""
     context: Context
     deviations: tuple[Mapping[float, float], ...] = ()
-    """The independent ways in which the chances may be off together, one standard error each."""
+    """The sampling error, as independent shifts of the probabilities by one standard error each."""
     most_at_stake: float = 0.0
-    """The most that an estimated round could lose, though no sampled round may have."""
+    """The largest loss possible in a sampled round, even if the sample never showed it."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "probabilities", FrozenMap(self.probabilities))
+        Distribution.__init__(self, self.probabilities, self.probabilities.values())
 
     @property
     def exact(self) -> bool:
+        """Whether no part of the distribution was sampled."""
         return not self.estimated
 
     @property
     def ev(self) -> float:
-        return sum(net * chance for net, chance in self.items())
+        """The expected net win of a round."""
+        return self.mean
 
     @property
-    def variance(self) -> float:
-        ev = self.ev
-        return sum((net - ev) ** 2 * chance for net, chance in self.items())
+    def _model(self) -> RoundModel:
+        return RoundModel(self, self.exact, self.deviations, self.context)
 
     def after(self, rounds: int) -> sessions.Session:
         """The net win of up to 10**8 rounds, at flat bets and with no limit on the bankroll."""
-        return sessions.after(self, rounds)
+        return sessions.after(self._model, rounds)
 
     def goal(self, bankroll: float, goal: float) -> ruin.Goal:
         """The chance that `bankroll` reaches `goal` before ruin, and the expected rounds to either.
@@ -46,15 +54,15 @@ class Outcomes(Result, Mapping[float, float]):
         Both are in bets. Ruin is having less than one bet; a double or split that the bankroll
         cannot cover is made on credit.
         """
-        return ruin.reach_goal(self, bankroll, goal)
+        return ruin.reach_goal(self._model, bankroll, goal)
 
     def risk_of_ruin(self, bankroll: float) -> ruin.Ruin:
-        """The chance of ruin, as `goal` has it, in endless play. With no edge it is 1."""
-        return ruin.risk_of_ruin(self, bankroll)
+        """The chance of ever holding less than one bet, in endless play. With no edge it is 1."""
+        return ruin.risk_of_ruin(self._model, bankroll)
 
     def kelly(self) -> Kelly:
         """The share of the bankroll to bet for the fastest growth. With no edge it is 0."""
-        return best_stake(self)
+        return best_stake(self._model, self.most_at_stake)
 
     @property
     def title(self) -> str:
@@ -77,12 +85,3 @@ class Outcomes(Result, Mapping[float, float]):
         if self.exact:
             return ["Exact."]
         return [f"Rounds of three or more hands ({self.estimated:.4%} of all) are estimated."]
-
-    def __getitem__(self, net_win: float) -> float:
-        return self.probabilities[net_win]
-
-    def __iter__(self) -> Iterator[float]:
-        return iter(self.probabilities)
-
-    def __len__(self) -> int:
-        return len(self.probabilities)

@@ -1,16 +1,18 @@
-"""Figures that follow from a round's distribution, and the errors that they inherit from it."""
+"""What the session, ruin and Kelly results share: named figures with standard errors.
+
+Each figure is a function of one round's probabilities. Where those were partly sampled, their error
+is carried through to the figure.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from bjmath.model.distribution import Distribution
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
-
-if TYPE_CHECKING:
-    from bjmath.analysis.risk.distribution import Outcomes
 
 FLAT_BETS = "Flat bets of 1, and a fresh shuffle every round."
 ON_CREDIT = (
@@ -18,16 +20,17 @@ ON_CREDIT = (
     "on credit."
 )
 NO_EDGE = 1e-12
-"""An EV this small is rounding."""
+"""An EV up to this size is rounding error, and counts as no edge."""
 
-# A small share of a standard error keeps every chance positive and every figure linear in it.
-_NUDGE = 0.01
+# Errors are measured by a shift of this many standard errors. It is small enough to keep every
+# probability positive and every figure linear in it.
+_SHIFT = 0.01
 _ROUNDING = 1e-10
 
 
 @dataclass(frozen=True, repr=False)
 class Figures(Result):
-    """Named figures. `stderr` has the error of each, and is empty where all are exact."""
+    """Figures by name. `stderr` has the standard error of each, or is empty if all are exact."""
 
     values: Mapping[str, float]
     stderr: Mapping[str, float]
@@ -35,18 +38,20 @@ class Figures(Result):
 
     @property
     def exact(self) -> bool:
+        """Whether the figures come from an exact distribution."""
         return not self.stderr
 
-    def _asked(self) -> Record:
-        """The question's own numbers, which every record repeats."""
+    def _inputs(self) -> Record:
+        """The numbers that the user gave, which every record repeats."""
         return {}
 
     def _assumptions(self) -> list[str]:
+        """Sentences to print under the table."""
         return []
 
     def _rows(self) -> list[Record]:
         return [
-            {"figure": name, "value": value, "stderr": self.stderr.get(name, 0.0)} | self._asked()
+            {"figure": name, "value": value, "stderr": self.stderr.get(name, 0.0)} | self._inputs()
             for name, value in self.values.items()
         ]
 
@@ -62,20 +67,42 @@ class Figures(Result):
         return [*self._assumptions(), *([] if self.exact else [estimated])]
 
 
-def derive(odds: "Outcomes", figures: Callable[[np.ndarray], dict[str, float]]) -> dict[str, Any]:
-    """The fields of a `Figures`, given how its values follow from the chance of each net win."""
-    chances = chances_of(odds)
-    values = figures(chances)
-    centre = np.nan_to_num(list(values.values()))
-    squares = np.zeros(len(values))
-    for deviation in odds.deviations:
-        nudged = chances + _NUDGE * np.array([deviation.get(net, 0.0) for net in odds])
-        change = np.nan_to_num(list(figures(nudged.clip(min=chances / 2)).values())) - centre
-        squares += np.where(abs(change) > _ROUNDING * _NUDGE * abs(centre), change / _NUDGE, 0) ** 2
-    errors = () if odds.exact else zip(values, np.sqrt(squares).tolist(), strict=True)
-    return {"values": FrozenMap(values), "stderr": FrozenMap(errors), "context": odds.context}
+@dataclass(frozen=True)
+class RoundModel:
+    """One round as the bankroll figures see it: the distribution of its net win, and its error."""
 
+    distribution: Distribution[float, float]
+    exact: bool
+    deviations: tuple[Mapping[float, float], ...]
+    """The sampling error, as independent shifts of the probabilities by one standard error each."""
+    context: Context
 
-def chances_of(odds: "Outcomes") -> np.ndarray:
-    chances = np.array(list(odds.values()))
-    return chances / chances.sum()
+    @property
+    def nets(self) -> np.ndarray:
+        """The net wins, shape (net wins,)."""
+        return np.array(list(self.distribution))
+
+    @property
+    def chances(self) -> np.ndarray:
+        """The probability of each of `nets`, scaled to sum to 1, shape (net wins,)."""
+        chances = np.array(list(self.distribution.values()))
+        return chances / chances.sum()
+
+    def derive(self, figures: Callable[[np.ndarray], dict[str, float]]) -> dict[str, Any]:
+        """The fields of a `Figures`, whose values `figures` computes from an array like `chances`.
+
+        Standard errors come from the delta method: the probabilities are shifted a little along
+        each deviation, and the changes in each figure are added in quadrature.
+        """
+        chances = self.chances
+        values = figures(chances)
+        unshifted = np.nan_to_num(list(values.values()))
+        variances = np.zeros(len(values))
+        for deviation in self.deviations:
+            shift = _SHIFT * np.array([deviation.get(net, 0.0) for net in self.distribution])
+            shifted = figures((chances + shift).clip(min=chances / 2))
+            change = np.nan_to_num(list(shifted.values())) - unshifted
+            is_real = abs(change) > _ROUNDING * _SHIFT * abs(unshifted)
+            variances += np.where(is_real, change / _SHIFT, 0) ** 2
+        errors = () if self.exact else zip(values, np.sqrt(variances).tolist(), strict=True)
+        return {"values": FrozenMap(values), "stderr": FrozenMap(errors), "context": self.context}

@@ -1,32 +1,30 @@
-"""The bet that makes a bankroll grow fastest."""
+"""The Kelly stake: the share of a bankroll to bet so that it grows fastest."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.optimize import brentq
 
-from bjmath.analysis.risk.figures import NO_EDGE, Figures, chances_of, derive
+from bjmath.analysis.risk.figures import NO_EDGE, Figures, RoundModel
 from bjmath.model.frozen import FrozenMap
-
-if TYPE_CHECKING:
-    from bjmath.analysis.risk.distribution import Outcomes
 
 
 @dataclass(frozen=True, repr=False)
 class Kelly(Figures):
-    """The share of the bankroll to bet, and the mean growth of its logarithm in a round."""
+    """The Kelly stake, and the growth that it gives."""
 
     safe_fraction: float | None = None
-    """The stake that covers any loss, given where one too rare to be sampled could ruin."""
+    """The stake that survives any loss. It is None unless an unsampled loss could cause ruin."""
 
     @property
     def fraction(self) -> float:
+        """The initial bet as a share of the bankroll."""
         return self.values["kelly_fraction"]
 
     @property
     def growth(self) -> float:
+        """The expected growth of the bankroll's logarithm in one round."""
         return self.values["log_growth"]
 
     @property
@@ -46,10 +44,14 @@ class Kelly(Figures):
         return [meaning, cover]
 
 
-def best_stake(odds: "Outcomes") -> Kelly:
-    nets = np.array(list(odds))
+def best_stake(model: RoundModel, most_at_stake: float) -> Kelly:
+    """The stake that maximises the expected logarithm of the bankroll.
+
+    `most_at_stake` is the largest loss possible in the rounds that were sampled, in initial bets.
+    """
+    nets = model.nets
     # A bet that could lose the whole bankroll has a growth of minus infinity.
-    most = 1.0 if nets.min() > -1 else (1 - 1e-12) / -float(nets.min())
+    upper_bound = 1.0 if nets.min() > -1 else (1 - 1e-12) / -float(nets.min())
 
     def figures(chances: np.ndarray) -> dict[str, float]:
         def slope(fraction: float) -> float:
@@ -57,17 +59,19 @@ def best_stake(odds: "Outcomes") -> Kelly:
 
         if slope(0) <= NO_EDGE:
             return {"kelly_fraction": 0.0, "log_growth": 0.0}
-        best = most if slope(most) >= 0 else brentq(slope, 0, most, xtol=1e-18, maxiter=500)
+        best = upper_bound
+        if slope(upper_bound) < 0:
+            best = brentq(slope, 0, upper_bound, xtol=1e-18, maxiter=500)
         return {"kelly_fraction": best, "log_growth": float(chances @ np.log1p(best * nets))}
 
-    found = Kelly(**derive(odds, figures))
-    if odds.most_at_stake <= -nets.min() or found.fraction * odds.most_at_stake <= 1:
-        return found
-    # However rare, a worse loss than the sample showed would bring the stake down as far as this.
-    safe = 1 / odds.most_at_stake
-    at_worst = {"kelly_fraction": safe, "log_growth": chances_of(odds) @ np.log1p(safe * nets)}
+    kelly = Kelly(**model.derive(figures))
+    if most_at_stake <= -nets.min() or kelly.fraction * most_at_stake <= 1:
+        return kelly
+    # A loss too rare for the sample could lower the stake as far as this, so the errors widen.
+    safe = 1 / most_at_stake
+    at_worst = {"kelly_fraction": safe, "log_growth": model.chances @ np.log1p(safe * nets)}
     errors = {
-        name: math.hypot(error, found.values[name] - at_worst[name])
-        for name, error in found.stderr.items()
+        name: math.hypot(error, kelly.values[name] - at_worst[name])
+        for name, error in kelly.stderr.items()
     }
-    return replace(found, stderr=FrozenMap(errors), safe_fraction=safe)
+    return replace(kelly, stderr=FrozenMap(errors), safe_fraction=safe)

@@ -1,4 +1,4 @@
-"""Fitting a sampled distribution to moments that are known exactly."""
+"""Adjusts sampled probabilities so that they have moments that are known exactly."""
 
 import numpy as np
 
@@ -8,10 +8,14 @@ _ROUNDING = 1e-13
 def matched(
     nets: np.ndarray, chances: np.ndarray, errors: np.ndarray, moments: list[float]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The chances nearest to these, in standard errors, whose moments 0, 1, ... are `moments`.
+    """The probabilities nearest to `chances`, in standard errors, that have these raw moments.
 
-    The highest moments are given up where the sample is too thin to meet them. Also returns the
-    error that is left, as rows that are independent and of one standard error each.
+    `nets`, `chances` and their standard `errors` have shape (net wins,). `moments` starts with the
+    total probability. If the sample is too small to match them all with positive probabilities, the
+    highest moments are dropped.
+
+    Returns the fitted probabilities, shape (net wins,), and the error that remains, shape
+    (deviations, net wins). Each row of that is an independent shift of one standard error.
     """
     for kept in range(len(moments), 0, -1):
         powers = nets ** np.arange(kept)[:, None]

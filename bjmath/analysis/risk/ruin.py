@@ -1,46 +1,49 @@
-"""A bankroll as a random walk: the chance of reaching a goal, and of ever being ruined."""
+"""The chance that a bankroll reaches a goal, and the chance that it is ever lost.
+
+The bankroll is a random walk. A state is a bankroll at which play goes on, numbered in steps from
+the lowest. `moves` holds a round's net wins in steps and `chances` their probabilities; both have
+shape (net wins,).
+"""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.linalg import solve_banded
 from scipy.optimize import brentq
 
-from bjmath.analysis.risk.figures import FLAT_BETS, NO_EDGE, ON_CREDIT, Figures, derive
+from bjmath.analysis.risk.figures import FLAT_BETS, NO_EDGE, ON_CREDIT, Figures, RoundModel
 from bjmath.analysis.risk.steps import in_steps
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.result import Record
 
-if TYPE_CHECKING:
-    from bjmath.analysis.risk.distribution import Outcomes
-
-_MOST_ENTRIES = 10**7
-_SETTLED = 1e-9
+_MOST_MATRIX_ENTRIES = 10**7
+_CONVERGED = 1e-9
 
 
 @dataclass(frozen=True, repr=False)
 class Goal(Figures):
-    """Play from `bankroll` until it is at least `goal`, or less than one bet."""
+    """The result of playing from `bankroll` until it is at least `goal` or less than one bet."""
 
     bankroll: float
     goal: float
 
     @property
     def chance(self) -> float:
+        """The probability of reaching the goal before ruin."""
         return self.values["chance_of_goal"]
 
     @property
     def expected_rounds(self) -> float:
+        """The expected number of rounds until the goal or ruin."""
         return self.values["expected_rounds"]
 
     @property
     def title(self) -> str:
         return f"From {self.bankroll:,.12g} to {self.goal:,.12g} bets before ruin"
 
-    def _asked(self) -> Record:
+    def _inputs(self) -> Record:
         return {"bankroll": self.bankroll, "goal": self.goal}
 
     def _assumptions(self) -> list[str]:
@@ -49,19 +52,20 @@ class Goal(Figures):
 
 @dataclass(frozen=True, repr=False)
 class Ruin(Figures):
-    """Play from `bankroll` for ever, or until it is less than one bet."""
+    """The result of playing from `bankroll` for ever, or until it is less than one bet."""
 
     bankroll: float
 
     @property
     def chance(self) -> float:
+        """The probability of ruin."""
         return self.values["risk_of_ruin"]
 
     @property
     def title(self) -> str:
         return f"Risk of ruin from a bankroll of {self.bankroll:,.12g}, in endless play"
 
-    def _asked(self) -> Record:
+    def _inputs(self) -> Record:
         return {"bankroll": self.bankroll}
 
     def _assumptions(self) -> list[str]:
@@ -70,55 +74,59 @@ class Ruin(Figures):
 
 
 def checked_bankroll(bankroll: float, goal: float | None = None) -> Fraction:
+    """The bankroll as a fraction. It must be at least one bet, and below any `goal`."""
     if positive_number(bankroll, "the bankroll, in bets,") < 1:
         raise InputError(f"the bankroll is in bets, and must be at least 1, not {quoted(bankroll)}")
     if goal is not None and positive_number(goal, "the goal, in bets,") <= bankroll:
         raise InputError(f"the goal is the bankroll to reach, so it must be above {bankroll}")
-    return _as_meant(bankroll)
+    return _as_decimal(bankroll)
 
 
-def _as_meant(amount: float) -> Fraction:
-    """2.2 is 11/5, though its float is a little more."""
+def _as_decimal(amount: float) -> Fraction:
+    """The amount as it was typed: 2.2 is 11/5, although its float is a little more."""
     return Fraction(float(amount)).limit_denominator(10**9)
 
 
-def reach_goal(odds: "Outcomes", bankroll: float, goal: float) -> Goal:
-    held = checked_bankroll(bankroll, positive_number(goal, "the goal, in bets,"))
-    step, moves = in_steps(odds)
-    # Places number the bankrolls at which play goes on, from the lowest.
-    start = (held - 1) // step
-    places = start + max(math.ceil((_as_meant(goal) - held) / step), 1)
-    _require_room(places, moves, "a nearer goal")
+def reach_goal(model: RoundModel, bankroll: float, goal: float) -> Goal:
+    """The chance that `bankroll` reaches `goal` before ruin, and the expected rounds to either."""
+    exact_bankroll = checked_bankroll(bankroll, positive_number(goal, "the goal, in bets,"))
+    step, moves = in_steps(model.distribution)
+    start = (exact_bankroll - 1) // step
+    states = start + max(math.ceil((_as_decimal(goal) - exact_bankroll) / step), 1)
+    _require_small_system(states, moves, "a nearer goal")
 
     def figures(chances: np.ndarray) -> dict[str, float]:
         if not moves.any():
             return {"chance_of_goal": 0.0, "expected_rounds": math.inf}
-        gains = np.zeros((places, 2))
-        gains[:, 1] = 1
+        # Column 0 is the chance of reaching the goal in the next round. Column 1 counts rounds.
+        rewards = np.zeros((states, 2))
+        rewards[:, 1] = 1
         for move, chance in zip(moves, chances, strict=True):
-            gains[max(places - move, 0) :, 0] += chance
-        reached, rounds = _expected_gains(moves, chances, gains)[start].tolist()
+            rewards[max(states - move, 0) :, 0] += chance
+        reached, rounds = _expected_rewards(moves, chances, rewards)[start].tolist()
         return {"chance_of_goal": min(max(reached, 0.0), 1.0), "expected_rounds": rounds}
 
-    return Goal(**derive(odds, figures), bankroll=float(bankroll), goal=float(goal))
+    return Goal(**model.derive(figures), bankroll=float(bankroll), goal=float(goal))
 
 
-def risk_of_ruin(odds: "Outcomes", bankroll: float) -> Ruin:
-    held = checked_bankroll(bankroll)
+def risk_of_ruin(model: RoundModel, bankroll: float) -> Ruin:
+    """The chance that `bankroll` ever falls below one bet."""
+    exact_bankroll = checked_bankroll(bankroll)
 
     def figures(chances: np.ndarray) -> dict[str, float]:
-        if min(odds) >= 0:
+        if model.nets.min() >= 0:
             return {"risk_of_ruin": 0.0}
-        if chances @ list(odds) <= NO_EDGE:
+        if chances @ model.nets <= NO_EDGE:
             return {"risk_of_ruin": 1.0}
-        step, moves = in_steps(odds)
-        start, decay = (held - 1) // step, _decay(moves, chances)
-        return {"risk_of_ruin": math.exp(-decay * start) * _overshoot(moves, chances, decay, start)}
+        step, moves = in_steps(model.distribution)
+        start, decay = (exact_bankroll - 1) // step, _lundberg_exponent(moves, chances)
+        overshoot = _overshoot_factor(moves, chances, decay, start)
+        return {"risk_of_ruin": math.exp(-decay * start) * overshoot}
 
-    return Ruin(**derive(odds, figures), bankroll=float(bankroll))
+    return Ruin(**model.derive(figures), bankroll=float(bankroll))
 
 
-def _decay(moves: np.ndarray, chances: np.ndarray) -> float:
+def _lundberg_exponent(moves: np.ndarray, chances: np.ndarray) -> float:
     """Lundberg's exponent: the positive rate at which exp(-rate * move) has a mean of 1."""
 
     def excess(rate: float) -> float:
@@ -129,48 +137,53 @@ def _decay(moves: np.ndarray, chances: np.ndarray) -> float:
     return float(brentq(excess, 0, too_high, xtol=1e-300, maxiter=500))
 
 
-def _overshoot(moves: np.ndarray, chances: np.ndarray, decay: float, start: int) -> float:
-    """The risk of ruin as a share of exp(-decay * start).
+def _overshoot_factor(moves: np.ndarray, chances: np.ndarray, decay: float, start: int) -> float:
+    """The risk of ruin divided by Lundberg's bound, exp(-decay * start).
 
-    That is a mean over how far below its lowest place a walk ends, if its chances are tilted so
-    that it surely does. It forgets a distant start, so a ceiling is raised until it has no effect.
+    Tilting the probabilities by exp(-decay * move) makes ruin certain. The factor is then the mean
+    of exp(-decay * overshoot), where the overshoot is how far below state 0 the walk ends. High
+    states barely affect that, so the walk is capped, and the cap is doubled until the factor
+    converges.
     """
     tilted = chances * np.exp(-decay * moves)
-    places, earlier = 8 * int(abs(moves).max()), math.inf
+    states, previous = 8 * int(abs(moves).max()), math.inf
     while True:
-        _require_room(places, moves, "a game of fewer splits")
-        gains = np.zeros(places)
+        _require_small_system(states, moves, "a game of fewer splits")
+        rewards = np.zeros(states)
         for move, chance in zip(moves[moves < 0], tilted[moves < 0], strict=True):
-            gains[:-move] += chance * np.exp(decay * np.arange(move, 0))
-        found = float(_expected_gains(moves, tilted, gains, ceiling=True)[min(start, places - 1)])
-        if abs(found - earlier) <= _SETTLED * found:
-            return found
-        places, earlier = 2 * places, found
+            rewards[:-move] += chance * np.exp(decay * np.arange(move, 0))
+        factor = float(
+            _expected_rewards(moves, tilted, rewards, ceiling=True)[min(start, states - 1)]
+        )
+        if abs(factor - previous) <= _CONVERGED * factor:
+            return factor
+        states, previous = 2 * states, factor
 
 
-def _expected_gains(
-    moves: np.ndarray, chances: np.ndarray, gains: np.ndarray, ceiling: bool = False
+def _expected_rewards(
+    moves: np.ndarray, chances: np.ndarray, rewards: np.ndarray, ceiling: bool = False
 ) -> np.ndarray:
-    """The sum of `gains` over the places that a walk visits before it leaves them, by its start.
+    """For each starting state, the expected sum of `rewards` until the walk leaves the states.
 
-    Under a `ceiling`, a walk that would leave by the top stops at the highest place instead.
+    `rewards` and the result have shape (states,) or (states, columns). With `ceiling`, a walk that
+    would leave by the top stops at the highest state instead.
     """
-    places = len(gains)
+    states = len(rewards)
     down, up = max(-int(moves.min()), 0), max(int(moves.max()), 0)
-    bands, sources = np.zeros((down + up + 1, places)), np.arange(places)
+    bands, sources = np.zeros((down + up + 1, states)), np.arange(states)
     for move, chance in zip(moves, chances, strict=True):
-        targets = np.minimum(sources + move, places - 1) if ceiling else sources + move
+        targets = np.minimum(sources + move, states - 1) if ceiling else sources + move
         moved = targets != sources
-        inside = moved & (targets >= 0) & (targets < places)
+        inside = moved & (targets >= 0) & (targets < states)
         bands[up] += chance * moved
         bands[(up + sources - targets)[inside], targets[inside]] -= chance
-    if places == 1:
-        return gains / bands[up]
-    return solve_banded((down, up), bands, gains, overwrite_ab=True)
+    if states == 1:
+        return rewards / bands[up]
+    return solve_banded((down, up), bands, rewards, overwrite_ab=True)
 
 
-def _require_room(places: int, moves: np.ndarray, mend: str) -> None:
-    if places * (2 * int(abs(moves).max()) + 1) > _MOST_ENTRIES:
+def _require_small_system(states: int, moves: np.ndarray, fix: str) -> None:
+    if states * (2 * int(abs(moves).max()) + 1) > _MOST_MATRIX_ENTRIES:
         raise InputError(
-            f"there are too many bankrolls to follow ({places:,}): use {mend}, or a simpler payout"
+            f"there are too many bankrolls to follow ({states:,}): use {fix}, or a simpler payout"
         )
