@@ -1,4 +1,7 @@
-"""Optimal action values, keyed as Gymnasium's Blackjack-v1 keys its observations."""
+"""Exact action values for reinforcement learning, keyed by Gymnasium's observations.
+
+The environment is Blackjack-v1, which says "stick" for stand and "natural" for blackjack.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,6 +17,7 @@ from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
+from bjmath.model.shoe import Shoe
 
 Observation = tuple[int, int, int]
 """The player's sum, the up-card with 1 for the ace, and 1 if the player has a usable ace."""
@@ -23,7 +27,7 @@ _PIPS = range(ACE, TEN + 1)
 
 
 class Values(NamedTuple):
-    """Indexed as the environment's actions are. A hit that the rules forbid is worth -inf."""
+    """The value of each action, in the environment's order. A forbidden hit is worth -inf."""
 
     stick: float
     hit: float
@@ -57,6 +61,7 @@ class ActionValues(Result, Mapping[Observation, Values]):
         return "Optimal action values"
 
     def _rows(self) -> list[Record]:
+        natural = _natural(self.context.rules)
         return [
             {
                 "sum": total,
@@ -64,17 +69,10 @@ class ActionValues(Result, Mapping[Observation, Values]):
                 "usable_ace": usable_ace,
                 **values._asdict(),
                 "action": self.policy((total, up, usable_ace)),
-                "stick_on_natural": self.naturals[up]
-                if self._may_be_natural(total, usable_ace)
-                else None,
+                "stick_on_natural": self.naturals[up] if (total, usable_ace) == natural else None,
             }
             for (total, up, usable_ace), values in self.items()
         ]
-
-    def _may_be_natural(self, total: int, usable_ace: int) -> bool:
-        return total == 21 and (total, usable_ace) == hand_total(
-            (ACE, TEN), self.context.rules.aces
-        )
 
     def _remarks(self) -> list[str]:
         return ["Action 0 is stick and 1 is hit. Up-card 1 is the ace. A 21 is a drawn one."]
@@ -92,13 +90,15 @@ class ActionValues(Result, Mapping[Observation, Values]):
 def action_values(game: Game | Rules | str = "gymnasium") -> ActionValues:
     """The exact optimal values of a hit-or-stand game on the infinite deck."""
     game = as_game(game)
-    _require_that_observations_suffice(game)
+    # A finite shoe is refused below, but its rules are still examined so as to name every cause.
+    infinite = game if game.shoe.is_infinite else Game(game.rules, Shoe.infinite())
     plays = {
-        (total, up, int(soft)): game.hand(cards, up)
+        (total, up, int(soft)): infinite.hand(cards, up)
         for (soft, total), cards in sorted(_one_hand_of_each_total(game.rules).items())
         for up in _PIPS
     }
-    has_naturals = game.rules.aces != "ACE1"
+    _require_that_observations_suffice(game, plays.values())
+    has_naturals = _natural(game.rules) is not None
     naturals = {up: game.hand((ACE, TEN), up).evs[Action.STAND] for up in _PIPS if has_naturals}
     context = next(iter(plays.values())).context
     return ActionValues(
@@ -112,23 +112,32 @@ def _values(play: HandEVs) -> Values:
     return Values(play.evs[Action.STAND], play.evs.get(Action.HIT, -math.inf))
 
 
+def _natural(rules: Rules) -> tuple[int, bool] | None:
+    """A natural's total and whether it is soft, or None if an ace and a ten do not make 21."""
+    total, soft = hand_total((ACE, TEN), rules.aces)
+    return (total, soft) if total == 21 else None
+
+
 def _one_hand_of_each_total(rules: Rules) -> dict[tuple[bool, int], Cards]:
+    """One hand for each (soft, total). On the infinite deck it stands for all the others."""
     hands: dict[tuple[bool, int], Cards] = {}
     for size in (2, 3):
         for cards in combinations_with_replacement(_PIPS, size):
             total, soft = hand_total(cards, rules.aces)
+            # A two-card 21 is a natural, which has its own values.
             if total <= (20 if size == 2 else 21):
                 hands.setdefault((soft, total), cards)
     return hands
 
 
-def _require_that_observations_suffice(game: Game) -> None:
-    rules = game.rules
+def _require_that_observations_suffice(game: Game, plays: Iterable[HandEVs]) -> None:
+    """Refuse a game whose values depend on more than an observation, or that has other actions."""
+    actions = {action for play in plays for action in play.evs}
     obstacles = {
         "a finite shoe makes the exact cards matter (use INF)": not game.shoe.is_infinite,
-        "Charlie makes the number of cards matter (use NOCHARLIE)": rules.charlie is not None,
+        "Charlie makes the number of cards matter (use NOCHARLIE)": game.rules.charlie is not None,
         "there are actions besides stick and hit (use ND SPL0 NS)": (
-            (rules.doubling, rules.splits, rules.surrender) != ("ND", 0, "NS")
+            not actions <= {Action.STAND, Action.HIT}
         ),
     }
     if found := [obstacle for obstacle, present in obstacles.items() if present]:
