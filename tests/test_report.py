@@ -21,7 +21,6 @@ from bjmath.report.folder import report_files
 from bjmath.report.grid import grid_games
 from bjmath.report.page import page
 from bjmath.report.tables import two_card_evs
-from bjmath.report.wording import rules_in_words
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "reports" / "examples"
@@ -87,14 +86,6 @@ def test_any_rules_have_a_page(rules):
 
 def test_a_shoe_of_one_rank_has_a_whole_report(files):
     assert report_files(bj.Game("S17", bj.Shoe({"T": 30}))).keys() == files.keys()
-
-
-def test_rules_in_words():
-    words = rules_in_words(bj.Rules.parse("D10 NDAS SPL1 RSA 6:5 TIELOSE"))
-    assert words["Doubling"] == "On hard 10 and 11, not after a split"
-    assert words["Splitting"] == "Up to 2 hands"
-    assert words["Split aces"] == "One card each, may resplit"
-    assert (words["Blackjack"], words["Ties"]) == ("Pays 6 to 5", "Lose")
 
 
 def test_data_alone(cli):

@@ -5,23 +5,22 @@ from pathlib import Path
 from bjmath.files.export import to_csv, to_json
 from bjmath.game import Game
 from bjmath.model.chart import Chart
-from bjmath.model.result import Context
+from bjmath.model.result import CONTEXT_COLUMNS, Context
+from bjmath.model.rule_words import words_in_shorthand
 from bjmath.report import tables
 from bjmath.report.findings import Findings
 
 PAGE = "index.html"
-_GOES_UNSAID = ("NRSA", "NHSA", "NDSA", "CDZ-", "NS", "PEEK", "3:2", "DOA", "SPL3")
-_CONTEXT_COLUMNS = ("rules", "shoe", "strategy", "given")
 _HISTOGRAM_UP_CARD = "6"
 
 
 def short_name(game: Game) -> str:
     """The rules that tell this game from others, after its shoe if one was given."""
     columns = Context(game.rules, game.shoe, "", "").columns()
-    words = [token for token in columns["rules"].split() if token not in _GOES_UNSAID]
+    parts = [words.token for words in words_in_shorthand(columns["rules"]) if words.in_name]
     if game.shoe != Game(game.rules).shoe:
-        words.insert(0, columns["shoe"])
-    return " ".join(words)
+        parts.insert(0, columns["shoe"])
+    return " ".join(parts)
 
 
 def file_name(game: Game) -> str:
@@ -60,9 +59,9 @@ def _data_files(findings: Findings) -> dict[str, str]:
     dealer = [
         row for odds in findings.dealer.values() for each in odds for row in each.to_records()
     ]
-    exception_columns = (*tables.EXCEPTION_COLUMNS, *_CONTEXT_COLUMNS)
+    exception_columns = (*tables.EXCEPTION_COLUMNS, *CONTEXT_COLUMNS)
     return chart_files(findings.chart, "chart") | {
-        "dealer.csv": to_csv(dealer, ("dealer", "total", "probability", *_CONTEXT_COLUMNS)),
+        "dealer.csv": to_csv(dealer, ("dealer", "total", "probability", *CONTEXT_COLUMNS)),
         "hands.csv": to_csv(findings.hands.to_records()),
         "exceptions.csv": to_csv(findings.exceptions.to_records(), exception_columns),
         "summary.csv": to_csv(findings.summary.to_records()),

@@ -12,6 +12,7 @@ from bjmath.model.answers import best_action
 from bjmath.model.cards import UP_CARDS, parse_cards
 from bjmath.model.chart import LEGEND, PLACES, Place, rows_of
 from bjmath.model.result import Record
+from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
 from bjmath.report import palette, tables, wording
 from bjmath.report.findings import Findings
 
@@ -28,13 +29,15 @@ def page(findings: Findings, title: str) -> str:
         keep_trailing_newline=True,
     )
     templates.filters |= {"signed": wording.signed, "row_label": wording.row_label}
-    dealer = findings.shown_dealer
+    rules, dealer = findings.game.rules, findings.shown_dealer
     return templates.get_template("page.html").render(
         title=title,
         version=__version__,
         palette=palette,
         found=findings,
-        rules=wording.rules_in_words(findings.game.rules),
+        rules=rules_in_words(rules),
+        split_play=[words for words in words_in_force(rules) if words.topic == SPLIT_PLAY],
+        dealer_chases_player=rules.dealer_chases_player,
         blocks=wording.BLOCKS,
         up_cards=UP_CARDS,
         legend=wording.legend(findings.chart),
