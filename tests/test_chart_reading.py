@@ -5,11 +5,8 @@ import itertools
 import json
 import random
 import re
-from contextlib import suppress
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
 from bjmath.files.export import to_csv
@@ -373,22 +370,44 @@ def test_rows_are_read_lazily_and_within_bounds():
 
 SAMPLES = [text(each) if isinstance(each, list) else each for each in LAYOUTS.values()]
 SAMPLES = [each.encode() if isinstance(each, str) else each for each in SAMPLES]
-SCRAPS = st.binary(max_size=4) | st.text('AT0129,;:-+<"\n {}[]hsp/=', max_size=6).map(str.encode)
+# None of these spells a play. A rare one makes another valid label ("17-" is 17 or less), so look
+# at the damaged text before blaming the reader if the seed or the samples change.
+SCRAPS = [
+    *(each.encode() for each in '0129,;:-+<"\n\r {}[]/=#.%\0\t²٣\u2028\ufeff'),
+    *(b"", b"\xff", b"\x81", b"1e999", b"9" * 5000, b"[" * 5000),
+]
 
 
-@settings(
-    derandomize=True,
-    database=None,
-    deadline=None,
-    max_examples=200,
-    suppress_health_check=[HealthCheck.function_scoped_fixture],
-)
-@given(
-    sample=st.sampled_from([b"", *SAMPLES]),
-    edits=st.lists(st.tuples(st.integers(0, 1500), st.integers(0, 30), SCRAPS), max_size=5),
-)
-def test_only_an_input_error_comes_out(read, sample, edits):
-    for start, length, scrap in edits:
-        sample = sample[:start] + scrap + sample[start + length :]
-    with suppress(InputError):
-        read(sample)
+def damaged(sample, chance):
+    """The sample with scraps put in and up to two bytes taken out, but with every letter kept."""
+    for _ in range(chance.randint(1, 2)):
+        start = chance.randrange(len(sample))
+        end = start + chance.choice([0, 0, 1, 2])
+        letters = re.sub(rb"[^A-Za-z]", b"", sample[start:end])
+        sample = sample[:start] + chance.choice(SCRAPS) + letters + sample[end:]
+    return sample
+
+
+def test_a_damaged_file_gives_the_same_chart_or_is_refused(read, tmp_path):
+    CHART.save(saved := tmp_path / "saved.json")
+    chance, accepted = random.Random(1), 0
+    for sample in [*SAMPLES, saved.read_bytes()] * 8:
+        content = damaged(sample, chance)
+        try:
+            chart = read(content)
+        except InputError as error:
+            assert re.fullmatch(r".*mine\.csv.{1,400}", str(error)), content
+        else:
+            assert dict(chart.codes) == dict(CHART.codes), content
+            accepted += 1
+    assert accepted >= 20
+
+
+def test_one_changed_play_changes_that_cell_alone(read):
+    chance = random.Random(1)
+    for row, up in chance.sample(list(PLACES), 20):
+        code = chance.choice([each for each in ("H", "S", "Ds", "Rh") if each != CHART[row, up]])
+        rows = [line.copy() for line in WIDE]
+        rows[1 + ROWS.index(row)][HEADER.index(up)] = code
+        layout = chance.choice([rows, turned(rows)])
+        assert dict(read(layout).codes) == dict(CHART.codes) | {(row, up): code}

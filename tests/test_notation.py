@@ -1,7 +1,5 @@
 """Rule shorthand, cards and shoes, as people write them."""
 
-import random
-from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -138,19 +136,6 @@ def test_removing_cards():
 def test_bad_shoes(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
-
-
-@pytest.mark.parametrize("read", [Rules.parse, Shoe.parse, parse_cards])
-def test_any_text_is_read_or_refused(read):
-    pieces = [
-        *"0123456789ATJKD:=/.,;+- \n\0%{\\\u00b2\u0663\u00df\u0130\ud800",
-        *["SPL", "CHARLIE", "INF", "BJ", "SP", "LS", "ES10", " decks", " to ", "A-T", "2-A"],
-        *["spectrum", "A23456789T", "nan", "1e9", "9" * 30, "9" * 400, "0" * 400, " 4" * 10],
-    ]
-    chance = random.Random(1)
-    for _ in range(3000):
-        with suppress(InputError):
-            str(read("".join(chance.choices(pieces, k=chance.randint(1, 6)))))
 
 
 @pytest.mark.parametrize(

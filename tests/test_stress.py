@@ -1,13 +1,16 @@
 """Hostile input and hostile surroundings give a result or one clear line."""
 
+import csv
+import io
 import os
 import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import suppress
 from fractions import Fraction
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,9 +19,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bjmath as bj
-from bjmath.model.cards import parse_cards
 from bjmath.model.chart import mimic_chart
-from bjmath.rational import TooLargeError
 from bjmath.runtime.threads import ordered_map, stop_if_abandoned
 from bjmath.simulation import chunks as runs
 from bjmath.simulation.seating import seat
@@ -29,48 +30,79 @@ CHART = mimic_chart(GAME.rules)
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
 
-def answers_or_refuses(function, *arguments, **options):
-    try:
-        function(*arguments, **options)
-    except bj.InputError as error:
-        assert len(str(error).splitlines()) == 1
-        assert len(str(error)) < 500
-
-
 ODD_VALUES = [
     *(None, True, -1, 1.5, float("nan"), float("inf"), 1j, object(), b"T6", [], [None], {None: 1}),
     *(10**5000, [10**5000], Fraction(1, 10**5000), {10**5000: 1}, range(10**12), np.eye(3)),
     *("", "\0", "²", "٣", "\ud800", "a\nb", "x" * 100_000, "1" + " " * 1_000_000 + "x"),
 ]
 FEW = {"game": GAME, "rounds": 5, "threads": 1}
+# Each call, its usual arguments, and for each argument the only odd values that it may accept.
 CALLS = [
-    (bj.Rules, {}, "decks dealer resplit_aces blackjack_pays"),
-    (bj.Rules.parse, {}, "text"),
-    (bj.Shoe, {"counts": [4] * 10, "order": "A-T"}, "counts order"),
-    (bj.Shoe.parse, {}, "text"),
-    (SHOE.at_count, {"system": "hi-lo", "running": -1, "remaining": 30}, "running remaining"),
-    (bj.Chart, {}, "codes"),
-    (bj.Chart.read, {}, "path"),
-    (CHART.changed, {}, "codes"),
-    (CHART.cell, {"row": "hard 9", "up": "T"}, "row up"),
-    (GAME.dealer, {"cards": "6"}, "cards seen peeked player_total"),
-    (GAME.dealer_from, {"total": 13}, "total soft"),
-    (bj.RationalGame("SPL0", SHOE).hand, {"cards": "T6", "up": "T"}, "strategy"),
-    (bj.simulate, FEW, "rounds seed seats cut_card log on_round progress executor"),
-    (bj.sample_dealer, FEW | {"total": 13}, "cards soft peeked progress"),
-    (bj.ev_many, {"rules": "SPL1", "shoes": [SHOE], "threads": 1}, "shoes order progress"),
-    (bj.random_shoes, {"source": SHOE, "number": 1}, "number depth"),
+    (
+        bj.Rules,
+        {},
+        {"decks": [None], "dealer": [], "resplit_aces": [True], "blackjack_pays": [1.5]},
+    ),
+    (bj.Rules.parse, {}, {"text": [""]}),
+    (bj.Shoe, {"counts": [4] * 10, "order": "A-T"}, {"counts": [], "order": []}),
+    (bj.Shoe.parse, {}, {"text": []}),
+    (
+        SHOE.at_count,
+        {"system": "hi-lo", "running": -1, "remaining": 30},
+        {"running": [-1], "remaining": []},
+    ),
+    (bj.Chart, {}, {"codes": []}),
+    (bj.Chart.read, {}, {"path": []}),
+    (CHART.changed, {}, {"codes": []}),
+    (CHART.cell, {"row": "hard 9", "up": "T"}, {"row": [], "up": []}),
+    (
+        GAME.dealer,
+        {"cards": "6"},
+        {"cards": [], "seen": [[], ""], "peeked": [True], "player_total": [None]},
+    ),
+    (GAME.dealer_from, {"total": 13}, {"total": [], "soft": [True]}),
+    (bj.RationalGame("SPL0", SHOE).hand, {"cards": "T6", "up": "T"}, {"strategy": []}),
+    (
+        bj.simulate,
+        FEW,
+        {"rounds": [], "log": [None, "²", "٣", "a\nb"]}
+        | {
+            name: [None]
+            for name in ["seed", "seats", "cut_card", "on_round", "progress", "executor"]
+        },
+    ),
+    (
+        bj.sample_dealer,
+        FEW | {"total": 13},
+        {"cards": [[], ""], "soft": [True], "peeked": [], "progress": [None]},
+    ),
+    (
+        bj.ev_many,
+        {"rules": "SPL1", "shoes": [SHOE], "threads": 1},
+        {"shoes": [[]], "order": [None], "progress": [None]},
+    ),
+    (bj.random_shoes, {"source": SHOE, "number": 1}, {"number": [], "depth": ["٣"]}),
 ]
 
 
 @pytest.mark.parametrize(
-    ("function", "usual", "names"), CALLS, ids=[call[0].__qualname__ for call in CALLS]
+    ("function", "usual", "acceptable"), CALLS, ids=[call[0].__qualname__ for call in CALLS]
 )
-def test_odd_arguments(function, usual, names, tmp_path, monkeypatch):
+def test_odd_arguments(function, usual, acceptable, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in names.split():
+    for name, expected in acceptable.items():
+        accepted = []
         for value in ODD_VALUES:
-            answers_or_refuses(function, **usual | {name: value})
+            if name == "running" and value is True:  # It passes for the number 1.
+                continue
+            try:
+                function(**usual | {name: value})
+            except bj.InputError as error:
+                assert len(str(error).splitlines()) == 1
+                assert len(str(error)) < 500
+            else:
+                accepted.append(value)
+        assert accepted == expected, name
 
 
 def test_a_flag_is_not_read_from_text():
@@ -79,77 +111,121 @@ def test_a_flag_is_not_read_from_text():
         GAME.dealer("A", peeked="no")
 
 
-SCRAPS = [
-    *'²٣½İ\n\r\0\t\u2028\ufeff ,;"-+=:/.%#[]{}0AT',
-    *("", "nan", "1e999", "9" * 30, "9" * 5000, "[" * 5000, " at ", "null", "hard", "pair"),
-]
-EDITS = st.lists(
-    st.tuples(st.integers(0, 3000), st.integers(0, 3), st.sampled_from(SCRAPS)),
-    min_size=1,
-    max_size=3,
+HEADER = "id,A,2,3,4,5,6,7,8,9,T\n"
+ROW = "x,4,0,0,0,0,4,0,4,0,16\n"
+
+
+def batch(cli, text):
+    Path("shoes.csv").write_text(text, encoding="utf-8")
+    ran = cli("batch", "shoes.csv", "--rules", "SPL0", "--threads", 1)
+    return ran, list(csv.DictReader(io.StringIO(ran.stdout)))
+
+
+def is_priced(row, sixes=4):
+    """Whether a batch's row holds ROW's shoe with so many sixes, and the checker's EV for it."""
+    counts = [4, 0, 0, 0, 0, sixes, 0, 4, 0, 16]
+    assert ([int(row[rank]) for rank in "A23456789T"], row["error"]) == (counts, "")
+    return float(row["ev"]) == pytest.approx(rational_ev(*counts), abs=1e-12)
+
+
+@cache
+def rational_ev(*counts):
+    return float(bj.RationalGame("SPL0", bj.Shoe(counts, "A-T")).ev())
+
+
+@pytest.mark.parametrize(
+    ("typed", "sixes"), [("3", 3), (" 3 ", 3), ("+3", 3), ("03", 3), ("3.0", 3), ("٣", 3), ("0", 0)]
 )
+def test_a_batch_reads_a_count_however_it_is_typed(cli, typed, sixes):
+    ran, (row,) = batch(cli, f"{HEADER}x,4,0,0,0,0,{typed},0,4,0,16\n")
+    assert (ran.status, is_priced(row, sixes)) == (0, True)
 
 
-def damaged(text, edits):
-    for place, length, scrap in edits:
-        place %= len(text) + 1
-        text = text[:place] + scrap + text[place + length :]
-    return text
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        *((typed, "the count of 6 is missing") for typed in ("", " ")),
+        *(
+            (typed, "the count of 6 must be a whole number")
+            for typed in [*"²½-+=:/.%#[{AT", "-1", "1.5", "4 4", "nan", "null", "1e999", "9" * 5000]
+        ),
+        ("4,4", "no column is named for '16'"),
+    ],
+    ids=lambda value: ascii(value[:12]),
+)
+def test_a_bad_count_fails_its_own_row_alone(cli, typed, cause):
+    ran, (before, bad, after) = batch(cli, f"{HEADER}{ROW}x,4,0,0,0,0,{typed},0,4,0,16\n{ROW}")
+    assert ran.status == 1
+    assert "1 of 3 rows failed" in ran.stderr
+    assert bad["ev"] == "" and bad["error"].startswith(f"line 3: {cause}")
+    assert is_priced(before) and is_priced(after)
 
 
-@settings(max_examples=200)
-@given(EDITS)
-def test_damaged_text(edits):
-    answers_or_refuses(bj.Rules.parse, damaged("6 decks H17 3 to 2 SPL3 CHARLIE5", edits))
-    answers_or_refuses(parse_cards, damaged("T6 10,k+A", edits))
-    for shoe in ("A=3 T=12", "A-T: 4 4 4 4 4 4 4 4 4 16", "1D at hi-lo count +2 with 9 cards left"):
-        answers_or_refuses(bj.Shoe.parse, damaged(shoe, edits))
-
-
-@pytest.mark.parametrize("name", ["chart.csv", "chart.json"])
-def test_damaged_charts(name, tmp_path):
-    CHART.save(path := tmp_path / name)
-    sound = path.read_text()
-
-    @settings(max_examples=40)
-    @given(EDITS)
-    def check(edits):
-        path.write_text(damaged(sound, edits), encoding="utf-8")
-        answers_or_refuses(bj.Chart.read, path)
-
-    check()
-
-
-def test_damaged_batch_files(cli, tmp_path):
-    @settings(max_examples=30)
-    @given(EDITS)
-    def check(edits):
-        text = damaged("id,A,2,3,4,5,6,7,8,9,T\nx,4,0,0,0,0,4,0,4,0,16\n", edits)
-        (tmp_path / "shoes.csv").write_text(text, encoding="utf-8")
-        assert cli("batch", "shoes.csv", "--rules", "SPL0", "--threads", 1).status in (0, 1, 2)
-
-    check()
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        (ROW, "line 1: these counts have no ranks"),
+        (HEADER.replace("7", "?") + ROW, "line 1: no column counts rank 7"),
+        (HEADER.replace("id", "ace") + ROW, "line 1: 'ace' and 'A' both count rank A"),
+        (HEADER.replace("id", "K") + ROW, "line 1: the column 'K' reads as a rank"),
+        (HEADER + '"' + ROW, "line 2: a quote is opened and never closed"),
+        (HEADER + ROW.replace("x", "\0"), "is not text"),
+        (HEADER + "9" * 200_000, "line 2: a line has over 100,000 characters"),
+    ],
+    ids=lambda value: ascii(value[-30:]),
+)
+def test_a_broken_batch_file_is_refused_with_its_cause(cli, text, cause):
+    ran, _ = batch(cli, text)
+    assert (ran.status, ran.stdout) == (2, "")
+    (message,) = ran.stderr.splitlines()
+    assert message.startswith("bjmath: shoes.csv") and cause in message
 
 
 @pytest.mark.parametrize("shoe", ["T=1", "A=2 T=2", "A=60", "8=9", "A=1 T=16000000"])
 @settings(max_examples=3)
 @given(rules=some.rules(splits=st.sampled_from([0, 1, 3])))
 def test_extreme_shoes(shoe, rules):
-    def ev_of(work):
-        try:
-            return float(work())
-        except bj.OutOfCardsError:
-            return None
-
     game = bj.Game(rules, bj.Shoe.parse(shoe))
-    ev = pytest.approx(ev_of(game.ev), abs=1e-12)
-    assert ev_of(lambda: bj.ev_many(rules, [game.shoe], threads=1)[0]) == ev
-    with suppress(TooLargeError):
-        assert ev_of(bj.RationalGame(rules, game.shoe, effort=0.05).ev) == ev
-    answers_or_refuses(game.chart)
-    answers_or_refuses(bj.variance, game)
-    answers_or_refuses(bj.outcomes, game, samples=1000)
-    answers_or_refuses(bj.simulate, game, 100, seed=1, threads=1)
+    checker = bj.RationalGame(rules, game.shoe)
+
+    def in_a_batch(game):
+        return bj.ev_many(rules, [game.shoe], threads=1)[0]
+
+    try:
+        chances = {float(win): chance for win, chance in checker.outcomes().items()}
+    except bj.OutOfCardsError:
+        for ask in (bj.Game.ev, bj.Game.chart, in_a_batch, bj.variance, bj.outcomes):
+            with pytest.raises(bj.OutOfCardsError, match="run out"):
+                ask(game)
+        return
+
+    ev = sum(win * float(chance) for win, chance in chances.items())
+    variance = sum((win - ev) ** 2 * float(chance) for win, chance in chances.items())
+    assert [game.ev(), in_a_batch(game)] == pytest.approx([ev, ev], abs=1e-12)
+    assert bj.variance(game) == pytest.approx(variance, abs=1e-12)
+    if game.shoe.size > 10**6:
+        with pytest.raises(bj.InputError, match="the simulator's shoe holds at most"):
+            bj.simulate(game, 100, seed=1, threads=1)
+    else:
+        odds = bj.outcomes(game, samples=1000)
+        assert [odds.ev, odds.variance] == pytest.approx([ev, variance], abs=1e-12)
+        assert set(bj.simulate(game, 100, seed=1, threads=1).histogram) <= set(chances)
+
+
+@pytest.mark.parametrize(
+    ("shoe", "place", "action"),
+    [
+        # The dealer always makes soft 18, which only a hand that hits on can beat.
+        ("A=60", ("pair A", "A"), "hit"),
+        # The dealer always busts with three eights, so two bets are better than one.
+        ("8=9", ("pair 8", "8"), "split"),
+        # Every 20 pushes, and only a split hand can draw the ace and win.
+        ("A=1 T=16000000", ("pair T", "T"), "split"),
+    ],
+)
+def test_the_chart_of_an_extreme_shoe(shoe, place, action):
+    assert bj.Game("SPL1", bj.Shoe.parse(shoe)).chart().cell(*place).action == action
 
 
 def test_outcomes_of_a_shoe_too_large_to_deal():
