@@ -1,7 +1,7 @@
-"""A slow, literal calculation in fractions, which shares no algorithm with the engine.
+"""The checker: a slow, literal calculation in fractions that shares no algorithm with the engine.
 
-`table` states the rules, `drawing` averages over the next card, `play` deals out a round, and
-`game` answers questions.
+`rulebook` is its only reading of the rules, `drawing` averages over the next card, `play` deals
+out a round, and `game` answers questions.
 """
 
 from bjmath.rational.drawing import TooLargeError

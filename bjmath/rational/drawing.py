@@ -1,4 +1,8 @@
-"""The mean over the next card, taken exactly and within a budget."""
+"""The exact mean of a value over the next card, within a budget of steps.
+
+Every mean is kept as a whole multiple of one small fraction, since integers add far faster than
+fractions do.
+"""
 
 from collections.abc import Callable, Hashable
 from fractions import Fraction
@@ -10,13 +14,14 @@ from bjmath.model.cards import Cards, tally
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
 
-Counts = tuple[int, ...]
-Value = int | None
-"""A multiple of 1 / `Deck.unit`, or None where some order of the cards empties the shoe."""
+RankCounts = tuple[int, ...]
+"""How many cards of each rank a shoe holds, aces first."""
+ScaledMean = int | None
+"""A mean times `CardEnumerator.unit`, or None if some order of the cards empties the shoe."""
 Outcome = TypeVar("Outcome", bound=Hashable)
 
 LONGEST_ROUND = 128
-STEPS = 4_000_000
+STEP_BUDGET = 4_000_000
 MOST_SHOES_AFTER_SPLIT = 5_000_000
 
 
@@ -25,27 +30,29 @@ class TooLargeError(InputError):
 
 
 def round_too_long() -> TooLargeError:
+    """The error for a round that can take more than LONGEST_ROUND cards."""
     return TooLargeError("a round can take too many cards to enumerate: allow fewer splits")
 
 
-class Deck:
+class CardEnumerator:
     """Draws from what is left of `shoe`, for payoffs that are multiples of 1 / `denominator`."""
 
     def __init__(self, shoe: Shoe, effort: float, denominator: int = 1) -> None:
         self.full, self.is_infinite, self.effort = shoe.counts, shoe.is_infinite, effort
         size = sum(self.full)
         orders = size**LONGEST_ROUND if self.is_infinite else perm(size, min(size, LONGEST_ROUND))
-        # A denominator common to every mean, as integers add far faster than fractions.
+        # Every mean's denominator divides this.
         self.unit = orders * denominator
-        self.steps_left = self.budget = STEPS * effort
+        self.steps_left = self.budget = STEP_BUDGET * effort
         self.draws = cache(self._draws)
 
-    def without(self, shoe: Counts, cards: Cards) -> Counts:
+    def without(self, shoe: RankCounts, cards: Cards) -> RankCounts:
+        """The shoe less these cards. The infinite deck loses none."""
         if self.is_infinite:
             return shoe
         return tuple(have - gone for have, gone in zip(shoe, tally(cards), strict=True))
 
-    def _draws(self, shoe: Counts) -> list[tuple[int, int, Counts]]:
+    def _draws(self, shoe: RankCounts) -> list[tuple[int, int, RankCounts]]:
         """Each card that can come next, how many there are, and the shoe that it leaves."""
         self.spend(10)
         return [
@@ -54,7 +61,9 @@ class Deck:
             if n
         ]
 
-    def mean(self, shoe: Counts, value_after: Callable[[int, Counts], Value]) -> Value:
+    def mean(
+        self, shoe: RankCounts, value_after: Callable[[int, RankCounts], ScaledMean]
+    ) -> ScaledMean:
         """The mean of `value_after(card, shoe left)` over the next card."""
         if not (draws := self.draws(shoe)):
             return None
@@ -70,6 +79,7 @@ class Deck:
         return mean
 
     def spend(self, steps: int) -> None:
+        """Take steps from the budget, and refuse the question once it is used up."""
         self.steps_left -= steps
         if self.steps_left < 0:
             raise TooLargeError(
@@ -93,15 +103,19 @@ class DistributionCode(Generic[Outcome]):
 
     def __init__(self, unit: int) -> None:
         self._unit, self._base = unit, 1 << unit.bit_length()
-        self._places: dict[Outcome, int] = {}
+        self._digit_values: dict[Outcome, int] = {}
 
     def certain(self, outcome: Outcome) -> int:
-        if outcome not in self._places:
-            self._places[outcome] = self._base ** len(self._places)
-        return self._unit * self._places[outcome]
+        """The code of the distribution in which this outcome is certain."""
+        if outcome not in self._digit_values:
+            self._digit_values[outcome] = self._base ** len(self._digit_values)
+        return self._unit * self._digit_values[outcome]
 
     def chances(self, value: int) -> dict[Outcome, Fraction]:
-        digits = {outcome: value // place % self._base for outcome, place in self._places.items()}
+        """The probability of each outcome in a coded distribution."""
+        digits = {
+            outcome: value // unit % self._base for outcome, unit in self._digit_values.items()
+        }
         if sum(digits.values()) != self._unit:
             raise round_too_long()
         return {outcome: Fraction(digit, self._unit) for outcome, digit in digits.items() if digit}

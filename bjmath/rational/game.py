@@ -1,4 +1,4 @@
-"""The questions that the checker answers."""
+"""`RationalGame`: the checker's answers to the questions that `Game` answers, as fractions."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +7,8 @@ from threading import Lock
 
 from sympy import Rational
 
-from bjmath.model.actions import Action
 from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs
-from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, hand_total, parse_card
+from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
 from bjmath.model.chart import Chart, mimic_chart
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
@@ -18,8 +17,14 @@ from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.rational import rulebook
-from bjmath.rational.drawing import Counts, Deck, DistributionCode, Value, round_too_long
-from bjmath.rational.play import Player, RoundMean, dealer_play
+from bjmath.rational.drawing import (
+    CardEnumerator,
+    DistributionCode,
+    RankCounts,
+    ScaledMean,
+    round_too_long,
+)
+from bjmath.rational.play import Player, RoundEnumerator, dealer_play
 
 Strategy = str | Chart
 
@@ -79,21 +84,24 @@ class RationalGame:
         question = HandQuestion.ask(self.rules, self.shoe, cards, up)
         held, up_card, chart = tuple(sorted(question.cards)), question.up, self._chart(strategy)
         legal = rulebook.legal_actions(self.rules, held, up_card)
-        early = (
-            Action.SURRENDER in legal and rulebook.surrender_against(self.rules, up_card) == "early"
-        )
-        after_peek = self.rules.hole_card == "PEEK" and not early
+        after_peek = rulebook.acts_after_peek(self.rules, held, up_card)
         with self._player(chart) as player:
-            deck, play = player.deck, player.round
-            unseen = deck.without(deck.full, (up_card, *held))
+            enumerator, play = player.enumerator, player.round
+            unseen = enumerator.without(enumerator.full, (up_card, *held))
             value_of = play.after_peek if after_peek else play.before_peek
-            holes = [hole for hole, _, _ in deck.draws(unseen)]
-            if after_peek and all(play.peek_ends_round(up_card, hole) for hole in holes):
+            holes = [hole for hole, _, _ in enumerator.draws(unseen)]
+            ends = (rulebook.peek_ends_round(self.rules, up_card, hole) for hole in holes)
+            if after_peek and all(ends):
                 raise question.certain_blackjack()
             # Backwards, so that a split that is too large is refused before other work is done.
-            values = {act: value_of(deck.full, up_card, held, act) for act in reversed(legal)}
-        evs = {act: None if v is None else Rational(v) / deck.unit for act, v in values.items()}
-        insurance = 3 * Rational(unseen[TEN - 1], sum(unseen)) - 1 if question.insurable else None
+            values = {act: value_of(enumerator.full, up_card, held, act) for act in reversed(legal)}
+        evs = {
+            act: None if v is None else Rational(v) / enumerator.unit for act, v in values.items()
+        }
+        insurance = None
+        if question.insurable:
+            ten = Rational(unseen[TEN - 1], sum(unseen))
+            insurance = rulebook.INSURANCE_ODDS * ten - (1 - ten)
         return question.answer(
             evs, after_peek=after_peek, insurance=insurance, strategy=_name(chart)
         )
@@ -107,7 +115,7 @@ class RationalGame:
         chart, ups = self._chart(strategy), [up for up in UP_CARDS if self.shoe[up]]
         with self._player(chart) as player:
             values = {up: self._deal(player.round, parse_card(up)) for up in ups}
-        by_up = FrozenMap((up, Rational(values[up], player.deck.unit)) for up in ups)
+        by_up = FrozenMap((up, Rational(values[up], player.enumerator.unit)) for up in ups)
         chances = FrozenMap((up, Rational(self.shoe[up], sum(self.shoe.counts))) for up in ups)
         ev = sum(chances[up] * by_up[up] for up in ups)
         return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), OFF_THE_TOP))
@@ -115,14 +123,14 @@ class RationalGame:
     def outcomes(self, strategy: Strategy = "composition") -> dict[Rational, Rational]:
         """The probability of each net win, from the lowest to the highest."""
         with self._player(self._chart(strategy)) as player:
-            deck = player.deck
-            tally: DistributionCode[Fraction] = DistributionCode(deck.unit)
-            play = RoundMean(player, tally.certain)
-            mixed = deck.mean(deck.full, lambda up, _: self._deal(play, up))
+            enumerator = player.enumerator
+            code: DistributionCode[Fraction] = DistributionCode(enumerator.unit)
+            play = RoundEnumerator(player, code.certain)
+            mixed = enumerator.mean(enumerator.full, lambda up, _: self._deal(play, up))
         assert mixed is not None
-        return {Rational(net): Rational(p) for net, p in sorted(tally.chances(mixed).items())}
+        return {Rational(net): Rational(p) for net, p in sorted(code.chances(mixed).items())}
 
-    def _deal(self, play: RoundMean, up: int) -> int:
+    def _deal(self, play: RoundEnumerator, up: int) -> int:
         if self.shoe.size < 4 or (value := play.deal(up)) is None:
             raise too_few_cards("the round ends")
         return value
@@ -131,22 +139,24 @@ class RationalGame:
         rules, known = self.rules, question.cards + question.seen
         # A shoe cannot be empty, but a dealer who already stands needs no card from it.
         emptied = len(known) == self.shoe.size
-        deck = Deck(self.shoe if emptied else self.shoe.without(known), self._effort)
-        shoe = deck.without(deck.full, known) if emptied else deck.full
-        tally: DistributionCode[int | str] = DistributionCode(deck.unit)
-        play = dealer_play(rules, deck, question.player_total or 0, tally.certain)
+        enumerator = CardEnumerator(
+            self.shoe if emptied else self.shoe.without(known), self._effort
+        )
+        shoe = enumerator.without(enumerator.full, known) if emptied else enumerator.full
+        code: DistributionCode[int | str] = DistributionCode(enumerator.unit)
+        play = dealer_play(rules, enumerator, question.player_total or 0, code.certain)
 
-        def holding(cards: Cards, shoe: Counts) -> Value:
+        def holding(cards: Cards, shoe: RankCounts) -> ScaledMean:
             if len(cards) == 1:
-                return deck.mean(shoe, lambda hole, rest: holding((*cards, hole), rest))
-            if rulebook.is_blackjack(rules, cards) and rules.dealer_blackjack == "DBJ":
-                return tally.certain(BLACKJACK)
-            start = hand_total(cards, rules.aces) if cards else (question.total, question.soft)
+                return enumerator.mean(shoe, lambda hole, rest: holding((*cards, hole), rest))
+            if rulebook.is_dealer_blackjack(rules, cards):
+                return code.certain(BLACKJACK)
+            start = rulebook.total_of(rules, cards) if cards else (question.total, question.soft)
             return play(shoe, *start)
 
         if (mixed := holding(question.cards, shoe)) is None:
             raise too_few_cards("the dealer stands")
-        return question.answer({end: Rational(p) for end, p in tally.chances(mixed).items()})
+        return question.answer({end: Rational(p) for end, p in code.chances(mixed).items()})
 
     def _chart(self, strategy: Strategy) -> Chart | None:
         if isinstance(strategy, Chart):
@@ -167,15 +177,21 @@ class RationalGame:
         """A player with a full budget. The last one's work is kept until it outgrows a budget."""
         with self._lock:
             player, self._last_player = self._last_player, None
-            if player is None or player.chart != chart or self._steps_kept > player.deck.budget:
-                deck = Deck(self.shoe, self._effort, 2 * self.rules.blackjack_pays.denominator)
-                player, self._steps_kept = Player(self.rules, deck, chart), 0
-            player.deck.steps_left = player.deck.budget
+            if (
+                player is None
+                or player.chart != chart
+                or self._steps_kept > player.enumerator.budget
+            ):
+                enumerator = CardEnumerator(
+                    self.shoe, self._effort, rulebook.payoff_denominator(self.rules)
+                )
+                player, self._steps_kept = Player(self.rules, enumerator, chart), 0
+            player.enumerator.steps_left = player.enumerator.budget
             try:
                 yield player
             except RecursionError:
                 raise round_too_long() from None
-            self._steps_kept += player.deck.budget - player.deck.steps_left
+            self._steps_kept += player.enumerator.budget - player.enumerator.steps_left
             self._last_player = player
 
 
