@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bjmath import Game, Shoe
 from bjmath.model.chart import chart_by_row
-from bjmath.simulation.chunks import Dealing
+from bjmath.simulation.chunks import ChunkInPlay
 from bjmath.simulation.kernels import shuffling
 from bjmath.simulation.seating import seat
 
@@ -20,17 +20,17 @@ TINY_SHOES = some.shoes(least=4, most=12, ranks=3)
 WHOLE_SHOES = st.sampled_from([Shoe.decks(1), Shoe.decks(6), Shoe.infinite()])
 
 
-def dealt(setup, stints, quick):
-    dealing = Dealing(setup, 0)
-    assert dealing._is_quick
-    dealing._is_quick = quick
-    for rounds in stints:
-        dealing.play(rounds)
-    return dealing
+def dealt(setup, calls, quick):
+    chunk = ChunkInPlay(setup, 0)
+    assert chunk._is_quick
+    chunk._is_quick = quick
+    for rounds in calls:
+        chunk.play(rounds)
+    return chunk
 
 
-def assert_same(setup, stints):
-    quick, general = dealt(setup, stints, True), dealt(setup, [sum(stints)], False)
+def assert_same(setup, calls):
+    quick, general = dealt(setup, calls, True), dealt(setup, [sum(calls)], False)
     np.testing.assert_equal(quick.totals()._asdict(), general.totals()._asdict())
 
 
@@ -46,10 +46,10 @@ def cut_cards(shoe):
     st.integers(0, 2**64 - 1),
     st.lists(st.integers(1, 1500), min_size=1, max_size=3),
 )
-def test_both_paths_give_the_same_totals(rules, shoe, chart, seed, stints):
+def test_both_paths_give_the_same_totals(rules, shoe, chart, seed, calls):
     setup = seat(Game(rules, shoe), chart, seed=seed).setup
     for cut_card in cut_cards(shoe):
-        assert_same(replace(setup, cut_card=cut_card or 0), stints)
+        assert_same(replace(setup, cut_card=cut_card or 0), calls)
 
 
 @pytest.mark.parametrize("rules", ["H17", "ACE1", "ACE1 AHEAD SPL0", "AHEAD SPL0 ENHC"])
@@ -62,4 +62,4 @@ def test_the_longest_rounds_stay_within_the_padding(rules, chart):
             assert_same(replace(setup, shoe=shoe, cut_card=cut_card or 0), [300])
     # The quick path reads a whole round before it checks, and looks three cards ahead.
     longest = dealt(replace(setup, shoe=Shoe({"A": 500}), cut_card=500), [1], False)
-    assert longest.pack.state["next"] + 3 <= shuffling._PADDING
+    assert longest.shoe.state["next"] + 3 <= shuffling._PADDING

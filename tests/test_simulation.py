@@ -14,6 +14,7 @@ import pytest
 from strategies import RULE_VALUES, random_chart
 
 import bjmath as bj
+from bjmath.simulation import sample_resplits
 from bjmath.simulation.chunks import CHUNK
 from bjmath.simulation.kernels import shuffling
 from bjmath.simulation.seating import seat
@@ -64,12 +65,12 @@ def test_each_seat_has_its_own_strategy():
 
 def test_the_generator_is_numpys_sfc64():
     seed = np.random.SeedSequence(4)
-    pack = shuffling.new_pack(bj.Shoe.decks(1), seed)
-    words = [pack.state[name] for name in ("a", "b", "c", "counter")]
+    shoe = shuffling.new_shoe_in_play(bj.Shoe.decks(1), seed)
+    words = [shoe.state[name] for name in ("a", "b", "c", "counter")]
     drawn = []
     with np.errstate(over="ignore"):
         for _ in range(100):
-            bits, *words = getattr(shuffling._step, "py_func", shuffling._step)(*words)
+            bits, *words = getattr(shuffling._sfc64_step, "py_func", shuffling._sfc64_step)(*words)
             drawn.append(bits)
     assert drawn == np.random.SFC64(seed).random_raw(100).tolist()
 
@@ -126,6 +127,16 @@ def test_a_sampled_dealer_has_the_engines_conditions():
     ]
     for exact, sampled in pairs:
         assert all(abs(sampled[end] - p) <= 4 * sampled.stderr(end) for end, p in exact.items())
+
+
+def test_sampled_resplits_count_only_rounds_of_three_or_more_hands():
+    # Eights resplit to four hands of 16, which stand, and the dealer's 6 draws two eights to bust.
+    chart, shoe = bj.Game("6D").chart(), bj.Shoe({"6": 1, "8": 30, "9": 2})
+    splits = [(8, 6, 50), (9, 6, 50)]
+    only_eights = bj.Game("", shoe.without("99"))
+    assert sample_resplits(only_eights, chart, splits[:1], 1) == [{4.0: 50}]
+    eights, nines = sample_resplits(bj.Game("", shoe), chart, splits, 1)
+    assert (sum(eights.values()) > 40, nines) == (True, {})
 
 
 def test_the_command_gives_the_librarys_run(cli):

@@ -46,6 +46,35 @@ def test_a_person_plays_without_seeing_the_hole_card():
     assert (played.turn, played.net_win()) == (None, 1 - 0.5)
 
 
+def test_a_round_says_what_is_staked_and_what_each_choice_adds():
+    table = bj.Table("LS", "person", order="8 A 8 9 3 T 2")
+    assert table.play_round().staked() == 1
+    seen = table.insure(True)
+    assert seen.staked() == 1.5
+    added = {action: seen.added_stake(action) for action in seen.options}
+    assert added == {"stand": 0, "hit": 0, "double": 1, "split": 1, "surrender": 0}
+    assert [table.choose(action).staked() for action in ("split", "double")] == [2.5, 3.5]
+    played = table.choose("stand")
+    assert [(hand.bets, hand.value) for hand in played.hands] == [(2, 2), (1, -1)]
+    assert (played.insurance_win(), played.net_win()) == (-0.5, 0.5)
+
+
+@pytest.mark.parametrize(
+    ("rules", "order", "facts"),
+    [
+        ("", "T A 9 K", {"has_hole_card", "dealer_blackjack"}),
+        ("ENHC DBJ21", "T A 9 K", set()),
+        ("ENHC", "T T 6 T A", {"busted", "dealer_blackjack"}),
+        ("ENHC CHARLIE3", "2 T 3 4 9", {"charlie"}),
+    ],
+)
+def test_a_round_says_how_it_ended(rules, order, facts):
+    played = bj.Table(rules, "mimic", order=order).play_round()
+    fields = vars(played) | vars(played.hands[0])
+    names = ("has_hole_card", "dealer_blackjack", "busted", "charlie", "surrendered")
+    assert {name for name in names if fields[name]} == facts
+
+
 @pytest.mark.parametrize("cut_card", [1, 20, 26])
 def test_the_shuffle_follows_the_round_that_deals_the_cut_card(cut_card):
     dealt, exactly_at_it = [], 0

@@ -4,7 +4,7 @@ import re
 
 import bjmath as bj
 from bjmath.cli.options import USUAL_GAME, GameOptions, Whole, read_strategy
-from bjmath.cli.playing.terms import Terms, dollars
+from bjmath.cli.playing.terms import SessionTerms, dollars
 from bjmath.model.errors import InputError
 
 _SPECTRUM_BANKROLL, _SPECTRUM_GOAL = 3, 10
@@ -47,23 +47,23 @@ def play(
         goal = _SPECTRUM_GOAL if goal is None and bankroll < _SPECTRUM_GOAL else goal
     if rounds is None:
         rounds = 1 if bankroll is None else _MOST_AUTOMATIC_ROUNDS if auto else None
-    terms = Terms.checked(stake, bankroll, goal, rounds)
-    plan = read_strategy(strategy or "composition")
+    terms = SessionTerms.checked(stake, bankroll, goal, rounds)
+    auto_strategy = read_strategy(strategy or "composition")
     dealt = game.game()
     table = bj.Table(dealt, "person", seed, cut_card=cut_card, order=order)
 
-    # Loaded only now, since they bring in numba, which --help does without.
+    # These import numba, which --help must not load.
     from bjmath.cli.playing.players import automatic, person
     from bjmath.cli.playing.screen import Screen
-    from bjmath.cli.playing.session import Sitting
+    from bjmath.cli.playing.session import PlaySession
     from bjmath.game import strategy_name
     from bjmath.model.result import Context
 
     screen = Screen()
-    player = automatic(dealt, plan) if auto else person(screen)
+    player = automatic(dealt, auto_strategy) if auto else person(screen)
     given = [f"cut card at {cut_card}" if cut_card else "reshuffled every round"]
     given += [f"seed {table.seed}", *(["the first cards in a given order"] if order else [])]
     given += [f"goal {dollars(terms.goal)}"] if terms.goal else []
-    who = strategy_name(plan) if auto else "yours"
+    who = strategy_name(auto_strategy) if auto else "yours"
     screen.say(str(Context(dealt.rules, dealt.shoe, who, ", ".join(given))), style="dim")
-    Sitting(table, player, terms, screen, hints).run()
+    PlaySession(table, player, terms, screen, hints).run()

@@ -1,4 +1,4 @@
-"""What the simulator tells LLVM to keep a round fast. None of it changes a result."""
+"""Hints to LLVM that keep the simulator's rounds fast. None of them changes a result."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from numba.extending import intrinsic
 
 @intrinsic
 def either(_: Any, condition: Any, chosen: Any, other: Any) -> Any:
-    """`chosen if condition else other`, of `chosen`'s type, for a condition that is a coin toss."""
+    """`chosen if condition else other`, of `chosen`'s type, without a branch to mispredict."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         value = builder.select(*arguments)
@@ -32,7 +32,7 @@ def opaque(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def keep_apart(_: Any) -> Any:
+def never_inline(_: Any) -> Any:
     """Never inline the calling function, so that its loop has the registers to itself."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:

@@ -13,14 +13,14 @@ from bjmath.simulation.table import Table
 _ROUNDS_AT_A_TIME = 200
 
 
-def watch(
+def play_and_log(
     seating: Seating,
     rounds: int,
     log: Path | None,
     on_round: Callable[[Round], object] | None,
     progress: Callable[[int], object] | None,
 ) -> int:
-    """Play one round at a time until the end or Ctrl-C, and return how many were played."""
+    """Log and report each round until the end or Ctrl-C, and give how many were played."""
     table, played = Table._of(seating), 0
     context = seating.context.columns()
     with replacing(log) if log else nullcontext() as file, suppress(KeyboardInterrupt):

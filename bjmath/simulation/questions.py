@@ -1,6 +1,6 @@
-"""Sampling one question: the dealer's total, or one hand with a forced first action."""
+"""Estimate one question by dealing it many times: the dealer's total, a hand, or a resplit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -9,20 +9,21 @@ from functools import partial
 import numpy as np
 
 from bjmath.game import Game, Strategy, as_game, strategy_name
-from bjmath.model.actions import ACTIONS, SURRENDER, Action
+from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import BLACKJACK
-from bjmath.model.cards import CardsLike, format_hand, parse_cards, rank_of
+from bjmath.model.cards import Cards, CardsLike, format_hand, parse_cards, rank_of
 from bjmath.model.errors import InputError, flag, require_callback
 from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
-from bjmath.simulation.chunks import chunks_of
+from bjmath.simulation.chunks import RunSetup, RunTotals, chunks_of
 from bjmath.simulation.kernels import rule_tables
-from bjmath.simulation.kernels.play import play_dealer
-from bjmath.simulation.kernels.shuffling import new_pack
+from bjmath.simulation.kernels.hand_states import dealer_state, state_of
+from bjmath.simulation.kernels.play import play_dealer_alone
+from bjmath.simulation.kernels.shuffling import new_shoe_in_play
 from bjmath.simulation.results import SampledDealer, SampledHand
-from bjmath.simulation.run import dealer_ends, play_chunks
+from bjmath.simulation.run import named_dealer_endings, play_chunks
 from bjmath.simulation.seating import require_real_cards, seat
 
 
@@ -55,13 +56,13 @@ def sample_dealer(
     else:
         asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
     deal = partial(_deal_to_dealer, asked, seed)
-    counts = np.zeros(rule_tables.DEALER_ENDS, np.int64)
+    counts = np.zeros(rule_tables.DEALER_ENDINGS, np.int64)
     with closing(ordered_map(deal, chunks_of(rounds), executor, threads)) as chunks:
         for chunk in chunks:
             counts += chunk
             if progress:
                 progress(int(counts.sum()))
-    ends = dealer_ends(counts)
+    ends = named_dealer_endings(counts)
     odds = asked.answer({end: times / rounds for end, times in ends.items()})
     counted = rounds - ends.get(BLACKJACK, 0) * asked.peeked
     context = replace(odds.context, given=f"{odds.context.given}, sampled with seed {seed}")
@@ -69,12 +70,15 @@ def sample_dealer(
 
 
 def _deal_to_dealer(asked: DealerQuestion, seed: int, chunk: tuple[int, int]) -> np.ndarray:
-    shoe, tables = asked.shoe.without(asked.cards + asked.seen), rule_tables.house_of(asked.rules)
-    start = rule_tables.dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
-    ends = np.zeros(rule_tables.DEALER_ENDS, np.int64)
-    pack = new_pack(shoe, np.random.SeedSequence([seed, chunk[0]]))
-    play_dealer(tables, pack, start, asked.player_total or 21, chunk[1], ends)
-    if pack.state["run_outs"]:
+    shoe, tables = (
+        asked.shoe.without(asked.cards + asked.seen),
+        rule_tables.rule_tables_for(asked.rules),
+    )
+    start = dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
+    ends = np.zeros(rule_tables.DEALER_ENDINGS, np.int64)
+    in_play = new_shoe_in_play(shoe, np.random.SeedSequence([seed, chunk[0]]))
+    play_dealer_alone(tables, in_play, start, asked.player_total or 21, chunk[1], ends)
+    if in_play.state["run_outs"]:
         raise too_few_cards("the dealer has finished")
     return ends
 
@@ -101,40 +105,72 @@ def sample_hand(
     name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
     asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
     tables, hand, rank = (
-        rule_tables.house_of(game.rules),
-        rule_tables.state_of(asked.cards),
+        rule_tables.rule_tables_for(game.rules),
+        state_of(asked.cards),
         asked.up - 1,
     )
-    legal = int(tables.legal[rule_tables.UNSPLIT, hand, rank])
+    legal = int(tables.legal[rule_tables.NOT_SPLIT, hand, rank])
     if not legal >> ACTIONS.index(first) & 1:
         names = ", ".join(each for bit, each in enumerate(ACTIONS) if legal >> bit & 1)
         raise InputError(f"this hand cannot {first}: it can {names}")
 
-    seating = seat(game, strategy, seed=seed)
-    seating.setup.players.plans[:, rule_tables.UNSPLIT, hand, rank] = ACTIONS.index(first)
-    shoe = game.shoe.without((*asked.cards, asked.up))
-    setup = replace(seating.setup, shoe=shoe, given_hand=hand, given_up=rank)
-    totals, _ = play_chunks(setup, rounds, progress, threads, executor)
-    if totals.rounds < rounds:
-        raise KeyboardInterrupt
+    setup = seat(game, strategy, seed=seed).setup
+    setup.players.strategies[:, rule_tables.NOT_SPLIT, hand, rank] = ACTIONS.index(first)
+    totals = _play_from(setup, asked.cards, asked.up, rounds, progress, threads, executor)
     if totals.run_outs:
         raise too_few_cards(f"the round ends, after the {first}")
 
     times = totals.results[0]
-    early = (
-        legal >> SURRENDER & 1 and tables.surrender_ending[rank] == rule_tables.SURRENDERED_EARLY
-    )
+    early = tables.surrender_ending[hand, rank] == rule_tables.SURRENDERED_EARLY
     after_peek = tables.peeks and not early
     if after_peek:
-        lost = tables.halves[tables.ending[0, hand], rule_tables.DEALER_BLACKJACK]
-        times[rule_tables.MOST_HALVES + lost] -= totals.dealer_ends[rule_tables.DEALER_BLACKJACK]
+        blackjack = rule_tables.DEALER_BLACKJACK
+        against_blackjack = tables.half_bets[tables.hand_ending[0, hand], blackjack]
+        times[rule_tables.PUSH_BIN + against_blackjack] -= totals.dealer_endings[blackjack]
     if not (counted := int(times.sum())):
         raise InputError("the dealer had blackjack in every deal, so nobody acted")
     ev = float(tables.net_wins @ times / counted)
-    scatter = float((tables.net_wins - ev) ** 2 @ times / counted)
-    stderr = (scatter / (counted - 1)) ** 0.5 if counted > 1 else np.inf
+    variance = float((tables.net_wins - ev) ** 2 @ times / counted)
+    stderr = (variance / (counted - 1)) ** 0.5 if counted > 1 else np.inf
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
     given = f"{peek}, sampled with seed {setup.seed}"
     context = Context(game.rules, game.shoe, name, given)
     hand_text, up_text = format_hand(asked.cards), rank_of(asked.up)
     return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)
+
+
+def sample_resplits(
+    game: Game, strategy: Strategy, splits: Sequence[tuple[int, int, int]], seed: int
+) -> list[dict[float, int]]:
+    """For each split, how many dealt rounds of three or more hands had each net win.
+
+    A split is (pair card in pips, up-card in pips, deals), and the strategy must split that pair.
+    A round in which the dealer's blackjack takes only the original bet is not counted. Net wins
+    come in rising order, and a split that was never resplit has none.
+    """
+    setup = seat(game, strategy, seed=seed).setup
+    net_wins = rule_tables.rule_tables_for(game.rules).net_wins
+    samples = []
+    for number, (pair, up, deals) in enumerate(splits):
+        own_seed = replace(setup, seed=setup.seed << 8 | number)
+        times = _play_from(own_seed, (pair, pair), up, deals, threads=1).resplit_results
+        samples.append({float(net_wins[at]): int(times[at]) for at in np.flatnonzero(times)})
+    return samples
+
+
+def _play_from(
+    setup: RunSetup,
+    cards: Cards,
+    up: int,
+    rounds: int,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> RunTotals:
+    """The totals of rounds that all start from these cards and this up-card, both in pips."""
+    shoe = setup.shoe.without((*cards, up))
+    setup = replace(setup, shoe=shoe, given_hand=state_of(cards), given_up=up - 1)
+    totals, _ = play_chunks(setup, rounds, progress, threads, executor)
+    if totals.rounds < rounds:
+        raise KeyboardInterrupt
+    return totals

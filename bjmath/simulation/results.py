@@ -1,4 +1,4 @@
-"""What sampling gives. Every figure here is an estimate, and comes with its standard error."""
+"""The simulator's results. Every figure is an estimate, and comes with its standard error."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ from bjmath.model.result import Context, Listing, Record, Result
 
 
 class Estimate(NamedTuple):
+    """The mean net win of some rounds, and its standard error."""
+
     rounds: int
     ev: float
     stderr: float
@@ -35,7 +37,7 @@ class Run(Result):
     """Where a count is kept: how often each count was bet at, and its EV for each unit bet."""
     average_bet: float
     standard_deviation: float
-    """Of one seat's net win in one round."""
+    """The standard deviation of one seat's net win in one round."""
     run_outs: int
     """How often the shoe emptied in mid-round."""
     interrupted: bool
@@ -48,14 +50,17 @@ class Run(Result):
 
     @property
     def win_share(self) -> float:
+        """The share of the seats' rounds with a net win."""
         return self._share(1)
 
     @property
     def push_share(self) -> float:
+        """The share of the seats' rounds with no net win or loss."""
         return self._share(0)
 
     @property
     def loss_share(self) -> float:
+        """The share of the seats' rounds with a net loss."""
         return self._share(-1)
 
     @property
@@ -97,7 +102,7 @@ class SampledDealer(DealerOdds):
     rounds: int
 
     def stderr(self, total: int | str) -> float:
-        """Of one total's share, or of "bust"."""
+        """The standard error of one total's share, or of that of "bust"."""
         share = self.bust if total == "bust" else self.get(total, 0.0)
         return float((share * (1 - share) / self.rounds) ** 0.5)
 

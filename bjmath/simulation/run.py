@@ -1,4 +1,4 @@
-"""Long runs of the simulator."""
+"""`simulate`: play a long run's chunks, and turn their totals into its figures."""
 
 import os
 from collections import Counter
@@ -18,8 +18,8 @@ from bjmath.model.indexed import RampLike
 from bjmath.model.result import Listing
 from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map, thread_count
-from bjmath.simulation.chunks import Setup, Totals, chunks_of
-from bjmath.simulation.handlog import watch
+from bjmath.simulation.chunks import RunSetup, RunTotals, chunks_of
+from bjmath.simulation.handlog import play_and_log
 from bjmath.simulation.kernels import rule_tables
 from bjmath.simulation.results import Estimate, Run
 from bjmath.simulation.round_view import Round
@@ -57,31 +57,31 @@ def simulate(
         progress: Called with the number of rounds played so far.
     """
     rounds = checked_rounds(rounds)
-    thread_count(threads)  # Refused now, not after the log is written.
+    thread_count(threads)  # Refuse a bad number before the log is written.
     require_callback(on_round, "on_round")
     require_callback(progress, "progress")
     log_file = None if log is None else file_path(log)
     seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
     if PERSON in seating.names:
         raise InputError("a simulation cannot wait for a person: use Table")
-    to_tally = rounds
+    to_count = rounds
     if log_file or on_round:
         # The same seed deals the same rounds again, far faster, for the figures.
-        to_tally = watch(seating, rounds, log_file, on_round, progress)
+        to_count = play_and_log(seating, rounds, log_file, on_round, progress)
         progress = None
-    totals, trace = play_chunks(seating.setup, to_tally, progress, threads, executor)
-    return _run(seating, totals, trace, interrupted=totals.rounds < rounds)
+    totals, trace = play_chunks(seating.setup, to_count, progress, threads, executor)
+    return _figures(seating, totals, trace, interrupted=totals.rounds < rounds)
 
 
 def play_chunks(
-    setup: Setup,
+    setup: RunSetup,
     rounds: int,
     progress: Callable[[int], object] | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
-) -> tuple[Totals, list[Estimate]]:
-    """The totals of the chunks that were played before the end or Ctrl-C."""
-    totals: Totals | None = None
+) -> tuple[RunTotals, list[Estimate]]:
+    """The totals of the chunks played before the end or Ctrl-C, and estimates along the way."""
+    totals: RunTotals | None = None
     trace: list[Estimate] = []
     try:
         with closing(ordered_map(setup.play_chunk, chunks_of(rounds), executor, threads)) as chunks:
@@ -100,8 +100,8 @@ def play_chunks(
     return totals, trace
 
 
-def dealer_ends(counts: np.ndarray) -> dict[int | str, int]:
-    """Counts of the simulator's endings, by total or by name."""
+def named_dealer_endings(counts: np.ndarray) -> dict[int | str, int]:
+    """The dealer's endings by total or by name, from counts of shape (DEALER_ENDINGS,)."""
     names: dict[int, int | str] = {
         rule_tables.DEALER_BLACKJACK: BLACKJACK,
         rule_tables.DEALER_PLAIN_BLACKJACK: 21,
@@ -113,15 +113,15 @@ def dealer_ends(counts: np.ndarray) -> dict[int | str, int]:
     return dict(ends)
 
 
-def _run(seating: Seating, totals: Totals, trace: list[Estimate], interrupted: bool) -> Run:
+def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interrupted: bool) -> Run:
     setup = seating.setup
-    net_wins, times = rule_tables.house_of(setup.rules).net_wins, totals.results.sum(axis=0)
+    net_wins, times = rule_tables.rule_tables_for(setup.rules).net_wins, totals.results.sum(axis=0)
     histogram: Counter[float] = Counter()
     for result in np.flatnonzero(times):
         histogram[float(net_wins[result])] += int(times[result])
     ev, stderr = totals.mean_and_error()
 
-    played, _, squares = totals.by_level.T
+    played, _, squares = totals.by_count.T
     bets = setup.players.bet_at[0]
     counting = seating.method is not None
     mean_square = (bets**2 @ squares if counting else net_wins**2 @ times) / times.sum()
@@ -135,7 +135,7 @@ def _run(seating: Seating, totals: Totals, trace: list[Estimate], interrupted: b
             for number, name in enumerate(seating.names)
         ),
         histogram=FrozenMap(sorted(histogram.items())),
-        dealer_totals=FrozenMap(dealer_ends(totals.dealer_ends)),
+        dealer_totals=FrozenMap(named_dealer_endings(totals.dealer_endings)),
         trace=tuple(trace),
         by_count=_by_count(seating, totals) if counting else None,
         average_bet=float(bets @ played / times.sum()) if counting else 1.0,
@@ -146,9 +146,9 @@ def _run(seating: Seating, totals: Totals, trace: list[Estimate], interrupted: b
     )
 
 
-def _by_count(seating: Seating, totals: Totals) -> Listing:
-    all_rounds, rows = float(totals.by_level[:, 0].sum()), []
-    for count, (played, net, squares) in zip(seating.counts, totals.by_level.tolist(), strict=True):
+def _by_count(seating: Seating, totals: RunTotals) -> Listing:
+    all_rounds, rows = float(totals.by_count[:, 0].sum()), []
+    for count, (played, net, squares) in zip(seating.counts, totals.by_count.tolist(), strict=True):
         if played:
             ev = net / played
             variance = max(squares / played - ev**2, 0)

@@ -1,4 +1,4 @@
-"""From a game, strategies and a cut card to a table that is ready to deal."""
+"""Check a simulation's game, strategies, count and cut card, and turn them into its tables."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,14 +13,15 @@ from bjmath.model.indexed import IndexChart, Ramp, RampLike
 from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
 from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
-from bjmath.simulation.chunks import Setup
+from bjmath.simulation.chunks import RunSetup
+from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.seats import (
     AT_RANDOM,
-    BY_PLAN,
-    BY_SCRIPT,
-    Players,
-    plan_from_chart,
-    plan_from_choices,
+    BY_PERSON,
+    BY_STRATEGY,
+    SeatTables,
+    strategy_from_chart,
+    strategy_from_choices,
 )
 from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
 
@@ -28,19 +29,23 @@ SeatStrategy = str | Chart | IndexChart
 """A game's strategy, "random" (any legal action, each as likely), or a chart with indices."""
 
 RANDOM, PERSON = "random", "person"
-_KINDS = {RANDOM: AT_RANDOM, PERSON: BY_SCRIPT}
+_KINDS = {RANDOM: AT_RANDOM, PERSON: BY_PERSON}
 _FARTHEST_COUNT = 200
-_NEVER_READ = chart_by_row(lambda total, soft: "S", "the plan of a seat that has none")
+_PLACEHOLDER_CHART = chart_by_row(
+    lambda total, soft: "S", "placeholder for a seat with no strategy"
+)
 
 
 class Seating(NamedTuple):
-    setup: Setup
+    """What the kernels need to play a run, and what its results need to describe it."""
+
+    setup: RunSetup
     context: Context
     names: tuple[str, ...]
     """Each seat's strategy."""
     method: CountMethod | None
     counts: range
-    """The count at each of the simulator's levels."""
+    """The count that each count bin stands for."""
 
 
 def seat(
@@ -52,6 +57,7 @@ def seat(
     ramp: RampLike | None = None,
     system: SystemLike | None = None,
 ) -> Seating:
+    """Seat the players at a game. The arguments are those of `simulate`."""
     game = as_game(game)
     strategies = _for_each_seat(game, strategy, seats)
     names = tuple(map(_name, strategies))
@@ -59,22 +65,26 @@ def seat(
     counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
     bets = Ramp.of({0: 1} if ramp is None else ramp)
 
-    plans: dict[Chart | None, int] = {}
-    plan_at = [
-        [plans.setdefault(chart, len(plans)) for chart in _charts(game, each, counts)]
+    chart_numbers: dict[Chart | None, int] = {}
+    strategy_at = [
+        [
+            chart_numbers.setdefault(chart, len(chart_numbers))
+            for chart in _charts(game, each, counts)
+        ]
         for each in strategies
     ]
-    players = Players(
-        np.array([_plan(game, chart) for chart in plans]),
-        np.array(plan_at, np.uint16),
+    players = SeatTables(
+        method is not None,
+        np.array([_strategy_table(game, chart) for chart in chart_numbers]),
+        np.array(strategy_at, np.uint16),
         np.array([[bets.bet(count) for count in counts]] * len(strategies)),
         np.array([[_insures(each, count) for count in counts] for each in strategies]),
         np.array(method.system.whole_tags if method else [0] * 10),
-        _levels(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
+        _count_bins(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
     )
     cut = checked_cut_card(game.shoe, cut_card)
     kinds = tuple(map(_kind, strategies))
-    setup = Setup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
+    setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
 
     given = [f"{len(kinds)} seats" if len(kinds) > 1 else "one player"]
     given.append(f"cut card at {cut}" if cut else "reshuffled every round")
@@ -87,6 +97,7 @@ def seat(
 
 
 def require_real_cards(shoe: Shoe) -> None:
+    """Refuse a shoe that the simulator cannot deal from."""
     if shoe.count:
         raise InputError("a shoe known only by its count has no cards to deal: give its ranks")
     if not shoe.is_infinite and shoe.size > LARGEST_SHOE:
@@ -99,42 +110,42 @@ def _for_each_seat(
     given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
     require_real_cards(game.shoe)
     seats = checked_seats(game.shoe, seats, len(given))
-    if seats > 1 and game.rules.dealer_chases_player:
+    if seats > 1 and rule_tables_for(game.rules).dealer_chases_player:
         raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
     return given * (seats // len(given))  # type: ignore[return-value]
 
 
 def _kind(strategy: SeatStrategy) -> int:
-    return _KINDS.get(strategy.lower(), BY_PLAN) if isinstance(strategy, str) else BY_PLAN
+    return _KINDS.get(strategy.lower(), BY_STRATEGY) if isinstance(strategy, str) else BY_STRATEGY
 
 
 def _name(strategy: SeatStrategy) -> str:
     if isinstance(strategy, IndexChart):
         return strategy.name
-    return strategy_name(strategy) if _kind(strategy) == BY_PLAN else str(strategy).lower()
+    return strategy_name(strategy) if _kind(strategy) == BY_STRATEGY else str(strategy).lower()
 
 
 def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[Chart | None]:
     """The chart at each count; None for the composition strategy."""
     if isinstance(strategy, IndexChart):
         return strategy.at_each(counts)
-    if _kind(strategy) != BY_PLAN:
-        return [_NEVER_READ] * len(counts)
+    if _kind(strategy) != BY_STRATEGY:
+        return [_PLACEHOLDER_CHART] * len(counts)
     return [chart_of(game, strategy)] * len(counts)
 
 
-def _plan(game: Game, chart: Chart | None) -> np.ndarray:
+def _strategy_table(game: Game, chart: Chart | None) -> np.ndarray:
     if chart is None:
-        return plan_from_choices(*composition_choices(game), game.rules)
-    return plan_from_chart(chart, game.rules)
+        return strategy_from_choices(*composition_choices(game), game.rules)
+    return strategy_from_chart(chart, game.rules)
 
 
 def _insures(strategy: SeatStrategy, count: int) -> bool:
-    """For a person, whether to ask."""
+    """Whether the seat insures at this count or, for a person, is asked."""
     return (
         strategy.insures(count)
         if isinstance(strategy, IndexChart)
-        else _kind(strategy) == BY_SCRIPT
+        else _kind(strategy) == BY_PERSON
     )
 
 
@@ -153,7 +164,8 @@ def _count_method(
     return methods.pop() if methods else None
 
 
-def _levels(method: CountMethod, shoe: Shoe) -> np.ndarray:
+def _count_bins(method: CountMethod, shoe: Shoe) -> np.ndarray:
+    """The table `SeatTables.count_bins`."""
     tags = np.abs(method.system.whole_tags)
     farthest = int(tags @ shoe.counts + tags.max())
     running = np.roll(np.arange(-farthest, farthest + 1), -farthest)

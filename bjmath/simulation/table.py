@@ -1,4 +1,4 @@
-"""The simulator's table, one round at a time."""
+"""`Table`: the simulator's rounds one at a time, with a pause wherever a person must choose."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,14 +11,14 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import RANKS, TEN, CardsLike, parse_cards, rank_of
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.chunks import CHUNK, Dealing
+from bjmath.simulation.chunks import CHUNK, ChunkInPlay
 from bjmath.simulation.kernels.events import new_log
-from bjmath.simulation.kernels.rule_tables import MOST_HANDS, house_of
+from bjmath.simulation.kernels.rule_tables import MOST_HANDS_PER_SEAT, rule_tables_for
 from bjmath.simulation.kernels.shuffling import RANK_BITS
 from bjmath.simulation.round_view import Round, RoundReader
 from bjmath.simulation.seating import Seating, SeatStrategy, seat
 
-_MOST_EVENTS_A_HAND = 50
+_MOST_EVENTS_PER_HAND = 50
 
 
 class Table:
@@ -40,7 +40,7 @@ class Table:
         order: CardsLike = (),
     ) -> None:
         seating = seat(game, strategy, seats, cut_card, seed)
-        self._open(seating._replace(setup=replace(seating.setup, stacked=_stack(order))))
+        self._open(seating._replace(setup=replace(seating.setup, stacked=_stacked_cards(order))))
 
     @classmethod
     def _of(cls, seating: Seating) -> "Table":
@@ -50,31 +50,33 @@ class Table:
 
     def _open(self, seating: Seating) -> None:
         self._setup, self._context = seating.setup, seating.context
-        self._dealing = Dealing(self._setup, 0)
-        self._net_wins = house_of(self._setup.rules).net_wins.tolist()
-        self._log = new_log(_MOST_EVENTS_A_HAND * MOST_HANDS * len(self._setup.kinds))
+        self._chunk = ChunkInPlay(self._setup, 0)
+        self._net_wins = rule_tables_for(self._setup.rules).net_wins.tolist()
+        self._log = new_log(_MOST_EVENTS_PER_HAND * MOST_HANDS_PER_SEAT * len(self._setup.kinds))
         self._played = 0
         self._script: tuple[int, ...] = ()
         self._waiting: Round | None = None
 
     @property
     def seed(self) -> int:
+        """The seed that deals these rounds again."""
         return self._setup.seed
 
     @property
     def shoe(self) -> Shoe:
         """The cards that the round in progress, or else the next round, starts from."""
-        pack = self._dealing.pack
-        if not self._dealing.shoe_rounds:
+        shoe = self._chunk.shoe
+        if not self._chunk.shoe_rounds:
             return self._setup.shoe
-        left = pack.cards[pack.state["next"] : pack.state["size"]] & RANK_BITS
+        left = shoe.cards[shoe.state["next"] : shoe.state["size"]] & RANK_BITS
         return Shoe(np.bincount(left, minlength=len(RANKS)).tolist(), RANKS)
 
     def play_round(self) -> Round:
+        """Play the next round to its end, or until a person has a choice to make."""
         if self._waiting:
             raise InputError("the round waits for a choice: call choose or insure")
-        if self._dealing.rounds == CHUNK:
-            self._dealing = Dealing(self._setup, self._played // CHUNK)
+        if self._chunk.rounds == CHUNK:
+            self._chunk = ChunkInPlay(self._setup, self._played // CHUNK)
         return self._play(())
 
     def choose(self, action: str) -> Round:
@@ -96,25 +98,26 @@ class Table:
             yield self.play_round()
 
     def _play(self, script: tuple[int, ...]) -> Round:
-        """Play the round from its start, and wind the shoe back if it has to wait."""
-        dealing, pack = self._dealing, self._dealing.pack
+        """Play the round from its start, and restore the shoe if it has to wait for a choice."""
+        chunk, shoe = self._chunk, self._chunk.shoe
         may_wait = any(self._setup.kinds) or self._setup.stacked
-        before = (pack.cards.copy(), pack.state.item(), dealing.shoe_rounds) if may_wait else None
+        before = (shoe.cards.copy(), shoe.state.item(), chunk.shoe_rounds) if may_wait else None
         log = self._log._replace(script=np.array(script, np.int64))
         log.used[:] = 0
-        dealing.play(1, log)
-        reader = RoundReader(len(dealing.seats), self._net_wins)
+        chunk.play(1, log)
+        reader = RoundReader(len(chunk.seats), self._net_wins)
         seen = reader.read(self._played + 1, log.events[: log.used[0]].tolist(), self._context)
 
-        missing = int(pack.state["missing"])
+        missing = int(shoe.state["missing"])
         if before and (seen.turn or missing):
-            pack.cards[:], state, dealing.shoe_rounds = before
-            for name, value in zip(pack.state.dtype.names, state, strict=True):
-                pack.state[name] = value
-            dealing.rounds -= 1
-        # Cards past a question are only provisional, but a person must not see a stand-in.
+            shoe.cards[:], state, chunk.shoe_rounds = before
+            for name, value in zip(shoe.state.dtype.names, state, strict=True):
+                shoe.state[name] = value
+            chunk.rounds -= 1
+        # A stacked card that the shoe lacks is an error only once it is really dealt: cards past
+        # a question are provisional.
         shown = sum(step.kind == "card" for step in seen.steps)
-        dealt = int(pack.state["stacked_used"]) + shown + (self._setup.rules.hole_card == "PEEK")
+        dealt = int(shoe.state["stacked_used"]) + shown + seen.has_hole_card
         if missing and (not seen.turn or missing <= dealt):
             rank = rank_of((self._setup.stacked[missing - 1] & RANK_BITS) + 1)
             raise InputError(f"card {missing} of the order is {rank}, but the shoe has none left")
@@ -123,7 +126,7 @@ class Table:
         return seen
 
 
-def _stack(order: CardsLike) -> bytes:
+def _stacked_cards(order: CardsLike) -> bytes:
     """The simulator's cards for an order, which keep their faces if it is text."""
     cards = parse_cards(order)
     faces = iter(re.findall(r"10|[TJQK]", order.upper()) if isinstance(order, str) else ())

@@ -33,14 +33,17 @@ class PlayerLeft(Exception):
 
 @dataclass(frozen=True)
 class Decision:
+    """A choice that the player must make, with all that the player can see."""
+
     seen: Round
     hand: Hand
     shoe: Shoe
-    """What the round started from."""
+    """The shoe at the start of the round."""
     choices: Sequence[str]
 
     @cached_property
     def hint(self) -> Hint:
+        """The EV of each choice, which is worked out only if it is asked for."""
         return hint_for(self.seen, self.hand, self.shoe, self.choices)
 
 
@@ -48,19 +51,21 @@ Chooser = Callable[[Decision], str]
 
 
 def person(screen: Screen) -> Chooser:
+    """Ask at the keyboard until the answer is one of the choices."""
+
     def choose(decision: Decision) -> str:
         labels = {c: label for c, label in _LABELS.items() if c in (*decision.choices, _QUIT)}
         keys = {label[label.index("[") + 1]: choice for choice, label in labels.items()}
         words = {label.replace("[", "").replace("]", ""): c for c, label in labels.items()}
         topic = "Insurance, for half the stake: " if INSURE in labels else ""
         while True:
-            screen.prompt(f"{topic}{_either(list(labels.values()))}? ")
+            screen.prompt(f"{topic}{_listed_with_or(list(labels.values()))}? ")
             choice = (keys | words).get(_read_answer(screen))
             if choice == _QUIT:
                 raise PlayerLeft
             if choice:
                 return choice
-            screen.say(f"Type {_either(list(keys))}, then Enter.")
+            screen.say(f"Type {_listed_with_or(list(keys))}, then Enter.")
 
     return choose
 
@@ -97,5 +102,5 @@ def _read_answer(screen: Screen) -> str:
     return line.strip().lower()
 
 
-def _either(items: list[str]) -> str:
+def _listed_with_or(items: list[str]) -> str:
     return f"{', '.join(items[:-1])} or {items[-1]}"

@@ -1,4 +1,4 @@
-"""The game as the player sees it."""
+"""All that the terminal game prints: the cards, the hints, the results and the summary."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -18,6 +18,8 @@ _OPENING_CARDS = 3
 
 
 class Misplay(NamedTuple):
+    """A choice that had a lower EV than the best one on offer."""
+
     seen: Round
     hand: Hand
     choice: str
@@ -25,22 +27,27 @@ class Misplay(NamedTuple):
 
     @property
     def cost(self) -> float:
-        """In stakes."""
+        """The EV that the choice gave up, in stakes."""
         return self.hint.cost(self.choice)
 
 
 class Screen:
+    """Tells a round as it unfolds, and remembers how much of it has been told."""
+
     def __init__(self) -> None:
         self._console = PipeAwareConsole(soft_wrap=True)
         self._steps_shown = 0
 
     def say(self, *parts: str | Text, style: str = "") -> None:
+        """Print one line."""
         self._console.print(Text.assemble(*parts, style=style))
 
     def prompt(self, text: str) -> None:
+        """Print a question, and leave the cursor after it."""
         self._console.print(Text(text, "bold"), end="")
 
     def begin_round(self, number: int, stake: Fraction, funds: Fraction | None) -> None:
+        """Print a round's heading."""
         self._steps_shown = 0
         bankroll = "" if funds is None else f", bankroll {dollars(funds)}"
         self.say(f"\nRound {number:,}: stake {dollars(stake)}{bankroll}", style="bold")
@@ -61,18 +68,19 @@ class Screen:
             else:
                 verb = "turns over" if kind == "reveal" else "draws" if dealer[1:] else "shows"
                 self.say(f"Dealer {verb} the ", _card(detail), _running_total(seen, dealer))
-            if index + 1 == _OPENING_CARDS and seen.context.rules.hole_card == "PEEK":
+            if index + 1 == _OPENING_CARDS and seen.has_hole_card:
                 self.say("Dealer takes a card face down.")
         self._steps_shown = len(seen.steps)
 
     def show_turn(self, seen: Round, hand: Hand) -> None:
+        """Print the hand that must choose, and the up-card."""
         name = f"Hand {hand.number} of {len(seen.hands)}" if seen.hands[1:] else "Your hand"
         cards = Text(", ").join(map(_card, hand.cards))
         total = _total(seen, hand.cards)
         self.say(f"{name}: ", cards, f" ({total}) against the ", _card(seen.dealer[0]))
 
     def show_hint(self, seen: Round, hint: Hint, choices: Sequence[str], limited: bool) -> None:
-        """`limited` says that the bankroll might not cover all that a split can lead to."""
+        """Print each choice's EV. `limited` says that the bankroll may not cover a split's bets."""
         if not hint.evs:
             self.say("  No exact hint: the shoe can run out in this round.", style="dim")
             return
@@ -86,21 +94,23 @@ class Screen:
             self.say(f"  ({split_assumption(seen.context.rules)}{funded})", style="dim")
 
     def show_result(self, seen: Round, stake: Fraction, won: Fraction) -> None:
+        """Print what each hand and any insurance won."""
         for hand in seen.hands:
             name = f"Hand {hand.number}: " if seen.hands[1:] else "Result: "
             self.say(f"{name}{_showdown(seen, hand)}, {_gain(float(stake) * (hand.value or 0))}.")
         if seen.insured:
-            side_bet = seen.net_win() - sum(hand.value or 0 for hand in seen.hands)
-            self.say(f"Insurance: {_gain(float(stake) * side_bet)}.")
+            self.say(f"Insurance: {_gain(float(stake) * seen.insurance_win())}.")
         if seen.insured or seen.hands[1:]:
             self.say(f"In all: {_gain(won)}.")
 
     def show_summary(self, rounds: int, won: Fraction, funds: Fraction | None) -> None:
+        """Print the session's net win."""
         net = f"{'won' if won > 0 else 'lost'} {dollars(abs(won))}" if won else "broken even"
         bankroll = "" if funds is None else f", and leave with {dollars(funds)}"
         self.say(f"After {_count(rounds, 'round')} you have {net}{bankroll}.", style="bold")
 
     def show_mistakes(self, mistakes: Sequence[Misplay], unjudged: int, stake: Fraction) -> None:
+        """List the mistakes, and say how many choices had no EV to be judged by."""
         cost = sum(mistake.cost for mistake in mistakes)
         if mistakes:
             price = f"{dollars(cost * stake)} in expectation ({cost:.6f} stakes)"
@@ -133,12 +143,11 @@ def _running_total(seen: Round, cards: Sequence[Card]) -> str:
 
 def _showdown(seen: Round, hand: Hand) -> str:
     mine, theirs = seen.total(hand.cards)[0], seen.total(seen.dealer)[0]
-    natural = (theirs, len(seen.dealer), seen.context.rules.dealer_blackjack) == (21, 2, "DBJ")
-    dealer = "the dealer's blackjack" if natural else "a bust" if theirs > 21 else str(theirs)
-    if mine > 21 or Action.SURRENDER in hand.actions:
-        return ("bust" if mine > 21 else "surrendered") + f" against {dealer}" * natural
-    charlie = len(hand.cards) == seen.context.rules.charlie
-    player = "blackjack" if hand.blackjack else f"{len(hand.cards)} cards" if charlie else mine
+    blackjack = seen.dealer_blackjack
+    dealer = "the dealer's blackjack" if blackjack else "a bust" if theirs > 21 else str(theirs)
+    if hand.busted or hand.surrendered:
+        return ("bust" if hand.busted else "surrendered") + f" against {dealer}" * blackjack
+    player = "blackjack" if hand.blackjack else f"{len(hand.cards)} cards" if hand.charlie else mine
     return f"{player} against {dealer}"
 
 

@@ -1,22 +1,22 @@
-"""Rounds one after another: the bankroll, the choices it can cover, and the mistakes."""
+"""A session of the terminal game: its rounds, the bankroll, and the player's mistakes."""
 
 from fractions import Fraction
 
-from bjmath.cli.playing.hints import DECLINE, INSURANCE_BET, INSURE
+from bjmath.cli.playing.hints import DECLINE, INSURE
 from bjmath.cli.playing.players import Chooser, Decision, PlayerLeft
 from bjmath.cli.playing.screen import Misplay, Screen
-from bjmath.cli.playing.terms import Terms
-from bjmath.model.actions import Action
+from bjmath.cli.playing.terms import SessionTerms
 from bjmath.simulation import Table
 from bjmath.simulation.round_view import Hand, Round
 
-_EXTRA_STAKES = {Action.DOUBLE: 1, Action.SPLIT: 1, INSURE: INSURANCE_BET}
 _FINEST_PAYOUT = 10**6
 
 
-class Sitting:
+class PlaySession:
+    """Deals rounds to one player, and offers only the choices that the bankroll covers."""
+
     def __init__(
-        self, table: Table, player: Chooser, terms: Terms, screen: Screen, hints: bool
+        self, table: Table, player: Chooser, terms: SessionTerms, screen: Screen, hints: bool
     ) -> None:
         self._table, self._player, self._terms, self._screen = table, player, terms, screen
         self._hints = hints
@@ -56,9 +56,10 @@ class Sitting:
         screen.show_result(seen, stake, won)
 
     def _decide(self, seen: Round, hand: Hand) -> str:
-        legal, spare = seen.options or (DECLINE, INSURE), self._spare_stakes(seen)
-        choices = [choice for choice in legal if _EXTRA_STAKES.get(choice, 0) <= spare]
-        if too_dear := [choice for choice in legal if choice not in choices]:
+        costs: dict[str, float] = {action: seen.added_stake(action) for action in seen.options}
+        costs = costs or {DECLINE: 0, INSURE: seen.insurance_stake}
+        choices = [choice for choice, cost in costs.items() if self._can_cover(seen, cost)]
+        if too_dear := [choice for choice in costs if choice not in choices]:
             self._screen.say(f"Your bankroll is too small to {' or '.join(too_dear)}.")
         if len(choices) == 1:
             return choices[0]
@@ -72,12 +73,10 @@ class Sitting:
             self._judge(decision, choice)
         return choice
 
-    def _spare_stakes(self, seen: Round) -> Fraction | float:
-        """How many more stakes the bankroll covers, beside those already on the table."""
-        if self._funds is None:
-            return float("inf")
-        bets = sum(1 + (Action.DOUBLE in hand.actions) for hand in seen.hands)
-        return self._funds / self._terms.stake - bets - Fraction(INSURANCE_BET) * len(seen.insured)
+    def _can_cover(self, seen: Round, added_stakes: float) -> bool:
+        """Whether the bankroll covers this many stakes beside those already on the table."""
+        needed = Fraction(seen.staked() + added_stakes) * self._terms.stake
+        return self._funds is None or needed <= self._funds
 
     def _judge(self, decision: Decision, choice: str) -> None:
         if choice not in decision.hint.evs:

@@ -10,7 +10,9 @@ _CENT = Fraction(1, 100)
 
 
 @dataclass(frozen=True)
-class Terms:
+class SessionTerms:
+    """The stake, and the bankroll, goal and number of rounds that can end a session."""
+
     stake: Fraction
     bankroll: Fraction | None
     """None if the player can cover any bet."""
@@ -20,7 +22,8 @@ class Terms:
     @classmethod
     def checked(
         cls, stake: float, bankroll: float | None, goal: float | None, rounds: int | None
-    ) -> "Terms":
+    ) -> "SessionTerms":
+        """The terms from the command's options, refused if no session could be played on them."""
         bet = _money(stake, "the stake")
         start = None if bankroll is None else _money(bankroll, "the bankroll")
         target = None if goal is None else _money(goal, "the goal")
@@ -38,6 +41,7 @@ class Terms:
         return cls(bet, start, target, rounds)
 
     def funds(self, won: Fraction) -> Fraction | None:
+        """The bankroll after winning this much, or None if there is no bankroll."""
         return None if self.bankroll is None else self.bankroll + won
 
     def ending(self, won: Fraction, rounds: int) -> str | None:

@@ -1,8 +1,8 @@
-"""What happens in a round, written down as it happens for those who want to watch.
+"""The record of a round's events, for the hand log, the verbose view and the terminal game.
 
-A person plays through the same round as every strategy: the round follows a script of choices,
-and when the script runs out it notes the question. The caller then winds the shoe back, and plays
-the round again with one more choice in the script.
+A person plays through the same kernel as any strategy. The round takes that person's choices from
+a script, and records a question when the script runs out. The caller then restores the shoe, and
+plays the round again with one more choice in the script.
 """
 
 from typing import Any, NamedTuple
@@ -11,28 +11,43 @@ import numpy as np
 
 from bjmath.runtime.jit import called, inline
 
-# An event is (kind, seat, value). The value is a card, an action, a set of actions as bits, a
-# hand's ending, or half bets won.
-CARD, HOLE_CARD, ACTION, QUESTION, INSURED, FINISHED, SETTLED, DEALER_ENDED, SHUFFLED = range(9)
-DEALER = -1
+# An event is (kind, seat, value). These are the kinds, each with the meaning of its value.
+CARD_DEALT = 0  # The card.
+HOLE_CARD_DEALT = 1  # The card.
+ACTION_CHOSEN = 2  # The action. A stand with no alternative is not recorded.
+QUESTION_ASKED = 3  # The set of legal actions, or INSURANCE_QUESTION.
+INSURANCE_TAKEN = 4
+HAND_FINISHED = 5  # The hand's ending.
+HAND_SETTLED = 6  # The half bets won.
+DEALER_FINISHED = 7  # The dealer's ending.
+SHOE_SHUFFLED = 8
+
+DEALER_SEAT = -1
 INSURANCE_QUESTION = 0
 
 
-class Log(NamedTuple):
+class EventLog(NamedTuple):
+    """Room for a round's events, and the choices that a person has made in it."""
+
+    enabled: bool
     events: np.ndarray
-    """Empty if nobody watches."""
+    """Shape (room, 3): the kind, seat and value of each event."""
     script: np.ndarray
+    """Shape (choices,): actions, and 1 or 0 to take or decline insurance."""
     used: np.ndarray
-    """How many events are written, and how many of the script's choices are taken."""
+    """Shape (2,): how many events are written, and how many of the script's choices are taken."""
 
 
-def new_log(room: int = 0, script: tuple[int, ...] = ()) -> Log:
-    return Log(np.empty((room, 3), np.int64), np.array(script, np.int64), np.zeros(2, np.int64))
+def new_log(room: int = 0) -> EventLog:
+    """An empty log with room for this many events. With no room, nothing is recorded."""
+    events = np.empty((room, 3), np.int64)
+    return EventLog(room > 0, events, np.empty(0, np.int64), np.zeros(2, np.int64))
 
 
 @inline
-def note(log: Log, kind: int, seat: int, value: int) -> None:
-    if len(log.events):
+def log_event(log: EventLog, kind: int, seat: int, value: int) -> None:
+    """Record an event, if the log is enabled."""
+    if log.enabled:
         _append(log.events, log.used, np.int64(kind), np.int64(seat), np.int64(value))
 
 
@@ -43,10 +58,10 @@ def _append(events: np.ndarray, used: np.ndarray, kind: Any, seat: Any, value: A
 
 
 @inline
-def ask(log: Log, seat: int, options: int) -> int:
-    """The script's next choice. Past its end, 0: stand, or no insurance."""
+def ask_person(log: EventLog, seat: int, options: int) -> int:
+    """The script's next choice. Past its end, record the question and stand or decline."""
     if log.used[1] < len(log.script):
         log.used[1] += 1
         return log.script[log.used[1] - 1]
-    note(log, QUESTION, seat, options)
+    log_event(log, QUESTION_ASKED, seat, options)
     return 0

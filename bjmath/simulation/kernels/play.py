@@ -1,287 +1,243 @@
-"""A round of blackjack, card by card. quick.py is a faster twin of some rounds: change both."""
+"""One round of blackjack, card by card: the order of dealing and of play.
+
+What is legal, what an action does and what a hand wins all come from `rule_tables`, which also
+defines the terms used here. `quick` plays the commonest rounds faster, so change both together.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.model.actions import DOUBLE, HIT, SPLIT, SURRENDER
+from bjmath.model.actions import SPLIT, STAND, SURRENDER
 from bjmath.runtime.jit import inline, kernel
 from bjmath.simulation.kernels import events
-from bjmath.simulation.kernels.events import DEALER, Log, note
+from bjmath.simulation.kernels.events import DEALER_SEAT, EventLog, log_event
+from bjmath.simulation.kernels.hand_states import NO_CARDS, look_up
 from bjmath.simulation.kernels.rule_tables import (
+    ACE_RANK,
+    ADDS_BET,
     DEALER_BLACKJACK,
-    DEALER_NOT_NEEDED,
-    DEALER_PLAIN_BLACKJACK,
-    MOST_HALVES,
-    SURRENDERED_EARLY,
-    UNSPLIT,
-    House,
+    DRAWS_CARD,
+    ENDS_HAND,
+    NOT_SPLIT,
+    ONLY_STAND,
+    PUSH_BIN,
+    RuleTables,
+    acts_before_peek,
+    dealer_ending_against,
+    ending_after,
+    half_bets_won,
+    includes,
+    legal_now,
 )
 from bjmath.simulation.kernels.seats import (
-    BY_PLAN,
-    BY_SCRIPT,
-    Players,
-    count_level,
-    unplanned_choice,
+    BY_PERSON,
+    BY_STRATEGY,
+    NO_HOLE_CARD,
+    SeatTables,
+    choice_without_strategy,
+    count_bin,
 )
-from bjmath.simulation.kernels.shuffling import AHEAD, RANK_BITS, Pack, draw, reshuffle
+from bjmath.simulation.kernels.shuffling import (
+    RANK_BITS,
+    SHUFFLED_AHEAD,
+    ShoeInPlay,
+    draw,
+    reshuffle,
+)
 
-_ACE = 0
 NOT_GIVEN = -1
+FINISHED_HAND_RECORD = np.dtype([("ending", np.uint64), ("bets", np.int64)])
 
 
-class Tally(NamedTuple):
-    """What has been played so far."""
+class TableInPlay(NamedTuple):
+    """Everything that a round reads and writes."""
 
-    results: np.ndarray
-    """results[seat, MOST_HALVES + half bets won] counts rounds, before any bet or insurance."""
-    resplit_results: np.ndarray
-    """The same, over all seats, for just the rounds with three or more bets settled."""
-    dealer_ends: np.ndarray
-    by_level: np.ndarray
-    """by_level[level at the bet] is rounds, then sums of unit results and of their squares."""
-    shoes: np.ndarray
-    """Sums over finished shoes, for each seat and last for all: see `plus_shoe`."""
-
-
-class Setting(NamedTuple):
-    house: House
-    players: Players
-    pack: Pack
+    rules: RuleTables
+    players: SeatTables
+    shoe: ShoeInPlay
     seats: np.ndarray
+    """Shape (seats,), of SEAT_RECORD."""
     finished: np.ndarray
-    """The round's finished hands: each one's ending and stake."""
-    log: Log
+    """Shape (seats * MOST_HANDS_PER_SEAT,), of FINISHED_HAND_RECORD, in the order of play."""
+    log: EventLog
     cut_card: int
-    given_up: int
-    """An up-card that is already on the table, or NOT_GIVEN."""
-
-
-@kernel
-def play_rounds(table: Setting, tally: Tally, rounds: int, shoe_rounds: int) -> int:
-    """Play on from a shoe that has had `shoe_rounds` rounds; return how many the last has had."""
-    state = table.pack.state
-    for _ in range(rounds):
-        if shoe_rounds == 0:
-            reshuffle(table.pack, likely_needed(table))
-            note(table.log, events.SHUFFLED, DEALER, 0)
-        ran_out = play_round(table, tally)
-        shoe_rounds += 1
-        if state.next >= table.cut_card or ran_out:
-            _close_shoe(table.seats, tally.shoes, shoe_rounds)
-            shoe_rounds = 0
-    return shoe_rounds
+    """The shoe is reshuffled after the round that deals this many cards; at 0, after each."""
+    given_up_card: int
+    """NOT_GIVEN, or the up-card's rank where it and the one seat's first cards are not dealt."""
 
 
 @inline
-def likely_needed(table: Setting) -> int:
-    """How many cards to shuffle at once; more are shuffled if a round needs them."""
-    return table.cut_card + AHEAD + 3 * (len(table.seats) - 1)
+def play_round(table: TableInPlay) -> Any:
+    """Deal and play a round, leave its hands in `table.finished`, and give the dealer's ending."""
+    rules, seats = table.rules, table.seats
+    up = _deal_first_cards(table)
+    dealer, hole = look_up(rules.dealer_after, NO_CARDS, up), np.int64(NO_HOLE_CARD)
+    if rules.peeks:
+        hole = np.int64(_deal(table, events.HOLE_CARD_DEALT, DEALER_SEAT))
+        dealer = look_up(rules.dealer_after, dealer, np.uint64(hole))
+    if table.players.keeps_count or table.log.enabled:  # Only counters and people insure.
+        _offer_insurance(table, up, hole)
 
-
-@inline
-def _close_shoe(seats: np.ndarray, shoes: np.ndarray, rounds: int) -> None:
-    """Shoes are independent where rounds are not, so the standard error is taken over shoes."""
-    everyone = 0.0
+    hands = 0
     for number in range(len(seats)):
-        net, seats[number].shoe_net = seats[number].shoe_net, 0.0
-        set_shoe_sums(shoes, number, plus_shoe(shoe_sums(shoes, number), net, rounds))
-        everyone += net
-    set_shoe_sums(shoes, len(seats), plus_shoe(shoe_sums(shoes, len(seats)), everyone, rounds))
+        seats[number].first_hand = hands
+        if rules.dealer_ending[dealer] == DEALER_BLACKJACK:
+            hands = _face_peeked_blackjack(table, number, up, hole, hands)
+        else:
+            hands = _play_seat(table, number, up, hole, hands)
+        seats[number].end_hand = hands
+    to_beat = np.uint64(0)
+    for hand in range(hands):
+        to_beat = max(to_beat, np.uint64(rules.total_to_beat[table.finished[hand].ending]))
+
+    if not rules.peeks:
+        dealer = _deal_to(table, rules.dealer_after, dealer, DEALER_SEAT)
+    ending = dealer_ending_against(rules, _play_dealer(table, dealer, to_beat), to_beat)
+    log_event(table.log, events.DEALER_FINISHED, DEALER_SEAT, ending)
+    return np.uint64(ending)
 
 
 @inline
-def shoe_sums(shoes: np.ndarray, row: int) -> tuple[float, ...]:
-    return shoes[row, 0], shoes[row, 1], shoes[row, 2], shoes[row, 3], shoes[row, 4]
+def settle_seat(table: TableInPlay, number: int, dealer_ending: Any) -> Any:
+    """The result bin of a seat's finished hands together, before any ramp or insurance."""
+    seat, half_bets = table.seats[number], 0
+    for index in range(seat.first_hand, seat.end_hand):
+        hand, first = table.finished[np.uint64(index)], index == seat.first_hand
+        won = half_bets_won(table.rules, hand.ending, hand.bets, first, dealer_ending)
+        log_event(table.log, events.HAND_SETTLED, number, won)
+        half_bets += won
+    return np.uint64(PUSH_BIN + half_bets)
 
 
 @inline
-def set_shoe_sums(shoes: np.ndarray, row: int, sums: tuple[float, ...]) -> None:
-    shoes[row, 0], shoes[row, 1], shoes[row, 2], shoes[row, 3], shoes[row, 4] = sums
-
-
-@inline
-def plus_shoe(sums: tuple[float, ...], net: float, rounds: int) -> tuple[float, ...]:
-    nets, squares, by_rounds, rounds_squared, shoes = sums
-    return (
-        nets + net,
-        squares + net * net,
-        by_rounds + net * rounds,
-        rounds_squared + rounds * rounds,
-        shoes + 1,
-    )
-
-
-@inline
-def _deal(table: Setting, kind: int, seat: int) -> Any:
-    card = draw(table.pack)
-    note(table.log, kind, seat, card)
+def _deal(table: TableInPlay, event: int, seat: Any) -> Any:
+    """Deal the next card, and give its rank."""
+    card = draw(table.shoe)
+    log_event(table.log, event, seat, card)
     return np.uint64(card & RANK_BITS)
 
 
 @inline
-def play_round(table: Setting, tally: Tally) -> bool:
-    """Play and tally one round, and say whether it emptied the shoe."""
-    house, seats, state = table.house, table.seats, table.pack.state
-    state.round_start, run_outs = state.next, state.run_outs
-    level = count_level(table.players, table.pack, -1)
-    up = _deal_openings(table)
-    dealer, hole = house.dealer_after[0, up], np.int64(-1)
-    if house.peeks:
-        hole_rank = _deal(table, events.HOLE_CARD, DEALER)
-        dealer, hole = house.dealer_after[dealer, hole_rank], np.int64(hole_rank)
-    if len(table.players.levels) or len(table.log.events):
-        _offer_insurance(table, up, hole)
-
-    hands = to_beat = 0
-    for number in range(len(seats)):
-        seats[number].first_hand = hands
-        if house.dealer_ending[dealer] == DEALER_BLACKJACK:
-            hands = _face_peeked_blackjack(table, number, up, hole, hands)
-        else:
-            hands = _play_seat(table, number, up, hole, hands)
-        seats[number].last_hand = hands
-    for hand in range(hands):
-        to_beat = max(to_beat, house.live_total[table.finished[hand, 0]])
-
-    if not house.peeks:
-        dealer = house.dealer_after[dealer, _deal(table, events.CARD, DEALER)]
-    ending = house.dealer_ending[dealer]
-    natural = (ending == DEALER_BLACKJACK) | (ending == DEALER_PLAIN_BLACKJACK)
-    while house.dealer_draws[np.uint64(to_beat), dealer]:
-        dealer = house.dealer_after[dealer, _deal(table, events.CARD, DEALER)]
-    ending = house.dealer_ending[dealer] if (to_beat > 0) | natural else DEALER_NOT_NEEDED
-    note(table.log, events.DEALER_ENDED, DEALER, ending)
-    tally.dealer_ends[np.uint64(ending)] += 1
-
-    for number in range(len(seats)):
-        _settle(table, tally, number, np.uint64(ending), natural, level)
-    return state.run_outs > run_outs
+def _deal_to(table: TableInPlay, after: np.ndarray, state: Any, seat: int) -> Any:
+    """Deal a card face up to a hand, and give its new state from after[state, rank]."""
+    return look_up(after, state, _deal(table, events.CARD_DEALT, np.int64(seat)))
 
 
 @inline
-def _deal_openings(table: Setting) -> Any:
-    """A card for each seat, the dealer's up-card, and a second card for each seat."""
-    seats, after = table.seats, table.house.after
-    if table.given_up != NOT_GIVEN:
+def _deal_first_cards(table: TableInPlay) -> Any:
+    """Deal a card to each seat, the up-card, and a second to each seat. Give the up-card's rank."""
+    seats, after = table.seats, table.rules.hand_after
+    if table.given_up_card != NOT_GIVEN:
         seats[0].hand = seats[0].given_hand
-        return np.uint64(table.given_up)
+        return np.uint64(table.given_up_card)
     for number in range(len(seats)):
-        seats[number].hand = after[0, _deal(table, events.CARD, number)]
-    up = _deal(table, events.CARD, DEALER)
+        seats[number].hand = _deal_to(table, after, np.uint64(NO_CARDS), number)
+    up = _deal(table, events.CARD_DEALT, np.int64(DEALER_SEAT))
     for number in range(len(seats)):
-        seat = seats[number]
-        seat.hand = after[np.uint64(seat.hand), _deal(table, events.CARD, number)]
+        seats[number].hand = _deal_to(table, after, np.uint64(seats[number].hand), number)
     return up
 
 
 @inline
-def _offer_insurance(table: Setting, up: Any, hole: Any) -> None:
+def _offer_insurance(table: TableInPlay, up: Any, hole: Any) -> None:
     for number in range(len(table.seats)):
         seat = table.seats[number]
-        seat.insurance = 0.0
-        if up == _ACE and table.house.insurable:
-            takes = table.players.insures_at[number, count_level(table.players, table.pack, hole)]
-            if takes and seat.kind == BY_SCRIPT:
-                takes = events.ask(table.log, number, events.INSURANCE_QUESTION) > 0
+        seat.insured = 0
+        if up == ACE_RANK and table.rules.offers_insurance:
+            takes = table.players.insures_at[number, count_bin(table.players, table.shoe, hole)]
+            if takes and seat.kind == BY_PERSON:
+                takes = events.ask_person(table.log, number, events.INSURANCE_QUESTION) > 0
             if takes:
-                seat.insurance = 0.5
-                note(table.log, events.INSURED, number, 0)
+                seat.insured = 1
+                log_event(table.log, events.INSURANCE_TAKEN, number, 0)
 
 
 @inline
 def _choose(
-    table: Setting, number: int, place: Any, hand: Any, up: Any, hole: Any, room: bool
+    table: TableInPlay, number: int, legal: int, split_card: Any, hand: Any, up: Any, hole: Any
 ) -> Any:
-    """The seat's action. `room` says that another split would stay within the limit."""
+    """The action that the seat takes, from the set of `legal` ones."""
     players, kind = table.players, table.seats[number].kind
-    if kind != BY_PLAN:
-        legal = np.int64(table.house.legal[place, hand, up]) & ~(0 if room else 1 << SPLIT)
-        return unplanned_choice(kind, number, legal, table.pack.state, table.log)
-    if place != UNSPLIT and room and table.house.legal[place, hand, up] >> SPLIT & 1:
+    if kind != BY_STRATEGY:
+        return choice_without_strategy(kind, number, legal, table.shoe.state, table.log)
+    if split_card != NOT_SPLIT and includes(legal, SPLIT):
         return SPLIT
-    plan = players.plan_at[number, count_level(players, table.pack, hole)]
-    return np.int64(players.plans[plan, place, hand, up])
+    strategy = players.strategy_at[number, count_bin(players, table.shoe, hole)]
+    return np.int64(look_up(players.strategies[strategy, split_card], hand, up))
 
 
 @inline
-def _finish(table: Setting, number: int, hands: int, ending: int, stake: int) -> int:
-    table.finished[np.uint64(hands), 0], table.finished[np.uint64(hands), 1] = ending, stake
-    note(table.log, events.FINISHED, number, ending)
+def _finish_hand(table: TableInPlay, number: int, hands: int, ending: Any, bets: int) -> int:
+    """Add a hand to the `hands` that are finished, and give their new number."""
+    finished = table.finished[np.uint64(hands)]
+    finished.ending, finished.bets = ending, bets
+    log_event(table.log, events.HAND_FINISHED, number, ending)
     return hands + 1
 
 
 @inline
-def _face_peeked_blackjack(table: Setting, number: int, up: Any, hole: Any, hands: int) -> int:
-    """Only an early surrender comes before the peek."""
-    hand = np.uint64(table.seats[number].hand)
-    ending = table.house.ending[0, hand]
-    early = table.house.surrender_ending[up] == SURRENDERED_EARLY
-    if early and _choose(table, number, np.uint64(UNSPLIT), hand, up, hole, True) == SURRENDER:
-        note(table.log, events.ACTION, number, SURRENDER)
-        ending = SURRENDERED_EARLY
-    return _finish(table, number, hands, ending, 1)
+def _face_peeked_blackjack(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) -> int:
+    """Finish a seat's hand as it was dealt, unless it surrendered before the peek."""
+    rules, hand, unsplit = table.rules, np.uint64(table.seats[number].hand), np.uint64(NOT_SPLIT)
+    action = STAND
+    if acts_before_peek(rules, hand, up):
+        legal = legal_now(rules, unsplit, hand, up, 1)
+        if _choose(table, number, legal, unsplit, hand, up, hole) == SURRENDER:
+            action = SURRENDER
+            log_event(table.log, events.ACTION_CHOSEN, number, action)
+    return _finish_hand(table, number, hands, ending_after(rules, action, unsplit, hand, up), 1)
 
 
 @inline
-def _play_seat(table: Setting, number: int, up: Any, hole: Any, hands: int) -> int:
-    """Play a seat's hands one after another. Each split hand draws when its turn comes."""
-    house = table.house
-    hand, place = np.uint64(table.seats[number].hand), np.uint64(UNSPLIT)
-    made, waiting = 1, 0
+def _play_seat(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) -> int:
+    """Play a seat's hands in turn, and give the number of finished hands at the table."""
+    rules = table.rules
+    hand, split_card = np.uint64(table.seats[number].hand), np.uint64(NOT_SPLIT)
+    hands_made, hands_waiting, bets = 1, 0, 1
     while True:
-        action = _choose(table, number, place, hand, up, hole, made < house.most_hands[place])
-        note(table.log, events.ACTION, number, action)
-        if action in (HIT, DOUBLE):
-            hand = np.uint64(house.after[hand, _deal(table, events.CARD, number)])
-            if action == HIT:
-                continue
+        legal = legal_now(rules, split_card, hand, up, hands_made)
+        action = _choose(table, number, legal, split_card, hand, up, hole)
+        if table.log.enabled and legal != ONLY_STAND:
+            log_event(table.log, events.ACTION_CHOSEN, number, action)
         if action == SPLIT:
-            place = np.uint64(house.pair_of[hand])
-            made, waiting = made + 1, waiting + 1
+            split_card = np.uint64(rules.pair_card[hand])
+            hands_made, hands_waiting = hands_made + 1, hands_waiting + 1
         else:
-            played_out = house.ending[np.uint64(place != UNSPLIT), hand]
-            ending = house.surrender_ending[up] if action == SURRENDER else played_out
-            hands = _finish(table, number, hands, ending, 1 + (action == DOUBLE))
-            if waiting == 0:
+            bets += includes(ADDS_BET, action)
+            if includes(DRAWS_CARD, action):
+                hand = np.uint64(_deal_to(table, rules.hand_after, hand, number))
+            if not includes(ENDS_HAND, action):
+                continue
+            ending = ending_after(rules, action, split_card, hand, up)
+            hands = _finish_hand(table, number, hands, ending, bets)
+            if hands_waiting == 0:
                 return hands
-            waiting -= 1
-        one_card = house.after[0, place - np.uint64(1)]
-        hand = np.uint64(house.after[one_card, _deal(table, events.CARD, number)])
+            hands_waiting -= 1
+        # A split hand gets its second card only when its turn comes.
+        one_card = np.uint64(look_up(rules.hand_after, NO_CARDS, split_card - np.uint64(1)))
+        hand, bets = np.uint64(_deal_to(table, rules.hand_after, one_card, number)), 1
 
 
 @inline
-def _settle(
-    table: Setting, tally: Tally, number: int, dealer: Any, natural: bool, level: Any
-) -> None:
-    house, seat = table.house, table.seats[number]
-    spared = house.original_bet_only and dealer == DEALER_BLACKJACK
-    halves = 0
-    for hand in range(seat.first_hand, seat.last_hand):
-        ending, stake = table.finished[np.uint64(hand), 0], table.finished[np.uint64(hand), 1]
-        won = house.halves[ending, dealer] * ((hand == seat.first_hand) if spared else stake)
-        note(table.log, events.SETTLED, number, won)
-        halves += won
-    result = np.uint64(MOST_HALVES + halves)
-    tally.results[number, result] += 1
-    if seat.last_hand - seat.first_hand > 2 and not spared:
-        tally.resplit_results[result] += 1
-    net = house.net_wins[result]
-    if len(table.players.levels):
-        net += seat.insurance * (2 if natural else -1)
-        tally.by_level[level, 0] += 1
-        tally.by_level[level, 1] += net
-        tally.by_level[level, 2] += net * net
-        net *= table.players.bet_at[number, level]
-    seat.shoe_net += net
+def _play_dealer(table: TableInPlay, dealer: Any, to_beat: Any) -> Any:
+    """Draw to the dealer's two cards, and give the state in which the dealer stands."""
+    while table.rules.dealer_draws[to_beat, dealer]:
+        dealer = _deal_to(table, table.rules.dealer_after, dealer, DEALER_SEAT)
+    return dealer
 
 
 @kernel
-def play_dealer(house: House, pack: Pack, start: int, to_beat: int, rounds: int, ends: Any) -> None:
-    """Count the endings of a dealer who draws from the state `start` and a fresh shoe."""
+def play_dealer_alone(
+    rules: RuleTables, shoe: ShoeInPlay, start: int, to_beat: int, rounds: int, endings: np.ndarray
+) -> None:
+    """Play the dealer's hand from the state `start` and a fresh shoe, `rounds` times.
+
+    Each ending is counted in `endings`, of shape (DEALER_ENDINGS,).
+    """
     for _ in range(rounds):
-        reshuffle(pack, AHEAD // 2)
+        reshuffle(shoe, SHUFFLED_AHEAD // 2)
         dealer = start
-        while house.dealer_draws[to_beat, dealer]:
-            dealer = house.dealer_after[dealer, draw(pack) & RANK_BITS]
-        ends[house.dealer_ending[dealer]] += 1
+        while rules.dealer_draws[to_beat, dealer]:
+            dealer = rules.dealer_after[dealer, draw(shoe) & RANK_BITS]
+        endings[rules.dealer_ending[dealer]] += 1

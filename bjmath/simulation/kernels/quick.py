@@ -1,151 +1,153 @@
-"""The commonest rounds, faster: one seat that follows a plan, keeps no count and does not split.
+"""The commonest rounds, faster: one seat that follows a strategy, with no count and no split.
 
 Such a round is played here in registers, from the same tables and the same cards. Any other is
-handed back untouched to rounds.py. The tests hold the two to the same result for the same seed.
+handed back untouched to `play`. The tests hold the two to the same result for the same seed.
 """
 
 from typing import Any
 
 import numpy as np
 
-from bjmath.model.actions import DOUBLE, HIT, SPLIT, STAND, SURRENDER
+from bjmath.model.actions import SPLIT, STAND, SURRENDER
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.llvm_hints import either, opaque
-from bjmath.simulation.kernels.play import (
-    Setting,
-    Tally,
-    likely_needed,
-    play_round,
-    plus_shoe,
-    set_shoe_sums,
-    shoe_sums,
+from bjmath.simulation.kernels.hand_states import NO_CARDS, look_up
+from bjmath.simulation.kernels.play import TableInPlay
+from bjmath.simulation.kernels.rounds import (
+    RunCounters,
+    cards_likely_needed,
+    play_and_count_round,
+    read_sums,
+    with_shoe,
+    write_sums,
 )
 from bjmath.simulation.kernels.rule_tables import (
+    ADDS_BET,
     DEALER_BLACKJACK,
-    DEALER_NOT_NEEDED,
-    MOST_HALVES,
-    SURRENDERED_EARLY,
-    UNSPLIT,
-    House,
+    DRAWS_CARD,
+    ENDS_HAND,
+    NOT_SPLIT,
+    PUSH_BIN,
+    RuleTables,
+    acts_before_peek,
+    dealer_ending_against,
+    ending_after,
+    half_bets_won,
+    includes,
 )
 from bjmath.simulation.kernels.shuffling import RANK_BITS, reshuffle, shuffle_up_to
 
-_NOT_QUICK = 1 << 30
+_PAST_ANY_SHOE = 1 << 30
 _DRAWS_WITHOUT_A_BRANCH = 3
-_SHUFFLED_AT_FIRST, _SHUFFLED_A_ROUND = 16, 6
+_SHUFFLED_AT_FIRST, _SHUFFLED_PER_ROUND = 16, 6
 
 
 @kernel
-def play_quick_rounds(table: Setting, tally: Tally, rounds: int, shoe_rounds: int) -> int:
-    """As `play_rounds`."""
-    house, state, seat = table.house, table.pack.state, table.seats[0]
-    plan = table.players.plans[table.players.plan_at[0, 0], UNSPLIT]
-    results, dealer_ends = tally.results[0], tally.dealer_ends
-    cards, likely = table.pack.cards, likely_needed(table)
+def play_quick_rounds(
+    table: TableInPlay, counters: RunCounters, rounds: int, shoe_rounds: int
+) -> int:
+    """As `play_rounds`, for one seat that follows a strategy, with no count and no log."""
+    rules, state, seat = table.rules, table.shoe.state, table.seats[0]
+    strategy = table.players.strategies[table.players.strategy_at[0, 0], NOT_SPLIT]
+    results, dealer_endings = counters.results[0], counters.dealer_endings
+    cards, likely_needed = table.shoe.cards, cards_likely_needed(table)
     if shoe_rounds == 0 and rounds:
-        reshuffle(table.pack, likely)
-    start, net, sums = state.next, seat.shoe_net, shoe_sums(tally.shoes, 0)
-    # A write holds up later reads until its value is known, so each round is tallied one late.
-    last_result, last_dealer, owed = np.uint64(0), np.uint8(0), 0
-    for to_come in range(rounds - 1, -1, -1):
-        end, dealer, result = _quick_round(house, plan, cards, start)
+        reshuffle(table.shoe, likely_needed)
+    start, net, sums = state.next, seat.shoe_net, read_sums(counters.shoe_sums, 0)
+    # A write delays later reads until its address is known, so each round is counted one late.
+    last_result, last_dealer, uncounted = np.uint64(0), np.uint64(0), 0
+    for rounds_left in range(rounds - 1, -1, -1):
+        end, dealer, result = _quick_round(rules, strategy, cards, start)
         shuffled = state.shuffled
-        if shuffled < likely and table.cut_card:
-            # Shuffling as the shoe is dealt fills the time spent waiting for the lookups above.
-            shuffle_up_to(cards, state, min(shuffled + _SHUFFLED_A_ROUND, likely))
-        results[last_result] += owed
-        dealer_ends[last_dealer] += owed
+        if shuffled < likely_needed and table.cut_card:
+            # Shuffling as the shoe is dealt fills the time spent waiting for the look-ups above.
+            shuffle_up_to(cards, state, min(shuffled + _SHUFFLED_PER_ROUND, likely_needed))
+        results[last_result] += uncounted
+        dealer_endings[last_dealer] += uncounted
         ran_out = False
         if end <= shuffled:
-            start, net = end, net + house.net_wins[result]
-            last_result, last_dealer, owed = result, dealer, 1
+            start, net = end, net + rules.net_wins[result]
+            last_result, last_dealer, uncounted = result, dealer, 1
         else:
             state.next, seat.shoe_net = start, net
-            _catch_up(table)
-            ran_out = play_round(table, tally)
-            start, net, owed = state.next, seat.shoe_net, 0
+            _finish_shuffling(table)
+            ran_out = play_and_count_round(table, counters)
+            start, net, uncounted = state.next, seat.shoe_net, 0
         shoe_rounds += 1
         if start >= table.cut_card or ran_out:
             if not ran_out:
-                _catch_up(table)
-            if to_come:
-                reshuffle(table.pack, min(likely, _SHUFFLED_AT_FIRST))
-            sums = plus_shoe(sums, net, shoe_rounds)
+                _finish_shuffling(table)
+            if rounds_left:
+                reshuffle(table.shoe, min(likely_needed, _SHUFFLED_AT_FIRST))
+            sums = with_shoe(sums, net, shoe_rounds)
             start, net, shoe_rounds = 0, 0.0, 0
-    results[last_result] += owed
-    dealer_ends[last_dealer] += owed
+    results[last_result] += uncounted
+    dealer_endings[last_dealer] += uncounted
     state.next, seat.shoe_net = start, net
-    for row in range(2):  # The one seat's, and the table's.
-        set_shoe_sums(tally.shoes, row, sums)
+    for row in range(2):  # The one seat's sums are also the table's.
+        write_sums(counters.shoe_sums, row, sums)
     if shoe_rounds:
-        _catch_up(table)
+        _finish_shuffling(table)
     return shoe_rounds
 
 
 @inline
-def _catch_up(table: Setting) -> None:
-    """Shuffle as far as rounds.py does at once, so that both draw the same random numbers."""
-    if table.cut_card and table.pack.state.shuffled < likely_needed(table):
-        shuffle_up_to(table.pack.cards, table.pack.state, likely_needed(table))
+def _finish_shuffling(table: TableInPlay) -> None:
+    """Shuffle as far as `play_rounds` does at once, so that both draw the same random numbers."""
+    if table.cut_card and table.shoe.state.shuffled < cards_likely_needed(table):
+        shuffle_up_to(table.shoe.cards, table.shoe.state, cards_likely_needed(table))
 
 
 @inline
 def _quick_round(
-    house: House, plan: np.ndarray, cards: np.ndarray, at: int
+    rules: RuleTables, strategy: np.ndarray, cards: np.ndarray, at: int
 ) -> tuple[int, Any, Any]:
-    """Where the round from card `at` ends, the dealer's ending, and the result's bin."""
-    up = _rank(cards, at + 1)
-    hand = _look_up(house.after, _look_up(house.after, 0, _rank(cards, at)), _rank(cards, at + 2))
-    dealer = _look_up(house.dealer_after, 0, up)
-    action = _look_up(plan, hand, up)
+    """Where the round from card `at` ends, the dealer's ending, and the result bin."""
+    after, up = rules.hand_after, _rank(cards, at + 1)
+    hand = look_up(after, look_up(after, NO_CARDS, _rank(cards, at)), _rank(cards, at + 2))
+    dealer = look_up(rules.dealer_after, NO_CARDS, up)
+    action = look_up(strategy, hand, up)
     at += 3
-    if house.peeks:
-        dealer, at = _look_up(house.dealer_after, dealer, _rank(cards, at)), at + 1
-        if house.dealer_ending[dealer] == DEALER_BLACKJACK:
-            early = action == SURRENDER and house.surrender_ending[up] == SURRENDERED_EARLY
-            action = either(early, action, STAND)
+    if rules.peeks:
+        dealer, at = look_up(rules.dealer_after, dealer, _rank(cards, at)), at + 1
+        if rules.dealer_ending[dealer] == DEALER_BLACKJACK:
+            action = either(
+                action == SURRENDER and acts_before_peek(rules, hand, up), action, STAND
+            )
 
-    while action == HIT:
-        hand, at = _look_up(house.after, hand, _rank(cards, at)), at + 1
-        action = _look_up(plan, hand, up)
-    doubles = action == DOUBLE
-    hand, at = either(doubles, _look_up(house.after, hand, _rank(cards, at)), hand), at + doubles
-    ending = either(action == SURRENDER, house.surrender_ending[up], house.ending[0, hand])
+    while includes(DRAWS_CARD & ~ENDS_HAND, action):
+        hand, at = look_up(after, hand, _rank(cards, at)), at + 1
+        action = look_up(strategy, hand, up)
+    draws = includes(DRAWS_CARD, action)
+    hand, at = either(draws, look_up(after, hand, _rank(cards, at)), hand), at + draws
+    ending = ending_after(rules, action, NOT_SPLIT, hand, up)
 
-    if not house.peeks:
-        dealer, at = _look_up(house.dealer_after, dealer, _rank(cards, at)), at + 1
-    natural = house.dealer_ending[dealer] >= DEALER_BLACKJACK
-    to_beat = house.live_total[ending]
-    dealer, drawn = _dealer_draws(house, cards, at, dealer, to_beat)
+    if not rules.peeks:
+        dealer, at = look_up(rules.dealer_after, dealer, _rank(cards, at)), at + 1
+    to_beat = rules.total_to_beat[ending]
+    dealer, drawn = _dealer_draws(rules, cards, at, dealer, to_beat)
     at += drawn * (to_beat > 0)
-    dealer_ending = either((to_beat > 0) | natural, house.dealer_ending[dealer], DEALER_NOT_NEEDED)
+    dealer_ending = np.uint64(dealer_ending_against(rules, dealer, to_beat))
 
-    spared = house.original_bet_only & (dealer_ending == DEALER_BLACKJACK)
-    halves = house.halves[ending, dealer_ending] << (doubles & ~spared)
-    return at + _NOT_QUICK * (action == SPLIT), dealer_ending, np.uint64(MOST_HALVES + halves)
+    won = half_bets_won(rules, ending, 1 + includes(ADDS_BET, action), True, dealer_ending)
+    return at + _PAST_ANY_SHOE * (action == SPLIT), dealer_ending, np.uint64(PUSH_BIN + won)
 
 
 @inline
 def _dealer_draws(
-    house: House, cards: np.ndarray, at: int, dealer: Any, to_beat: Any
+    rules: RuleTables, cards: np.ndarray, at: int, dealer: Any, to_beat: Any
 ) -> tuple[Any, int]:
-    """A casino dealer's draws do not wait to learn whether they are needed."""
-    target = opaque(np.uint64(to_beat)) if house.dealer_chases else np.uint64(21)
-    steps, draws, drawn = house.dealer_steps[target], house.dealer_draws[target], 0
+    """The dealer's final state and the cards drawn, worked out before a live hand is known."""
+    target = opaque(np.uint64(to_beat)) if rules.dealer_chases_player else np.uint64(21)
+    after, draws, drawn = rules.dealer_after_or_stands[target], rules.dealer_draws[target], 0
     for card in range(_DRAWS_WITHOUT_A_BRANCH):
         drawn += draws[dealer]
-        dealer = _look_up(steps, dealer, _rank(cards, at + card))
+        dealer = look_up(after, dealer, _rank(cards, at + card))
     while draws[dealer]:
-        dealer, drawn = _look_up(steps, dealer, _rank(cards, at + drawn)), drawn + 1
+        dealer, drawn = look_up(after, dealer, _rank(cards, at + drawn)), drawn + 1
     return dealer, drawn
 
 
 @inline
-def _rank(cards: np.ndarray, place: int) -> Any:
-    return cards[np.uint64(place)] & RANK_BITS
-
-
-@inline
-def _look_up(table: np.ndarray, row: Any, rank: Any) -> Any:
-    """table[row, rank] where rows are 16 wide, by a shift instead of a multiplication."""
-    return table.flat[np.uint64(row) << np.uint64(4) | np.uint64(rank)]
+def _rank(cards: np.ndarray, position: int) -> Any:
+    return cards[np.uint64(position)] & RANK_BITS

@@ -1,4 +1,8 @@
-"""The players: their strategies as tables, and how a seat decides."""
+"""The players: their strategies and bets as tables, the count, and choices made without a table.
+
+A count bin is a true or running count, numbered from 0 for the lowest. A table that keeps no count
+has only bin 0. `rule_tables` defines the other indices.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -6,103 +10,129 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.model.actions import ACTIONS, SPLIT, STAND
-from bjmath.model.cards import Cards, hand_total, tally
+from bjmath.model.cards import Cards, tally
 from bjmath.model.chart import Chart, preferences, rows_of
 from bjmath.model.rules import Rules
 from bjmath.runtime.jit import called, inline
-from bjmath.simulation.kernels import events
-from bjmath.simulation.kernels.rule_tables import PLACES, all_hands, house_of
-from bjmath.simulation.kernels.shuffling import RANK_BITS, Pack, random_below
+from bjmath.simulation.kernels.events import EventLog, ask_person
+from bjmath.simulation.kernels.hand_states import RANK_COLUMNS, all_hands
+from bjmath.simulation.kernels.rule_tables import (
+    BUSTED,
+    ONLY_STAND,
+    SPLIT_CARDS,
+    house_of,  # noqa: F401
+    includes,
+    rule_tables_for,
+)
+from bjmath.simulation.kernels.shuffling import RANK_BITS, ShoeInPlay, random_below
 
-BY_PLAN, AT_RANDOM, BY_SCRIPT = range(3)
-_N_ACTIONS = len(ACTIONS)
+# How a seat chooses its actions.
+BY_STRATEGY, AT_RANDOM, BY_PERSON = range(3)
+NO_HOLE_CARD = -1
+_ACTION_COUNT = len(ACTIONS)
 
-SEAT = np.dtype(
-    [(name, np.int64) for name in ("kind", "given_hand", "hand", "first_hand", "last_hand")]
-    + [(name, np.float64) for name in ("insurance", "shoe_net")]
+SEAT_RECORD = np.dtype(
+    [
+        ("kind", np.int64),  # How the seat chooses.
+        ("given_hand", np.int64),  # The hand that it starts with, where that is not dealt.
+        ("hand", np.int64),  # The state of its first two cards in this round.
+        ("first_hand", np.int64),  # Its finished hands are those from this one up to `end_hand`.
+        ("end_hand", np.int64),
+        ("insured", np.int64),
+        ("shoe_net", np.float64),  # Its net win since the shuffle.
+    ]
 )
 
 
-class Players(NamedTuple):
-    """What the seats play and bet. A level is a count, numbered from 0 for the lowest."""
+class SeatTables(NamedTuple):
+    """What the seats play and bet at each count."""
 
-    plans: np.ndarray
-    """plans[plan, place, hand, up] is an action. A planned hand resplits whenever it may."""
-    plan_at: np.ndarray
-    """plan_at[seat, level]"""
+    keeps_count: bool
+    strategies: np.ndarray
+    """[strategy, split card, hand, up]: the action, where the hand does not resplit."""
+    strategy_at: np.ndarray
+    """[seat, count bin]: which of `strategies` the seat plays."""
     bet_at: np.ndarray
+    """[seat, count bin]: the seat's bet."""
     insures_at: np.ndarray
+    """[seat, count bin]: whether the seat insures or, for a person, is asked."""
     tags: np.ndarray
-    levels: np.ndarray
-    """levels[cards unseen, running count], a negative count from the end. Empty if none counts."""
+    """[rank]: what a card adds to the running count."""
+    count_bins: np.ndarray
+    """[cards unseen, running count]: the count bin. A negative count indexes from the end."""
 
 
-def plan_from_chart(chart: Chart, rules: Rules) -> np.ndarray:
-    """Each hand takes the first of the chart's preferences that is legal."""
-    hands = list(all_hands())
-    rows = {rows_of(cards, rules): cards for cards in hands if _is_playable(cards, rules)}
-    row_numbers = {row: number for number, row in enumerate(rows)}
-    first_legal = np.zeros((len(rows) + 1, 16, 1 << len(ACTIONS)), np.int8)
-    masks = np.arange(1 << len(ACTIONS))
-    for number, cards in enumerate(rows.values()):
+def strategy_from_chart(chart: Chart, rules: Rules) -> np.ndarray:
+    """Each hand's first legal choice on the chart, indexed [split card, hand, up]."""
+    hands, endings = all_hands(), rule_tables_for(rules).hand_ending[0].tolist()
+    playable = [cards for cards in hands if len(cards) >= 2 and endings[hands[cards]] != BUSTED]
+    # Hands that read the same rows of the chart have the same preferences, so one stands for all.
+    examples: dict[tuple[str, ...], Cards] = {rows_of(cards, rules): cards for cards in playable}
+    row_numbers = {row: number for number, row in enumerate(examples)}
+    action_sets = np.arange(1 << len(ACTIONS))
+    first_legal = np.zeros((len(examples) + 1, RANK_COLUMNS, len(action_sets)), np.int8)
+    for number, cards in enumerate(examples.values()):
         for up in range(10):
             for action in map(ACTIONS.index, reversed(preferences(chart, cards, up + 1, rules))):
-                first_legal[number, up, masks >> action & 1 > 0] = action
+                first_legal[number, up, action_sets >> action & 1 > 0] = action
     row_of = [row_numbers.get(rows_of(cards, rules), -1) if cards else -1 for cards in hands]
-    return first_legal[np.array([*row_of, -1])[:, None], np.arange(16), _unsplittable(rules)]
+    rows, ups = np.array([*row_of, -1])[:, None], np.arange(RANK_COLUMNS)
+    return first_legal[rows, ups, _legal_without_resplits(rules)]
 
 
-def plan_from_choices(tallies: np.ndarray, choices: np.ndarray, rules: Rules) -> np.ndarray:
-    """From choices[place, hand, up] for the hands in `tallies`. An illegal choice stands."""
+def strategy_from_choices(tallies: np.ndarray, choices: np.ndarray, rules: Rules) -> np.ndarray:
+    """A strategy indexed [split card, hand, up], in which a choice that is illegal stands.
+
+    Args:
+        tallies: Shape (hands, 10): how many cards of each rank each hand holds, in any order.
+        choices: Shape (SPLIT_CARDS, hands, 10): those hands' actions against each up-card.
+    """
     position = {tuple(row): index for index, row in enumerate(tallies.tolist())}
-    plan = np.zeros((PLACES, len(all_hands()) + 1, 16), np.int8)
-    plan[:, :-1, :10] = choices[:, [position[tally(cards)] for cards in all_hands()]].clip(min=0)
-    return np.where(_unsplittable(rules) >> plan & 1, plan, STAND).astype(np.int8)
+    actions = np.zeros((SPLIT_CARDS, len(all_hands()) + 1, RANK_COLUMNS), np.int8)
+    actions[:, :-1, :10] = choices[:, [position[tally(cards)] for cards in all_hands()]].clip(min=0)
+    return np.where(_legal_without_resplits(rules) >> actions & 1, actions, STAND).astype(np.int8)
 
 
-def _is_playable(cards: Cards, rules: Rules) -> bool:
-    return len(cards) >= 2 and hand_total(cards, rules.aces)[0] <= 21
-
-
-def _unsplittable(rules: Rules) -> np.ndarray:
-    """The legal actions, where a pair that came of a split has met the limit."""
-    legal = house_of(rules).legal.copy()
+def _legal_without_resplits(rules: Rules) -> np.ndarray:
+    """A split hand resplits whenever it may, so it reads its strategy only when it may not."""
+    legal = rule_tables_for(rules).legal.copy()
     legal[1:] &= 0xFF ^ 1 << SPLIT
     return legal
 
 
 def new_seats(kinds: Sequence[int]) -> np.ndarray:
-    seats = np.zeros(len(kinds), SEAT)
+    """One SEAT_RECORD for each seat, from how each chooses."""
+    seats = np.zeros(len(kinds), SEAT_RECORD)
     seats["kind"] = kinds
     return seats
 
 
 @inline
-def count_level(players: Players, pack: Pack, hole: Any) -> Any:
-    """The count's level, from every card dealt but the hole card (-1 if there is none)."""
-    if len(players.levels) == 0:
+def count_bin(players: SeatTables, shoe: ShoeInPlay, hole: Any) -> Any:
+    """The count's bin, from every card dealt but the hole card (a rank, or NO_HOLE_CARD)."""
+    if not players.keeps_count:
         return np.uint64(0)
-    return _count_level(players.tags, players.levels, pack.cards, pack.state, hole)
+    return _count_bin(players.tags, players.count_bins, shoe.cards, shoe.state, hole)
 
 
 @called
-def _count_level(tags: Any, levels: np.ndarray, cards: np.ndarray, state: Any, hole: Any) -> Any:
-    for place in range(state.counted, state.next):
-        state.running += tags[cards[place] & RANK_BITS]
+def _count_bin(tags: Any, bins: np.ndarray, cards: np.ndarray, state: Any, hole: Any) -> Any:
+    for position in range(state.counted, state.next):
+        state.running += tags[cards[position] & RANK_BITS]
     state.counted = state.next
-    if hole < 0:
-        return np.uint64(levels[state.size - state.next, state.running])
-    return np.uint64(levels[state.size - state.next + 1, state.running - tags[hole & RANK_BITS]])
+    if hole == NO_HOLE_CARD:
+        return np.uint64(bins[state.size - state.next, state.running])
+    return np.uint64(bins[state.size - state.next + 1, state.running - tags[hole & RANK_BITS]])
 
 
 @called
-def unplanned_choice(kind: int, seat: int, legal: Any, state: Any, log: events.Log) -> Any:
-    """One of the bits of `legal`: at random, or the script's next."""
-    if legal == 1 << STAND:
+def choice_without_strategy(kind: int, seat: int, legal: Any, state: Any, log: EventLog) -> Any:
+    """One of the set of `legal` actions: a person's choice, or one at random."""
+    if legal == ONLY_STAND:
         return STAND
-    if kind == BY_SCRIPT:
-        return events.ask(log, seat, legal)
+    if kind == BY_PERSON:
+        return ask_person(log, seat, legal)
     while True:
-        action = np.int64(random_below(state, _N_ACTIONS))
-        if legal >> action & 1:
+        action = np.int64(random_below(state, _ACTION_COUNT))
+        if includes(legal, action):
             return action

@@ -1,8 +1,8 @@
-"""A shoe of real cards.
+"""A shoe of real cards: its random number generator, the shuffle, and drawing the next card.
 
 A card is eight bits: its rank (0 for the ace to 9 for the ten) in the low four, then two for
 ten, jack, queen or king, then two for the suit. The shoe is shuffled a few cards ahead of the
-deal, by Fisher and Yates's method, so a round costs the same however many decks there are.
+deal, by the Fisher-Yates method, so a round costs the same however many decks there are.
 """
 
 from typing import Any, NamedTuple
@@ -11,46 +11,60 @@ import numpy as np
 
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.jit import called, inline
-from bjmath.runtime.llvm_hints import keep_apart, opaque
+from bjmath.runtime.llvm_hints import never_inline, opaque
 
 RANK_BITS, RANK_AND_FACE_BITS = 0x0F, 0x3F
 LARGEST_SHOE = 1 << 20
-AHEAD = 8
+SHUFFLED_AHEAD = 8
 _PADDING = 64
-"""More cards than an unsplit round takes, so that quick.py may read on before it checks."""
+"""More cards than an unsplit round takes, so that `quick` may read on before it checks."""
 
-_STATE = np.dtype(
-    [(word, np.uint64) for word in ("a", "b", "c", "counter")]
-    + [(name, np.int64) for name in ("next", "shuffled", "round_start", "size", "infinite")]
-    + [(name, np.int64) for name in ("stacked_used", "missing", "run_outs", "counted", "running")]
+_SHOE_STATE = np.dtype(
+    [
+        *((word, np.uint64) for word in ("a", "b", "c", "counter")),  # SFC64, as in numpy.
+        ("next", np.int64),  # The position of the next card to deal.
+        ("shuffled", np.int64),  # The cards before this position are in their final order.
+        ("round_start", np.int64),  # The position of this round's first card.
+        ("size", np.int64),
+        ("infinite", np.int64),
+        ("stacked_used", np.int64),  # How many of the stacked cards have been dealt.
+        ("missing", np.int64),  # The number, from 1, of the first stacked card not in the shoe.
+        ("run_outs", np.int64),  # How often the shoe has emptied in mid-round.
+        ("counted", np.int64),  # The cards before this position are in the running count.
+        ("running", np.int64),
+    ]
 )
 
 
-class Pack(NamedTuple):
+class ShoeInPlay(NamedTuple):
+    """The cards in their order, and how far they have been shuffled and dealt."""
+
     cards: np.ndarray
-    """The shoe. For the infinite deck, the next few cards and after them one deck to draw from."""
+    """Shape (size + padding,). The infinite deck has its next few cards, then a deck to copy."""
     stacked: np.ndarray
-    """Cards that must come first, in this order."""
+    """Shape (cards,): the cards that must be dealt first, in this order."""
     state: Any
-    """One record: the generator (SFC64, as in numpy), and how far the deal has got."""
+    """One record of _SHOE_STATE."""
 
 
-def new_pack(shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"") -> Pack:
+def new_shoe_in_play(shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"") -> ShoeInPlay:
+    """An unshuffled shoe with its own generator. Call `reshuffle` before drawing from it."""
     ranks = np.repeat(np.arange(10), shoe.counts)
     copy = np.concatenate([np.arange(count) for count in shoe.counts])
     cards = ranks | np.where(ranks == 9, copy // 4 % 4, 0) << 4 | copy % 4 << 6
     if shoe.is_infinite:
-        cards = np.concatenate([cards[:AHEAD], cards])
-    state = np.zeros(1, _STATE)[0]
+        cards = np.concatenate([cards[:SHUFFLED_AHEAD], cards])
+    state = np.zeros(1, _SHOE_STATE)[0]
     words = np.random.SFC64(seed).state["state"]["state"]
     state["a"], state["b"], state["c"], state["counter"] = words
     state["size"], state["infinite"] = len(cards), shoe.is_infinite
     # Cards stay 64 bits wide: swapping neighbouring bytes stalls the CPU.
-    return Pack(np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
+    return ShoeInPlay(np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
 
 
 @inline
-def _step(a: Any, b: Any, c: Any, counter: Any) -> tuple[Any, Any, Any, Any, Any]:
+def _sfc64_step(a: Any, b: Any, c: Any, counter: Any) -> tuple[Any, Any, Any, Any, Any]:
+    """One step of the generator: 64 random bits, then its four new words."""
     bits = a + b + counter
     rotated = (c << np.uint64(24)) | (c >> np.uint64(40))
     a, b = b ^ (b >> np.uint64(11)), c + (c << np.uint64(3))
@@ -65,87 +79,95 @@ def _scaled(bits: Any, limit: int) -> Any:
 
 @inline
 def random_below(state: Any, limit: int) -> Any:
-    bits, state.a, state.b, state.c, state.counter = _step(state.a, state.b, state.c, state.counter)
+    """A uniform whole number below `limit`, from the shoe's generator."""
+    bits, state.a, state.b, state.c, state.counter = _sfc64_step(
+        state.a, state.b, state.c, state.counter
+    )
     return _scaled(bits, limit)
 
 
 @inline
 def shuffle_up_to(cards: np.ndarray, state: Any, end: int) -> None:
+    """Carry the shuffle on until the cards before position `end` are in their final order."""
     a, b, c, counter, size = state.a, state.b, state.c, state.counter, state.size
     end = min(end, size)
-    place = state.shuffled
-    while place < end:
-        bits, a, b, c, counter = _step(a, b, c, counter)
-        here = np.uint64(place)
-        there = here + _scaled(bits, size - place)
+    position = state.shuffled
+    while position < end:
+        bits, a, b, c, counter = _sfc64_step(a, b, c, counter)
+        here = np.uint64(position)
+        there = here + _scaled(bits, size - position)
         cards[here], cards[there] = cards[there], cards[here]
-        place = opaque(place + 1)  # Unrolled, the loop would run out of registers.
+        position = opaque(position + 1)  # Unrolled, the loop would run out of registers.
     state.a, state.b, state.c, state.counter, state.shuffled = a, b, c, counter, end
 
 
 @inline
-def reshuffle(pack: Pack, likely_needed: int) -> None:
-    """Bring every card back."""
-    state = pack.state
+def reshuffle(shoe: ShoeInPlay, likely_needed: int) -> None:
+    """Return every card to the shoe, and shuffle the first `likely_needed` of them."""
+    state = shoe.state
     state.next = state.shuffled = state.round_start = state.counted = state.running = 0
-    if state.stacked_used < len(pack.stacked):
+    if state.stacked_used < len(shoe.stacked):
         return
     if state.infinite:
-        _prepare_more(pack.cards, pack.stacked, state)
+        _prepare_more(shoe.cards, shoe.stacked, state)
     else:
-        shuffle_up_to(pack.cards, state, likely_needed)
+        shuffle_up_to(shoe.cards, state, likely_needed)
 
 
 @inline
-def draw(pack: Pack) -> Any:
-    state = pack.state
+def draw(shoe: ShoeInPlay) -> Any:
+    """Take the next card."""
+    state = shoe.state
     if state.next == state.shuffled:
-        _prepare_more(pack.cards, pack.stacked, state)
-    card = pack.cards[np.uint64(state.next)]
+        _prepare_more(shoe.cards, shoe.stacked, state)
+    card = shoe.cards[np.uint64(state.next)]
     state.next += 1
     return card
 
 
 @called
 def _prepare_more(cards: np.ndarray, stacked: np.ndarray, state: Any) -> None:
-    keep_apart()
+    """Make at least one more card ready to deal, when every shuffled card has been dealt."""
+    never_inline()
     if state.infinite:
         state.next = state.shuffled = 0
     elif state.next == state.size:
         _bring_back_discards(cards, state)
 
     if state.stacked_used < len(stacked):
-        _bring_up(cards, state, stacked[state.stacked_used])
+        _move_to_top(cards, state, stacked[state.stacked_used])
     elif state.infinite:
-        for place in range(AHEAD):
-            cards[place] = cards[AHEAD + np.int64(random_below(state, state.size - AHEAD))]
-        state.shuffled = AHEAD
+        for position in range(SHUFFLED_AHEAD):
+            cards[position] = cards[
+                SHUFFLED_AHEAD + np.int64(random_below(state, state.size - SHUFFLED_AHEAD))
+            ]
+        state.shuffled = SHUFFLED_AHEAD
     else:
-        shuffle_up_to(cards, state, state.next + AHEAD)
+        shuffle_up_to(cards, state, state.next + SHUFFLED_AHEAD)
 
 
 @inline
 def _bring_back_discards(cards: np.ndarray, state: Any) -> None:
     """The round goes on with the earlier rounds' cards or, if there are none, a second shoe."""
     on_table = state.size - state.round_start if state.round_start else 0
-    for place in range(on_table):
-        other = state.round_start + place
-        cards[place], cards[other] = cards[other], cards[place]
+    for position in range(on_table):
+        other = state.round_start + position
+        cards[position], cards[other] = cards[other], cards[position]
     state.next = state.shuffled = on_table
     state.round_start = state.counted = state.running = 0
     state.run_outs += 1
 
 
 @inline
-def _bring_up(cards: np.ndarray, state: Any, wanted: int) -> None:
+def _move_to_top(cards: np.ndarray, state: Any, wanted: int) -> None:
     """Make the next card one like `wanted`, of any suit, and of any face if that one is gone."""
-    first, found = AHEAD if state.infinite else state.next, -1
+    first, found = SHUFFLED_AHEAD if state.infinite else state.next, -1
     for bits in (RANK_BITS, RANK_AND_FACE_BITS):
         alike = 0
-        for place in range(first, state.size):
-            if cards[place] & bits == wanted & bits:
+        for position in range(first, state.size):
+            if cards[position] & bits == wanted & bits:
                 alike += 1
-                found = place if random_below(state, alike) == 0 else found
+                found = position if random_below(state, alike) == 0 else found
     state.stacked_used += 1
     state.shuffled += 1
     if found < 0:
