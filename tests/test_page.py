@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 import bjmath as bj
-from bjmath.report.findings import Findings
+from bjmath.report.contents import ReportContents
+from bjmath.report.formatting import signed
 from bjmath.report.page import page as page_text
-from bjmath.report.wording import signed
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH")
@@ -30,7 +30,7 @@ PHONE = {"width": 320, "height": 640}
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "index.html"
-    path.write_text(page_text(Findings(GAME), TITLE), encoding="utf-8")
+    path.write_text(page_text(ReportContents(GAME), TITLE), encoding="utf-8")
     return path.as_uri()
 
 

@@ -16,7 +16,7 @@ import bjmath as bj
 from bjmath.model.presets import PRESETS
 from bjmath.model.result import Listing
 from bjmath.report import plots
-from bjmath.report.findings import Findings
+from bjmath.report.contents import ReportContents
 from bjmath.report.folder import report_files
 from bjmath.report.grid import grid_games
 from bjmath.report.page import page
@@ -76,11 +76,11 @@ def test_no_label_upsets_a_spreadsheet(files):
 
 @pytest.mark.parametrize("rules", [*PRESETS, "INF", "ES10 LS CHARLIE5 SPLINF HSA CDP1 ACE1 TIEWIN"])
 def test_any_rules_have_a_page(rules):
-    findings = Findings(bj.Game(rules))
+    report = ReportContents(bj.Game(rules))
     if rules not in ("simple21", "INF"):  # The rule changes are most of the work.
-        findings.rule_changes = Listing("No changes", (), findings.chart.context)
-    text = page(findings, "Title")
-    assert f"{abs(100 * findings.game.ev()):.3f}%" in text
+        report.rule_changes = Listing("No changes", (), report.chart.context)
+    text = page(report, "Title")
+    assert f"{abs(100 * report.game.ev()):.3f}%" in text
     assert not re.search(r"\b(None|nan|inf)\b", text)
 
 

@@ -1,4 +1,4 @@
-"""What a chart's mistakes cost."""
+"""Audits a strategy chart: finds its wrong cells and what each one costs."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,17 +12,19 @@ from bjmath.model.result import Context, Record, Result
 
 
 class Mistake(NamedTuple):
+    """One wrong cell: the chart's code (`played`) and basic strategy's (`right`)."""
+
     hand: str
     up: str
     played: str
     right: str
     cost: float
-    """What this one cell takes from a round's EV, in otherwise basic strategy."""
+    """The EV lost in a round by playing this one cell wrongly and all others correctly."""
 
 
 @dataclass(frozen=True, repr=False)
 class Audit(Result):
-    """A chart beside basic strategy. Its rows are the mistakes, costliest first."""
+    """A chart compared with basic strategy. Its rows are the mistakes, costliest first."""
 
     chart: Chart
     ev: float
@@ -32,7 +34,10 @@ class Audit(Result):
 
     @property
     def cost(self) -> float:
-        """What the whole chart gives away in a round. Mistakes interact, so it is not their sum."""
+        """The EV that the whole chart loses in a round.
+
+        Mistakes interact, so this is not the sum of their costs.
+        """
         return self.basic_ev - self.ev
 
     @property
@@ -43,9 +48,9 @@ class Audit(Result):
         return [each._asdict() | {"cost": f"{each.cost:.5%}"} for each in self.mistakes]
 
     def _rows(self) -> list[Record]:
-        whole = dict.fromkeys(Mistake._fields) | {"hand": "all", "cost": self.cost}
+        total_row = dict.fromkeys(Mistake._fields) | {"hand": "all", "cost": self.cost}
         evs = {"ev": self.ev, "basic_ev": self.basic_ev}
-        return [row | evs for row in [*(each._asdict() for each in self.mistakes), whole]]
+        return [row | evs for row in [*(each._asdict() for each in self.mistakes), total_row]]
 
     def _remarks(self) -> list[str]:
         return [

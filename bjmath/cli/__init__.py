@@ -35,8 +35,8 @@ _COMMANDS = {
 }
 
 
-def _worth_showing(default: object) -> Any:
-    """The help says nothing of a default that only means "not given"."""
+def _default_to_show(default: object) -> Any:
+    """A default as the help shows it, or None for one that only means "not given"."""
     return None if default is False or default in (None, "") else str(default)
 
 
@@ -45,55 +45,57 @@ app = App(
     help='Exact blackjack probabilities. Try: bjmath report --rules "6D H17 DAS LS"',
     help_format="plaintext",
     version=__version__,
-    default_parameter=Parameter(negative=(), show_default=_worth_showing),
+    default_parameter=Parameter(negative=(), show_default=_default_to_show),
     print_error=False,
     exit_on_error=False,
     suppress_keyboard_interrupt=False,
     result_action="return_value",
 )
-for _place, (_name, (_module, _summary)) in enumerate(_COMMANDS.items()):
-    app.command(f"bjmath.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_place)
+for _position, (_name, (_module, _summary)) in enumerate(_COMMANDS.items()):
+    app.command(f"bjmath.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_position)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Run a command and give its exit status."""
+    """Run a command and return its exit status."""
     try:
         status = app(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        _abandon_output()
+        _discard_output()
         return PIPE_CLOSED
     except (InputError, CycloptsError, OSError) as error:
         if isinstance(error, OSError):
-            _abandon_output()
-        mend = ["Add --help to see what it takes."] if isinstance(error, CycloptsError) else []
-        _complain(" ".join([*str(error).split(), *mend]))
+            _discard_output()
+        advice = ["Add --help to see what it takes."] if isinstance(error, CycloptsError) else []
+        _print_error(" ".join([*str(error).split(), *advice]))
         return BAD_INPUT
     except KeyboardInterrupt:
-        _complain("interrupted")
+        _print_error("interrupted")
         return INTERRUPTED
     return status or 0
 
 
-def _complain(message: str) -> None:
+def _print_error(message: str) -> None:
+    """Print one line to standard error, cutting the middle out of a very long message."""
     if len(message) > _LONGEST_MESSAGE:
         message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
     with suppress(OSError):
         print("bjmath:", message, file=sys.stderr)
 
 
-def _abandon_output() -> None:
-    """Or Python would try, and fail, to flush it again on the way out."""
+def _discard_output() -> None:
+    """Point standard output at the null device, so that Python's flush at exit cannot fail."""
     if sys.stdout is sys.__stdout__:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def main() -> NoReturn:
+    """The program's entry point: run the command line and exit with its status."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed before the command began.
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
     status = run()
-    if status == INTERRUPTED:  # A thread may be deep in a compile, which Python would wait for.
+    if status == INTERRUPTED:  # A normal exit would wait for any thread that is still compiling.
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(status)

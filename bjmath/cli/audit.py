@@ -1,4 +1,4 @@
-"""The command that prices a chart's mistakes."""
+"""`bjmath audit`: what the mistakes in a user's chart cost."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ def audit(
     /,
     *,
     plot: Path | None = None,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """A chart's exact edge, and each wrong cell by its cost.
@@ -29,9 +29,9 @@ def audit(
     """
     check_plot(plot)
     chart = bj.Chart.read(file)
-    found = bj.audit(game.game(), chart)
+    result = bj.audit(game_options.game(), chart)
     if plot:
-        found.plot(plot)
+        result.plot(plot)
     for note in chart.notes:
         notice(note)
-    out.emit(found)
+    out.emit(result)

@@ -1,4 +1,4 @@
-"""The command that prices many shoes."""
+"""`bjmath batch`: the EVs of many shoes, read from a file or drawn at random."""
 
 import hashlib
 import os
@@ -39,16 +39,17 @@ SOME_ROWS_FAILED = 1
 
 
 @dataclass(frozen=True)
-class _Shoes:
+class _ShoeSource:
     """Where a batch's shoes come from."""
 
     chunks: Callable[[int], Iterator["Chunk"]]
-    """Takes the size of a chunk."""
+    """Yields the shoes in chunks of the given size."""
     passed: Sequence[str]
+    """The input's columns that are copied to the output."""
     has_hands: bool
     total: int | None
     identity: dict[str, Any]
-    """What a resumed run must share."""
+    """The settings of the input, which a resumed run must match."""
 
 
 def batch(
@@ -64,7 +65,7 @@ def batch(
     format: Format | None = None,
     output: Path | None = None,
     resume: bool = False,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     workers: WorkerOptions = USUAL_WORKERS,
 ) -> int:
     """The EV of each of many shoes, or of a hand in each.
@@ -81,49 +82,49 @@ def batch(
         output: A file to write in place of standard output.
         resume: Go on with an interrupted run to --output.
     """
-    fixed = read_strategy(strategy or "basic") if strategy is not None or both else None
+    fixed_strategy = read_strategy(strategy or "basic") if strategy is not None or both else None
     _check_source(file, order, random, depth, seed)
-    has_own_shoe = game.shoe is not None or game.remove is not None
-    if has_own_shoe and random is None and fixed not in ("basic", "composition"):
+    has_own_shoe = game_options.shoe is not None or game_options.remove is not None
+    if has_own_shoe and random is None and fixed_strategy not in ("basic", "composition"):
         raise InputError(
             "each row gives its own shoe: --shoe and --remove are only for --random, "
             "and for the basic and composition strategies"
         )
     check_output(output)
-    draft = _draft(output, resume)
+    draft = _resumable_output(output, resume)
     if draft and draft.is_begun and seed is None:
         seed = draft.earlier_settings().get("seed")
-    chosen = format or ("json" if output and output.suffix.lower() == ".json" else "csv")
-    table = game.game()
+    chosen_format = format or ("json" if output and output.suffix.lower() == ".json" else "csv")
+    game = game_options.game()
     with ExitStack() as stack:
         if random is None:
-            stream, name = stack.enter_context(_opened(file, to_stdout=output is None))
-            shoes = _read(stream, name, order, check_first=draft is not None)
+            stream, name = stack.enter_context(_open_input(file, to_stdout=output is None))
+            shoes = _shoes_in_file(stream, name, order, check_first=draft is not None)
         else:
-            shoes = _drawn(table, random, depth, seed)
-        strategies = [None, fixed] if both else [fixed]
-        rows, failed = _run(table, strategies, shoes, chosen, draft or output, workers)
+            shoes = _random_shoes(game, random, depth, seed)
+        strategies = [None, fixed_strategy] if both else [fixed_strategy]
+        rows, failed = _write_rows(game, strategies, shoes, chosen_format, draft or output, workers)
     if failed:
         notice(f"bjmath: {failed:,} of {rows:,} rows failed: see their error column")
     return SOME_ROWS_FAILED if failed else 0
 
 
-def _run(
+def _write_rows(
     game: "bj.Game",
     strategies: Sequence["Strategy | None"],
-    shoes: _Shoes,
+    shoes: _ShoeSource,
     format: Format,
     destination: "Draft | Path | None",
     workers: WorkerOptions,
 ) -> tuple[int, int]:
-    """Write every row. Gives how many there are, and how many of them failed."""
+    """Write every row, and return how many there are and how many of them failed."""
     from bjmath.analysis.batch.figures import BatchColumns
     from bjmath.analysis.batch.formats import FORMATS
     from bjmath.analysis.batch.resuming import Draft
     from bjmath.report.terminal import progress_bar
 
     figures = BatchColumns.of(game, strategies, shoes.has_hands)
-    text = FORMATS[format](figures, figures.columns(shoes.passed))
+    writer = FORMATS[format](figures, figures.columns(shoes.passed))
     chunks = shoes.chunks(figures.chunk_size)
     rows = failed = 0
     with ExitStack() as stack:
@@ -139,24 +140,24 @@ def _run(
                 "strategy": [figures.strategy, charts],
                 "format": format,
                 **shoes.identity,
-                "columns": text.columns,
+                "columns": writer.columns,
             }
             stack.enter_context(destination.open(settings, chunks))
             write, rows, failed = destination.write, destination.rows, destination.failed
             if destination.is_begun:
                 notice(f"Resuming after {rows:,} rows")
         else:
-            write = partial(_write, stack.enter_context(_stream_to(destination)))
-        # Rows on the terminal show the progress themselves, and would tear a bar.
+            write = partial(_write_text, stack.enter_context(_open_output(destination)))
+        # Rows printed to a terminal show the progress already, and would break up a progress bar.
         shows_rows = destination is None and sys.stdout.isatty()
         advance = None if shows_rows else stack.enter_context(progress_bar("Shoes", shoes.total))
-        pieces = stack.enter_context(closing(ordered_map(text.piece, chunks, executor, threads)))
+        pieces = stack.enter_context(closing(ordered_map(writer.piece, chunks, executor, threads)))
         for piece in pieces:
-            write((text.between if rows else text.head()) + piece.text, piece)
+            write((writer.between if rows else writer.head()) + piece.text, piece)
             rows, failed = rows + piece.rows, failed + piece.failed
             if advance:
                 advance(rows)
-        write(("" if rows else text.head()) + text.tail, None)
+        write(("" if rows else writer.head()) + writer.tail, None)
     return rows, failed
 
 
@@ -173,8 +174,8 @@ def _check_source(
         raise InputError("give a CSV file of shoes, pipe one in, or draw some with --random 100")
 
 
-def _draft(output: Path | None, resume: bool) -> "Draft | None":
-    """None where the output is a stream, which cannot be resumed."""
+def _resumable_output(output: Path | None, resume: bool) -> "Draft | None":
+    """The output file's draft, or None if the output is a stream, which cannot be resumed."""
     from bjmath.analysis.batch.resuming import Draft
 
     draft = None if output is None else Draft(output)
@@ -191,7 +192,9 @@ def _draft(output: Path | None, resume: bool) -> "Draft | None":
     return draft
 
 
-def _drawn(game: "bj.Game", number: str, depth: list[str] | None, seed: int | None) -> _Shoes:
+def _random_shoes(
+    game: "bj.Game", number: str, depth: list[str] | None, seed: int | None
+) -> _ShoeSource:
     from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, random_chunks
     from bjmath.analysis.batch.drawing import USUAL_DEPTH
 
@@ -207,27 +210,30 @@ def _drawn(game: "bj.Game", number: str, depth: list[str] | None, seed: int | No
         "depth": shoes.depths,
         "seed": shoes.seed,
     }
-    return _Shoes(partial(random_chunks, shoes), RANDOM_COLUMNS, False, shoes.number, identity)
+    return _ShoeSource(partial(random_chunks, shoes), RANDOM_COLUMNS, False, shoes.number, identity)
 
 
-def _read(stream: IO[bytes], name: str, order: str | None, check_first: bool) -> _Shoes:
+def _shoes_in_file(
+    stream: IO[bytes], name: str, order: str | None, check_first: bool
+) -> _ShoeSource:
+    """The shoes of a CSV stream. With `check_first`, a regular file is read through beforehand."""
     from bjmath.analysis.batch.chunks import read_chunks
     from bjmath.analysis.batch.layout import find_layout
 
     total = digest = None
-    if _is_regular(stream):
+    if _is_regular_file(stream):
         start = stream.tell()
-        whole, total = hashlib.sha256(), -1
+        file_hash, total = hashlib.sha256(), -1
         for block in iter(partial(stream.read, 1 << 20), b""):
-            whole.update(block)
+            file_hash.update(block)
             total += block.count(b"\n")
-        digest = whole.hexdigest()
+        digest = file_hash.hexdigest()
         if check_first:  # A broken file is better refused now than hours into the run.
             stream.seek(start)
             total = sum(1 for _ in find_layout(read_rows(stream, name), name, order)[1])
         stream.seek(start)
     layout, rows = find_layout(read_rows(stream, name), name, order)
-    return _Shoes(
+    return _ShoeSource(
         partial(read_chunks, rows, layout),
         [name for _, name in layout.passed],
         bool(layout.hand_and_up),
@@ -237,7 +243,7 @@ def _read(stream: IO[bytes], name: str, order: str | None, check_first: bool) ->
 
 
 @contextmanager
-def _opened(file: str | None, to_stdout: bool) -> Iterator[tuple[IO[bytes], str]]:
+def _open_input(file: str | None, to_stdout: bool) -> Iterator[tuple[IO[bytes], str]]:
     with ExitStack() as stack:
         stream: IO[bytes]
         if file is None or file == "-":
@@ -250,12 +256,12 @@ def _opened(file: str | None, to_stdout: bool) -> Iterator[tuple[IO[bytes], str]
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", error)
                 raise InputError(f"cannot read {file}: {cause}") from None
-        if to_stdout and _is_regular(stream) and _is_stdout(stream):
+        if to_stdout and _is_regular_file(stream) and _is_stdout(stream):
             raise InputError(f"{name} is also standard output: use --output to replace it")
         yield stream, name
 
 
-def _is_regular(stream: IO[bytes]) -> bool:
+def _is_regular_file(stream: IO[bytes]) -> bool:
     with suppress(OSError):
         return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
     return False
@@ -268,7 +274,7 @@ def _is_stdout(stream: IO[bytes]) -> bool:
 
 
 @contextmanager
-def _stream_to(device: Path | None) -> Iterator[IO[bytes]]:
+def _open_output(device: Path | None) -> Iterator[IO[bytes]]:
     if device is None:
         yield sys.stdout.buffer
     else:
@@ -276,6 +282,6 @@ def _stream_to(device: Path | None) -> Iterator[IO[bytes]]:
             yield stream
 
 
-def _write(stream: IO[bytes], text: str, _piece: object) -> None:
+def _write_text(stream: IO[bytes], text: str, _piece: object) -> None:
     stream.write(text.encode(errors="replace"))
     stream.flush()

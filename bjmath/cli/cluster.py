@@ -1,4 +1,8 @@
-"""A running Dask cluster as an executor that reports trouble, where Dask's own would wait on."""
+"""Runs work on a Dask cluster, for `--scheduler`.
+
+Dask's own executor waits for ever if the scheduler or the workers go away. This one raises an error
+that names the cause.
+"""
 
 import logging
 import re
@@ -26,8 +30,9 @@ _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):(?P<port>\d{1
 
 @contextmanager
 def connected(address: str) -> Iterator["Cluster"]:
-    found = _ADDRESS.fullmatch(address)
-    if not found or not 0 < int(found["port"]) < 2**16:
+    """Connect to the scheduler at `address` for the length of the block."""
+    match = _ADDRESS.fullmatch(address)
+    if not match or not 0 < int(match["port"]) < 2**16:
         raise InputError(f"{quoted(address)} is not a scheduler's address: write tcp://HOST:PORT")
     try:
         from distributed import Client
@@ -51,6 +56,8 @@ def connected(address: str) -> Iterator["Cluster"]:
 
 
 class Cluster(Executor):
+    """An executor on a Dask cluster. `threads` is how many tasks to keep submitted at once."""
+
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         # Chunks are not shared between runs, so nothing is gained by hashing them.
@@ -59,15 +66,16 @@ class Cluster(Executor):
         self.threads = min(max(self._working_threads(), _LEAST_THREADS), MOST_THREADS)
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        work = partial(_on_worker, bj.__version__, partial(fn, *args, **kwargs))
+        """Run a call on a worker, which must have the same version of bjmath."""
+        work = partial(_run_on_worker, bj.__version__, partial(fn, *args, **kwargs))
         self._check_connection()
         try:
-            return _Watched(self._executor.submit(work), self._result)
+            return _WatchedFuture(self._executor.submit(work), self._await_result)
         except Exception:
             self._check_connection()
             raise
 
-    def _result(self, future: Future[Any]) -> Any:
+    def _await_result(self, future: Future[Any]) -> Any:
         while not (future.done() or wait([future], _POLL_SECONDS).done):
             self._working_threads()
         try:
@@ -75,7 +83,7 @@ class Cluster(Executor):
         except InputError:
             raise
         except CancelledError:
-            raise self._lost() from None
+            raise self._lost_scheduler_error() from None
         except Exception as error:
             self._check_connection()
             raise InputError(
@@ -84,11 +92,12 @@ class Cluster(Executor):
             ) from None
 
     def _working_threads(self) -> int:
+        """The workers' total threads. It raises an error if there have been none for too long."""
         self._check_connection()
         try:
             threads = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
         except Exception:
-            raise self._lost() from None
+            raise self._lost_scheduler_error() from None
         if threads:
             self._empty_since = None
         elif self._empty_since is None:
@@ -102,14 +111,14 @@ class Cluster(Executor):
 
     def _check_connection(self) -> None:
         if self._client.status != "running":
-            raise self._lost()
+            raise self._lost_scheduler_error()
 
-    def _lost(self) -> InputError:
+    def _lost_scheduler_error(self) -> InputError:
         return InputError(f"lost the scheduler at {self._address}: check that it is running")
 
 
-class _Watched(Future[Any]):
-    """Stands for a future of Dask's, and watches the cluster while its result is awaited."""
+class _WatchedFuture(Future[Any]):
+    """Wraps a Dask future, and checks on the cluster while waiting for its result."""
 
     def __init__(self, future: Future[Any], await_result: Callable[[Future[Any]], Any]) -> None:
         super().__init__()
@@ -119,11 +128,11 @@ class _Watched(Future[Any]):
         return self._await_result(self._future)
 
     def cancel(self) -> bool:
-        """Closing the client drops all its tasks at once, and needs no living scheduler."""
+        """Do nothing: closing the client drops all its tasks, even if the scheduler is gone."""
         return False
 
 
-def _on_worker(version: str, work: Callable[[], Any]) -> Any:
+def _run_on_worker(version: str, work: Callable[[], Any]) -> Any:
     if version != bj.__version__:
         raise InputError(f"a worker has bjmath {bj.__version__}: install {version} on each")
     return work()

@@ -1,4 +1,4 @@
-"""`bjmath count`: card counting."""
+"""`bjmath count`: effects of removal, counting systems, indices, edges and bet ramps."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,7 +38,9 @@ CountingStrategy = Annotated[
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Counting:
+class CountingOptions:
+    """The options that say how the count is kept."""
+
     system: str | None = None
     """hi-lo (default), ko, hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or "A-T: -1 1 ... -1"."""
 
@@ -52,10 +54,11 @@ class Counting:
     """Decks are estimated to the nearest 1, 0.5 (the default) or 0.25, or with 0 to the card."""
 
     def given(self) -> dict[str, Any]:
+        """The options that have a value, as keyword arguments for the library."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-_USUAL = Counting()
+_DEFAULT_COUNTING = CountingOptions()
 
 
 @count.command(sort_key=0)
@@ -66,7 +69,7 @@ def removal(
     *,
     between: tuple[str, str] | None = None,
     strategy: StrategyName = "composition",
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """Effects of removal, for the game or for one decision.
@@ -76,8 +79,12 @@ def removal(
         up: The dealer's up-card.
         between: The two actions to compare, such as: stand hit. By default the best two.
     """
-    played = read_strategy(strategy)
-    out.emit(bj.effects_of_removal(game.game(), played, hand=hand, up=up, between=between))
+    chosen_strategy = read_strategy(strategy)
+    out.emit(
+        bj.effects_of_removal(
+            game_options.game(), chosen_strategy, hand=hand, up=up, between=between
+        )
+    )
 
 
 @count.command(sort_key=1)
@@ -85,7 +92,7 @@ def systems(
     *,
     system: list[str] | None = None,
     remaining: Whole | None = None,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """Betting correlation, insurance correlation and playing efficiency.
@@ -94,7 +101,7 @@ def systems(
         system: A name or tags; may be repeated. By default, every named system.
         remaining: The depth of the playing efficiency. By default, 20 cards for each deck.
     """
-    out.emit(bj.rate_systems(game.game(), system or SYSTEMS, remaining))
+    out.emit(bj.rate_systems(game_options.game(), system or SYSTEMS, remaining))
 
 
 @count.command(sort_key=2)
@@ -102,8 +109,8 @@ def indices(
     *,
     top: Whole | None = None,
     save: Path | None = None,
-    counting: Counting = _USUAL,
-    game: GameOptions = USUAL_GAME,
+    counting: CountingOptions = _DEFAULT_COUNTING,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The count at which each decision changes, the most valuable first.
@@ -115,7 +122,7 @@ def indices(
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
     most = None if top is None else checked_top(top)
-    plays = _indices(counting, game)
+    plays = _index_chart(counting, game_options)
     plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
@@ -129,8 +136,8 @@ def decision(
     /,
     *,
     plot: Plot = None,
-    counting: Counting = _USUAL,
-    game: GameOptions = USUAL_GAME,
+    counting: CountingOptions = _DEFAULT_COUNTING,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """One decision's EVs at each count.
@@ -141,8 +148,10 @@ def decision(
     """
     check_plot(plot)
     with share_bar("Decisions") as progress:
-        evs = bj.decision_by_count(game.game(), row, up, progress=progress, **counting.given())
-    _emit(evs, plot, out)
+        evs = bj.decision_by_count(
+            game_options.game(), row, up, progress=progress, **counting.given()
+        )
+    _plot_and_emit(evs, plot, out)
 
 
 @count.command(sort_key=4)
@@ -150,13 +159,13 @@ def edge(
     *,
     strategy: CountingStrategy = "basic",
     plot: Plot = None,
-    counting: Counting = _USUAL,
-    game: GameOptions = USUAL_GAME,
+    counting: CountingOptions = _DEFAULT_COUNTING,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The EV at each count, and how often each count occurs."""
     check_plot(plot)
-    _emit(_edge(strategy, counting, game), plot, out)
+    _plot_and_emit(_edge_by_count(strategy, counting, game_options), plot, out)
 
 
 @count.command(sort_key=5)
@@ -166,8 +175,8 @@ def bets(
     spread: Whole | None = None,
     bankroll: float | None = None,
     strategy: CountingStrategy = "basic",
-    counting: Counting = _USUAL,
-    game: GameOptions = USUAL_GAME,
+    counting: CountingOptions = _DEFAULT_COUNTING,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """What a bet ramp is worth, or the best ramp for a spread.
@@ -183,30 +192,34 @@ def bets(
         positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:
         steps = Ramp.of(ramp)
-        out.emit(_edge(strategy, counting, game).ramp(steps, bankroll))
+        out.emit(_edge_by_count(strategy, counting, game_options).ramp(steps, bankroll))
     elif spread is not None and ramp is None:
         most = checked_spread(spread)
-        out.emit(_edge(strategy, counting, game).best_ramp(most, bankroll))
+        out.emit(_edge_by_count(strategy, counting, game_options).best_ramp(most, bankroll))
     else:
         raise InputError("give either --ramp, to price one, or --spread, to find the best")
 
 
-def _indices(counting: Counting, game: GameOptions) -> "bj.IndexChart":
+def _index_chart(counting: CountingOptions, game_options: GameOptions) -> "bj.IndexChart":
     with share_bar("Indices") as progress:
-        return bj.indices(game.game(), progress=progress, **counting.given())
+        return bj.indices(game_options.game(), progress=progress, **counting.given())
 
 
-def _edge(strategy: str, counting: Counting, game: GameOptions) -> "EdgeByCount":
-    played = read_counting_strategy(
+def _edge_by_count(
+    strategy: str, counting: CountingOptions, game_options: GameOptions
+) -> "EdgeByCount":
+    chosen_strategy = read_counting_strategy(
         strategy, ("basic", "composition", "mimic", _BASIC_WITH_INDICES)
     )
-    if played == _BASIC_WITH_INDICES:
-        played = _indices(counting, game)
+    if chosen_strategy == _BASIC_WITH_INDICES:
+        chosen_strategy = _index_chart(counting, game_options)
     with share_bar("Counts") as progress:
-        return bj.edge_by_count(game.game(), strategy=played, progress=progress, **counting.given())
+        return bj.edge_by_count(
+            game_options.game(), strategy=chosen_strategy, progress=progress, **counting.given()
+        )
 
 
-def _emit(result: Result, plot: Path | None, out: OutputOptions) -> None:
+def _plot_and_emit(result: Result, plot: Path | None, out: OutputOptions) -> None:
     if plot:
         result.plot(plot)
     out.emit(result)

@@ -1,4 +1,4 @@
-"""The commands that ask one question of a game."""
+"""`bjmath dealer`, `hand`, `chart` and `edge`: the exact figures of one game."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -40,7 +40,7 @@ def dealer(
     sample: Whole | None = None,
     seed: Whole | None = None,
     exact: Exact = False,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The dealer's final totals.
@@ -65,20 +65,22 @@ def dealer(
         raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
     if soft and total is None:
         raise InputError("--soft describes --total: give that too")
-    table = game.exact_or_not(exact)
+    game = game_options.engine_or_checker(exact)
     if total is not None:
-        odds = [table.dealer_from(total, soft=soft, player_total=player_total)]
+        odds = [game.dealer_from(total, soft=soft, player_total=player_total)]
     else:
-        left = table.shoe if cards else table.shoe.without(seen)
-        starts = [cards] if cards else [up for up in tables.up_cards(table) if left[up]]
-        odds = [
-            table.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts
-        ]
+        left = game.shoe if cards else game.shoe.without(seen)
+        starts = [cards] if cards else [up for up in tables.up_cards(game) if left[up]]
+        odds = [game.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts]
     if plot:
         from bjmath.report import plots
 
         asked = {"seen": seen, "peeked": peeked, "player_total": player_total, "soft": soft}
-        samples = _samples(game, odds, total, sample, seed, **asked) if sample is not None else []
+        samples = (
+            _dealer_samples(game_options, odds, total, sample, seed, **asked)
+            if sample is not None
+            else []
+        )
         if cards or total is not None:
             odds[0].plot(plot, sampled=samples[0] if samples else None)
         else:
@@ -93,7 +95,7 @@ def hand(
     *,
     strategy: StrategyName = "composition",
     exact: Exact = False,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The EV of each action for one hand.
@@ -102,8 +104,8 @@ def hand(
         cards: The player's cards, such as T6.
         up: The dealer's up-card.
     """
-    table = game.exact_or_not(exact)
-    out.emit(table.hand(cards, up, _playable(read_strategy(strategy), table)))
+    game = game_options.engine_or_checker(exact)
+    out.emit(game.hand(cards, up, _resolve_basic(read_strategy(strategy), game)))
 
 
 def chart(
@@ -113,7 +115,7 @@ def chart(
     plot: Path | None = None,
     heat: Literal["ev", "margin"] | None = None,
     title: str | None = None,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The basic-strategy chart.
@@ -130,12 +132,12 @@ def chart(
     check_plot(plot)
     if long and exceptions:
         raise InputError("--long and --exceptions ask for different tables: keep one")
-    table = game.game()
+    game = game_options.game()
     if plot:
-        table.chart().plot(plot, kind=heat or "card", title=title)
+        game.chart().plot(plot, kind=heat or "card", title=title)
     if exceptions:
-        return out.emit(table.exceptions(), columns=tables.EXCEPTION_COLUMNS)
-    basic = table.chart()
+        return out.emit(game.exceptions(), columns=tables.EXCEPTION_COLUMNS)
+    basic = game.chart()
     if long:
         return out.emit(basic, shown=[tables.cell_evs(basic)])
     return out.emit(tables.wide_chart(basic) if out.chosen_format == "csv" else basic)
@@ -162,14 +164,14 @@ def edge(
     strategies = [read_strategy(text) for text in strategy or usual]
     rows = []
     for setup in setups:
-        table = bj.RationalGame(*setup) if exact else bj.Game(*setup)
+        game = bj.RationalGame(*setup) if exact else bj.Game(*setup)
         for each in strategies:
-            rows += tables.edge_rows(table, _playable(each, table), by_up)
+            rows += tables.edge_rows(game, _resolve_basic(each, game), by_up)
     out.emit(Listing("House edge", tuple(rows)))
 
 
-def _samples(
-    game: GameOptions,
+def _dealer_samples(
+    game_options: GameOptions,
     odds: "list[DealerOdds]",
     total: int | None,
     rounds: int,
@@ -181,9 +183,9 @@ def _samples(
 
     asked |= {"total": total, "rounds": rounds, "seed": checked_seed(seed)}
     starts = [each.start if total is None else "" for each in odds]
-    return [bj.sample_dealer(game.game(), start, **asked) for start in starts]
+    return [bj.sample_dealer(game_options.game(), start, **asked) for start in starts]
 
 
-def _playable(strategy: "Strategy", table: "bj.Game | bj.RationalGame") -> "Strategy":
-    """Only the engine finds basic strategy, so the rational checker is handed its chart."""
-    return bj.Game(table.rules, table.shoe).chart() if strategy == "basic" else strategy
+def _resolve_basic(strategy: "Strategy", game: "bj.Game | bj.RationalGame") -> "Strategy":
+    """Replace "basic" with the engine's chart, which the rational checker cannot compute."""
+    return bj.Game(game.rules, game.shoe).chart() if strategy == "basic" else strategy

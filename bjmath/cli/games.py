@@ -1,4 +1,4 @@
-"""The commands about whole games: their names, their variations and their action values."""
+"""`bjmath presets`, `effects` and `values`: named games, rule effects and action values."""
 
 import bjmath as bj
 from bjmath.cli.options import (
@@ -28,11 +28,11 @@ def presets(*, out: OutputOptions = USUAL_OUTPUT) -> None:
 def effects(
     *,
     strategy: StrategyName = "composition",
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """What each single change of rule does to the house edge."""
-    out.emit(bj.rule_effects(game.game(), read_strategy(strategy)))
+    out.emit(bj.rule_effects(game_options.game(), read_strategy(strategy)))
 
 
 def values(

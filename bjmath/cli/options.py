@@ -1,4 +1,4 @@
-"""The options that commands share, and what they stand for."""
+"""The options that several commands share, and the code that reads them and writes results."""
 
 import io
 import sys
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from bjmath.game import Strategy
 
 
-def _whole(_: type, tokens: Sequence[Token]) -> int:
-    """cyclopts would round 0.75 to 1."""
+def _parse_whole_number(_: type, tokens: Sequence[Token]) -> int:
+    """Read a whole number and refuse a fraction, which cyclopts would silently round."""
     text = tokens[-1].value
     with suppress(ArithmeticError):
         if abs(number := Decimal(text)) < 10**30 and number == int(number):
@@ -31,7 +31,7 @@ def _whole(_: type, tokens: Sequence[Token]) -> int:
     raise InputError(f"it takes a whole number, not {quoted(text)}.")
 
 
-Whole = Annotated[int, Parameter(converter=_whole)]
+Whole = Annotated[int, Parameter(converter=_parse_whole_number)]
 Format = Literal["table", "csv", "json"]
 
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
@@ -42,7 +42,7 @@ _NOT_TEXT = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".xls", ".xlsx", ".parquet
 
 
 def check_output(output: Path | None) -> None:
-    """Refuse an ending that promises another kind of file than the text it would get."""
+    """Refuse an output file whose ending, such as .png, is not that of a text file."""
     if output and output.suffix.lower() in _NOT_TEXT:
         raise InputError(
             f"--output writes .csv, .json or plain text, not {output.suffix}: "
@@ -53,6 +53,8 @@ def check_output(output: Path | None) -> None:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class ShoeOptions:
+    """The options that replace or change the shoe."""
+
     shoe: str | None = None
     """A shoe in place of the rules' decks, such as "A=3 8=6 T=12" or "A-T: 4 4 ... 16"."""
 
@@ -63,6 +65,7 @@ class ShoeOptions:
     """A shoe known by its count: the system, the running count and the cards left (hi-lo 6 156)."""
 
     def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
+        """The rules that `shorthand` gives, and the shoe after these options are applied."""
         rules, shoe = resolve(shorthand, None if self.shoe is None else bj.Shoe.parse(self.shoe))
         shoe = shoe.without(self.remove or "")
         if self.at_count:
@@ -74,20 +77,26 @@ class ShoeOptions:
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class GameOptions(ShoeOptions):
+    """The options that define a game: its rules and its shoe."""
+
     rules: str = "6D H17 DAS"
     """Shorthand such as "6D S17 DAS LS", or a preset's name."""
 
     def game(self) -> "bj.Game":
+        """The game that these options describe."""
         rules, shoe = self.resolve(self.rules)
         return bj.Game(rules, shoe)
 
-    def exact_or_not(self, exact: bool) -> "bj.Game | bj.RationalGame":
+    def engine_or_checker(self, exact: bool) -> "bj.Game | bj.RationalGame":
+        """The game, computed by the rational checker if `exact` and otherwise by the engine."""
         return bj.RationalGame(*self.resolve(self.rules)) if exact else self.game()
 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class OutputOptions:
+    """The options that say where results are written, and in what format."""
+
     format: Format | None = None
     """By default a table, or CSV or JSON for an --output that ends in .csv or .json."""
 
@@ -99,6 +108,7 @@ class OutputOptions:
 
     @property
     def chosen_format(self) -> Format:
+        """The format that was given, or else the one that the output file's ending implies."""
         endings: dict[str, Format] = {".csv": "csv", ".json": "json"}
         return self.format or endings.get(
             self.output.suffix.lower() if self.output else "", "table"
@@ -107,9 +117,10 @@ class OutputOptions:
     def emit(
         self, *results: Result, shown: Sequence[Result] = (), columns: Sequence[str] = ()
     ) -> None:
-        """Write `results`; in a table, `shown` takes their place if it is given.
+        """Write `results` in the chosen format.
 
-        `columns` are the result's own, for the header of a CSV that has no rows.
+        A table shows `shown` in their place, if it is given. `columns` names the result's own
+        columns, so that a CSV with no rows still has a header.
         """
         file = io.StringIO() if self.output else sys.stdout
         if self.chosen_format == "table":
@@ -131,7 +142,7 @@ USUAL_GAME, USUAL_SHOE, USUAL_OUTPUT = GameOptions(), ShoeOptions(), OutputOptio
 def read_strategy(
     text: str, names: Sequence[str] = ("composition", "basic", "mimic")
 ) -> "Strategy":
-    """One of `names`, or the chart in a file."""
+    """The strategy that `text` gives: one of `names`, or the chart in the file of that name."""
     if text.lower() in names:
         return text.lower()
     if not Path(text).suffix and not Path(text).exists():
@@ -152,7 +163,7 @@ def read_counting_strategy(text: str, names: Sequence[str]) -> "Strategy | bj.In
 
 
 def check_plot(plot: Path | None) -> None:
-    """Refuse a picture's ending before any work is done."""
+    """Refuse a plot's file if its format is unknown, before any work is done."""
     if plot is not None:
         from bjmath.report import plots
 
@@ -160,4 +171,5 @@ def check_plot(plot: Path | None) -> None:
 
 
 def notice(text: str) -> None:
+    """Print a message to standard error, which keeps it apart from the results."""
     print(text, file=sys.stderr)

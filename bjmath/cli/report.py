@@ -1,4 +1,4 @@
-"""The commands that write folders."""
+"""`bjmath report` and `grid`: the commands that write a folder of files."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -24,7 +24,7 @@ def report(
     title: str | None = None,
     no_plots: bool = False,
     format: Format = "table",
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
 ) -> None:
     """Print the chart and the edge, and write a folder of data, plots and a web page.
 
@@ -34,16 +34,16 @@ def report(
         no_plots: Write the data alone, with no pictures and no page.
         format: What to print. CSV prints the edge alone.
     """
-    table = game.game()
-    from bjmath.report.findings import STRATEGIES
+    game = game_options.game()
+    from bjmath.report.contents import STRATEGIES
     from bjmath.report.folder import PAGE, default_folder, report_files
 
-    folder = output or default_folder(table)
-    files = report_files(table, title, plots=not no_plots)
-    _write(folder, files)
-    rows = [row for name in STRATEGIES for row in tables.edge_rows(table, name, False)]
+    folder = output or default_folder(game)
+    files = report_files(game, title, plots=not no_plots)
+    _write_folder(folder, files)
+    rows = [row for name in STRATEGIES for row in tables.edge_rows(game, name, False)]
     edge = Listing("House edge", tuple(rows))
-    OutputOptions(format=format).emit(*([] if format == "csv" else [table.chart()]), edge)
+    OutputOptions(format=format).emit(*([] if format == "csv" else [game.chart()]), edge)
     notice(f"Wrote {len(files)} files to {folder}" + ("" if no_plots else f"; open its {PAGE}"))
     if no_plots and (folder / PAGE).exists():
         notice("The page and the pictures there are from an earlier run.")
@@ -66,21 +66,21 @@ def grid(
         output: The folder.
         format: How to print the index.
     """
-    _, cards = shoe.resolve(rules)
+    _, resolved_shoe = shoe.resolve(rules)
     from bjmath.report.grid import chart_grid, grid_games
     from bjmath.report.terminal import progress_bar
 
-    given = None if shoe == USUAL_SHOE else cards
-    games = len(grid_games(rules, vary, given))
-    with workers.started() as (executor, threads), progress_bar("Charts", games) as advance:
+    given_shoe = None if shoe == USUAL_SHOE else resolved_shoe
+    game_count = len(grid_games(rules, vary, given_shoe))
+    with workers.started() as (executor, threads), progress_bar("Charts", game_count) as advance:
         charts = chart_grid(
-            rules, vary, shoe=given, executor=executor, threads=threads, progress=advance
+            rules, vary, shoe=given_shoe, executor=executor, threads=threads, progress=advance
         )
     files = charts.files()
-    _write(output, files)
+    _write_folder(output, files)
     OutputOptions(format=format).emit(charts)
     notice(f"Wrote {len(files)} files to {output}")
 
 
-def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+def _write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
     write_files({folder / name: content for name, content in files.items()})

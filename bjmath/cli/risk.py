@@ -1,4 +1,4 @@
-"""The command for what a game can do to a bankroll."""
+"""`bjmath risk`: a round's variance and distribution, and what they mean for a bankroll."""
 
 import math
 from pathlib import Path
@@ -29,7 +29,7 @@ def risk(
     goal: float | None = None,
     plot: Path | None = None,
     seed: Whole = 0,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """A round's variance and distribution, and what they do to a bankroll at flat bets.
@@ -52,18 +52,18 @@ def risk(
         whole_number(rounds, "the number of rounds", 1, LONGEST_SESSION)
     if bankroll is not None:
         checked_bankroll(bankroll, goal)
-    played, table = read_strategy(strategy), game.game()
+    chosen_strategy, game = read_strategy(strategy), game_options.game()
     try:
-        odds = bj.outcomes(table, played, seed=seed)
+        odds = bj.outcomes(game, chosen_strategy, seed=seed)
     except NoCardsToDeal as error:
         if rounds or bankroll or plot:
             raise
         notice(f"The distribution is left out: {error}.")
-        moments = _moments(table.ev(played), bj.variance(table, played), out)
-        return out.emit(Listing(_TITLE, moments, table.edge(played).context, ("Exact.",)))
+        moments = _moment_rows(game.ev(chosen_strategy), bj.variance(game, chosen_strategy), out)
+        return out.emit(Listing(_TITLE, moments, game.edge(chosen_strategy).context, ("Exact.",)))
 
-    variance = odds.variance if odds.exact else bj.variance(table, played)
-    moments = _moments(table.ev(played), variance, out)
+    variance = odds.variance if odds.exact else bj.variance(game, chosen_strategy)
+    moments = _moment_rows(game.ev(chosen_strategy), variance, out)
     derived: list[Result] = [] if rounds is None else [odds.after(rounds)]
     if plot:
         (derived[0] if derived else odds).plot(plot)
@@ -81,7 +81,7 @@ def risk(
     return out.emit(Listing(_TITLE, (*moments, *chances), odds.context), *derived)
 
 
-def _moments(ev: float, variance: float, out: OutputOptions) -> tuple[Record, ...]:
+def _moment_rows(ev: float, variance: float, out: OutputOptions) -> tuple[Record, ...]:
     values = {"ev": ev, "variance": variance, "standard_deviation": math.sqrt(variance)}
     if out.chosen_format == "table":
         return tuple({"figure": k.replace("_", " "), "value": v} for k, v in values.items())

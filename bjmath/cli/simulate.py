@@ -1,4 +1,4 @@
-"""The command that deals real cards."""
+"""`bjmath simulate`: estimates figures by dealing shuffled cards."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -36,12 +36,14 @@ Seed = Annotated[Whole | None, Parameter(help="One seed gives one result. By def
 Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]
 
 _STRATEGIES = ("composition", "basic", "mimic", "random")
-_USUAL_ROUNDS, _USUAL_VERBOSE_ROUNDS = "1_000_000", "10"
+_DEFAULT_ROUNDS, _DEFAULT_VERBOSE_ROUNDS = "1_000_000", "10"
 
 
 @Parameter(name="*", group="A single question, in place of whole rounds")
 @dataclass(frozen=True, kw_only=True)
 class Question:
+    """The options that sample one hand or the dealer alone, in place of whole rounds."""
+
     up: str | None = None
     """The dealer's up-card. Without --hand, sample the dealer's final total."""
 
@@ -83,7 +85,7 @@ def simulate(
     seed: Seed = None,
     workers: WorkerOptions = USUAL_WORKERS,
     question: Question = _NO_QUESTION,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> int:
     """Deal real cards, and estimate the EV.
@@ -98,22 +100,22 @@ def simulate(
         log: A CSV file to get a row for each hand.
         verbose: Show each round card by card.
     """
-    usual_rounds = _USUAL_VERBOSE_ROUNDS if verbose else _USUAL_ROUNDS
-    count = read_rounds(usual_rounds if rounds is None else rounds)
+    default_rounds = _DEFAULT_VERBOSE_ROUNDS if verbose else _DEFAULT_ROUNDS
+    count = read_rounds(default_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
     strategies = [read_counting_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
-    _, shoe = game.resolve(game.rules)
+    _, shoe = game_options.resolve(game_options.rules)
 
     if question != _NO_QUESTION:
-        of_table = _given(
+        table_option = _first_given(
             seats=seats, cut_card=cut_card, system=system, ramp=ramp, log=log, verbose=verbose
         )
-        if of_table:
-            raise InputError(f"{of_table} is for whole rounds, not a single question: drop it")
+        if table_option:
+            raise InputError(f"{table_option} is for whole rounds, not a single question: drop it")
         if question.hand is None and question.action is None:
-            out.emit(_sample_dealer(question, game, count, seed, workers))
+            out.emit(_sample_dealer(question, game_options, count, seed, workers))
         else:
-            out.emit(_sample_hand(question, game, strategies, count, seed, workers))
+            out.emit(_sample_hand(question, game_options, strategies, count, seed, workers))
         return 0
 
     checked_seats(shoe, seats, len(strategies))
@@ -123,13 +125,13 @@ def simulate(
     if log and out.output and log.resolve() == out.output.resolve():
         raise InputError("--log and --output name the same file: change one")
 
-    def tell(played: "Round") -> None:
+    def print_round(played: "Round") -> None:
         print(*played.story(), "", sep="\n", file=sys.stdout if is_table else sys.stderr)
 
     is_table = out.chosen_format == "table"
     with workers.started() as (executor, threads), _progress(count, not verbose) as progress:
         run = bj.simulate(
-            game.game(),
+            game_options.game(),
             count,
             strategies,
             seed,
@@ -138,7 +140,7 @@ def simulate(
             ramp=bets,
             system=counted,
             log=log,
-            on_round=tell if verbose else None,
+            on_round=print_round if verbose else None,
             progress=progress,
             threads=threads,
             executor=executor,
@@ -152,6 +154,7 @@ def simulate(
 
 
 def read_rounds(text: str, least: int = 1) -> int:
+    """Read a number of rounds, such as "500", "1_000_000" or "1e8"."""
     try:
         number = float(text)
     except ValueError:
@@ -162,18 +165,18 @@ def read_rounds(text: str, least: int = 1) -> int:
 
 
 def _sample_dealer(
-    asked: Question, game: GameOptions, rounds: int, seed: int, workers: WorkerOptions
+    asked: Question, game_options: GameOptions, rounds: int, seed: int, workers: WorkerOptions
 ) -> Result:
     if asked.total is None and (asked.soft or asked.up is None):
         raise InputError("give the dealer's --up, or a --total with or without --soft")
     if asked.total is not None and (
-        extra := _given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
+        extra := _first_given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
     ):
         raise InputError(f"--total takes no {extra}; --remove takes cards out")
     cards, seen = parse_cards(asked.up or ()), parse_cards(asked.seen or ())
     with workers.started() as (executor, threads), _progress(rounds) as progress:
         return bj.sample_dealer(
-            game.game(),
+            game_options.game(),
             cards,
             total=asked.total,
             soft=asked.soft,
@@ -190,7 +193,7 @@ def _sample_dealer(
 
 def _sample_hand(
     asked: Question,
-    game: GameOptions,
+    game_options: GameOptions,
     strategies: list[Any],
     rounds: int,
     seed: int,
@@ -198,20 +201,20 @@ def _sample_hand(
 ) -> Result:
     if asked.hand is None or asked.up is None:
         raise InputError("a hand needs its cards and the dealer's: give --hand T6 --up T")
-    of_dealer = {k: v for k, v in vars(asked).items() if k not in ("hand", "up", "action")}
-    if extra := _given(**of_dealer):
+    dealer_options = {k: v for k, v in vars(asked).items() if k not in ("hand", "up", "action")}
+    if extra := _first_given(**dealer_options):
         raise InputError(f"{extra} is for sampling the dealer alone: drop it, or drop --hand")
     strategy, *others = strategies
     if others or strategy == "random":
         raise InputError("a single hand takes one strategy, and not random")
-    HandQuestion.ask(*game.resolve(game.rules), asked.hand, asked.up)
+    HandQuestion.ask(*game_options.resolve(game_options.rules), asked.hand, asked.up)
     chosen = [] if asked.action is None else [bj.Action(asked.action.lower())]
 
-    table, samples = game.game(), []
-    for action in chosen or table.hand(asked.hand, asked.up, strategy).evs:
+    game, samples = game_options.game(), []
+    for action in chosen or game.hand(asked.hand, asked.up, strategy).evs:
         with workers.started() as (executor, threads), _progress(rounds) as progress:
             sample = bj.sample_hand(
-                table,
+                game,
                 asked.hand,
                 asked.up,
                 action,
@@ -227,8 +230,8 @@ def _sample_hand(
     return Listing(f"{sample.hand} against {sample.up}, estimated", rows, sample.context)
 
 
-def _given(**options: object) -> str:
-    """The first of these options that was given, as it is typed."""
+def _first_given(**options: object) -> str:
+    """The flag of the first of these options that was given, or an empty string."""
     names = (name for name, value in options.items() if value is not None and value is not False)
     return next((f"--{name.replace('_', '-')}" for name in names), "")
 

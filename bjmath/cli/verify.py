@@ -1,4 +1,4 @@
-"""The command that holds the three methods to one another."""
+"""`bjmath verify`: checks the engine, the rational checker and the simulator against each other."""
 
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def verify(
     plot: Path | None = None,
     seed: Seed = None,
     threads: Threads = None,
-    game: GameOptions = USUAL_GAME,
+    game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> int:
     """Compare exact, rational and sampled figures. The exit status is 1 if they disagree.
@@ -46,17 +46,18 @@ def verify(
 
     check_plot(plot)
     count = read_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY)
-    seed, threads, played = checked_seed(seed), thread_count(threads), read_strategy(strategy)
+    seed, threads = checked_seed(seed), thread_count(threads)
+    chosen_strategy = read_strategy(strategy)
     positive_number(effort, "effort")
-    rules, shoe = game.resolve(game.rules)
+    rules, shoe = game_options.resolve(game_options.rules)
     for text in hand or ():
         HandQuestion.ask(rules, shoe, *split_matchup(text))
 
     with share_bar("Verifying") as progress:
         result = bj.verify(
-            game.game(),
+            game_options.game(),
             hand,
-            played,
+            chosen_strategy,
             rounds=count,
             seed=seed,
             effort=effort,

@@ -14,6 +14,8 @@ from bjmath.runtime.threads import thread_count
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class WorkerOptions:
+    """The options that choose between local threads and a Dask cluster."""
+
     threads: Whole | None = None
     """How many chunks of work run at once. By default, as suits the cores or the cluster."""
 
@@ -25,7 +27,7 @@ class WorkerOptions:
 
     @contextmanager
     def started(self) -> Iterator[tuple[Executor | None, int | None]]:
-        """The executor and the threads, as `ordered_map` takes them."""
+        """Connect to any cluster, and yield the executor and thread count for `ordered_map`."""
         if self.scheduler is None:
             yield None, self.threads
             return

@@ -1,1 +1,1 @@
-"""Results as people want them: in the terminal, and as files."""
+"""Presents results as terminal tables, plots, a web page and folders of files."""

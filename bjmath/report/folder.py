@@ -1,4 +1,4 @@
-"""A game's report: a folder of files."""
+"""Names a game's report folder and builds the files that go in it."""
 
 from pathlib import Path
 
@@ -8,14 +8,14 @@ from bjmath.model.chart import Chart
 from bjmath.model.result import CONTEXT_COLUMNS, Context
 from bjmath.model.rule_words import words_in_shorthand
 from bjmath.report import tables
-from bjmath.report.findings import Findings
+from bjmath.report.contents import ReportContents
 
 PAGE = "index.html"
 _HISTOGRAM_UP_CARD = "6"
 
 
 def short_name(game: Game) -> str:
-    """The rules that tell this game from others, after its shoe if one was given."""
+    """The game's shorthand without its most usual rules, led by its shoe if one was given."""
     columns = Context(game.rules, game.shoe, "", "").columns()
     parts = [words.token for words in words_in_shorthand(columns["rules"]) if words.in_name]
     if game.shoe != Game(game.rules).shoe:
@@ -24,25 +24,27 @@ def short_name(game: Game) -> str:
 
 
 def file_name(game: Game) -> str:
+    """The short name in a form that is safe for a file, such as "6d-h17-das"."""
     name = "".join(c if c.isalnum() else " " for c in short_name(game).replace(":", "to").lower())
     return "-".join(name.split())[:200]
 
 
 def default_folder(game: Game) -> Path:
+    """The folder that a report is written to unless another is given."""
     return Path("reports") / file_name(game)
 
 
 def report_files(
     game: Game, title: str | None = None, plots: bool = True
 ) -> dict[str, str | bytes]:
-    """Each file's name and content. Without `plots`, the data alone: no picture and no page."""
-    findings = Findings(game)
-    files: dict[str, str | bytes] = {**_data_files(findings)}
+    """The content of each file by its name. Without `plots` there is no picture and no page."""
+    report = ReportContents(game)
+    files: dict[str, str | bytes] = {**_data_files(report)}
     if plots:
         from bjmath.report.page import page
 
-        files[PAGE] = page(findings, title or f"Blackjack: {short_name(game)}")
-        files |= _pictures(findings, title)
+        files[PAGE] = page(report, title or f"Blackjack: {short_name(game)}")
+        files |= _pictures(report, title)
     return files
 
 
@@ -55,23 +57,21 @@ def chart_files(chart: Chart, stem: str) -> dict[str, str]:
     }
 
 
-def _data_files(findings: Findings) -> dict[str, str]:
-    dealer = [
-        row for odds in findings.dealer.values() for each in odds for row in each.to_records()
-    ]
+def _data_files(report: ReportContents) -> dict[str, str]:
+    dealer = [row for odds in report.dealer.values() for each in odds for row in each.to_records()]
     exception_columns = (*tables.EXCEPTION_COLUMNS, *CONTEXT_COLUMNS)
-    return chart_files(findings.chart, "chart") | {
+    return chart_files(report.chart, "chart") | {
         "dealer.csv": to_csv(dealer, ("dealer", "total", "probability", *CONTEXT_COLUMNS)),
-        "hands.csv": to_csv(findings.hands.to_records()),
-        "exceptions.csv": to_csv(findings.exceptions.to_records(), exception_columns),
-        "summary.csv": to_csv(findings.summary.to_records()),
+        "hands.csv": to_csv(report.hands.to_records()),
+        "exceptions.csv": to_csv(report.exceptions.to_records(), exception_columns),
+        "summary.csv": to_csv(report.summary.to_records()),
     }
 
 
-def _pictures(findings: Findings, title: str | None) -> dict[str, bytes]:
+def _pictures(report: ReportContents, title: str | None) -> dict[str, bytes]:
     from bjmath.report import plots
 
-    chart, dealer = findings.chart, findings.shown_dealer
+    chart, dealer = report.chart, report.shown_dealer
     card = plots.chart_picture(chart, title=title)
     files = {f"chart.{ending}": plots.render(card, ending) for ending in ("png", "pdf")}
     figures = {
@@ -79,7 +79,9 @@ def _pictures(findings: Findings, title: str | None) -> dict[str, bytes]:
         "chart-margin.png": plots.chart_picture(chart, kind="margin"),
     }
     if dealer:
-        one = next((odds for odds in dealer if odds.start == _HISTOGRAM_UP_CARD), dealer[0])
+        histogram_odds = next(
+            (odds for odds in dealer if odds.start == _HISTOGRAM_UP_CARD), dealer[0]
+        )
         figures["dealer-bust.png"] = plots.bust_by_up(dealer)
-        figures["dealer-totals.png"] = plots.dealer_totals(one)
+        figures["dealer-totals.png"] = plots.dealer_totals(histogram_odds)
     return files | {name: plots.render(figure, "png") for name, figure in figures.items()}

@@ -1,4 +1,4 @@
-"""Basic strategy for every combination of some rules."""
+"""Computes basic strategy and the house edge for every combination of some rules."""
 
 import itertools
 import math
@@ -20,14 +20,14 @@ from bjmath.model.shoe import Shoe
 from bjmath.report.folder import chart_files, file_name
 from bjmath.runtime.threads import ordered_map, thread_count
 
-_USUAL_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
+_DEFAULT_AXES = ("1D 2D 6D", "H17 S17", "DAS NDAS", "NS LS")
 MOST_GAMES = 500
-# Each game in hand holds its own tables, so every core of a large machine would cost gigabytes.
-_USUAL_THREADS = 4
+# Each game being solved holds its own tables, so a thread on every core could take gigabytes.
+_DEFAULT_THREADS = 4
 
 
 class GridGame(NamedTuple):
-    """One game of a grid."""
+    """One game of a grid: its file name, its chart and its EV under each strategy."""
 
     name: str
     chart: Chart
@@ -38,13 +38,14 @@ class GridGame(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ChartGrid(Result):
-    """The charts of many games. Its rows are the index of their edges."""
+    """The charts of many games. It has one row for each game, with that game's edges."""
 
     entries: tuple[GridGame, ...]
     context: None = None
 
     @property
     def charts(self) -> dict[str, Chart]:
+        """Each game's chart, by the game's file name."""
         return {entry.name: entry.chart for entry in self.entries}
 
     @property
@@ -88,9 +89,9 @@ def chart_grid(
     require_callback(progress, "progress")
     games = grid_games(rules, vary, shoe)
     if executor is None and threads is None:
-        threads = min(thread_count(None), _USUAL_THREADS)
+        threads = min(thread_count(None), _DEFAULT_THREADS)
     entries = []
-    with closing(ordered_map(solve, games, executor, threads)) as solved:
+    with closing(ordered_map(solve_game, games, executor, threads)) as solved:
         for entry in solved:
             entries.append(entry)
             if progress:
@@ -103,7 +104,7 @@ def grid_games(
 ) -> list[tuple[Rules, Shoe]]:
     """The grid's distinct games, with the last topic changing fastest."""
     base = resolve(rules, shoe)[0]
-    vary = _usual_axes(rules, base, shoe) if vary is None else vary
+    vary = _default_axes(rules, base, shoe) if vary is None else vary
     axes = [_choices(axis) for axis in ([vary] if isinstance(vary, str) else vary)]
     if (size := math.prod(map(len, axes))) > MOST_GAMES:
         raise InputError(f"that grid has {size:,} games: keep it to {MOST_GAMES}, or split it")
@@ -119,8 +120,8 @@ def grid_games(
     return list(dict.fromkeys(games))
 
 
-def _usual_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]:
-    """Those that the shorthand and the shoe leave open, and whose choices all suit the rules."""
+def _default_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]:
+    """The default axes that the rules and the shoe do not fix, and that clash with no rule."""
     settled = set(shorthand.read(rules if isinstance(rules, str) else ""))
     if shoe:
         settled.add("decks")
@@ -132,11 +133,11 @@ def _usual_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]
             return False
         return settled.isdisjoint(shorthand.read(choice))
 
-    return [axis for axis in _USUAL_AXES if all(map(is_open, axis.split()))]
+    return [axis for axis in _DEFAULT_AXES if all(map(is_open, axis.split()))]
 
 
-def solve(setup: tuple[Rules, Shoe]) -> GridGame:
-    """One game's work. It takes and gives plain values, so any executor can run it."""
+def solve_game(setup: tuple[Rules, Shoe]) -> GridGame:
+    """Compute one game of a grid. Its argument and result pickle, so any executor can run it."""
     game = Game(*setup)
     context = Context(game.rules, game.shoe, "", OFF_THE_TOP)
     return GridGame(file_name(game), game.chart(), game.ev("basic"), game.ev(), context)

@@ -1,4 +1,4 @@
-"""Tables that bring several of a game's figures together."""
+"""Builds the tables that combine several of a game's results, for commands and reports."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -18,11 +18,12 @@ EXCEPTION_COLUMNS = ("hand", "row", "up", "chart", "best", "gain", "frequency", 
 
 
 def up_cards(game: "Game | RationalGame") -> list[str]:
+    """The up-cards that the game's shoe can deal, in the order of a chart's columns."""
     return [up for up in UP_CARDS if game.shoe.holds(tally(parse_cards(up)))]
 
 
 def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
-    """One row for each up-card, with the busts added up."""
+    """The dealer's odds with one row for each up-card, and all busts in one column."""
     totals = sorted({end for each in odds for end in each if isinstance(end, int) and end <= 21})
     rows = [
         {"up": each.start}
@@ -34,14 +35,14 @@ def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
 
 
 def two_card_evs(game: "Game") -> Listing:
-    """Every two-card hand that can be played, against every up-card."""
+    """The EVs of every playable two-card hand against every up-card."""
     rows = []
     for index, first in enumerate(RANKS):
         for second in RANKS[index:]:
             for up in UP_CARDS:
                 try:
                     play = game.hand(first + second, up)
-                except InputError:  # This shoe cannot deal it, or it is over before it is played.
+                except InputError:  # The shoe cannot deal this hand, or the player never acts.
                     continue
                 rows.append(
                     {"hand": play.hand, "up": up}
@@ -53,12 +54,12 @@ def two_card_evs(game: "Game") -> Listing:
 
 
 def wide_chart(chart: Chart) -> Listing:
-    """The chart's codes, one row a hand."""
+    """The chart's codes, with a row for each hand and a column for each up-card."""
     return Listing(chart.title, tuple(chart._shown_rows()), chart.context)
 
 
 def cell_evs(chart: Chart) -> Listing:
-    """One row a cell, less the two columns that only spell out its code."""
+    """The chart with a row for each cell, without the two columns that repeat its code."""
     rows = (
         {name: value for name, value in row.items() if name not in ("action", "fallback")}
         for row in chart._rows()
@@ -67,7 +68,7 @@ def cell_evs(chart: Chart) -> Listing:
 
 
 def edge_rows(game: "Game | RationalGame", strategy: "Strategy", by_up: bool) -> list[Record]:
-    """The round's EV and house edge, and if asked the same for each up-card."""
+    """Rows with the round's EV and house edge, and with `by_up` those of each up-card too."""
     edge = game.edge(strategy)
     evs = [*(edge.by_up.items() if by_up else ()), ("all", edge.ev)]
     return [

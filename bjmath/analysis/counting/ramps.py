@@ -1,4 +1,7 @@
-"""What betting by the count is worth."""
+"""The EV at each count, and the win rate and risk of a bet ramp that follow from it.
+
+A ramp gives the bet at each count, and its spread is the largest bet over the smallest.
+"""
 
 import math
 from collections.abc import Iterator
@@ -16,10 +19,13 @@ MOST_SPREAD = 1_000
 
 
 def checked_spread(spread: object) -> int:
+    """The bet spread as an int, refused unless it is a whole number from 1 to `MOST_SPREAD`."""
     return whole_number(spread, "the spread", 1, MOST_SPREAD)
 
 
 class AtCount(NamedTuple):
+    """The share of rounds that start at one count, and their EV and variance per unit bet."""
+
     count: int  # type: ignore[assignment]  # hides tuple.count
     frequency: float
     ev: float
@@ -28,7 +34,10 @@ class AtCount(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class RampWorth(Result):
-    """A ramp's figures for one round, in the ramp's units. They rest on the model of depths."""
+    """A bet ramp's figures for one round, in the ramp's units.
+
+    They are approximate, since how often each count occurs comes from a model of the shoe.
+    """
 
     ramp: Ramp
     average_bet: float
@@ -39,12 +48,15 @@ class RampWorth(Result):
 
     @property
     def score(self) -> float:
-        """The win in 100 rounds from 10,000 bet at Kelly's stakes; negative for a losing game."""
+        """SCORE: the win in 100 rounds with a Kelly-bet bankroll of 10,000.
+
+        It is negative for a losing game.
+        """
         return 1e6 * self.win_rate * abs(self.win_rate) / self.standard_deviation**2
 
     @property
     def n0(self) -> float:
-        """The rounds after which the expected win is one standard deviation."""
+        """N0: the number of rounds after which the expected win is one standard deviation."""
         return 1e6 / self.score if self.win_rate > 0 else math.inf
 
     def risk_of_ruin(self, bankroll: float) -> float:
@@ -86,7 +98,7 @@ class EdgeByCount(Result):
         return iter(self.rows)
 
     def ramp(self, bets: RampLike, bankroll: float | None = None) -> RampWorth:
-        """The worth of betting {count: bet}. Each bet holds from its count up."""
+        """The figures of the ramp {count: bet}. Each bet applies from its count upward."""
         ramp = Ramp.of(bets)
         _, frequency, ev, variance = np.array(self.rows).T
         bet = np.array([ramp.bet(row.count) for row in self.rows])
@@ -101,15 +113,18 @@ class EdgeByCount(Result):
         """The ramp of whole bets from 1 to `spread` with the highest SCORE."""
         spread = checked_spread(spread)
         counts, frequency, ev, variance = np.array(self.rows).T
-        # The best bets follow EV over mean square, within the limits: only their scale is open.
+        # The best bets are proportional to EV over mean square, clipped to the spread. Only the
+        # scale is unknown, so try every scale at which some count's rounded bet changes.
         kelly = ev / (variance + ev**2)
         scales = np.outer(np.arange(spread) + 0.500001, 1 / kelly[kelly > 0]).ravel()
         bets = np.round(np.outer([0, *scales], kelly)).clip(1, spread)
-        ratios = bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * (variance + ev**2)))
-        best = bets[ratios.argmax()]
+        sharpe_ratios = (
+            bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * (variance + ev**2)))
+        )
+        best = bets[sharpe_ratios.argmax()]
         steps = np.flatnonzero(np.diff(best)) + 1
-        shown = [steps[0] - 1, *steps] if len(steps) else [frequency.argmax()]
-        return self.ramp({int(counts[at]): float(best[at]) for at in shown}, bankroll)
+        listed = [steps[0] - 1, *steps] if len(steps) else [frequency.argmax()]
+        return self.ramp({int(counts[row]): float(best[row]) for row in listed}, bankroll)
 
     @property
     def title(self) -> str:

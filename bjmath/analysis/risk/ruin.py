@@ -152,9 +152,8 @@ def _overshoot_factor(moves: np.ndarray, chances: np.ndarray, decay: float, star
         rewards = np.zeros(states)
         for move, chance in zip(moves[moves < 0], tilted[moves < 0], strict=True):
             rewards[:-move] += chance * np.exp(decay * np.arange(move, 0))
-        factor = float(
-            _expected_rewards(moves, tilted, rewards, ceiling=True)[min(start, states - 1)]
-        )
+        by_start = _expected_rewards(moves, tilted, rewards, ceiling=True)
+        factor = float(by_start[min(start, states - 1)])
         if abs(factor - previous) <= _CONVERGED * factor:
             return factor
         states, previous = 2 * states, factor

@@ -1,4 +1,4 @@
-"""The engine, the rational checker and the simulator, held to one another."""
+"""Checks the engine, the rational checker and the simulator against one another."""
 
 from bjmath.analysis.verification.comparing import verify
 from bjmath.analysis.verification.results import Comparison, Verification

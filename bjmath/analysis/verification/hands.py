@@ -1,4 +1,4 @@
-"""Which hands are compared."""
+"""Chooses the hands on which the three methods are compared."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -14,12 +14,13 @@ Matchup = str | tuple[CardsLike, str | int]
 """A hand and an up-card: "T6 v T", or ("T6", "T")."""
 
 # A stiff hand, a double, a soft hand, and both kinds of split; with and without a peek.
-_USUAL = (("T6", "T"), ("65", "6"), ("A7", "A"), ("88", "6"), ("AA", "T"))
+_DEFAULT_HANDS = (("T6", "T"), ("65", "6"), ("A7", "A"), ("88", "6"), ("AA", "T"))
 
 
 def exact_hands(game: Game, hands: Iterable[Matchup] | None, strategy: Strategy) -> list[HandEVs]:
+    """The engine's EVs for `hands`, or if that is None for up to five hands that suit the game."""
     if hands is None:
-        return list(islice(_possible_hands(game, strategy), len(_USUAL)))
+        return list(islice(_possible_hands(game, strategy), len(_DEFAULT_HANDS)))
     given = [hands] if isinstance(hands, str) else hands
     return [game.hand(*_cards_and_up(each), strategy) for each in given]
 
@@ -33,10 +34,10 @@ def _cards_and_up(hand: Matchup) -> tuple[CardsLike, str | int]:
 
 
 def _possible_hands(game: Game, strategy: Strategy) -> Iterator[HandEVs]:
-    """The usual hands that the rules and the shoe allow, and then others of its commonest ranks."""
+    """The default hands that this game can deal, and then hands of the shoe's commonest ranks."""
     common = sorted(RANKS, key=lambda rank: -game.shoe[rank])[:3]
     pairs = combinations_with_replacement(common, 2)
     others = ((first + second, up) for first, second in pairs for up in common)
-    for cards, up in dict.fromkeys(chain(_USUAL, others)):
+    for cards, up in dict.fromkeys(chain(_DEFAULT_HANDS, others)):
         with suppress(InputError):
             yield game.hand(cards, up, strategy)

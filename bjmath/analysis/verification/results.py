@@ -1,4 +1,4 @@
-"""What a verification finds."""
+"""The result of a verification: each figure by all three methods, and whether they agree."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,16 +16,16 @@ BUST_FIGURE, ALL_TOTALS = "bust", "all totals"
 
 
 class Comparison(NamedTuple):
-    """One figure by each method; or for "all totals", a chi-square test of the dealer's odds."""
+    """One figure by each method, or for "all totals" a chi-square test of the dealer's odds."""
 
     question: str
     figure: str
     rounds: int
     p: float
-    """Corrected for the number of comparisons, by Bonferroni's method."""
+    """The p-value, corrected for the number of comparisons by Bonferroni's method."""
     exact: float | None = None
     rational: Any = None
-    """A `sympy.Rational`, or None where that would be slow."""
+    """The checker's `sympy.Rational`, or None if the checker would have taken too long."""
     sampled: float | None = None
     low: float | None = None
     high: float | None = None
@@ -35,6 +35,7 @@ class Comparison(NamedTuple):
 
     @property
     def agrees(self) -> bool:
+        """Whether the rational figure equals the engine's, and the sample passes its test."""
         same = self.rational is None or abs(float(self.rational) - (self.exact or 0)) <= ROUNDING
         return same and self.p >= FALSE_ALARMS
 
@@ -48,26 +49,29 @@ class Verification(Result):
     """The exact EV. It and `run` are None if the shoe can run out in a round."""
     run: Run | None
     seconds: Mapping[str, float]
-    """Spent on "exact", "rational", "sampling" and "compiling"."""
+    """The time spent on "exact", "rational", "sampling" and "compiling"."""
     run_seconds: float
     left_out: tuple[str, ...]
     context: Context
 
     @property
     def disagreements(self) -> tuple[Comparison, ...]:
+        """The comparisons that failed."""
         return tuple(each for each in self.comparisons if not each.agrees)
 
     @property
     def agrees(self) -> bool:
+        """Whether every comparison passed."""
         return not self.disagreements
 
     @property
     def rounds_needed(self) -> int | None:
-        """For sampling to give the edge with a standard error of 0.001%."""
+        """The rounds that sampling needs to give the edge with a standard error of 0.001%."""
         return round((self.run.standard_deviation / TARGET_STDERR) ** 2) if self.run else None
 
     @property
     def seconds_needed(self) -> float | None:
+        """How long `rounds_needed` rounds would take, at the speed of this run."""
         if self.run is None or self.rounds_needed is None:
             return None
         return self.rounds_needed * self.run_seconds / self.run.rounds
@@ -80,7 +84,7 @@ class Verification(Result):
         return [_record(each) for each in self.comparisons]
 
     def _shown_rows(self) -> list[Record]:
-        """The dealer's single totals show only where they disagree."""
+        """The rows for a reader, which list a single dealer total only if it disagrees."""
         rows = []
         for each in self.comparisons:
             if each.agrees and (each.figure.isdigit() or each.figure == "blackjack"):

@@ -1,4 +1,4 @@
-"""Each method's time, with compiling kept apart."""
+"""Times each method of a verification, and counts numba's compiling separately."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +10,15 @@ EXACT, RATIONAL, SAMPLING, COMPILING = "exact", "rational", "sampling", "compili
 
 
 class Stopwatch:
+    """Keeps the total `seconds` of each method, and the seconds of the `last` timed block."""
+
     def __init__(self) -> None:
         self.seconds = dict.fromkeys((EXACT, RATIONAL, SAMPLING, COMPILING), 0.0)
         self.last = 0.0
 
     @contextmanager
     def timing(self, method: str) -> Iterator[None]:
+        """Add the block's time to `method`, except for any time that it spends compiling."""
         compiling: list[float] = []
         start = perf_counter()
         try:

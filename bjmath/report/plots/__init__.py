@@ -1,12 +1,12 @@
-"""Results as matplotlib figures. Nothing here uses pyplot, so no display is needed."""
+"""Draws results as matplotlib figures. Nothing here uses pyplot, so no display is needed."""
 
 from bjmath.report.plots.audits import marked_chart
 from bjmath.report.plots.charts import chart_picture
 from bjmath.report.plots.counts import crossing_evs, edge_and_frequency
 from bjmath.report.plots.dealer import bust_by_up, dealer_totals
 from bjmath.report.plots.dispatch import draw, plot
-from bjmath.report.plots.files import format_of, render, save
 from bjmath.report.plots.runs import convergence
+from bjmath.report.plots.saving import format_of, render, save
 from bjmath.report.plots.winnings import round_winnings, session_winnings
 
 __all__ = [

@@ -1,13 +1,13 @@
-"""A chart with its mistakes marked."""
+"""Draws an audited chart with its mistakes marked."""
 
 from dataclasses import replace
 
 from matplotlib.figure import Figure
 
 from bjmath.analysis.auditing import Audit
+from bjmath.report.formatting import signed
 from bjmath.report.plots.charts import chart_picture
 from bjmath.report.plots.dispatch import draw
-from bjmath.report.wording import signed
 
 
 @draw.register(Audit)

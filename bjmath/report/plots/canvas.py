@@ -1,4 +1,4 @@
-"""What every picture shares: its heading, its statement of the game, and its axes."""
+"""The parts that every plot shares: the heading, the lines that state the game, and the axes."""
 
 import textwrap
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D
 
 from bjmath.model.result import Context
 from bjmath.report.palette import HAIRLINE, INK, MUTED, PAPER
-from bjmath.report.plots.files import render
+from bjmath.report.plots.saving import render
 
 # Lengths are in inches. This width prints unscaled on both A4 and Letter.
 WIDTH, MARGIN = 7.8, 0.35
@@ -23,8 +23,8 @@ _TITLE_LINE, _SMALL_LINE = 0.29, 0.17
 _TITLE_LETTERS, _SMALL_LETTERS = 54, 112
 _CAPITAL_HEIGHT = 0.73
 
-Lettering = tuple[float, float, str, str]
-"""Its centre's x and y, its text and its colour."""
+Label = tuple[float, float, str, str]
+"""A short text to draw: the x and y of its centre, the text, and its colour."""
 
 
 class Picture(Figure):
@@ -35,22 +35,22 @@ class Picture(Figure):
 
 
 def new_picture(title: str, context: Context | str, height: float, note: str = "") -> Picture:
-    """A figure with its heading, and under that `height` inches to draw in."""
+    """A figure with a heading and the game's context, and `height` inches below to draw in."""
     printable = "".join(c if c.isprintable() else " " for c in str(title))
     heading = textwrap.wrap(printable, _TITLE_LETTERS, max_lines=3, placeholder=" …")
-    about = [*_statement(context), *textwrap.wrap(note, _SMALL_LETTERS)]
+    about = [*_context_lines(context), *textwrap.wrap(note, _SMALL_LETTERS)]
     under_title = height + 0.12 + len(about) * _SMALL_LINE
     top = under_title + 0.04 + len(heading) * _TITLE_LINE
     figure = Picture((WIDTH, top + MARGIN - 0.05), facecolor=PAPER)
     figure.set_layout_engine("none")
     for index, line in enumerate(heading):
-        write(figure, MARGIN, top - (index + 0.75) * _TITLE_LINE, line, 14.5, INK, "bold")
+        add_text(figure, MARGIN, top - (index + 0.75) * _TITLE_LINE, line, 14.5, INK, "bold")
     for index, line in enumerate(about):
-        write(figure, MARGIN, under_title - (index + 0.8) * _SMALL_LINE, line, 8.5, MUTED)
+        add_text(figure, MARGIN, under_title - (index + 0.8) * _SMALL_LINE, line, 8.5, MUTED)
     return figure
 
 
-def _statement(context: Context | str) -> list[str]:
+def _context_lines(context: Context | str) -> list[str]:
     lines = str(context).splitlines()
     pairs = ("   ·   ".join(lines[at : at + 2]) for at in range(0, len(lines), 2))
     # Capitals and digits, which rules and shoes are made of, are wider than small letters.
@@ -62,10 +62,10 @@ def _statement(context: Context | str) -> list[str]:
     ]
 
 
-def write(
+def add_text(
     figure: Figure, x: float, y: float, text: str, size: float, colour: str, weight: str = "normal"
 ) -> None:
-    """Plain text, never mathtext, at inches from the bottom left."""
+    """Write plain text, never parsed as mathtext, at (x, y) inches from the bottom left."""
     figure.text(
         x,
         y,
@@ -79,8 +79,8 @@ def write(
     )
 
 
-def graph(figure: Figure, height: float, x_label: str, y_label: str) -> Axes:
-    """Quiet axes that fill the lowest `height` inches."""
+def add_graph(figure: Figure, height: float, x_label: str, y_label: str) -> Axes:
+    """Add lightly styled axes that fill the lowest `height` inches of the figure."""
     left, bottom, tall = 1.05, 0.72, figure.get_figheight()
     wide = WIDTH - left - MARGIN
     axes = figure.add_axes(
@@ -96,15 +96,18 @@ def graph(figure: Figure, height: float, x_label: str, y_label: str) -> Axes:
     return axes
 
 
-def key(axes: Axes) -> None:
-    """The legend, in a row along the top."""
+def add_legend(axes: Axes) -> None:
+    """Add the legend as one row along the top."""
     axes.legend(loc="upper right", ncols=4, frameon=False, fontsize=8.5, borderaxespad=0)
 
 
-def letter(axes: Axes, labels: Sequence[Lettering], size: float, bold: bool = False) -> None:
-    """Many short labels as one artist, on axes in inches: far cheaper than a Text for each."""
+def add_labels(axes: Axes, labels: Sequence[Label], size: float, bold: bool = False) -> None:
+    """Draw many short labels on axes whose unit is the inch.
+
+    They are drawn as one collection of outlines, which is much faster than a Text for each.
+    """
     outlines = [
-        _outline(text, size, bold).transformed(Affine2D().translate(x, y))
+        _text_outline(text, size, bold).transformed(Affine2D().translate(x, y))
         for x, y, text, _ in labels
     ]
     colours = [colour for *_, colour in labels]
@@ -112,7 +115,7 @@ def letter(axes: Axes, labels: Sequence[Lettering], size: float, bold: bool = Fa
 
 
 @lru_cache(maxsize=2048)
-def _outline(text: str, size: float, bold: bool) -> Path:
+def _text_outline(text: str, size: float, bold: bool) -> Path:
     font = FontProperties(family="DejaVu Sans", weight="bold" if bold else "normal")
     path = TextPath((0, 0), text, size=size, prop=font)
     across = np.asarray(path.vertices)[path.codes != Path.CLOSEPOLY, 0]

@@ -1,4 +1,4 @@
-"""Pictures of the dealer's odds."""
+"""Plots of the dealer's final totals and chances of busting."""
 
 from collections.abc import Sequence
 
@@ -9,13 +9,13 @@ from matplotlib.ticker import FuncFormatter
 from bjmath.model.answers import BLACKJACK, DealerOdds
 from bjmath.model.errors import InputError
 from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
-from bjmath.report.plots.canvas import graph, key, new_picture
+from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.simulation.results import SampledDealer
 
 _HEIGHT = 3.9
 _BAR_WIDTH = 0.72
-_ERRORS = 2
+_STANDARD_ERRORS = 2
 
 
 @draw.register(DealerOdds)
@@ -26,28 +26,31 @@ def dealer_totals(
     if sampled is not None:
         _require_same_question(odds, sampled)
     sample = odds if sampled is None and isinstance(odds, SampledDealer) else sampled
-    totals = sorted({end for end in (*odds, *(sample or ())) if isinstance(end, int)})
-    ends: list[int | str] = [total for total in totals if total <= 21]
-    ends += [BLACKJACK] if odds[BLACKJACK] else []
-    standing = len(ends)
-    ends += [total for total in totals if total > 21]
-    chances = [float(odds.get(end, 0)) for end in ends]
+    totals = sorted({outcome for outcome in (*odds, *(sample or ())) if isinstance(outcome, int)})
+    outcomes: list[int | str] = [total for total in totals if total <= 21]
+    outcomes += [BLACKJACK] if odds[BLACKJACK] else []
+    standing = len(outcomes)
+    outcomes += [total for total in totals if total > 21]
+    chances = [float(odds.get(outcome, 0)) for outcome in outcomes]
 
     note = f"Sample: {sampled.rounds:,} deals; {sampled.context.given}" if sampled else ""
     figure = new_picture(title or odds.title, odds.context, _HEIGHT, note)
-    axes = graph(figure, _HEIGHT, "Final total", "Probability")
+    axes = add_graph(figure, _HEIGHT, "Final total", "Probability")
     bust = float(odds.bust)
-    for places, colour, label in (
+    for positions, colour, label in (
         (range(standing), BLUE, f"Stands: {1 - bust:.2%}"),
-        (range(standing, len(ends)), ORANGE, f"Busts (over 21): {bust:.2%}"),
+        (range(standing, len(outcomes)), ORANGE, f"Busts (over 21): {bust:.2%}"),
     ):
-        if places:
-            axes.bar(places, [chances[at] for at in places], _BAR_WIDTH, color=colour, label=label)
+        if positions:
+            axes.bar(
+                positions, [chances[at] for at in positions], _BAR_WIDTH, color=colour, label=label
+            )
     tops = chances
     if sample:
-        tops = _error_bars(axes, chances, [(sample.get(e, 0), sample.stderr(e)) for e in ends])
-    _label_bars(axes, ["BJ" if end == BLACKJACK else str(end) for end in ends], chances, tops)
-    key(axes)
+        tops = _error_bars(axes, chances, [(sample.get(e, 0), sample.stderr(e)) for e in outcomes])
+    names = ["BJ" if outcome == BLACKJACK else str(outcome) for outcome in outcomes]
+    _label_bars(axes, names, chances, tops)
+    add_legend(axes)
     return figure
 
 
@@ -57,7 +60,7 @@ def bust_by_up(
     sampled: Sequence[SampledDealer] = (),
     title: str | None = None,
 ) -> Figure:
-    """The chance of a bust from each of several starts, with a sample of each if given."""
+    """The dealer's chance of busting from each up-card, with a sample of each if given."""
     if not odds or any(each.context != odds[0].context for each in odds):
         raise InputError("the bust plot needs dealer odds of one game, under one condition")
     if sampled and len(sampled) != len(odds):
@@ -71,13 +74,13 @@ def bust_by_up(
     figure = new_picture(
         title or "Dealer's chance of busting, by up-card", odds[0].context, _HEIGHT, note
     )
-    axes = graph(figure, _HEIGHT, "Dealer's up-card", "Probability of a bust")
+    axes = add_graph(figure, _HEIGHT, "Dealer's up-card", "Probability of a bust")
     chances = [float(each.bust) for each in odds]
     axes.bar(range(len(odds)), chances, _BAR_WIDTH, color=ORANGE)
     tops = chances
     if sampled:
         tops = _error_bars(axes, chances, [(each.bust, each.stderr("bust")) for each in sampled])
-        key(axes)
+        add_legend(axes)
     _label_bars(axes, [each.start for each in odds], chances, tops)
     return figure
 
@@ -97,32 +100,37 @@ def _require_same_question(odds: DealerOdds, sampled: SampledDealer) -> None:
 def _error_bars(
     axes: Axes, chances: list[float], estimates: list[tuple[float, float]]
 ) -> list[float]:
-    """Draws the estimates over the bars, and gives the height that each bar's label must clear."""
+    """Draw each (estimate, standard error), and return the height that each label must clear."""
     shares = [share for share, _ in estimates]
-    reaches = [_ERRORS * stderr for _, stderr in estimates]
+    half_widths = [_STANDARD_ERRORS * stderr for _, stderr in estimates]
     axes.errorbar(
         range(len(shares)),
         shares,
-        reaches,
+        half_widths,
         fmt="o",
         color=INK,
         markerfacecolor=PAPER,
         markersize=4,
         elinewidth=1,
         capsize=4,
-        label=f"Sampled, ± {_ERRORS} standard errors",
+        label=f"Sampled, ± {_STANDARD_ERRORS} standard errors",
     )
-    return [max(p, share + reach) for p, share, reach in zip(chances, shares, reaches, strict=True)]
+    return [
+        max(p, share + half_width)
+        for p, share, half_width in zip(chances, shares, half_widths, strict=True)
+    ]
 
 
 def _label_bars(axes: Axes, names: list[str], chances: list[float], tops: list[float]) -> None:
     highest = max(tops) or 1
     size = 8.5 if len(names) <= 12 else 6.5
-    for place, (chance, top) in enumerate(zip(chances, tops, strict=True)):
-        axes.text(place, top + 0.025 * highest, f"{chance:.1%}", ha="center", size=size, color=INK)
+    for position, (chance, top) in enumerate(zip(chances, tops, strict=True)):
+        axes.text(
+            position, top + 0.025 * highest, f"{chance:.1%}", ha="center", size=size, color=INK
+        )
     axes.set_xticks(range(len(names)), names)
-    spare = 0.6 + max(0, 5 - len(names)) / 2
-    axes.set(xlim=(-spare, len(names) - 1 + spare), ylim=(0, 1.22 * highest))
+    padding = 0.6 + max(0, 5 - len(names)) / 2
+    axes.set(xlim=(-padding, len(names) - 1 + padding), ylim=(0, 1.22 * highest))
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.1 * highest, 1)])
     axes.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
     axes.grid(False, axis="y")

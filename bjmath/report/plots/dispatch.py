@@ -1,4 +1,4 @@
-"""Which picture belongs to which result."""
+"""Chooses the plot for a result by the result's type."""
 
 from functools import singledispatch
 from inspect import signature
@@ -8,27 +8,27 @@ from matplotlib.figure import Figure
 
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.result import Result
-from bjmath.report.plots.files import PathLike, format_of, save
+from bjmath.report.plots.saving import PathLike, format_of, save
 
 
 @singledispatch
 def draw(result: Result, **options: Any) -> Figure:
-    """A result's picture. `@draw.register` gives another type of result one."""
+    """Draw a result. Each type of result that has a plot registers it with `@draw.register`."""
     raise InputError(f"{quoted(result.title)} has no plot: draw one from its to_records()")
 
 
 def plot(result: Result, path: PathLike | None = None, **options: Any) -> Figure:
-    """A result's picture, also saved if there is a `path`."""
+    """Draw a result, and save the figure too if there is a `path`."""
     if path is not None:
         format_of(path)
-    _refuse_unknown(result, options)
+    _refuse_unknown_options(result, options)
     figure = draw(result, **options)
     if path is not None:
         save(figure, path)
     return figure
 
 
-def _refuse_unknown(result: Result, options: dict[str, Any]) -> None:
+def _refuse_unknown_options(result: Result, options: dict[str, Any]) -> None:
     _, *known = signature(draw.dispatch(type(result))).parameters.values()
     names = [each.name for each in known]
     unknown = [name for name in options if name not in names]

@@ -1,4 +1,4 @@
-"""The distribution of a net win, over one round or many."""
+"""Plots the distribution of the net win, over one round or a session."""
 
 import math
 
@@ -9,10 +9,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.figures import FLAT_BETS
 from bjmath.analysis.risk.sessions import Session
+from bjmath.report.formatting import signed
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
-from bjmath.report.plots.canvas import graph, key, new_picture
+from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
-from bjmath.report.wording import signed
 
 _HEIGHT = 3.9
 _MOST_BARS = 130
@@ -31,19 +31,19 @@ def round_winnings(odds: Outcomes, *, title: str | None = None) -> Figure:
     if not odds.exact:
         note += f" No standard error is over {max(odds.stderr.values()):.5%}."
     figure = new_picture(title or odds.title, odds.context, _HEIGHT, note)
-    axes = graph(figure, _HEIGHT, "Net win, in initial bets", "Probability")
+    axes = add_graph(figure, _HEIGHT, "Net win, in initial bets", "Probability")
     for (sign, colour), name in zip(_SIDES, ("Loss", "Push", "Win"), strict=True):
-        if places := [at for at, net in enumerate(nets) if np.sign(net) == sign]:
+        if positions := [at for at, net in enumerate(nets) if np.sign(net) == sign]:
             share = sum(chance for net, chance in odds.items() if np.sign(net) == sign)
-            heights = [odds[nets[at]] for at in places]
-            bars = axes.bar(places, heights, 0.72, color=colour, label=f"{name}: {share:.2%}")
+            heights = [odds[nets[at]] for at in positions]
+            bars = axes.bar(positions, heights, 0.72, color=colour, label=f"{name}: {share:.2%}")
             labels = [f"{h:.{1 if h >= 0.01 else 2 if h >= 1e-3 else 3}%}" for h in heights]
             axes.bar_label(bars, labels, padding=3, size=8.5 if len(nets) <= 11 else 6.5, color=INK)
-    axes.set_xticks(range(len(nets)), [_amount(net) for net in nets])
+    axes.set_xticks(range(len(nets)), [_net_win_label(net) for net in nets])
     axes.set_ylim(0, 1.22 * max(odds.values()))
     axes.yaxis.set_major_formatter(_PERCENT)
     axes.grid(False, axis="y")
-    key(axes)
+    add_legend(axes)
     return figure
 
 
@@ -52,12 +52,12 @@ def session_winnings(session: Session, *, title: str | None = None) -> Figure:
     """The histogram of the net win, coloured by whether the player is ahead."""
     totals, chances = np.array(list(session.probabilities.items())).T
     lowest, highest = session.quantile(_TAIL), session.quantile(1 - _TAIL)
-    # Whole bets to a bar, or the rarer half bets would make a comb of it.
+    # Each bar spans whole bets. Half bets are rarer, so narrower bars would alternate in height.
     width = max(math.ceil((highest - lowest) / _MOST_BARS), 1)
     bars = np.floor(totals / width + 0.5).astype(int)
-    places = np.arange(math.floor(lowest / width + 0.5), math.floor(highest / width + 0.5) + 1)
+    positions = np.arange(math.floor(lowest / width + 0.5), math.floor(highest / width + 0.5) + 1)
 
-    low, high = (_amount(session.quantile(share)) for share in (0.05, 0.95))
+    low, high = (_net_win_label(session.quantile(share)) for share in (0.05, 0.95))
     note = (
         f"{FLAT_BETS} Mean {signed(session.mean, 2)}, standard deviation "
         f"{session.standard_deviation:,.2f}; 5% and 95% quantiles {low} and {high}."
@@ -67,23 +67,23 @@ def session_winnings(session: Session, *, title: str | None = None) -> Figure:
         note += f" Estimated in part: the three chances have standard errors of up to {error:.0e}."
     figure = new_picture(title or session.title, session.context, _HEIGHT, note)
     per_bar = "Probability" + f" (bars of {width:,} bets)" * (width > 1)
-    axes = graph(figure, _HEIGHT, "Net win, in bets", per_bar)
-    tops = np.zeros(len(places))
+    axes = add_graph(figure, _HEIGHT, "Net win, in bets", per_bar)
+    tops = np.zeros(len(positions))
     for (sign, colour), side in zip(_SIDES, ("behind", "level", "ahead"), strict=True):
-        chosen = (np.sign(totals) == sign) & (bars >= places[0]) & (bars <= places[-1])
-        heights = np.bincount(bars[chosen] - places[0], chances[chosen], len(places))
+        chosen = (np.sign(totals) == sign) & (bars >= positions[0]) & (bars <= positions[-1])
+        heights = np.bincount(bars[chosen] - positions[0], chances[chosen], len(positions))
         label = f"{side.title()}: {session.values[side]:.2%}"
-        axes.bar(places * width, heights, 0.86 * width, tops, color=colour, label=label)
+        axes.bar(positions * width, heights, 0.86 * width, tops, color=colour, label=label)
         tops = tops + heights
     axes.vlines(session.mean, 0, 1.06 * tops.max(), colors=INK, linestyles="--", label="Mean", lw=1)
     axes.set_ylim(0, 1.2 * tops.max())
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= 1.08 * tops.max()])
     axes.xaxis.set_major_locator(MaxNLocator(9, integer=True, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda net, _: _amount(net)))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda net, _: _net_win_label(net)))
     axes.yaxis.set_major_formatter(_PERCENT)
-    key(axes)
+    add_legend(axes)
     return figure
 
 
-def _amount(net: float) -> str:
+def _net_win_label(net: float) -> str:
     return f"{round(net, 2):+,.12g}".replace("-", "\N{MINUS SIGN}") if net else "0"

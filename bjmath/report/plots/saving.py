@@ -1,4 +1,4 @@
-"""Figures as PNG, SVG or PDF. The same figure always gives the same bytes."""
+"""Saves figures as PNG, SVG or PDF. The same figure always gives the same bytes."""
 
 import io
 import os
@@ -15,13 +15,13 @@ from bjmath.model.errors import InputError, quoted
 PathLike = str | os.PathLike[str]
 
 _DOTS_PER_INCH = 150
-_UNDATED: dict[str, dict[str, None]] = {
+_FIXED_METADATA: dict[str, dict[str, None]] = {
     "png": {"Software": None},
     "svg": {"Date": None, "Creator": None},
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
 # matplotlib's settings are global, so only one thread at a time may change them.
-_SETTINGS = threading.Lock()
+_SETTINGS_LOCK = threading.Lock()
 
 
 def format_of(path: PathLike) -> str:
@@ -29,18 +29,19 @@ def format_of(path: PathLike) -> str:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"a plot is saved to a file's path, not {quoted(path)}")
     ending = Path(path).suffix.lower().removeprefix(".")
-    if ending not in _UNDATED:
+    if ending not in _FIXED_METADATA:
         name = quoted(Path(path).name)
         raise InputError(f"cannot save a plot as {name}: end it in .png, .svg or .pdf")
     return ending
 
 
 def render(figure: Figure, format: str) -> bytes:
+    """The bytes of the figure as a "png", "svg" or "pdf" file."""
     file = io.BytesIO()
-    with _SETTINGS, rc_context({"svg.hashsalt": "bjmath"}), warnings.catch_warnings():
-        # A letter of a title that the font lacks shows as a box, which says as much.
+    with _SETTINGS_LOCK, rc_context({"svg.hashsalt": "bjmath"}), warnings.catch_warnings():
+        # A character that the font lacks is drawn as a box, so the warning adds nothing.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, metadata=_UNDATED[format])
+        figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, metadata=_FIXED_METADATA[format])
     return file.getvalue()
 
 

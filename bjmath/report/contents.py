@@ -1,4 +1,4 @@
-"""Every figure in a game's report, each worked out once for the files, the plots and the page."""
+"""Computes the figures of a game's report once, for its data files, plots and page to share."""
 
 from contextlib import suppress
 from functools import cached_property
@@ -15,7 +15,9 @@ _STANDING_TOTALS = range(12, 22)
 _SHOWN_TOTAL = 17
 
 
-class Findings:
+class ReportContents:
+    """A game's chart, edges, two-card hands, exceptions, dealer odds and rule effects."""
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.chart = game.chart()
@@ -23,12 +25,15 @@ class Findings:
         self.hands = tables.two_card_evs(game)
         self.exceptions = game.exceptions()
         totals = _STANDING_TOTALS if game.rules.dealer_chases_player else [None]
-        # By the player's total, which is None where the dealer takes no notice of it.
+        # The key is the player's total, or None if the dealer's play does not depend on it.
         self.dealer = {total: odds for total in totals if (odds := _dealer_odds(game, total))}
 
     @property
     def shown_dealer(self) -> list[DealerOdds]:
-        """Each up-card's odds; for a dealer who chases the player, those against one total."""
+        """The dealer's odds from each up-card.
+
+        If the dealer's play depends on the player's total, these are the odds against one total.
+        """
         return self.dealer.get(_SHOWN_TOTAL) or next(iter(self.dealer.values()), [])
 
     @property
@@ -39,13 +44,14 @@ class Findings:
 
     @cached_property
     def rule_changes(self) -> Listing:
+        """The effect of each change of rule. It is slow, and only the page needs it."""
         return rule_effects(self.game)
 
 
 def _dealer_odds(game: Game, player_total: int | None) -> list[DealerOdds]:
     odds = []
     for up in tables.up_cards(game):
-        # A small shoe can be enough for every round, yet not for a dealer who draws regardless.
+        # A small shoe may last through every real round, yet run out if the dealer always draws.
         with suppress(OutOfCardsError):
             odds.append(game.dealer(up, player_total=player_total))
     return odds
