@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import lock_descriptor
 
 import bjmath as bj
 from bjmath.analysis.batch.chunks import read_chunks
@@ -143,6 +144,19 @@ def test_other_columns_pass_through(batch):
         ("note", 'a,\n"b"'),
         ("input_note", "\xe9"),
     ]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("rows_before", [0, 2000])
+def test_text_passes_through_in_every_encoding(encoding, rows_before):
+    """Libraries that guess an encoding misread several of these notes."""
+    for note in ("é", "€5", "™", "Café … £5", "½", "¤¦§", "É…é"):
+        text = f"€,{HEADER}\n" if not rows_before else f"note,{HEADER}\n"
+        text += f"plain,{ROW}\n" * rows_before + f"{note},{ROW}"
+        *_, last = read_rows(io.BytesIO(text.encode(encoding)), "file")
+        assert last.cells == [note, *ROW.split(",")]
 
 
 def test_bad_rows_do_not_stop_the_rest(batch):
@@ -321,12 +335,11 @@ def test_resuming_from_a_pipe(cli, interrupt, monkeypatch):
     assert Path("out").read_text() == run(SHOES).stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="the lock is a Unix one")
 def test_two_runs_cannot_share_a_file(batch, interrupt):
-    import fcntl
-
     interrupt()
     batch(SHOES, *TO_FILE)
     with Path("out.partial").open() as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
+        lock_descriptor(held.fileno())
         assert "another run" in batch(SHOES, *TO_FILE, "--resume").stderr
+    assert "after 6" in batch(SHOES, *TO_FILE, "--resume").stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out"]

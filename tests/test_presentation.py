@@ -3,6 +3,7 @@
 import pytest
 
 import bjmath as bj
+from bjmath.model.result import Listing
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,27 @@ def test_print_and_jupyter_lay_a_result_out_as_the_terminal_does(cli):
     grid = bj.chart_grid("INF", ["H17 S17"])
     assert cli("grid", "--rules", "INF", "--vary", "H17 S17").stdout == f"{grid}\n"
     assert grid._repr_html_().count("infinite deck") == 1
+
+
+def test_words_go_left_and_figures_right_and_text_stays_text():
+    rows = ({"name": "<b>", "ev": -0.5, "note": "a\nb"}, {"name": "007", "ev": 1200, "note": None})
+    listing = Listing("A & B", rows, notes=("<i>",))
+    assert str(listing).splitlines() == [
+        "A & B",
+        "",
+        "name         ev  note",
+        "<b>   -0.500000  a b",
+        "007       1,200",
+        "<i>",
+    ]
+    html = listing._repr_html_()
+    for part in ("<caption>A &amp; B<", "<th>ev<", "<td>&lt;b&gt;<", "<td>007<", ">&lt;i&gt;<"):
+        assert part in html
+
+
+def test_a_result_without_rows_shows_its_title():
+    assert str(Listing("Nothing", ())) == "Nothing\n"
+    assert Listing("Nothing", ())._repr_html_().startswith("<table><caption>Nothing</caption></t")
 
 
 def test_results_about_one_game_state_it_once(cli):

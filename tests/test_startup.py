@@ -1,6 +1,7 @@
 """What loads when, and whether cached machine code can be trusted."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import bjmath
+from bjmath.model.frozen import FrozenMap
 
 CALLER = """
 from bjmath.runtime.jit import kernel
@@ -58,6 +60,37 @@ def test_public_names_load(name):
     assert getattr(bjmath, name).__name__ == name
 
 
+UNPICKLE = """
+import pickle, sys
+chart = pickle.load(sys.stdin.buffer)
+chart.save("chart.csv")
+assert type(chart).read("chart.csv") == chart
+print(chart, chart._repr_html_(), sep="\\n")
+"""
+
+
+def test_a_result_unpickled_in_a_new_process_prints_and_saves(tmp_path):
+    chart = bjmath.Chart.from_function(lambda total, *_: "S" if total > 16 else "H")
+    ran = subprocess.run(
+        [sys.executable, "-c", UNPICKLE],
+        input=pickle.dumps(chart),
+        cwd=tmp_path,
+        capture_output=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert ran.stdout.decode().splitlines() == f"{chart}\n{chart._repr_html_()}".splitlines()
+
+
+def test_a_frozen_map_prints_hashes_and_pickles_but_does_not_change():
+    frozen = FrozenMap({"hit": 0.5, "stand": FrozenMap({1: 2})})
+    copy = pickle.loads(pickle.dumps(frozen))
+    assert repr(copy) == "{'hit': 0.5, 'stand': {1: 2}}"
+    assert copy == frozen == {"stand": {1: 2}, "hit": 0.5}
+    assert hash(copy) == hash(frozen)
+    with pytest.raises(TypeError):
+        frozen["hit"] = 0
+
+
 class TinyPackage:
     """A copy of jit.py and the model, with one kernel whose callee is in another file."""
 
@@ -74,11 +107,11 @@ class TinyPackage:
     def read_index(self, index):
         (self.folder / "callee.py").write_text(CALLEE.format(index))
 
-    def run(self, **settings):
+    def run(self, code=MAIN, **settings):
         """What the kernel gives in a new process, and what that says on standard error."""
         usual = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
         ran = subprocess.run(
-            [sys.executable, "-B", "-c", MAIN],
+            [sys.executable, "-B", "-c", code],
             cwd=self.root,
             env=usual | {"PYTHONPATH": str(self.root)} | settings,
             capture_output=True,
@@ -107,6 +140,29 @@ def test_a_damaged_cache_is_replaced(tmp_path):
     index.write_bytes(index.read_bytes()[:40])
     assert package.run() == ("10", COMPILING)
     assert package.run() == ("10", "")
+
+
+INTERRUPT_IN_LLVM = """
+import signal
+import llvmlite.binding.executionengine as engine, numpy
+from bjmath.tiny.caller import answer
+
+def interrupt_once(*arguments, found=engine.ExecutionEngine._find_module_ptr):
+    engine.ExecutionEngine._find_module_ptr = found
+    signal.raise_signal(signal.SIGINT)
+    return found(*arguments)
+
+engine.ExecutionEngine._find_module_ptr = interrupt_once  # LLVM calls this back.
+try:
+    answer(numpy.arange(10, 20))
+except KeyboardInterrupt:
+    print("interrupted", end=" ")
+print(answer(numpy.arange(10, 20)))
+"""
+
+
+def test_ctrl_c_inside_llvm_is_not_lost(tmp_path):
+    assert TinyPackage(tmp_path).run(INTERRUPT_IN_LLVM) == ("interrupted 10", COMPILING)
 
 
 def test_nowhere_to_cache(tmp_path):

@@ -1,4 +1,4 @@
-"""Results as CSV and JSON text."""
+"""Writing results as CSV and JSON, and saving charts in those formats."""
 
 import csv
 import io
@@ -8,7 +8,11 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bjmath.model.result import CONTEXT_COLUMNS, Record, Result
+from bjmath.files.writing import file_path, write_files
+from bjmath.model.chart import Chart
+from bjmath.model.errors import InputError, quoted
+from bjmath.model.hooks import FilePath
+from bjmath.model.result import CONTEXT_COLUMNS, Listing, Record, Result
 
 FORMAT_VERSION = 1
 
@@ -17,7 +21,7 @@ _FORMULA_DATE_OR_TIME = re.compile(r"\s*[=+\-@].*|[\t\r].*|\d{1,4}([-/:]\d{1,4})
 
 
 def csv_cell(value: Any) -> Any:
-    """Text that a spreadsheet would run, or take for a date or a time, gets an apostrophe."""
+    """A value for CSV. Text that a spreadsheet would run or read as a date gets an apostrophe."""
     if isinstance(value, bool):
         return str(value).lower()
     risky = isinstance(value, str) and _FORMULA_DATE_OR_TIME.fullmatch(value)
@@ -25,6 +29,7 @@ def csv_cell(value: Any) -> Any:
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
+    """Rows as CSV text, each ending in a line feed."""
     text = io.StringIO()
     # With CRLF as its line end, the writer quotes a cell that holds either character.
     csv.writer(text).writerows(map(csv_cell, row) for row in rows)
@@ -40,7 +45,7 @@ def to_csv(records: Sequence[Record], columns: Sequence[str] = ()) -> str:
 
 
 def to_json(results: Iterable[Result]) -> str:
-    """Each result's title, context and rows."""
+    """A JSON document with each result's title, context and rows."""
     described = [
         {"title": result.title}
         | (result.context.columns() if result.context else {})
@@ -48,6 +53,21 @@ def to_json(results: Iterable[Result]) -> str:
         for result in results
     ]
     return json.dumps({"format_version": FORMAT_VERSION, "results": described}, indent=1) + "\n"
+
+
+def save_chart(chart: Chart, path: FilePath) -> None:
+    """Write a .csv file with one row a hand, or a .json file with one record a cell."""
+    wide = Listing(chart.title, tuple(chart._shown_rows()), chart.context)
+    save_strategy(path, as_csv=wide, as_json=chart)
+
+
+def save_strategy(path: FilePath, as_csv: Result, as_json: Result) -> None:
+    """Write `as_csv` or `as_json`, whichever the path's ending asks for."""
+    file = file_path(path)
+    if file.suffix.lower() not in (".csv", ".json"):
+        raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
+    is_csv = file.suffix.lower() == ".csv"
+    write_files({file: to_csv(as_csv.to_records()) if is_csv else to_json([as_json])})
 
 
 def _finite(value: Any) -> Any:

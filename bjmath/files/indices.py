@@ -1,4 +1,8 @@
-"""Charts with indices as files: a record for each index, then one for each cell of the chart."""
+"""Saving and reading a chart with indices.
+
+The file has a record for each index, then one for each cell of the chart. Every record also states
+the counting method.
+"""
 
 import io
 import json
@@ -11,21 +15,25 @@ from typing import Any
 
 from bjmath.files.charts import LARGEST_FILE, file_contents
 from bjmath.files.charts.records import looks_like_json
-from bjmath.files.export import FORMAT_VERSION
-from bjmath.files.sheets import read_lines, split_rows
+from bjmath.files.decoding import read_lines
+from bjmath.files.export import FORMAT_VERSION, save_strategy
+from bjmath.files.sheets import split_rows
+from bjmath.files.writing import file_path
 from bjmath.model.actions import ACTIONS
 from bjmath.model.chart import Chart, Place, place_of
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.hooks import FilePath
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.result import Listing
 
-_MARK = "at_or_above"
-_FARTHEST_INDEX = 9_999
+_INDEX_COLUMN = "at_or_above"  # Only a file of indices has this column.
+_MAX_INDEX = 9_999
 _system = lru_cache(maxsize=8)(System.of)  # Every record repeats it.
 
 
-def saved_form(plays: IndexChart) -> Listing:
+def save_indices(plays: IndexChart, path: FilePath) -> None:
+    """Write the indices, the chart and the counting method to a .csv or .json file."""
     method = plays.method
     shared = {
         "system": str(method.system),
@@ -38,20 +46,24 @@ def saved_form(plays: IndexChart) -> Listing:
     ]
     blank = dict.fromkeys([*Index._fields, "code"])
     rows = (blank | row | shared for row in [*plays._rows(), *cells])
-    return Listing(plays.title, tuple(rows), plays.context)
+    listing = Listing(plays.title, tuple(rows), plays.context)
+    save_strategy(path, as_csv=listing, as_json=listing)
 
 
 def has_indices(file: Path) -> bool:
-    return _MARK in _column("".join(_lines(file)))
+    """Whether the file holds a chart with indices rather than a plain chart."""
+    return _INDEX_COLUMN in _column_name("".join(_lines(file)))
 
 
-def read_indices(file: Path) -> IndexChart:
+def read_indices(path: FilePath) -> IndexChart:
+    """The strategy in a file that `save_indices` wrote, which may have been edited since."""
+    file = file_path(path)
     codes: dict[Place, str] = {}
     found: list[Index] = []
     methods, steps = set(), set()
     for where, record in _records(file):
         try:
-            fields = {_column(name): _plain(text) for name, text in record.items()}
+            fields = {_column_name(name): _normalised(text) for name, text in record.items()}
             methods.add(_method(fields))
             if fields["decision"].lower() == "chart":
                 place, code = place_of((fields["hand"], fields["up"])), fields["code"].capitalize()
@@ -75,13 +87,13 @@ def read_indices(file: Path) -> IndexChart:
     if len(methods) > 1:
         raise InputError(f"{file} needs one system, rounding and deck_step, not {len(methods)}")
     try:
-        _require_joined(found)
+        _require_consistent(found)
         return IndexChart(Chart(codes), tuple(found), methods.pop(), name=file.name)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
 
-def _require_joined(indices: list[Index]) -> None:
+def _require_consistent(indices: list[Index]) -> None:
     """Between two indices of one decision, both must name the same choice."""
     for low, high in pairwise(sorted(indices)):
         if low[:3] == high[:3] and low.at_or_above != high.below:
@@ -91,14 +103,14 @@ def _require_joined(indices: list[Index]) -> None:
             )
 
 
-def _plain(value: object) -> str:
-    """Text without the spaces, wide letters and minus signs that editors bring."""
+def _normalised(value: object) -> str:
+    """Text without the extra spaces, full-width letters and Unicode minus that editors add."""
     text = unicodedata.normalize("NFKC", "" if value is None else str(value))
     return " ".join(text.replace("\N{MINUS SIGN}", "-").split())
 
 
-def _column(name: object) -> str:
-    return _plain(name).lower().replace(" ", "_")
+def _column_name(name: object) -> str:
+    return _normalised(name).lower().replace(" ", "_")
 
 
 def _lines(file: Path) -> list[str]:
@@ -106,6 +118,7 @@ def _lines(file: Path) -> list[str]:
 
 
 def _records(file: Path) -> list[tuple[str, dict[str, Any]]]:
+    """Each record of a CSV or JSON file, after its position for messages, such as "line 3"."""
     lines = _lines(file)
     if looks_like_json(text := "".join(lines)):
         try:
@@ -124,7 +137,7 @@ def _records(file: Path) -> list[tuple[str, dict[str, Any]]]:
             found.append(
                 (f"line {line}", dict(zip(header, cells + [""] * len(header), strict=False)))
             )
-        elif _MARK in map(_column, cells):
+        elif _INDEX_COLUMN in map(_column_name, cells):
             header = cells
     return found
 
@@ -135,7 +148,7 @@ def _method(fields: dict[str, str]) -> CountMethod:
 
 
 def _index(fields: dict[str, str]) -> Index:
-    decision, below, above = (fields[name].lower() for name in ("decision", "below", _MARK))
+    decision, below, above = (fields[name].lower() for name in ("decision", "below", _INDEX_COLUMN))
     choices = {
         "action": ACTIONS,
         "fallback": ("stand", "hit", "split"),
@@ -148,7 +161,7 @@ def _index(fields: dict[str, str]) -> Index:
         if choice not in choices[decision] or (choice == "split" and "pair" not in place[0]):
             raise InputError(f"{quoted(choice)} cannot be the {decision} for {place[0]}")
     index = _number(fields, "index")
-    if not index.is_integer() or abs(index) > _FARTHEST_INDEX:
+    if not index.is_integer() or abs(index) > _MAX_INDEX:
         raise InputError(f"an index is a whole number of up to four digits, not {index:g}")
     worth = _number(fields, "worth") if fields.get("worth") else None
     return Index(*place, decision, int(index), below, above, worth)

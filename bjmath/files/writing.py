@@ -1,4 +1,4 @@
-"""Writing files so that a failure or Ctrl-C leaves the earlier ones whole."""
+"""Writing files atomically, so that a failure or Ctrl-C leaves the earlier versions intact."""
 
 import os
 import signal
@@ -12,6 +12,7 @@ from bjmath.model.errors import InputError, quoted, shown_path
 
 
 def file_path(path: str | os.PathLike[str]) -> Path:
+    """`path` as a `Path`, or an `InputError` if it is not one."""
     try:
         return Path(path)
     except TypeError:
@@ -27,13 +28,13 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
                 file.write(
                     content.encode(errors="replace") if isinstance(content, str) else content
                 )
-                file.close()  # Many files may wait their turn, but few may be open.
+                file.close()  # The system limits how many files can be open at once.
         hold.enter_context(uninterrupted())
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only if the block ends well."""
+    """Open a temporary file that replaces `path` only if the block raises no error."""
     with writing(path):
         if path.is_dir():
             raise IsADirectoryError(0, "it is a folder")
@@ -43,16 +44,16 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             return
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".bjmath-{os.urandom(6).hex()}.tmp")
+        temporary = target.with_name(f".bjmath-{os.urandom(6).hex()}.tmp")
         try:
-            with draft.open("xb") as file:
+            with temporary.open("xb") as file:
                 yield file
             if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+                temporary.chmod(target.stat().st_mode)
+            temporary.replace(target)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
 @contextmanager
@@ -80,15 +81,15 @@ def _require_possible_name(path: Path) -> None:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until the block ends."""
+    """Delay Ctrl-C until the block ends."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     held = []
-    usual = signal.signal(signal.SIGINT, lambda *_: held.append(True))
+    previous_handler = signal.signal(signal.SIGINT, lambda *_: held.append(True))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
     if held:
         signal.raise_signal(signal.SIGINT)

@@ -1,4 +1,4 @@
-"""What a player can do."""
+"""The player's actions, and their positions in arrays."""
 
 from enum import StrEnum
 
@@ -26,5 +26,5 @@ ACTIONS = tuple(Action)
 # The actions' positions in arrays.
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))
 
-# Floating-point EVs closer than this are an exact tie that rounding has disturbed.
+# Two floating-point EVs closer than this count as tied, since rounding can part equal values.
 TIE = 1e-13

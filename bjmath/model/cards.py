@@ -1,4 +1,8 @@
-"""Cards as people write them. Inside bjmath a card is its pips: 1 for an ace, up to 10."""
+"""Reading and writing cards, and totalling a hand.
+
+Inside bjmath a card is its value in pips: 1 for an ace, and 10 for a ten or a face card. Its rank
+is the character that names it: A, 2 to 9, or T.
+"""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +20,7 @@ UP_CARDS = "23456789TA"
 MOST_CARDS_NAMED = 100_000
 
 _PIPS = {rank: pips for pips, rank in enumerate(RANKS, 1)} | dict.fromkeys(["10", *"JQK"], TEN)
-_HOW = "write A, 2 to 9, T, 10, J, Q or K"
+_HOW_TO_WRITE_A_CARD = "write A, 2 to 9, T, 10, J, Q or K"
 
 
 def parse_cards(cards: CardsLike) -> Cards:
@@ -40,7 +44,7 @@ def parse_card(card: object) -> int:
     if isinstance(card, str):
         cards = parse_cards(card)
         if len(cards) != 1:
-            raise InputError(f"expected one card, not {quoted(card)}: {_HOW}")
+            raise InputError(f"expected one card, not {quoted(card)}: {_HOW_TO_WRITE_A_CARD}")
         return cards[0]
     if isinstance(card, Integral) and not isinstance(card, bool) and ACE <= int(card) <= TEN:
         return int(card)
@@ -53,25 +57,26 @@ def _read_word(word: str) -> list[int]:
         return [_PIPS[symbol] for symbol in symbols]
     if word.isdigit():
         raise InputError(f"{quoted(word)} reads as a total: name the cards, such as T6 or A")
-    raise InputError(f"{quoted(word)} is not a card: {_HOW}")
+    raise InputError(f"{quoted(word)} is not a card: {_HOW_TO_WRITE_A_CARD}")
 
 
 def rank_of(card: int) -> str:
+    """The character that names a card: "A" for 1 and "T" for 10."""
     return RANKS[card - 1]
 
 
 def format_cards(cards: Iterable[int]) -> str:
-    """ "T+6": `parse_cards` reads it back, and no spreadsheet takes it for a number or a date."""
+    """Cards as "T+6", which `parse_cards` reads and no spreadsheet takes for a number or date."""
     return "+".join(map(rank_of, cards))
 
 
 def format_hand(cards: Iterable[int]) -> str:
-    """One spelling for every order of the cards: aces, then the rest from the highest down."""
+    """Like `format_cards`, in a fixed order: aces, then the rest from the highest down."""
     return format_cards(sorted(cards, key=lambda card: (card != ACE, -card)))
 
 
 def tally(cards: Cards) -> tuple[int, ...]:
-    """How many of each rank, aces first."""
+    """How many of these cards have each of the ten ranks, aces first."""
     return tuple(cards.count(card) for card in range(ACE, TEN + 1))
 
 

@@ -1,4 +1,4 @@
-"""The list of presets."""
+"""The presets as a result that can be printed or exported."""
 
 from bjmath.model.presets import PRESETS
 from bjmath.model.result import Listing

@@ -1,17 +1,20 @@
-"""A total-dependent strategy: one code for each row and up-card."""
+"""Strategy charts, which give a play for each hand total and up-card.
 
-import os
+A row is a kind of hand, such as "hard 16" or "pair 8". A place is a row and an up-card, and names
+one cell. A code, such as "Dh", is the cell's action and then its fallback, which is played where
+the action is not legal.
+"""
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bjmath.files.export import to_csv, to_json
-from bjmath.files.writing import file_path, write_files
+from bjmath.model import hooks
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.result import Context, Listing, Record, Result
+from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
 ROWS = (
@@ -78,7 +81,7 @@ class Chart(Result):
     name: str = field(default="chart", compare=False)
     """What results call this strategy."""
     notes: tuple[str, ...] = field(default=(), compare=False)
-    """What reading the chart took as implied."""
+    """What the reader assumed where the chart's file or function did not say."""
 
     def __post_init__(self) -> None:
         _require_mapping(self.codes)
@@ -92,11 +95,9 @@ class Chart(Result):
         object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in PLACES))
 
     @staticmethod
-    def read(path: str | os.PathLike[str]) -> "Chart":
+    def read(path: hooks.FilePath) -> "Chart":
         """The chart in a CSV or JSON file of any usual layout. Its `notes` say what was implied."""
-        from bjmath.files.charts import read_chart  # The reader builds on this module.
-
-        return read_chart(path)
+        return hooks.read_chart(path)
 
     @staticmethod
     def from_function(
@@ -106,22 +107,20 @@ class Chart(Result):
 
         `up` is a rank such as "T". A pair of aces is a soft 12.
         """
-        from bjmath.files.charts import chart_from_function
-
         own_name = getattr(play, "__name__", "")
-        return chart_from_function(
+        return hooks.chart_from_function(
             play, name or (own_name.isidentifier() and own_name) or "function"
         )
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: hooks.FilePath) -> None:
         """Write a .csv file with one row a hand, or a .json file with one record a cell."""
-        wide = Listing(self.title, tuple(self._shown_rows()), self.context)
-        save_strategy(path, as_csv=wide, as_json=self)
+        hooks.save_chart(self, path)
 
     def __getitem__(self, place: tuple[str, str | int]) -> str:
         return self.codes[place_of(place)]
 
     def cell(self, row: str, up: str | int) -> Cell:
+        """One cell's code, action and fallback, and its EVs if the chart was computed."""
         place = place_of((row, up))
         code = self.codes[place]
         action, fallback = (*CODES[code], None)[:2]
@@ -129,7 +128,7 @@ class Chart(Result):
         return Cell(code, action, fallback, self.evs.get(place, {}), self.margins.get(place))
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
-        """This chart with other codes in some cells."""
+        """A copy of this chart with other codes in some cells, and without EVs."""
         _require_mapping(codes)
         return Chart({**self.codes, **{place_of(place): code for place, code in codes.items()}})
 
@@ -164,21 +163,13 @@ def _require_mapping(codes: object) -> None:
         )
 
 
-def save_strategy(path: str | os.PathLike[str], as_csv: Result, as_json: Result) -> None:
-    file = file_path(path)
-    if file.suffix.lower() not in (".csv", ".json"):
-        raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
-    is_csv = file.suffix.lower() == ".csv"
-    write_files({file: to_csv(as_csv.to_records()) if is_csv else to_json([as_json])})
-
-
 def preferences(chart: Chart, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
-    """The actions for a hand, most wanted first. The hand takes the first that is open."""
+    """The chart's actions for a hand, in order of preference. The first legal one is played."""
     return preferred([chart.codes[row, rank_of(up)] for row in rows_of(cards, rules)], rules)
 
 
 def rows_of(cards: Cards, rules: Rules) -> tuple[str, ...]:
-    """The rows that an unbusted hand reads: a pair's own row first, then its total's."""
+    """The rows that apply to a hand of at most 21: a pair's own row first, then its total's."""
     total, soft = hand_total(cards, rules.aces)
     own = f"soft {total}" if soft else f"hard {max(total, 4)}"
     is_pair = len(cards) == 2 and cards[0] == cards[1]
@@ -213,7 +204,7 @@ def chart_by_row(code_of: Callable[[int, bool], str], name: str) -> Chart:
 
 
 def mimic_chart(rules: Rules) -> Chart:
-    """Draw as the dealer does."""
+    """The strategy of drawing as the dealer does."""
     if rules.dealer_chases_player:
         raise InputError(f"a {rules.dealer} dealer has no fixed way to draw that can be mimicked")
     soft_stop = 18 if rules.dealer == "H17" else 17
@@ -221,6 +212,7 @@ def mimic_chart(rules: Rules) -> Chart:
 
 
 def place_of(place: object) -> Place:
+    """The standard spelling of a (row, up-card) pair, such as `("hard 16", "T")`."""
     if not isinstance(place, tuple) or len(place) != 2:
         raise InputError("a cell is a row and an up-card, as in chart['hard 16', 'T']")
     label = place[0] if isinstance(place[0], str) else ""

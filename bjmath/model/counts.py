@@ -41,7 +41,7 @@ class System:
         if isinstance(system, System):
             return system
         if isinstance(system, str):
-            system = _read(system)
+            system = _parse_tags(system)
         if not isinstance(system, Mapping):
             raise InputError(
                 "a counting system is a name or 10 tags labelled by rank, as in {'A': -1, '2': 1, "
@@ -49,7 +49,7 @@ class System:
             )
         by_card: dict[int, Fraction] = {}
         for card, tag in system.items():
-            if by_card.setdefault(parse_card(card), _tag(tag)) != _tag(tag):
+            if by_card.setdefault(parse_card(card), _checked_tag(tag)) != _checked_tag(tag):
                 raise InputError(f"rank {card} has two different tags: give it one")
         if len(by_card) != len(RANKS):
             raise InputError(f"a counting system needs 10 tags, one a rank, not {len(by_card)}")
@@ -59,15 +59,17 @@ class System:
 
     @property
     def scale(self) -> int:
-        """What makes every tag a whole number."""
+        """The factor that makes every tag a whole number: 2 if any is a half, else 1."""
         return math.lcm(*(tag.denominator for tag in self.tags))
 
     @property
     def whole_tags(self) -> tuple[int, ...]:
+        """The tags times `scale`, aces first."""
         return tuple(int(tag * self.scale) for tag in self.tags)
 
     @property
     def balanced(self) -> bool:
+        """Whether the tags of a full deck sum to zero."""
         return sum(self.tags) + 3 * self.tags[-1] == 0
 
     def __str__(self) -> str:
@@ -80,15 +82,15 @@ SystemLike = System | str | Mapping[Any, Any]
 
 
 class KnownCount(NamedTuple):
-    """All that is known of a shoe's dealt cards."""
+    """Dealt cards of which only the number and the running count are known."""
 
     system: System
     whole_running: int
-    """The running count, in the system's whole tags."""
+    """The running count times the system's `scale`, which makes it a whole number."""
     dealt: int
 
     def is_possible(self, counts: tuple[int, ...]) -> bool:
-        """Whether so many of these cards, a tally of ranks, can have this count."""
+        """Whether `dealt` cards from a shoe with these counts by rank can have this count."""
         by_tag = sorted(zip(self.system.whole_tags, counts, strict=True))
         tags = tuple(tag for tag, cards in by_tag for _ in range(cards))
         return _can_sum_to(tags, self.dealt, self.whole_running)
@@ -96,10 +98,11 @@ class KnownCount(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _can_sum_to(tags: tuple[int, ...], chosen: int, total: int) -> bool:
+    """Whether some `chosen` of these tags add up to `total`."""
     reach = sum(map(abs, tags))
     if abs(total) > reach or chosen > len(tags):
         return False
-    # Bit (cards * row + sum) of one long integer says that so many cards can have that sum.
+    # Subset sums as a bit set: bit (n * row + s) is set if some n of the tags add up to s.
     row, possible = 2 * reach + 1, 1
     for tag in tags:
         possible |= possible << row + tag
@@ -128,18 +131,23 @@ class CountMethod:
 
     @property
     def kind(self) -> str:
+        """ "true count" or "running count"."""
         return "true count" if self.system.balanced else "running count"
 
     def count(self, whole_running: Any, unseen: int) -> Any:
-        """The count to act on. `whole_running` is in whole tags, and may be an array."""
+        """The count to act on, with `unseen` cards left.
+
+        `whole_running` is the running count times the system's `scale`. It may be an array, and the
+        result then has the same shape.
+        """
         cards = max(unseen, 1) if self.system.balanced else 52
         if step := int(52 * self.deck_step):
             cards = max((2 * cards + step) // (2 * step), 1) * step
-        top, bottom = 52 * whole_running, cards * self.system.scale
+        numerator, denominator = 52 * whole_running, cards * self.system.scale
         if self.rounding == "floor":
-            return top // bottom
-        size = (abs(top) + (self.rounding == "round") * bottom // 2) // bottom
-        return size * (1 - 2 * (top < 0))
+            return numerator // denominator
+        size = (abs(numerator) + (self.rounding == "round") * denominator // 2) // denominator
+        return size * (1 - 2 * (numerator < 0))
 
     def __str__(self) -> str:
         decks = f"decks to the nearest {self.deck_step:g}" if self.deck_step else "exact decks"
@@ -147,7 +155,7 @@ class CountMethod:
         return f"{self.system} {self.kind} ({detail})"
 
 
-def _read(text: str) -> Mapping[str, str]:
+def _parse_tags(text: str) -> Mapping[str, str]:
     letters = re.sub(r"[\s_-]", "", text.lower())
     for name, tags in SYSTEMS.items():
         if name.replace("-", "") == _ALIASES.get(letters, letters):
@@ -166,7 +174,7 @@ def _read(text: str) -> Mapping[str, str]:
     )
 
 
-def _tag(tag: object) -> Fraction:
+def _checked_tag(tag: object) -> Fraction:
     text = str(tag)
     value = Fraction(text) if re.fullmatch(r"[+-]?(\d{0,3}\.\d{1,9}|\d{1,3}(/2)?)", text) else None
     if value is None or value.denominator > 2 or abs(value) > LARGEST_TAG:

@@ -1,4 +1,4 @@
-"""The errors that bjmath raises, and the checks that most inputs need."""
+"""The errors that bjmath raises, and checks for the common kinds of argument."""
 
 import math
 from fractions import Fraction
@@ -6,7 +6,7 @@ from numbers import Integral, Real
 
 
 class InputError(ValueError):
-    """The input cannot be used. The message names the cause and the mend."""
+    """The input cannot be used. The message gives the cause and how to fix it."""
 
 
 class OutOfCardsError(InputError):
@@ -14,7 +14,7 @@ class OutOfCardsError(InputError):
 
 
 def quoted(value: object) -> str:
-    """The user's own value, short enough for a one-line message."""
+    """The `repr` of a user's value, shortened to fit in a one-line message."""
     if isinstance(value, int) and abs(value) > 10**30:
         return "a number of over 30 digits"
     try:
@@ -40,7 +40,7 @@ def flag(value: object, name: str) -> bool:
 
 
 def require_callback(value: object, name: str) -> None:
-    """Refuse now what would fail only once the work is under way."""
+    """Refuse a callback that cannot be called, before any work is done."""
     if value is not None and not callable(value):
         raise InputError(f"{name} must be a function or None, not {quoted(value)}")
 

@@ -1,27 +1,15 @@
-"""A mapping that cannot change, yet pickles and prints like a dict."""
+"""The immutable mapping in which results hold their figures."""
 
-from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeVar
+
+from immutabledict import immutabledict
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
-class FrozenMap(Mapping[K, V]):
-    def __init__(self, items: Mapping[K, V] | Iterable[tuple[K, V]] = ()) -> None:
-        self._items = dict(items)
-
-    def __getitem__(self, key: K) -> V:
-        return self._items[key]
-
-    def __iter__(self) -> Iterator[K]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._items.items()))
+class FrozenMap(immutabledict[K, V]):
+    """A mapping that cannot change, can be hashed and pickled, and prints like a plain dict."""
 
     def __repr__(self) -> str:
-        return repr(self._items)
+        return repr(dict(self))

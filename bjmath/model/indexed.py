@@ -1,24 +1,24 @@
-"""Strategies that depend on the count: a chart with indices, and a bet ramp."""
+"""Strategies that depend on the count: a chart with index plays, and a bet ramp."""
 
 import math
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
-from bjmath.model.chart import Chart, place_of, save_strategy
+from bjmath.model import hooks
+from bjmath.model.chart import Chart, place_of
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
 
 INSURANCE = "insurance"
-_LEAST_BET = 0.001
+_MIN_BET = 0.001
 
 
 class Index(NamedTuple):
-    """One decision that changes with the count."""
+    """An index play: a decision is `below` under the count `index`, and else `at_or_above`."""
 
     hand: str
     """A chart's row, or "insurance"."""
@@ -29,7 +29,7 @@ class Index(NamedTuple):
     below: str
     at_or_above: str
     worth: float | None = None
-    """What using it adds to a round's EV, at a flat bet."""
+    """What this index play adds to a round's EV, at a flat bet."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,18 +44,13 @@ class IndexChart(Result):
     name: str = field(default="indices", compare=False)
 
     @staticmethod
-    def read(path: str | os.PathLike[str]) -> "IndexChart":
+    def read(path: hooks.FilePath) -> "IndexChart":
         """The strategy in a file that `save` wrote, edited or not."""
-        from bjmath.files.indices import read_indices  # It builds on this module.
-        from bjmath.files.writing import file_path
+        return hooks.read_indices(path)
 
-        return read_indices(file_path(path))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: hooks.FilePath) -> None:
         """Write the indices, the chart and the way of counting to a .csv or .json file."""
-        from bjmath.files.indices import saved_form
-
-        save_strategy(path, as_csv=saved_form(self), as_json=saved_form(self))
+        hooks.save_indices(self, path)
 
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
@@ -69,6 +64,7 @@ class IndexChart(Result):
         return self.chart.changed(codes)
 
     def at_each(self, counts: range) -> list[Chart]:
+        """The chart for each count in a rising range."""
         changes = {each.index for each in self.indices}
         charts = [self.at(counts[0])]
         for count in counts[1:]:
@@ -76,6 +72,7 @@ class IndexChart(Result):
         return charts
 
     def insures(self, count: int) -> bool:
+        """Whether insurance is taken at this count."""
         _require_count(count)
         return self._decide((INSURANCE, "A"), INSURANCE, count) == "insure"
 
@@ -83,24 +80,29 @@ class IndexChart(Result):
         """The same strategy with only the `most` valuable indices."""
         ranked = sorted(self.indices, key=lambda each: -(each.worth or 0))
         kept = ranked[: checked_top(most)]
-        bridged = tuple(self._bridged(each, kept) for each in kept)
-        return IndexChart(self.chart, bridged, self.method, self.context, self.name)
+        rejoined = tuple(self._rejoined(each, kept) for each in kept)
+        return IndexChart(self.chart, rejoined, self.method, self.context, self.name)
 
-    def _bridged(self, index: Index, kept: list[Index]) -> Index:
-        """An index takes over from the next one kept on the chart's side, or from the chart."""
+    def _rejoined(self, index: Index, kept: list[Index]) -> Index:
+        """`index`, adjusted for the indices of the same decision that are not kept.
+
+        A decision may change at several counts. On the side that faces the chart's own play,
+        `index` must name the choice of the nearest kept index, or else the chart's.
+        """
         steps = sorted(each for each in self.indices if each[:3] == index[:3])
         choices = [steps[0].below, *(each.at_or_above for each in steps)]
-        usual = self._without_indices(index)
-        if usual not in choices:
+        chart_choice = self._without_indices(index)
+        if chart_choice not in choices:
             return index
-        home, at = choices.index(usual), steps.index(index)
-        if at >= home:
-            inner = [each.at_or_above for each in steps[home:at] if each in kept]
-            return index._replace(below=[usual, *inner][-1])
-        inner = [each.below for each in steps[at + 1 : home] if each in kept]
-        return index._replace(at_or_above=[*inner, usual][0])
+        chart_step, at = choices.index(chart_choice), steps.index(index)
+        if at >= chart_step:
+            inner = [each.at_or_above for each in steps[chart_step:at] if each in kept]
+            return index._replace(below=[chart_choice, *inner][-1])
+        inner = [each.below for each in steps[at + 1 : chart_step] if each in kept]
+        return index._replace(at_or_above=[*inner, chart_choice][0])
 
     def _without_indices(self, index: Index) -> str:
+        """What the chart alone does for this index's decision."""
         if index.decision == INSURANCE:
             return "decline"
         cell = self.chart.cell(index.hand, index.up)
@@ -113,6 +115,7 @@ class IndexChart(Result):
         return tuple(each for each in self.indices if (each.hand, each.up) == (row, up))
 
     def _decide(self, place: tuple[str, str], decision: str, count: int) -> str | None:
+        """The choice at this count, or None if the decision has no index."""
         steps = [each for each in self.indices if each[:3] == (*place, decision)]
         passed = [each for each in steps if each.index <= count]
         if passed:
@@ -133,6 +136,7 @@ def _require_count(count: object) -> None:
 
 
 def checked_top(most: object) -> int:
+    """The number of indices to keep, refused unless it is a whole number."""
     return whole_number(most, "the number of indices", 0, 10**6)
 
 
@@ -147,7 +151,10 @@ def code_of(action: str, fallback: str) -> str:
 
 @dataclass(frozen=True)
 class Ramp:
-    """The bet at each count: each step holds from its count up, and the first also below."""
+    """A bet ramp, as (count, bet) steps in rising order of count.
+
+    Each bet holds from its count up to the next step. The first also holds at all lower counts.
+    """
 
     steps: tuple[tuple[int, float], ...]
 
@@ -175,6 +182,7 @@ class Ramp:
         return cls(tuple(sorted(checked.items())))
 
     def bet(self, count: int) -> float:
+        """The bet at this count."""
         reached = [bet for start, bet in self.steps if start <= count]
         return reached[-1] if reached else self.steps[0][1]
 
@@ -188,6 +196,6 @@ RampLike = Ramp | str | Mapping[int, float]
 def _checked_bet(bet: object) -> float:
     if bet == 0:
         return 0.0
-    if (size := positive_number(bet, "a bet", 10**8)) < _LEAST_BET:
-        raise InputError(f"a bet is 0 or at least {_LEAST_BET}, not {size:g}: use a smaller unit")
+    if (size := positive_number(bet, "a bet", 10**8)) < _MIN_BET:
+        raise InputError(f"a bet is 0 or at least {_MIN_BET}, not {size:g}: use a smaller unit")
     return size

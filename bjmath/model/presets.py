@@ -1,9 +1,11 @@
-"""Games with names."""
+"""Well-known games that can be asked for by name in place of their rules."""
 
 from typing import NamedTuple
 
 
 class Preset(NamedTuple):
+    """A named game's rules in shorthand, and a line that says what game it is."""
+
     shorthand: str
     description: str
 

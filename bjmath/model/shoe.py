@@ -1,4 +1,4 @@
-"""Where the cards come from."""
+"""Shoes: how many cards of each rank are left, and how that is written as text."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,7 @@ class Shoe:
     """Whether cards are drawn with replacement."""
 
     count: KnownCount | None
-    """If set, some of `counts` are dealt, and only their number and their count are known."""
+    """If set, some of `counts` have been dealt, and only their number and tag sum are known."""
 
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
@@ -88,9 +88,10 @@ class Shoe:
         return cls(dict(zip(cards, map(parse_count, counts), strict=True)))
 
     def at_count(self, system: SystemLike, *, running: float, remaining: int) -> "Shoe":
-        """The mixture of all shoes that this one can become with that count and so many cards left.
+        """This shoe dealt down to `remaining` cards, of which only the running count is known.
 
-        The running count is the sum of the tags of the cards dealt from this shoe.
+        The result stands for every shoe that could be left, each weighted by its probability. The
+        running count is the sum of the tags of the cards dealt from this shoe.
         """
         if self.count or self.size > MOST_COUNTED_CARDS:
             raise InputError(
@@ -108,9 +109,9 @@ class Shoe:
                 f"with {dealt} cards of {self} dealt, the {system} count cannot be "
                 f"{quoted(running)}: check the running count and the cards remaining"
             )
-        return self._with(count)
+        return self._with_count(count)
 
-    def _with(self, count: KnownCount | None) -> "Shoe":
+    def _with_count(self, count: KnownCount | None) -> "Shoe":
         shoe = Shoe(self.counts, RANKS)
         object.__setattr__(shoe, "count", count)
         return shoe
@@ -121,16 +122,16 @@ class Shoe:
         self.require(dealt)
         if self.is_infinite:
             return self
-        return Shoe(list(map(sub, self.counts, dealt)), RANKS)._with(self.count)
+        return Shoe(list(map(sub, self.counts, dealt)), RANKS)._with_count(self.count)
 
     def holds(self, needed: tuple[int, ...]) -> bool:
-        """Whether these cards, as a tally of ranks, can be drawn."""
+        """Whether the shoe can supply these cards, given as ten counts with the aces first."""
         left = tuple(map(sub, self.counts, needed))
         fits = min(left) >= 0 and (not self.count or self.count.is_possible(left))
         return self.is_infinite or fits
 
     def require(self, needed: tuple[int, ...]) -> None:
-        """Refuse a tally of cards that the shoe does not hold."""
+        """Raise `InputError` unless the shoe `holds` these cards."""
         if not self.holds(needed):
             for rank, need, have in zip(RANKS, needed, self.counts, strict=True):
                 if need > have:
@@ -152,7 +153,8 @@ class Shoe:
         if self.count:
             system, whole_running, _ = self.count
             running = whole_running / system.scale
-            return f"{self._with(None)} at {system} count {running:+g} with {self.size} cards left"
+            before = self._with_count(None)
+            return f"{before} at {system} count {running:+g} with {self.size} cards left"
         decks = self.counts[0] // 4
         if self.counts == tuple(decks * count for count in ONE_DECK):
             return "1 deck" if decks == 1 else f"{decks} decks"
@@ -163,6 +165,7 @@ class Shoe:
 
 
 def parse_count(text: str) -> int:
+    """A number of cards, which a spreadsheet may have written as "4.0" or "4,00"."""
     if not re.fullmatch(r"[+-]?\d{1,12}([.,]0{1,2})?", text.strip()):
         raise InputError(f"{quoted(text)} is not a count of cards: give a whole number")
     return int(re.split(r"[.,]", text)[0])
@@ -180,7 +183,7 @@ def parse_order(order: str) -> str:
 
 
 def refuse_repeats(cards: Iterable[object]) -> None:
-    """J, Q, K and 10 add up, but one card under two spellings is a slip."""
+    """Refuse a rank that is named twice. J, Q, K and 10 count as different ranks here."""
     seen = set()
     for card in cards:
         spelling = card.strip().upper() if isinstance(card, str) else None
@@ -191,6 +194,7 @@ def refuse_repeats(cards: Iterable[object]) -> None:
 
 
 def _labelled(counts: Any, order: str | None) -> Iterable[tuple[Any, Any]]:
+    """(card, count) pairs, from a mapping or from ten counts and their order."""
     if isinstance(counts, Mapping):
         refuse_repeats(counts)
         return counts.items()

@@ -1,4 +1,4 @@
-"""The simulator's settings, checked here so that bad ones are refused before anything compiles."""
+"""Checks of the simulator's settings. They are here so that they run before numba is loaded."""
 
 import re
 import secrets
@@ -12,15 +12,17 @@ FEWEST_ROUNDS_TO_VERIFY = 10_000
 
 
 def checked_seed(seed: int | None) -> int:
+    """The given seed, or a new random one for None."""
     return secrets.randbits(32) if seed is None else whole_number(seed, "the seed", 0, 2**64 - 1)
 
 
 def checked_rounds(rounds: float, least: int = 1) -> int:
+    """The number of rounds as an int, which may be given as a float such as 1e6."""
     return whole_number(rounds, "the number of rounds", least, MOST_ROUNDS)
 
 
 def checked_seats(shoe: Shoe, seats: int | None, strategies: int) -> int:
-    """By default, a seat for each strategy."""
+    """The number of seats, which by default is the number of strategies."""
     seats = whole_number(strategies if seats is None else seats, "seats", 1, MOST_SEATS)
     if strategies not in (1, seats):
         raise InputError(f"{seats} seats need one strategy or {seats}, not {strategies}")
@@ -35,7 +37,7 @@ def checked_seats(shoe: Shoe, seats: int | None, strategies: int) -> int:
 
 
 def checked_cut_card(shoe: Shoe, cut_card: int | None) -> int:
-    """0 stands for a shuffle after every round."""
+    """The cards dealt before a shuffle. None gives 0, which means a shuffle after every round."""
     if cut_card is None:
         return 0
     if shoe.is_infinite:

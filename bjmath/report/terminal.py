@@ -1,6 +1,5 @@
-"""Results drawn for a terminal."""
+"""Results in colour for a terminal, and progress bars. `rendering` lays the tables out."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
@@ -8,9 +7,11 @@ from typing import IO
 from rich.console import Console
 from rich.text import Text
 
+from bjmath.files.display import printable
 from bjmath.model.answers import DealerOdds
 from bjmath.model.chart import Chart
-from bjmath.model.result import Record, Result, aligned, text_grid
+from bjmath.model.result import Record, Result
+from bjmath.report.rendering import cell_grid, context_and_rows, text_table
 
 _CODE_STYLES = {
     "H": "black on grey85",
@@ -23,54 +24,59 @@ _BAR_WIDTH = 30
 
 
 class PipeAwareConsole(Console):
+    """A rich console that raises `BrokenPipeError` when its reader has gone."""
+
     def on_broken_pipe(self) -> None:
         """Leave the exit status to the caller; rich would exit with 1."""
         raise BrokenPipeError
 
 
 def draw(results: Sequence[Result], file: IO[str]) -> None:
-    """Tables keep their width: a figure is never cut short or folded to fit."""
+    """Print the results, and state a context only where it differs from the one before.
+
+    Tables keep their full width: a figure is never cut short or wrapped to fit the terminal.
+    """
     console = PipeAwareConsole(file=file, markup=False, highlight=False, emoji=False, width=100_000)
-    stated: list[str] = []
+    last_context: list[str] = []
     for index, result in enumerate(results):
-        context, rows = result._layout()
-        console.print(Text("\n" * (index > 0) + _printable(result.title), "bold"))
-        for line in context if context != stated else ():
-            console.print(Text(_printable(line), "dim"))
-        stated = context
+        context, rows = context_and_rows(result)
+        console.print(Text("\n" * (index > 0) + printable(result.title), "bold"))
+        for line in context if context != last_context else ():
+            console.print(Text(printable(line), "dim"))
+        last_context = context
         console.print()
-        if rows:
-            lines = (
-                _chart_lines(rows) if isinstance(result, Chart) else _lines(result, rows, console)
-            )
-            console.print(Text("\n").join(lines))
+        if isinstance(result, Chart):
+            console.print(Text("\n").join(_chart_lines(rows)))
+        elif rows:
+            console.print(Text("\n").join(_table_lines(result, rows, console)))
         for remark in result._remarks():
-            console.print(_printable(remark))
+            console.print(printable(remark))
 
 
-def _printable(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
-
-
-def _lines(result: Result, rows: list[Record], console: Console) -> Iterator[Text]:
-    header, *body = (_printable("  ".join(cells)) for cells in aligned(text_grid(rows)))
-    yield Text(header.rstrip(), "bold")
+def _table_lines(result: Result, rows: list[Record], console: Console) -> Iterator[Text]:
+    """The table, with the best action in bold and a bar beside each of the dealer's chances."""
+    header, *body = text_table(cell_grid(rows))
+    width = max(map(len, [header, *body]))
+    yield Text(header, "bold")
     for text, record in zip(body, rows, strict=True):
         line = Text(text, "bold" if record.get("best") is True else "")
         if "bust" in record or isinstance(result, DealerOdds):
-            line.append("  ").append(_bar(record, console))
-        line.rstrip()
+            line.pad_right(width - len(text) + 2)
+            line.append(_bar(record, console))
+            line.rstrip()
         yield line
 
 
 def _chart_lines(rows: list[Record]) -> Iterator[Text]:
-    (corner, *ups), *body = text_grid(rows)
+    """A chart's grid, with each cell coloured by its action."""
+    (corner, *ups), *body = cell_grid(rows)
     yield Text(corner.ljust(8) + "".join(f" {up:<3}" for up in ups).rstrip(), "bold")
     for hand, *codes in body:
         yield Text.assemble(hand.ljust(8), *((f" {c:<3}", _CODE_STYLES[c[0]]) for c in codes))
 
 
 def _bar(record: Record, console: Console) -> Text:
+    """A bar as long as the row's probability, drawn to an eighth of a character."""
     total = record.get("total", "bust")
     busts = total == "bust" or (isinstance(total, int) and total > 21)
     eighths = round(8 * _BAR_WIDTH * record["bust" if "bust" in record else "probability"])
@@ -100,6 +106,6 @@ def progress_bar(description: str, total: float | None) -> Iterator[Callable[[fl
 
 @contextmanager
 def share_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """As `progress_bar`, for work that reports the share that is done."""
+    """Like `progress_bar`, for work that reports the fraction that is done, from 0 to 1."""
     with progress_bar(description, 100) as advance:
         yield lambda share: advance(100 * share)

@@ -1,4 +1,9 @@
-"""How every kernel is compiled and cached."""
+"""The decorators that compile bjmath's numerical functions with numba, and cache them on disk.
+
+Two private parts of numba are used, which is why pyproject.toml bounds its version. A dispatcher's
+`_cache` is replaced, because `cache=True` raises an error when the cache is damaged or cannot be
+written. The `_nrt` option switches off reference counting, which is slow in inner loops.
+"""
 
 import _thread
 import hashlib
@@ -25,29 +30,30 @@ _OPTIONS = {"nogil": True, "fastmath": False, "error_model": "numpy", "no_cfunc_
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    # numba's cache misses changes to a callee in another file, and the bounds-check setting.
+    # numba's cache notices neither a change to a callee in another file nor the bounds-check
+    # setting. It does name its files after the function, so a hash of both goes into the name.
     folder = function.__module__.split(".")[1]
     function.__qualname__ += f"_{_fingerprint(folder)}"
     compiled = numba.njit(**_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
         compiled._cache = _ForgivingCache(function)
-        compiled._compile_for_args = _interruptible()(compiled._compile_for_args)
+        compiled.compile = _interruptible()(compiled.compile)
     return compiled
 
 
 def called(function: F) -> F:
-    """Compile a function that only kernels call. It cannot allocate, so counts no references."""
+    """Compile a function that only kernels call. It may not allocate an array."""
     return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=False)(function)
 
 
 def inline(function: F) -> F:
-    """Like `called`, for the hot path: its code goes into each caller."""
+    """Like `called`, for inner loops: the function's code is inlined into each caller."""
     return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
 
 
 @cache
 def _fingerprint(folder: str) -> str:
-    """A hash of all that the kernels in `folder` are compiled from."""
+    """A hash of the source files and the setting that the kernels in `folder` depend on."""
     shared = ["runtime/*.py", "model/actions.py", "model/cards.py"]
     own = (
         f"{folder}/kernels/*.py"
@@ -62,9 +68,13 @@ def _fingerprint(folder: str) -> str:
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """Put Ctrl-C off while LLVM calls back into Python, where it would be lost and break numba."""
-    usual = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+    """Make Ctrl-C work during a compile.
+
+    LLVM calls back into Python, and a KeyboardInterrupt raised there is lost and leaves numba
+    broken. So an interrupt that arrives inside llvmlite is sent again a moment later.
+    """
+    previous_handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(previous_handler):
         yield
         return
     retries: list[threading.Timer] = []
@@ -77,20 +87,20 @@ def _interruptible() -> Iterator[None]:
             retries.append(threading.Timer(0.01, _thread.interrupt_main))
             retries[-1].start()
         else:
-            usual(number, frame)
+            previous_handler(number, frame)
 
     signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
         if retries:
             retries.pop().cancel()
-            usual(signal.SIGINT, None)
+            previous_handler(signal.SIGINT, None)
 
 
 class _ForgivingCache(NullCache):
-    """numba's disk cache, for which a read-only, full or damaged folder only costs a compile."""
+    """numba's disk cache, except that a read-only, full or damaged one only costs a compile."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         try:
@@ -116,5 +126,6 @@ class _ForgivingCache(NullCache):
 
 @cache
 def _announce_compiling(kept: bool) -> None:
+    """Say once why the run is slow to start. `kept` is whether the code will be cached."""
     later = "later runs skip this" if kept else "a writable NUMBA_CACHE_DIR would keep it"
     logging.getLogger("bjmath").warning("bjmath: compiling for this machine; %s.", later)

@@ -1,4 +1,4 @@
-"""Running chunks of work on threads or any executor, with the results in order."""
+"""Running chunks of work on threads or on any executor, and collecting the results in order."""
 
 import os
 import threading
@@ -20,22 +20,27 @@ _this_thread = threading.local()
 
 
 def thread_count(threads: int | None) -> int:
-    """By default, every core that this process may use."""
+    """`threads` once it is checked, or by default the number of cores this process may use."""
     if threads is not None:
         return whole_number(threads, "the number of threads", 1, MOST_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def stop_if_abandoned() -> None:
-    """For a long chunk to call now and then, since Ctrl-C reaches only the main thread."""
+    """Raise `CancelledError` in a worker thread whose results nobody is waiting for.
+
+    A long chunk calls this now and then, because Ctrl-C reaches only the main thread.
+    """
     abandoned = getattr(_this_thread, "abandoned", None)
     if abandoned and abandoned.is_set():
         raise CancelledError
 
 
 @contextmanager
-def _threads(workers: int) -> Iterator[Executor]:
-    """A pool that is not waited for once it is abandoned, as a thread may be deep in a compile."""
+def _thread_pool(workers: int) -> Iterator[Executor]:
+    """A thread pool. After an error or Ctrl-C it is not waited for, since a thread may be in the
+    middle of a long compile.
+    """
     abandoned = threading.Event()
     pool = ThreadPoolExecutor(
         workers, initializer=setattr, initargs=(_this_thread, "abandoned", abandoned)
@@ -55,9 +60,10 @@ def ordered_map(
     executor: Executor | None = None,
     threads: int | None = None,
 ) -> Generator[R, None, None]:
-    """`map`, with a bounded number of chunks in flight: twice `threads`, or 64 on an executor.
+    """Like `map`, in parallel, and reading only a bounded number of chunks ahead.
 
-    With an executor, a given `threads` says how many chunks it can run at once.
+    That number is twice the threads. With an `executor`, `threads` says how many chunks it can run
+    at once; if that is not given, 64 chunks are submitted at a time.
     """
     if executor is not None and not hasattr(executor, "submit"):
         raise InputError(f"the executor must be a concurrent.futures one, not {quoted(executor)}")
@@ -68,10 +74,10 @@ def ordered_map(
         return
     pending: deque[Future[R]] = deque()
     with ExitStack() as stack:
-        pool = executor or stack.enter_context(_threads(workers))
+        pool = executor or stack.enter_context(_thread_pool(workers))
         stack.callback(lambda: [future.cancel() for future in pending])
         for chunk in chunks:
-            # As one callable, because Dask searches arguments and rebuilds their containers.
+            # The chunk is bound into the callable, or Dask would search and rebuild its containers.
             pending.append(pool.submit(partial(work, chunk)))
             if len(pending) >= in_flight:
                 yield pending.popleft().result()

@@ -1,4 +1,4 @@
-"""A batch's input, a chunk of shoes at a time: counts in an array, and the cells beside them."""
+"""Reading a batch's input in chunks, each of which is computed and written as a unit."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -24,20 +24,26 @@ _TENS = len(RANKS) - 1
 
 @dataclass(frozen=True)
 class Chunk:
+    """Consecutive shoes of a batch's input."""
+
     counted_by: str
     """What `numbers` count: "line" or "shoe"."""
     numbers: Sequence[int]
+    """Each row's number, for error messages."""
     counts: np.ndarray
+    """The cards of each rank, aces first. Shape (rows, 10)."""
     cells: list[list[Any]]
     """Each row's output so far: what passes through, the ten counts, then any hand and up-card."""
     faults: dict[int, str] = field(default_factory=dict)
-    """Why some rows hold no shoe, by their place in the chunk."""
+    """The error message of each row that is not a valid shoe, by its index in the chunk."""
 
     def checksum(self) -> int:
+        """A checksum with which a resumed run confirms that its input is the same."""
         return zlib.crc32(ascii((list(self.numbers), self.cells, self.faults)).encode())
 
 
 def random_chunks(shoes: RandomShoes, size: int) -> Iterator[Chunk]:
+    """The random shoes in chunks of at most `size`."""
     first, full = 1, sum(shoes.full_shoe.counts)
     for block in shoes.blocks():
         for start in range(0, len(block), size):
@@ -51,6 +57,7 @@ def random_chunks(shoes: RandomShoes, size: int) -> Iterator[Chunk]:
 
 
 def read_chunks(rows: Iterator[Row], layout: Layout, size: int) -> Iterator[Chunk]:
+    """A file's rows in chunks of at most `size`. A bad row is recorded in its chunk's `faults`."""
     while chunk := list(islice(rows, size)):
         yield _parsed(chunk, layout)
 
@@ -93,6 +100,7 @@ def _count(text: str) -> int:
 
 
 def _fault(typed: list[str]) -> str:
+    """Why these cells, one for each rank, are not a shoe."""
     for rank, text in zip(RANKS + "JQK", typed, strict=False):
         if not text:
             return f"the count of {rank} is missing: write 0 if there are none"

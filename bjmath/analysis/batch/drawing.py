@@ -1,4 +1,4 @@
-"""Depleted shoes, drawn at random."""
+"""Drawing partly dealt shoes at random, reproducibly from a seed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,8 @@ Depth = int | str
 USUAL_DEPTH = "0-75%"
 MOST_SHOES = 10**12
 
-# Each block has its own stream and is drawn whole, so a shoe depends only on its number.
+# Each block of shoes has its own random stream and is always drawn in full, so that a shoe depends
+# only on the seed and its position, not on how many shoes are asked for.
 _BLOCK = 1024
 _SPAN = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(%?)(?:-(\d{1,9}(?:\.\d{1,9})?)(%?))?")
 
@@ -40,12 +41,12 @@ class RandomShoes:
         return (Shoe(counts, RANKS) for block in self.blocks() for counts in block.tolist())
 
     def array(self, order: str) -> np.ndarray:
-        """A row of counts for each shoe, with the ranks in `order`, such as "A23456789T"."""
+        """The counts, of shape (shoes, 10), with the ranks in `order`, such as "A23456789T"."""
         columns = [RANKS.index(rank) for rank in parse_order(order)]
         return np.concatenate(list(self.blocks()))[:, columns]
 
     def blocks(self) -> Iterator[np.ndarray]:
-        """The counts, aces first, about a thousand shoes at a time."""
+        """The counts in arrays of shape (at most 1024, 10), aces first."""
         for first in range(0, self.number, _BLOCK):
             yield self._block(first)[: self.number - first]
 
@@ -88,6 +89,7 @@ def random_shoes(
 
 
 def _span(depth: Depth, size: int) -> tuple[int, int]:
+    """The least and the most cards that `depth` deals from a shoe of `size` cards."""
     text = " ".join(depth.split()) if isinstance(depth, str) else ""
     if isinstance(depth, Integral) and 0 <= int(depth) <= 10**9:
         text = str(depth)

@@ -1,4 +1,4 @@
-"""The output rows of a batch: their columns, and each chunk's figures."""
+"""The columns of a batch's output, and computing the rows for each chunk of its input."""
 
 import math
 from collections.abc import Sequence
@@ -20,13 +20,13 @@ from bjmath.model.shoe import Shoe
 
 HANDS_IN_A_CHUNK = 64
 
-_OF_ROUND = ("ev",)
-_OF_HAND = (*map(str, ACTIONS), "best", "left_out")
+_ROUND_COLUMNS = ("ev",)
+_HAND_COLUMNS = (*map(str, ACTIONS), "best", "left_out")
 
 
 @dataclass(frozen=True)
 class BatchColumns:
-    """What to work out for each row, in a form that can be sent to another process."""
+    """What to compute for each row. It can be pickled and sent to another process."""
 
     pricers: tuple[Pricer, ...]
     rules: str
@@ -37,7 +37,7 @@ class BatchColumns:
     def of(
         cls, game: Game, strategies: Sequence[Strategy | None], of_hands: bool
     ) -> "BatchColumns":
-        """One strategy, or None (re-optimised play) and then a fixed one."""
+        """The columns for one strategy, or for None (re-optimised play) and then a fixed one."""
         pricers = tuple(Pricer.of(game, strategy) for strategy in strategies)
         names = [
             f"{pricer.name} for {game.shoe}" if given in ("basic", "composition") else pricer.name
@@ -48,16 +48,17 @@ class BatchColumns:
 
     @property
     def chunk_size(self) -> int:
+        """How many rows to compute at a time."""
         return HANDS_IN_A_CHUNK if self.of_hands else min(p.chunk_size for p in self.pricers)
 
     @property
     def context(self) -> dict[str, str]:
-        """The columns that are alike in every row."""
+        """The columns that are the same in every row."""
         given = {} if self.of_hands else {"given": OFF_THE_TOP}
         return {"rules": self.rules, "strategy": self.strategy} | given
 
     def columns(self, passed: Sequence[str]) -> list[str]:
-        """The header. A passed column whose name is taken gets "input_" before it."""
+        """The header. A column of the input whose name is taken gets "input_" before it."""
         asked = ["hand", "up"] if self.of_hands else []
         own = [*RANKS, *asked, *self._figure_columns, *self.context, "error"]
         taken = {name.lower() for name in own}
@@ -70,7 +71,7 @@ class BatchColumns:
         return renamed + own
 
     def rows(self, chunk: Chunk) -> list[list[Any]]:
-        """A row under `columns` for each shoe. Its last cell is None unless it failed."""
+        """A row under `columns` for each shoe. The last cell is its error message, or None."""
         good = [row for row in range(len(chunk.cells)) if row not in chunk.faults]
         priced = self._hands(chunk, good) if self.of_hands else self._rounds(chunk.counts[good])
         outcomes: dict[int, list[Any] | str] = dict(zip(good, priced, strict=True))
@@ -88,7 +89,7 @@ class BatchColumns:
     @property
     def _figure_columns(self) -> list[str]:
         endings = ("_optimised", "_fixed") if len(self.pricers) > 1 else ("",)
-        names = _OF_HAND if self.of_hands else _OF_ROUND
+        names = _HAND_COLUMNS if self.of_hands else _ROUND_COLUMNS
         shared = ["insurance", "given"] if self.of_hands else ["insurance"]
         return [name + ending for ending in endings for name in names] + shared
 

@@ -1,24 +1,23 @@
-"""A batch as text that can be written a chunk at a time."""
+"""A batch's output as CSV, JSON or a table, produced one chunk at a time."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.figures import BatchColumns
+from bjmath.files.display import format_value, printable
 from bjmath.files.export import FORMAT_VERSION, csv_lines
 from bjmath.model.cards import RANKS
-from bjmath.model.result import show
+from bjmath.model.result import context_lines
 
 _TITLE = "Batch"
 _COUNT_WIDTH, _CELL_WIDTH = 3, 10
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Piece(NamedTuple):
-    """One chunk's output."""
+    """One chunk's output text, with its numbers of rows and of failed rows."""
 
     text: str
     rows: int
@@ -28,7 +27,7 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class BatchWriter:
-    """The whole text is `head`, the pieces with `between` them, and `tail`."""
+    """An output format. The whole text is `head`, the pieces joined by `between`, and `tail`."""
 
     figures: BatchColumns
     columns: Sequence[str]
@@ -37,9 +36,11 @@ class BatchWriter:
     tail = ""
 
     def head(self) -> str:
+        """The text before the first row."""
         raise NotImplementedError
 
     def piece(self, chunk: Chunk) -> Piece:
+        """Compute a chunk's rows and format them."""
         rows = self.figures.rows(chunk)
         failed = sum(row[-1] is not None for row in rows)
         return Piece(self._text(rows), len(rows), failed, chunk.checksum())
@@ -49,6 +50,8 @@ class BatchWriter:
 
 
 class CsvWriter(BatchWriter):
+    """A header, then a line for each shoe."""
+
     def head(self) -> str:
         return csv_lines([self.columns])
 
@@ -57,7 +60,7 @@ class CsvWriter(BatchWriter):
 
 
 class JsonWriter(BatchWriter):
-    """The same document as other commands give, with a record on each line."""
+    """The same JSON document as other commands write, with a record on each line."""
 
     between = ",\n"
     tail = "\n]}]}\n"
@@ -73,11 +76,14 @@ class JsonWriter(BatchWriter):
 
 
 class TableWriter(BatchWriter):
-    """The widths are set before any row is seen, so a long cell pushes its neighbours along."""
+    """A table whose column widths are fixed by the header, so that its rows can stream.
+
+    A cell that is too long pushes the rest of its row to the right. Table libraries measure every
+    row before they write the first, so none is used here.
+    """
 
     def head(self) -> str:
-        context = [f"{name.title()}: {text}" for name, text in self.figures.context.items()]
-        lines = [_UNPRINTABLE.sub(" ", line) for line in (_TITLE, *context)]
+        lines = map(printable, [_TITLE, *context_lines(self.figures.context)])
         return "\n".join([*lines, "", self._text([list(self.columns)])])
 
     def _text(self, rows: list[list[Any]]) -> str:
@@ -87,11 +93,11 @@ class TableWriter(BatchWriter):
             for place, name in enumerate(self.columns[:-1])
             if name not in context
         }
-        lines = (
-            " ".join([*(show(row[at]).rjust(n) for at, n in widths.items()), "", show(row[-1])])
-            for row in rows
-        )
-        return "".join(_UNPRINTABLE.sub(" ", line).rstrip() + "\n" for line in lines)
+        lines = []
+        for row in rows:
+            cells = [format_value(row[place]).rjust(width) for place, width in widths.items()]
+            lines.append(" ".join([*cells, "", format_value(row[-1])]))
+        return "".join(printable(line).rstrip() + "\n" for line in lines)
 
 
 FORMATS = {"csv": CsvWriter, "json": JsonWriter, "table": TableWriter}

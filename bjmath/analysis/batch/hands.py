@@ -1,4 +1,4 @@
-"""`hand_many`: each action's EV, for a hand in each of many shoes."""
+"""`hand_many`: the EV of each action for a hand in each of many shoes."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor

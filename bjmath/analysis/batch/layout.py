@@ -1,4 +1,4 @@
-"""Which column of a file of shoes holds what."""
+"""Finding the header of a file of shoes, and which column holds each rank."""
 
 import re
 import unicodedata
@@ -33,7 +33,7 @@ _RANK_LABEL = re.compile(rf"n?{_FILLER}({'|'.join(_RANK_OF)})(?:s|\.0+)?{_FILLER
 _HAND_LABELS = ("hand", "playerhand", "playercards")
 _UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?")
-# A row with this many numbers is a shoe, if perhaps a bad one, and never a title.
+# A row with this many numbers is taken for a shoe, even an invalid one, rather than for a title.
 _NUMBERS_IN_A_SHOE = 5
 _UNLABELLED = (
     "head the columns A, 2, ... 9, T, or name their order, as in --order A23456789T: "
@@ -43,21 +43,25 @@ _UNLABELLED = (
 
 @dataclass(frozen=True)
 class Layout:
-    """The places of a row's cells, counted from 0."""
+    """Which column holds what. Columns are numbered from 0."""
 
     ranks: tuple[int, ...]
-    """Aces first. Jacks, queens and kings follow the tens, if they are counted apart."""
+    """Each rank's column, aces first. Any columns for jacks, queens and kings come last."""
     passed: tuple[tuple[int, str], ...] = ()
-    """The place and name of each column that passes through."""
+    """The number and name of each column that is copied to the output."""
     hand_and_up: tuple[int, ...] = ()
 
     @property
     def places(self) -> set[int]:
+        """All the columns that the layout accounts for."""
         return {*self.ranks, *self.hand_and_up, *(place for place, _ in self.passed)}
 
 
 def find_layout(rows: Iterator[Row], name: str, order: str | None) -> tuple[Layout, Iterator[Row]]:
-    """The layout, and the rows under the header."""
+    """The file's layout, and its rows after the header.
+
+    `order` names the ranks of a file with no header. Errors call the file `name`.
+    """
     named_order = None if order is None else parse_order(order)
     sample = list(islice(rows, SAMPLE_LINES))
     if not sample:
@@ -70,7 +74,7 @@ def find_layout(rows: Iterator[Row], name: str, order: str | None) -> tuple[Layo
         try:
             if _is_header(cells, numbers_are_counts=order is not None):
                 body = sample[index + 1 :]
-                layout = _labelled(cells, body)
+                layout = _layout_of_header(cells, body)
                 _check_agreement(layout, named_order)
                 return layout, chain(body, rows)
             if _is_shoe(cells):
@@ -83,17 +87,17 @@ def find_layout(rows: Iterator[Row], name: str, order: str | None) -> tuple[Layo
 
 
 def up_card_in(cell: str) -> str:
-    """Beside the usual notation, a file may spell an up-card as it does a rank: "ace", "11"."""
+    """An up-card's cell in the usual notation. A file may also spell it "ace" or "11"."""
     return _RANK_OF.get(cell.lower(), cell)
 
 
 def _rank_named(label: str) -> str | None:
     """The rank in a label such as "A", "aces", "n_10" or "Jack"."""
-    found = _RANK_LABEL.fullmatch(_plain(label))
+    found = _RANK_LABEL.fullmatch(_normalised(label))
     return _RANK_OF[found[1]] if found else None
 
 
-def _plain(label: str) -> str:
+def _normalised(label: str) -> str:
     narrow = unicodedata.normalize("NFKC", label[:100])
     return re.sub(r"[\s_#'\u2019()]|(?<=\w)-", "", narrow.lower())
 
@@ -114,7 +118,8 @@ def _is_header(cells: Sequence[str], numbers_are_counts: bool) -> bool:
     return not numbers_are_counts and distinct == set(RANKS)
 
 
-def _labelled(labels: Sequence[str], body: Sequence[Row]) -> Layout:
+def _layout_of_header(labels: Sequence[str], body: Sequence[Row]) -> Layout:
+    """The layout that a header gives. `body` shows which unnamed columns hold anything."""
     places: dict[str, int] = {}
     for place, label in enumerate(labels):
         if (rank := _rank_named(label)) and places.setdefault(rank, place) != place:
@@ -141,7 +146,7 @@ def _labelled(labels: Sequence[str], body: Sequence[Row]) -> Layout:
 
 
 def _place_of(spellings: Sequence[str], labels: Sequence[str]) -> int | None:
-    plain = list(map(_plain, labels))
+    plain = list(map(_normalised, labels))
     return next((plain.index(spelling) for spelling in spellings if spelling in plain), None)
 
 

@@ -1,4 +1,4 @@
-"""`ev_many`: one EV a shoe."""
+"""`ev_many`: the EV of a round for each of many shoes."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
@@ -29,10 +29,10 @@ def ev_many(
     threads: int | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> np.ndarray:
-    """Each shoe's EV, in order.
+    """Each shoe's EV, in order, as an array of shape (shoes,).
 
     Args:
-        shoes: Shoes, or an array with a row of counts for each, whose ranks `order` names.
+        shoes: Shoes, or an array of counts of shape (shoes, 10), whose ranks `order` names.
         strategy: By default, play is re-optimised for each shoe. Otherwise it is fixed: a chart,
             "mimic", or the "basic" or "composition" strategy of the rules' full shoe.
         executor: Where the chunks run. By default on `threads` threads, one for each core.
@@ -102,6 +102,7 @@ def _as_array(shoes: object) -> np.ndarray:
 
 
 def _checked(counts: np.ndarray, first: int) -> np.ndarray:
+    """Counts of shape (shoes, 10) as integers. `first` is the first shoe's index, for messages."""
     whole = (counts >= 0) & (counts <= 16 * MOST_DECKS) & (counts == np.floor(counts))
     for row in np.flatnonzero(~whole.all(axis=1) | ~counts.any(axis=1)):
         try:

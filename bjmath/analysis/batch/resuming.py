@@ -1,18 +1,20 @@
-"""An output file that survives an interrupted run.
+"""Writing a batch's output file so that an interrupted run can be resumed.
 
-Rows go to NAME.partial, which becomes NAME at the end. NAME.resume is a journal: the run's
-settings, then a line for each piece written. Both only grow, so wherever a run is killed, the
-pieces on which the two agree are whole.
+Rows go to NAME.partial, which is renamed NAME at the end. NAME.resume is a journal: a line of JSON
+with the run's settings, then a line for each piece written, with its size, its checksum, its
+input's checksum, and its numbers of rows and failed rows. Both files are only appended to, so
+wherever a run is killed, the pieces whose checksums match are complete.
 """
 
 import json
 import os
-import sys
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
+
+from filelock import lock_descriptor
 
 from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.formats import Piece
@@ -21,7 +23,7 @@ from bjmath.model.errors import InputError
 
 
 class Draft:
-    """The unfinished form of the file at `path`."""
+    """The output file at `path` while it is unfinished: NAME.partial and its journal."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -35,6 +37,7 @@ class Draft:
         self.rows = self.failed = 0
 
     def earlier_settings(self) -> dict[str, Any]:
+        """The settings of the interrupted run, from its journal."""
         try:
             with self._journal_path.open("rb") as journal:
                 return dict(json.loads(journal.readline()))
@@ -43,12 +46,15 @@ class Draft:
 
     @contextmanager
     def open(self, settings: Mapping[str, Any], chunks: Iterator[Chunk]) -> Iterator[None]:
-        """Begin, or go on after the `chunks` that are done. The block's end finishes the file."""
+        """Start the file, or resume it and advance `chunks` past those already written.
+
+        If the block raises no error, the finished file replaces the one at `path`.
+        """
         with ExitStack() as files:
             with writing(self.path):
                 self._target.parent.mkdir(parents=True, exist_ok=True)
                 if self.is_begun:
-                    self._check(settings)
+                    self._check_same_settings(settings)
                 elif self._journal_path.exists():
                     self._check_is_a_journal()
                 self._file = files.enter_context(
@@ -60,7 +66,7 @@ class Draft:
                 if self.is_begun:
                     self._skip_done(chunks)
                 else:
-                    self._note(settings)
+                    self._append_to_journal(settings)
                 if self._target.exists():
                     self.partial.chmod(self._target.stat().st_mode | 0o600)
             try:
@@ -78,22 +84,22 @@ class Draft:
                 self._journal_path.unlink()
 
     def write(self, text: str, piece: Piece | None = None) -> None:
-        """Add `text`. A later run keeps it only if it holds a `piece`."""
+        """Append `text`. A resumed run keeps it only if it was written with its `piece`."""
         data = text.encode(errors="replace")
         with writing(self.path):
             self._file.write(data)
             self._file.flush()
             if piece:
                 checksums = [zlib.crc32(data), piece.input_checksum]
-                self._note([len(data), *checksums, piece.rows, piece.failed])
+                self._append_to_journal([len(data), *checksums, piece.rows, piece.failed])
                 self.rows += piece.rows
                 self.failed += piece.failed
 
-    def _note(self, entry: object) -> None:
+    def _append_to_journal(self, entry: object) -> None:
         self._journal.write(json.dumps(entry).encode() + b"\n")
         self._journal.flush()
 
-    def _check(self, settings: Mapping[str, Any]) -> None:
+    def _check_same_settings(self, settings: Mapping[str, Any]) -> None:
         earlier = self.earlier_settings()
         for name, value in json.loads(json.dumps(settings)).items():
             if earlier.get(name) != value:
@@ -105,17 +111,16 @@ class Draft:
                 raise OSError(0, f"{self._journal_path.name} is in the way")
 
     def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise OSError(0, "another run is writing it") from None
-            except OSError:  # Some network file systems have no locks.
-                pass
+        """Keep other runs out until NAME.partial is closed."""
+        try:
+            is_ours = lock_descriptor(self._file.fileno(), blocking=False)
+        except OSError:  # Some network file systems have no locks.
+            return
+        if not is_ours:
+            raise OSError(0, "another run is writing it")
 
     def _skip_done(self, chunks: Iterator[Chunk]) -> None:
+        """Consume the chunks whose output is complete, and cut both files off after them."""
         noted, written = len(self._journal.readline()), 0
         for line in iter(self._journal.readline, b""):
             try:

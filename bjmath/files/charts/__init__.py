@@ -1,7 +1,11 @@
-"""Charts from files and functions. Every layout becomes entries, and entries become a chart."""
+"""Reading a strategy chart from a file or a function.
+
+Reading has two steps. First the file becomes a list of entries, one for each cell as it is spelled:
+`layouts` does that for CSV and text, and `records` for JSON. Then `assembly` turns the entries into
+a chart, with `labels` to read the hands and `plays` to read the cells.
+"""
 
 import io
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,15 +14,18 @@ from bjmath.files.charts.entries import Entry, ReadingError
 from bjmath.files.charts.layouts import sheet_entries, spaced_rows
 from bjmath.files.charts.plays import find_legend
 from bjmath.files.charts.records import json_entries, looks_like_json
-from bjmath.files.sheets import read_lines, split_rows
+from bjmath.files.decoding import read_lines
+from bjmath.files.sheets import split_rows
 from bjmath.files.writing import file_path
 from bjmath.model.chart import PLACES, Chart, describe_row
 from bjmath.model.errors import InputError, quoted, shown_path
+from bjmath.model.hooks import FilePath
 
 LARGEST_FILE = 1_000_000
 
 
-def read_chart(path: str | os.PathLike[str]) -> Chart:
+def read_chart(path: FilePath) -> Chart:
+    """The chart in a CSV or JSON file. An error names the file and the line."""
     file = file_path(path)
     shown = shown_path(file)
     lines = list(read_lines(io.BytesIO(file_contents(file, shown)), shown, LARGEST_FILE))
@@ -42,6 +49,7 @@ def read_chart(path: str | os.PathLike[str]) -> Chart:
 
 
 def chart_from_function(play: Callable[[int, bool, bool, str], object], name: str) -> Chart:
+    """The chart that results from calling `play(total, soft, pair, up)` for every cell."""
     if not callable(play):
         raise InputError(f"expected a function of (total, soft, pair, up), not {quoted(play)}")
     entries = []
@@ -58,6 +66,7 @@ def chart_from_function(play: Callable[[int, bool, bool, str], object], name: st
 
 
 def file_contents(file: Path, shown: str) -> bytes:
+    """The bytes of a file of at most `LARGEST_FILE`. Errors call the file `shown`."""
     try:
         with file.open("rb") as stream:
             data = stream.read(LARGEST_FILE + 1)

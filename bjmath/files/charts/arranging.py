@@ -1,4 +1,7 @@
-"""Tables that lie side by side or on their side, set out one under another, a hand to a row."""
+"""Rearranging a sheet so that its tables lie one under another, with a row for each hand.
+
+People also put tables side by side, or transpose them so that each hand has a column.
+"""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,11 +14,13 @@ from bjmath.files.charts.plays import read_play
 
 # A table of surrenders may have only 9, T and A.
 FEWEST_HEADINGS = 3
-# Turning or cutting a sheet copies it, so its size is bounded.
+# Rearranging a sheet copies it, so its size is bounded.
 MOST_COLUMNS, MOST_ROWS = 300, 5_000
 
 
 class SheetCell(NamedTuple):
+    """A cell's text, and its position for messages, such as "line 3"."""
+
     text: str
     where: str
 
@@ -24,6 +29,7 @@ Line = list[SheetCell]
 
 
 def text_at(line: Line, column: int) -> str:
+    """The text in a column, or nothing if the line is shorter than that."""
     return line[column].text if column < len(line) else ""
 
 
@@ -38,13 +44,14 @@ def up_columns(line: Line) -> dict[int, str]:
 
 
 def arranged(lines: list[Line]) -> list[Line]:
+    """The sheet's lines, with side-by-side tables stacked and transposed ones turned back."""
     if len(lines) > MOST_ROWS:
         raise ReadingError(lines[MOST_ROWS][0].where, f"a chart has at most {MOST_ROWS:,} rows")
     for line in lines:
         if len(line) > MOST_COLUMNS:
             raise ReadingError(line[0].where, f"a chart has at most {MOST_COLUMNS} columns")
-    if any(map(_heads_hands, lines)):
-        return [line for table in _tables(lines) for line in _upright(table)]
+    if any(map(_is_header_of_hands, lines)):
+        return [line for table in _tables(lines) for line in _with_hands_as_rows(table)]
     edges = next((edges for line in lines if (edges := _table_edges(line))), [])
     spans = pairwise([0, *edges, MOST_COLUMNS])
     parts = (line[start:end] for start, end in spans for line in lines)
@@ -67,12 +74,14 @@ def _table_edges(line: Line) -> list[int]:
     return edges if len(up_columns(line)) >= 20 else []
 
 
-def _heads_hands(line: Line) -> bool:
+def _is_header_of_hands(line: Line) -> bool:
+    """Whether this is the header of a transposed table, with a hand over each column."""
     hands = {cell.text for cell in line if not up_card(cell.text) and parse_label(cell.text)}
     return len(hands) > FEWEST_HEADINGS and not _has_plays(line)
 
 
-def _heads_sections(line: Line) -> bool:
+def _is_header_of_sections(line: Line) -> bool:
+    """Whether this line names several sections, such as Hard, Soft and Pairs."""
     return len({section_of(cell.text) for cell in line} - {None}) > 1
 
 
@@ -80,22 +89,27 @@ def _tables(lines: list[Line]) -> Iterator[list[Line]]:
     """Runs of lines from one header or heading to the next."""
     table: list[Line] = []
     for line in lines:
-        under_sections = len(table) == 1 and _heads_sections(table[0])
+        under_sections = len(table) == 1 and _is_header_of_sections(table[0])
         is_heading = not _has_plays(line) and any(section_of(cell.text) for cell in line)
-        if table and not under_sections and (is_heading or _heads_hands(line) or up_columns(line)):
+        if (
+            table
+            and not under_sections
+            and (is_heading or _is_header_of_hands(line) or up_columns(line))
+        ):
             yield table
             table = []
         table.append(line)
     yield table
 
 
-def _upright(table: list[Line]) -> list[Line]:
-    depth = 2 if _heads_sections(table[0]) else 1
+def _with_hands_as_rows(table: list[Line]) -> list[Line]:
+    """The table with a row for each hand, transposed if it has a column for each."""
+    depth = 2 if _is_header_of_sections(table[0]) else 1
     head = table[:depth]
     body = [line for line in table[depth:] if any(up_card(cell.text) for cell in line[:2])]
-    # Pairs numbered 2 to A look like up-cards, so such a table lies as the others do.
+    # Pairs numbered 2 to A look like up-cards, so such a table is taken to be transposed too.
     all_ups = up_columns(head[-1]) and len(body) == sum(map(_has_plays, table[depth:]))
-    if not body or not (_heads_hands(head[-1]) or all_ups):
+    if not body or not (_is_header_of_hands(head[-1]) or all_ups):
         return table
     if len(body) > MOST_COLUMNS:
         raise ReadingError(body[-1][0].where, "a table has far more rows than there are up-cards")

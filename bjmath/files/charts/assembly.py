@@ -1,4 +1,8 @@
-"""From entries to a whole chart: what the labels mean, what must agree, and what is implied."""
+"""Building a whole chart from a file's entries.
+
+This step finds the rows that each label names, refuses contradictions and gaps, and fills in the
+rows that charts usually leave out.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,9 +16,10 @@ from bjmath.model.chart import PLACES, ROWS, Chart, Place, describe_row
 from bjmath.model.errors import InputError, quoted
 
 BLANK = ""
-# Beyond these, rows missing at an end are a file cut short, not low or high totals.
+# Missing low totals hit up to the first of these, and missing high totals stand from the second.
+# If more rows than that are missing, the file is taken to be cut short.
 HIGHEST_IMPLIED_HIT, LOWEST_IMPLIED_STAND = 17, 12
-_CODES = "write H, S, P, Dh, Ds, Rh, Rs or Rp"
+_HOW_TO_WRITE_A_PLAY = "write H, S, P, Dh, Ds, Rh, Rs or Rp"
 _FALLBACKS = {
     "D": "a bare D falls back to stand on soft 18 and up, else hit",
     "R": "a bare R falls back to split on 8,8, stand on 17 and up, else hit",
@@ -22,11 +27,14 @@ _FALLBACKS = {
 
 
 class Given(NamedTuple):
+    """The play that a file gives for one cell, and the entry that gives it."""
+
     play: str
     entry: Entry
 
 
 def assemble(entries: Sequence[Entry], legend: Legend, name: str) -> Chart:
+    """The chart that these entries describe. Its `notes` list what had to be assumed."""
     notes: list[str] = []
     given, surrenders = _gather(entries, legend, notes)
     _refuse_s_for_split(given, legend)
@@ -47,7 +55,7 @@ def assemble(entries: Sequence[Entry], legend: Legend, name: str) -> Chart:
     for place in PLACES:  # Totals come first, so they are settled before the pairs look at them.
         row, up = place
         if row.startswith("pair"):
-            codes[place] = _answered(codes[place], codes[_total_row(row), up])
+            codes[place] = _pair_code(codes[place], codes[_total_row(row), up])
         if place in surrenders:
             codes[place] = _with_surrender(surrenders[place].play, codes[place])
     if any(cell.play in (NO, ONLY_UNDER_DAS) for cell in given.values()):
@@ -60,19 +68,21 @@ def assemble(entries: Sequence[Entry], legend: Legend, name: str) -> Chart:
 def _gather(
     entries: Sequence[Entry], legend: Legend, notes: list[str]
 ) -> tuple[dict[Place, Given], dict[Place, Given]]:
-    """The cells of the chart proper, and those of a separate table of surrenders."""
+    """The cells of the main chart, and those of a separate table of surrenders."""
     given: dict[Place, Given] = {}
     surrenders: dict[Place, Given] = {}
-    # A title such as "Surrender: late" heads no table of surrenders, as the hits under it show.
+    # If there are hits or stands under "Surrender: late", it is a title and not a surrender table.
     asks_surrender = not any(
         entry.section == "surrender" and read_play(entry.text, legend) in ("H", "S")
         for entry in entries
     )
-    for entry, row in _placed(entries, legend, notes):
+    for entry, row in _entries_with_rows(entries, legend, notes):
         play = read_play(entry.text, legend) if entry.text.strip("-") else BLANK
         cell = f"{row} against {entry.up}"
         if play is None:
-            raise ReadingError(entry.where, f"{quoted(entry.text)} for {cell} is no play: {_CODES}")
+            raise ReadingError(
+                entry.where, f"{quoted(entry.text)} for {cell} is no play: {_HOW_TO_WRITE_A_PLAY}"
+            )
         cells = given
         if entry.section == "surrender" and asks_surrender:
             if play in (BLANK, NO):
@@ -96,7 +106,7 @@ def _gather(
     return given, surrenders
 
 
-def _placed(
+def _entries_with_rows(
     entries: Sequence[Entry], legend: Legend, notes: list[str]
 ) -> Iterator[tuple[Entry, str]]:
     """Each entry with each row that its label names."""
@@ -136,7 +146,7 @@ def _splits(play: str | None) -> bool:
 
 
 def _refuse_s_for_split(given: dict[Place, Given], legend: Legend) -> None:
-    """S on aces is no stand in a file that has no other sign for a split."""
+    """Refuse a chart in which S may mean split: it has S for a pair of aces, and no other split."""
     aces = given.get(("pair A", "6"))
     if not aces or tidy(aces.entry.text) != "s" or "s" in legend:
         return
@@ -165,6 +175,7 @@ def _implied_totals(given: dict[Place, Given], end: str) -> list[tuple[list[str]
 
 
 def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
+    """Refuse a chart with a cell missing, and point to the nearest line of the file."""
     for row, up in PLACES:
         if codes.get((row, up)):
             continue
@@ -174,7 +185,7 @@ def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
             if all(other != up for _, other in given):
                 cause += f", as no heading reads as that up-card: add it, or rename it {up}"
                 raise ReadingError(beside.entry.where, cause)
-            raise ReadingError(beside.entry.where, f"{cause}: {_CODES}")
+            raise ReadingError(beside.entry.where, f"{cause}: {_HOW_TO_WRITE_A_PLAY}")
         nearest = min(given, key=lambda place: abs(ROWS.index(place[0]) - ROWS.index(row)))
         raise ReadingError(
             given[nearest].entry.where, f"{nearest[0]} is here, but {row} is missing: add its row"
@@ -186,7 +197,7 @@ def _total_row(pair: str) -> str:
     return f"{'soft' if soft else 'hard'} {total}"
 
 
-def _answered(play: str, total_code: str) -> str:
+def _pair_code(play: str, total_code: str) -> str:
     """A pair's code, where its table says only whether to split."""
     unsplit = total_code.removeprefix("R")[0].lower()
     return {YES: "P", NO: total_code, ONLY_UNDER_DAS: f"P{unsplit}"}.get(play, play)

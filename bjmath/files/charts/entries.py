@@ -1,4 +1,4 @@
-"""What every layout is reduced to, and how its text is compared."""
+"""Entries, the form to which every layout of a chart is reduced, and normalising their text."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
 
 
 class Entry(NamedTuple):
-    """One cell as the file spells it."""
+    """One cell of a chart as the file spells it, with its position for messages."""
 
     where: str
     section: str | None
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 
 class ReadingError(InputError):
-    """A fault at one place, to which the reader adds the file's name."""
+    """An error at one position in a file. The caller adds the file's name."""
 
     def __init__(self, where: str, cause: str) -> None:
         super().__init__(f"{where}: {cause}")
@@ -36,8 +36,8 @@ class ReadingError(InputError):
 
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
-    """Lower case, without typography, footnote marks or a spreadsheet's guards and decimals."""
-    if len(text) > LONGEST_TEXT:  # Prose, on which no pattern need spend time.
+    """Text in lower case, without quotes, footnote marks, or a spreadsheet's = and .0."""
+    if len(text) > LONGEST_TEXT:  # This is prose, and matching patterns on it would be slow.
         return "?"
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).lower().split())
     return re.sub(r"^(\d+)[.,]0+$", r"\1", re.sub(r"^= ?(?=\w)", "", plain))

@@ -1,4 +1,4 @@
-"""Up-cards, section words and the names of columns."""
+"""Recognising a chart's headings: up-cards, section titles and the names of columns."""
 
 import re
 from functools import lru_cache
@@ -52,7 +52,10 @@ def up_card(text: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def section_of(text: str) -> str | None:
-    """The section that "Soft totals" starts. A title that mentions soft 17 starts none."""
+    """The section that a heading such as "Soft totals" starts: hard, soft, pair or surrender.
+
+    A title that only mentions one of those words, as in "Dealer hits soft 17", gives None.
+    """
     heading = re.sub(r"^\W*(\d[.)] )?", "", tidy(text))
     named = words(re.split(r"\(|: | - ", heading)[0])
     found = {_SECTIONS.get(word) for word in named if not _SECTION_WORDS.fullmatch(word)}
@@ -61,7 +64,7 @@ def section_of(text: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def role_of(text: str) -> str | None:
-    """What a column of this name holds."""
+    """What a column of this name holds, as a key of `_ROLES` such as "hand" or "up"."""
     name = "".join(words(re.sub(r"\(.*\)", "", text[:200])))
     if not name or name.isdigit():
         return None

@@ -30,7 +30,7 @@ _DATE_OR_TIME = re.compile(
     r"|\d+:\d\d [ap]m"
 )
 _SAID_TWICE = re.compile(r"([^=]+?) ?(?:[(\[]([^(\[=]+)[)\]]|= ?([^=]+))")
-_HOW = "write rows such as hard 16, soft 18 or A7, and pair 8 or 8,8"
+_HOW_TO_WRITE_A_ROW = "write rows such as hard 16, soft 18 or A7, and pair 8 or 8,8"
 
 
 class NamedHand(NamedTuple):
@@ -41,32 +41,35 @@ class NamedHand(NamedTuple):
 
 
 class Span(NamedTuple):
-    """From one hand to another. An end that is None is open."""
+    """A range of hands. An end that is None is open, as in "17+"."""
 
     first: NamedHand | None
     last: NamedHand | None
 
 
 class Label(NamedTuple):
+    """A parsed row label: the kind of hand if it says one, and the hands that it lists."""
+
     kind: str | None
     spans: tuple[Span, ...]
-    echo: "Label | None" = None
+    restated: "Label | None" = None
     """The same hand said again, as in "A,2 (13)"."""
 
     @property
     def numbers(self) -> set[int]:
+        """The bare numbers in the label, which may be totals or cards."""
         return {end.number for span in self.spans for end in span if end and end.other is None}
 
 
 @lru_cache(maxsize=4096)
 def parse_label(text: str) -> Label | None:
-    """A label's form, or None if it is not one. A blackjack stands, so it names no row."""
+    """The parsed label, or None if the text is not one. "Blackjack" and "bust" list no hands."""
     body = re.sub(r"^[(\[](.*)[)\]]$", r"\1", tidy(text))
     if body in ("bj", "blackjack", "black jack", "natural", "bust"):
         return Label(None, ())
     if _DATE_OR_TIME.fullmatch(body):
         return None
-    body = re.sub(r"[a-z]{3,}", lambda word: _without_words(word[0]), body).strip()
+    body = re.sub(r"[a-z]{3,}", lambda word: _word_as_symbol(word[0]), body).strip()
     kind = None
     if found := _KIND_FIRST.fullmatch(body):
         kind, body = found.groups()
@@ -86,31 +89,33 @@ def parse_label(text: str) -> Label | None:
 
 
 def why_unreadable(text: str) -> str:
+    """The end of a message that says why `parse_label` refused this text."""
     if _DATE_OR_TIME.fullmatch(tidy(text)):
         return (
             "looks like a label that a spreadsheet turned into a date or a time:"
             " retype it as text, such as hard 5-8 or pair 8"
         )
-    return f"is not a hand: {_HOW}"
+    return f"is not a hand: {_HOW_TO_WRITE_A_ROW}"
 
 
 def rows_named(label: Label, kind: str | None, numbers: Collection[int]) -> list[str]:
-    """The label's rows, some of which no hand may reach.
+    """The rows that a label names, which may include ones that no chart has, such as hard 22.
 
-    `numbers` are all the bare numbers among the labels of this kind, which show how they count.
+    `numbers` are the bare numbers of all the labels of this kind. They show whether the table
+    numbers its rows by total or by card.
     """
     rows = []
     for span in label.spans:
         ends = [_row(end, kind, numbers) for end in span if end]
         if len({end_kind for end_kind, _ in ends}) > 1:
-            raise InputError(f"runs from one kind of hand to another: {_HOW}")
+            raise InputError(f"runs from one kind of hand to another: {_HOW_TO_WRITE_A_ROW}")
         row_kind, values = ends[0][0], [value for _, value in ends]
         least, most = {"hard": (4, 21), "soft": (12, 21), "pair": (2, 11)}[row_kind]
         values += [least] * (span.first is None) + [most] * (span.last is None)
         for value in range(min(values), max(values) + 1):
             name = rank_of(_pips(value)) if row_kind == "pair" else value
             rows.append(f"{row_kind} {name}")
-    if label.echo and not _agrees(label.echo, rows, kind):
+    if label.restated and not _agrees(label.restated, rows, kind):
         raise InputError("names two different hands: keep one")
     return rows
 
@@ -121,29 +126,30 @@ def counts_other_card(numbers: Collection[int]) -> bool:
 
 
 def _said_twice(text: str) -> Label | None:
+    """A label that names its hand in two ways, such as "A,2 (13)"."""
     found = _SAID_TWICE.fullmatch(text)
     halves = [parse_label(half) for half in found.groups() if half] if found else []
-    hands = [half for half in halves if half and half.spans and not half.echo]
+    hands = [half for half in halves if half and half.spans and not half.restated]
     if len(hands) != 2:
         return None
-    # Cards say the most, and a bare number the least.
-    main, echo = sorted(hands, key=lambda half: (bool(half.numbers), not half.kind))
-    return Label(main.kind or echo.kind, main.spans, echo)
+    # The more specific half is the main one: cards first, and a bare number last.
+    main, restated = sorted(hands, key=lambda half: (bool(half.numbers), not half.kind))
+    return Label(main.kind or restated.kind, main.spans, restated)
 
 
-def _agrees(echo: Label, rows: list[str], kind: str | None) -> bool:
+def _agrees(restated: Label, rows: list[str], kind: str | None) -> bool:
     """Whether a label's second half names these rows, or gives their totals."""
-    kind = echo.kind or kind
+    kind = restated.kind or kind
     if kind == "soft":
         rows = ["soft 12" if row == "pair A" else row for row in rows]
     kinds = {row.split()[0] for row in rows}
     # A,2 (13) is soft under any heading, but 8,8 (16) under Hard could be either row.
-    fits = kinds == {kind} or not (echo.kind or (kind == "hard" and "pair" in kinds))
-    if echo.numbers and fits:
-        totals = rows_named(echo, "hard", ())
+    fits = kinds == {kind} or not (restated.kind or (kind == "hard" and "pair" in kinds))
+    if restated.numbers and fits:
+        totals = rows_named(restated, "hard", ())
         if set(map(_total, totals)) == set(map(_total, rows)):
             return True
-    return set(rows_named(echo, kind, echo.numbers)) == set(rows)
+    return set(rows_named(restated, kind, restated.numbers)) == set(rows)
 
 
 def _total(row: str) -> int:
@@ -151,7 +157,7 @@ def _total(row: str) -> int:
     return describe_row(row)[0] if kind == "pair" else int(name)
 
 
-def _without_words(word: str) -> str:
+def _word_as_symbol(word: str) -> str:
     if word in ("total", "totals", "player", "hand"):
         return ""
     singular = "six" if word == "sixes" else word.removesuffix("s")
@@ -208,7 +214,7 @@ def _row(hand: NamedHand, kind: str | None, numbers: Collection[int]) -> tuple[s
         if kind == "pair" and not soft:
             raise InputError("is not a pair: give each pair a row of its own")
         return "soft" if soft else "hard", total
-    # 22 is a bust unless 33 is there too, and 33 is one in a run of busts.
+    # 22 and 33 are pairs if the table has 33 but not 23. Otherwise they are busted totals.
     if number >= 22 and number % 11 == 0 and 33 in numbers and 23 not in numbers:
         return "pair", number // 11
     if kind == "pair":
@@ -220,7 +226,7 @@ def _row(hand: NamedHand, kind: str | None, numbers: Collection[int]) -> tuple[s
             raise InputError("could be a total or the card beside the ace: write soft 18 or A7")
     if number > 32:
         if number % 11:
-            raise InputError(f"is neither a total nor a pair: {_HOW}")
+            raise InputError(f"is neither a total nor a pair: {_HOW_TO_WRITE_A_ROW}")
         return "pair", number // 11
     return kind or "hard", number
 

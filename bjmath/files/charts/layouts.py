@@ -1,4 +1,8 @@
-"""Finding the tables in a sheet, wide or long, among its titles, headings and notes."""
+"""Finding a chart's entries in a sheet, among its titles, headings and notes.
+
+A wide table has a row for each hand and a column for each up-card. A long table has a row for each
+cell, with columns for the hand, the up-card and the play.
+"""
 
 import re
 from collections import Counter
@@ -22,7 +26,7 @@ _KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
 
 @dataclass(frozen=True)
 class Header:
-    """What a header says of the lines under it. It is wide if `ups` names any columns."""
+    """What each column under a header holds. The table is wide if `ups` names any columns."""
 
     width: int
     hands: list[int]
@@ -37,6 +41,7 @@ class Header:
 
 
 def sheet_entries(rows: Iterable[Row], legend: Legend) -> list[Entry]:
+    """The entries of every table in these rows, however the tables are arranged."""
     lines = [_trimmed([SheetCell(text, f"line {row.line}") for text in row.cells]) for row in rows]
     return line_entries(arranged(lines), legend)
 
@@ -53,6 +58,7 @@ def spaced_rows(lines: Iterable[str]) -> list[Row]:
 
 
 def line_entries(lines: list[Line], legend: Legend) -> list[Entry]:
+    """The entries of tables that lie one under another, with a row for each hand or cell."""
     entries: list[Entry] = []
     table = None if any(map(_header, lines)) else _unnamed_columns(lines, legend)
     section = None
@@ -112,7 +118,7 @@ def _header(line: Line) -> Header | None:
 
 
 def _unnamed_columns(lines: list[Line], legend: Legend) -> Header | None:
-    """A long table of three columns, each told by what it holds."""
+    """The header for a long table of three unnamed columns, inferred from their contents."""
     triples = [line for line in lines if len(line) == 3]
     plays = Counter(c for line in triples for c in range(3) if read_play(line[c].text, legend))
     if plays.total() < 20:
@@ -126,7 +132,7 @@ def _unnamed_columns(lines: list[Line], legend: Legend) -> Header | None:
 
 
 def _rejoined(line: Line, table: Header) -> Line:
-    """Mend a label such as A,7 that was cut at its unquoted comma."""
+    """Join a label such as A,7 that was cut in two at its unquoted comma."""
 
     def is_card(column: int) -> bool:
         return bool(_SECOND_CARD.fullmatch(tidy(text_at(line, column))))
@@ -187,7 +193,7 @@ def _long_cells(
     where, up_text = line[0].where, text_at(line, table.roles["up"])
     column = next((column for column in table.plays if text_at(line, column)), table.plays[0])
     text, up = text_at(line, column), up_card(up_text)
-    # A note may look like a row in one of its three parts, but hardly in two.
+    # The line is a note unless at least two of its hand, up-card and play can be read.
     if sum(map(bool, (parse_label(label), up, read_play(text, legend)))) < 2:
         return []
     if not up:

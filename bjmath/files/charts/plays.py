@@ -1,7 +1,7 @@
-"""Cells: the codes and words for a play.
+"""Reading the play in a chart's cell, and the legend that may explain it.
 
-A play is a chart's code, or one that its row completes: D and R lack their fallback, and Y, N and
-Y/N answer a table's question, whether to split or to surrender.
+A play is a chart's code, or something that still needs its row to become one: D and R without a
+fallback, or the Y, N and Y/N of a table that says only whether to split or to surrender.
 """
 
 import re
@@ -36,11 +36,12 @@ _FILLER = re.compile(
 
 
 def read_play(text: str, legend: Legend) -> str | None:
+    """The play that a cell names, or None. The file's legend overrides the usual meanings."""
     return legend.get(tidy(text)) or _play(text)
 
 
 def completed(play: str, row: str) -> str:
-    """A bare D or R with its usual fallback."""
+    """`play`, with the usual fallback for this row if it is a bare D or R."""
     total, soft, _ = describe_row(row)
     if play == "D":
         return "Ds" if soft and total >= 18 else "Dh"
@@ -54,7 +55,7 @@ def find_legend(rows: Iterable[list[str]]) -> dict[str, str]:
     legend = {}
     for cells in rows:
         filled = [cell for cell in cells if cell]
-        if not filled or _names_no_code(filled):
+        if not filled or _cannot_be_legend(filled):
             continue
         text = "=".join(filled) if len(filled) == 2 and "=" not in filled[0] else ",".join(filled)
         parts = re.split(r"(?:^|[,;:]|\s)\s?([a-z]{1,2}) ?[=:] ?", text[:1000].lower())
@@ -67,7 +68,7 @@ def find_legend(rows: Iterable[list[str]]) -> dict[str, str]:
     return {code: meant for code, meant in legend.items() if _play(code) not in _ANSWERS.values()}
 
 
-def _names_no_code(cells: list[str]) -> bool:
+def _cannot_be_legend(cells: list[str]) -> bool:
     return len(cells) != 2 and not any("=" in cell or ": " in cell for cell in cells)
 
 

@@ -1,4 +1,4 @@
-"""Charts in JSON: bjmath's own results, a list of records, or objects keyed by hand."""
+"""Finding a chart's entries in JSON: bjmath's export, a list of records, or nested objects."""
 
 import json
 import re
@@ -20,10 +20,12 @@ _ORDER_KEY = re.compile(r"(dealers?|up)(up)?(cards?)?(order|values|ranks)?|colum
 
 
 def looks_like_json(text: str) -> bool:
+    """Whether the text starts as a JSON object or a list of objects or lists does."""
     return bool(re.match(r"\s*(\{|\[\s*[\[{\]])", text))
 
 
 def json_entries(text: str) -> list[Entry]:
+    """The entries of the one chart in a JSON document."""
     document = _parsed(text)
     if isinstance(document, dict) and document.keys() & {"format_version", "results"}:
         entries = _exported(document)
@@ -55,6 +57,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _exported(document: dict[str, Any]) -> list[Entry]:
+    """The entries of the chart among the results that bjmath exported."""
     version = document.get("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         shown = f"{version:g}" if isinstance(version, float) else quoted(version)
@@ -77,6 +80,7 @@ def _exported(document: dict[str, Any]) -> list[Entry]:
 
 
 def _listed(records: Any) -> list[Entry]:
+    """The entries in a list of records, which is read like a sheet with a row for each."""
     if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
         return []
     names = list(dict.fromkeys(name for record in records for name in record))
@@ -93,6 +97,7 @@ def _listed(records: Any) -> list[Entry]:
 def _nested(
     document: dict[str, Any], section: str | None = None, order: tuple[str, ...] = ()
 ) -> Iterator[Entry]:
+    """The entries in objects such as {"hard": {"16": {"T": "Rh"}}}."""
     order = _order(document) or order
     for key, value in document.items():
         where = f"key {quoted(key)}"

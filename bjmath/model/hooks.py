@@ -1,0 +1,40 @@
+"""The functions that the model needs from the layers above it.
+
+Methods such as `Chart.read` and `Result.plot` are convenient on the model's classes, but their work
+belongs to `bjmath.files` and `bjmath.report`, which the model may not import. Each such method
+calls a hook below, and `bjmath/__init__.py` binds every hook to the function that does the work.
+
+Charts, results and figures are typed `Any` here, because their modules import this one or are not
+part of the model. The methods that call the hooks state the exact types.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from os import PathLike
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+FilePath = str | PathLike[str]
+
+
+class Hook(Generic[P, R]):
+    """A function that an upper layer supplies. Its module is imported when it is first called."""
+
+    def bind(self, target: str) -> None:
+        """Name the function that does the work, as "package.module:function"."""
+        self._module, self._name = target.split(":")
+
+    def __call__(self, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        return getattr(import_module(self._module), self._name)(*args, **kwargs)
+
+
+read_chart: Hook[[FilePath], Any] = Hook()
+chart_from_function: Hook[[Callable[[int, bool, bool, str], object], str], Any] = Hook()
+save_chart: Hook[[Any, FilePath], None] = Hook()
+read_indices: Hook[[FilePath], Any] = Hook()
+save_indices: Hook[[Any, FilePath], None] = Hook()
+result_text: Hook[[Any], str] = Hook()
+result_html: Hook[[Any], str] = Hook()
+plot: Hook[..., Any] = Hook()

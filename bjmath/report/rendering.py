@@ -1,0 +1,84 @@
+"""A result as a table of plain text or of HTML, for `print`, the terminal and Jupyter."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from tabulate import tabulate
+
+from bjmath.files.display import format_value, printable
+from bjmath.model.result import CONTEXT_COLUMNS, Record, Result, context_lines
+
+# A cell that starts with a small letter, holds a space or is empty is words, not a figure.
+_WORDS = re.compile(r"[a-z]|.* |$")
+
+
+def result_text(result: Result) -> str:
+    """What `str(result)` gives: the title, the context, the table and the remarks."""
+    context, rows = context_and_rows(result)
+    return "\n".join([result.title, *context, "", *text_table(cell_grid(rows)), *result._remarks()])
+
+
+def result_html(result: Result) -> str:
+    """What Jupyter shows: a table under the title, then the context and the remarks."""
+    context, rows = context_and_rows(result)
+    table = "<table></table>"
+    if grid := cell_grid(rows):
+        table = tabulate(grid, "firstrow", "html", disable_numparse=True, stralign=None)
+    caption = f"<caption>{escape(result.title)}</caption>"
+    notes = "<br>".join(map(escape, [*context, *result._remarks()]))
+    return f"<table>{caption}{table.removeprefix('<table>')}<p><small>{notes}</small></p>"
+
+
+def context_and_rows(result: Result) -> tuple[list[str], list[Record]]:
+    """The lines of context that hold for every row, and the rows to show under them.
+
+    Where the rows are about different games, the context that differs becomes their first columns.
+    """
+    rows = result._shown_rows()
+    if not rows or "shoe" not in rows[0]:
+        return str(result.context or "").splitlines(), rows
+    shared = result.context.columns() if result.context else {}
+    differing = {}
+    for name in CONTEXT_COLUMNS:
+        texts = [row.get(name, "") for row in rows]
+        if len(set(texts)) > 1:
+            differing[name] = texts
+        elif texts[0]:
+            shared[name] = texts[0]
+    if "rules" in differing:
+        shared["rules"], differing["rules"] = _split_off_shared_rules(differing["rules"])
+    lines = context_lines({name: shared[name] for name in CONTEXT_COLUMNS if shared.get(name)})
+    return lines, [
+        {name: texts[index] for name, texts in differing.items()}
+        | {name: value for name, value in row.items() if name not in CONTEXT_COLUMNS}
+        for index, row in enumerate(rows)
+    ]
+
+
+def cell_grid(rows: Sequence[Record]) -> list[list[str]]:
+    """The header and then each row, as text. With no rows there is no header either."""
+    names = list(dict.fromkeys(name for row in rows for name in row))
+    header = [name.replace("_", " ") for name in names]
+    body = [[format_value(row.get(name)) for name in names] for row in rows]
+    return [list(map(printable, cells)) for cells in (header, *body)] if rows else []
+
+
+def text_table(grid: list[list[str]]) -> list[str]:
+    """A line for each row of `grid`, with words aligned to the left and figures to the right."""
+    if not grid:
+        return []
+    sides = [
+        "left" if index == 0 or all(map(_WORDS.match, column[1:])) else "right"
+        for index, column in enumerate(zip(*grid, strict=True))
+    ]
+    # The header goes in as an ordinary row, because tabulate would widen a header's column.
+    return tabulate(grid, tablefmt="plain", disable_numparse=True, colalign=sides).split("\n")
+
+
+def _split_off_shared_rules(rule_sets: list[str]) -> tuple[str, list[str]]:
+    """A heading with the tokens that all the rule sets share, and each set's other tokens."""
+    tokens = [rules.split() for rules in rule_sets]
+    shared = [token for token in tokens[0] if all(token in each for each in tokens)]
+    own = [" ".join(token for token in each if token not in shared) for each in tokens]
+    return f"{' '.join(shared)}, and each row's own" if shared else "", own
