@@ -21,6 +21,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 def pytest_addoption(parser):
     parser.addoption("--peer", help="a command that times the peer, as docs/performance.md says")
+    parser.addoption("--release", help="the Python of an environment with an earlier release")
 
 
 def pytest_terminal_summary(terminalreporter, config):

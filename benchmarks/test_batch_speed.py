@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import bjmath as bj
-from bjmath.analysis.batch import pricing
-from bjmath.engine import standing
+from bjmath.engine import many_shoes
+from bjmath.engine.dealer.final_hands import hands_by_outcome
 
 RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"
 
@@ -28,7 +28,7 @@ def price(shoes, strategy, threads):
 
 
 def forget_set_up():
-    for cached in (pricing._polynomial, pricing._priorities, standing.dealer_terms):
+    for cached in (many_shoes._polynomial, many_shoes._policy, hands_by_outcome):
         cached.cache_clear()
 
 

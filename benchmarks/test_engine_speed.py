@@ -4,9 +4,10 @@ from statistics import median
 
 import numba
 import pytest
+from jobs import full_analysis
 
 import bjmath as bj
-from bjmath.engine.standing import weigh
+from bjmath.engine.dealer.weights import weigh_hands
 
 ONE_CACHED_KERNEL = """
 import numba
@@ -17,12 +18,6 @@ double(1)
 """
 HAND = ("-m", "bjmath", "hand", "T6", "T")
 REPORT = ("-m", "bjmath", "report", "--rules", "6D H17 DAS LS")
-
-
-def full_analysis(rules):
-    """`ev` alone would skip hopeless splits. Asking for a pair values it against every up-card."""
-    game = bj.Game(rules)
-    return [game.hand(2 * rank, "6") for rank in "A23456789T"], game.ev()
 
 
 @pytest.mark.parametrize("decks", [1, 6, 10_000])
@@ -40,8 +35,8 @@ def test_full_analysis(decks, timed, ratio, stopwatch, peer, figure):
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="reads x86 assembly")
 def test_hot_loop_is_vectorised(figure):
     bj.Game().ev()
-    uncached = numba.njit(error_model="numpy")(weigh.py_func)
-    uncached.compile(weigh.signatures[0])
+    uncached = numba.njit(error_model="numpy")(weigh_hands.py_func)
+    uncached.compile(weigh_hands.signatures[0])
     assembly = uncached.inspect_asm(uncached.signatures[0])
     packed = re.findall(r"\bv?(?:mul|fmadd\d+)pd\b", assembly)
     figure("packed multiplies in the dealer's kernel", len(packed))

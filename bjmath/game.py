@@ -1,17 +1,8 @@
 """A game: rules, a shoe, and every exact figure that follows from them."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
-
-from bjmath.engine import answers, basic
-from bjmath.engine.analysis import Analysis, Deal, priorities
-from bjmath.engine.lattice import COUNTS
-from bjmath.engine.source import Source
-from bjmath.engine.tables import tables_for
+from bjmath.engine import CompositionChoices, Solver
 from bjmath.model.answers import DealerOdds, Edge, HandEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, tally
 from bjmath.model.chart import Chart, mimic_chart
@@ -31,8 +22,6 @@ from bjmath.model.shoe import Shoe
 Strategy = str | Chart
 """One of "composition", "basic" and "mimic", or a chart."""
 
-_KEPT_ANALYSES = 4
-
 
 class Game:
     """`Game("6D H17 DAS LS")`, from shorthand, a preset's name or `Rules`.
@@ -43,19 +32,22 @@ class Game:
 
     def __init__(self, rules: Rules | str = "", shoe: Shoe | None = None) -> None:
         self._rules, self._shoe = resolve(rules, shoe)
-        self._source = source_of(self._shoe)
-        self._lock = threading.RLock()
-        self._deal: Deal | None = None
-        self._chart: Chart | None = None
-        self._analyses: dict[Chart | None, Analysis] = {}
+        self._solver = Solver(self._rules, self._shoe)
 
     @property
     def rules(self) -> Rules:
+        """The game's rules."""
         return self._rules
 
     @property
     def shoe(self) -> Shoe:
+        """The cards that a round is dealt from."""
         return self._shoe
+
+    @property
+    def solver(self) -> Solver:
+        """The engine for this game. It is for bjmath's own analyses, and is not public."""
+        return self._solver
 
     def dealer(
         self,
@@ -71,20 +63,19 @@ class Game:
         where the dealer's play depends on it.
         """
         asked = DealerQuestion.from_cards(self.rules, self.shoe, cards, seen, peeked, player_total)
-        return answers.dealer_odds(asked, self._source)
+        return self._solver.dealer_odds(asked)
 
     def dealer_from(
         self, total: int, *, soft: bool = False, player_total: int | None = None
     ) -> DealerOdds:
         """The dealer's final totals from a starting total. No card is removed for it."""
         asked = DealerQuestion.from_total(self.rules, self.shoe, total, soft, player_total)
-        return answers.dealer_odds(asked, self._source)
+        return self._solver.dealer_odds(asked)
 
     def hand(self, cards: CardsLike, up: str | int, strategy: Strategy = "composition") -> HandEVs:
         """The EV of each legal action, with `strategy` making the later choices."""
         asked = HandQuestion.ask(self.rules, self.shoe, cards, up)
-        with self._lock:
-            return answers.hand_evs(asked, self._analysis(strategy), strategy_name(strategy))
+        return self._solver.hand_evs(asked, chart_of(self, strategy), strategy_name(strategy))
 
     def insurance(self, seen: CardsLike = ()) -> float:
         """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out."""
@@ -94,25 +85,19 @@ class Game:
         self.shoe.require(tally(cards))
         if self.shoe.size <= len(cards):
             raise too_few_cards("the dealer has a second card")
-        return answers.insurance_ev(self._source, cards)
+        return self._solver.insurance_ev(cards)
 
     def ev(self, strategy: Strategy = "composition") -> float:
         """A round's EV per initial bet: +0.01 is 1% for the player."""
-        with self._lock:
-            return self._analysis(strategy).ev()
+        return self._solver.ev(chart_of(self, strategy))
 
     def edge(self, strategy: Strategy = "composition") -> Edge:
         """A round's EV, overall and by up-card."""
-        with self._lock:
-            return answers.edge(self._analysis(strategy), context_of(self, strategy, OFF_THE_TOP))
+        return self._solver.edge(chart_of(self, strategy), context_of(self, strategy, OFF_THE_TOP))
 
     def chart(self) -> Chart:
         """Basic strategy: the total-dependent chart of this game and shoe."""
-        with self._lock:
-            if self._chart is None:
-                context = context_of(self, "basic", self._what_hands_know())
-                self._chart = basic.basic_chart(self._dealt(), context)
-            return self._chart
+        return self._solver.basic_chart(self._context_of_hands("basic"))
 
     def exceptions(self) -> Listing:
         """The hands whose exact cards call for another action than the chart's, best first.
@@ -120,35 +105,14 @@ class Game:
         `gain` is per bet on that hand; `worth` is per round, since it is `gain` times the
         `frequency` with which basic strategy meets the hand unsplit.
         """
-        with self._lock:
-            found = list(basic.exceptions(self._analysis("composition"), self._analysis("basic")))
+        found = list(map(dict, self._solver.exceptions(self.chart())))
         found.sort(key=lambda row: (-row["worth"], -row["gain"]))
-        context = context_of(self, "composition", self._what_hands_know())
+        context = self._context_of_hands("composition")
         notes = () if found else ("None: the chart is right for every hand.",)
         return Listing("Composition-dependent exceptions", tuple(found), context, notes)
 
-    def _dealt(self) -> Deal:
-        if self._deal is None:
-            self._deal = Deal(tables_for(self.rules), self._source)
-        return self._deal
-
-    def _analysis(self, strategy: Strategy) -> Analysis:
-        """For use under the lock."""
-        chart = chart_of(self, strategy)
-        analysis = self._analyses.pop(chart, None)
-        if analysis is None:
-            deal = self._dealt()
-            analysis = Analysis(deal, priorities(chart, self.rules))
-        self._analyses[chart] = analysis
-        if len(self._analyses) > _KEPT_ANALYSES:
-            del self._analyses[next(iter(self._analyses))]
-        return analysis
-
-    def _what_hands_know(self) -> str:
-        if self.rules.hole_card != "PEEK":
-            return "before any peek"
-        early = ", except where surrender is early" if "ES" in self.rules.surrender else ""
-        return f"the dealer has no blackjack{early}"
+    def _context_of_hands(self, strategy: Strategy) -> Context:
+        return context_of(self, strategy, self._solver.what_hands_know())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and (self.rules, self.shoe) == (other.rules, other.shoe)
@@ -164,14 +128,8 @@ class Game:
 
 
 def as_game(game: Game | Rules | str) -> Game:
+    """The game itself, or the game of these rules."""
     return game if isinstance(game, Game) else Game(game)
-
-
-@contextmanager
-def analysis_of(game: Game, strategy: Strategy) -> Iterator[Analysis]:
-    """The game's analysis, which no other thread touches until the block ends."""
-    with game._lock:
-        yield game._analysis(strategy)
 
 
 def chart_of(game: Game, strategy: Strategy) -> Chart | None:
@@ -184,17 +142,18 @@ def chart_of(game: Game, strategy: Strategy) -> Chart | None:
     return game.chart() if name == "basic" else mimic_chart(game.rules)
 
 
-def composition_choices(game: Game) -> tuple[np.ndarray, np.ndarray]:
-    """The composition strategy as data: each hand's cards, and `Analysis.all_choices`."""
-    with analysis_of(game, "composition") as analysis:
-        return COUNTS, analysis.all_choices()
+def composition_choices(game: Game) -> CompositionChoices:
+    """The composition strategy as data, for the simulator to follow."""
+    return game.solver.composition_choices()
 
 
 def context_of(game: Game, strategy: Strategy, given: str) -> Context:
+    """What a result about this game and strategy states, with the condition `given`."""
     return Context(game.rules, game.shoe, strategy_name(strategy), given)
 
 
 def strategy_name(strategy: Strategy) -> str:
+    """What results call the strategy. Anything that is not a strategy is refused."""
     if isinstance(strategy, Chart):
         return strategy.name
     if isinstance(strategy, IndexChart):
@@ -207,12 +166,3 @@ def strategy_name(strategy: Strategy) -> str:
     raise InputError(
         f"{quoted(strategy)} is not a strategy: use 'composition', 'basic', 'mimic' or a Chart"
     )
-
-
-def source_of(shoe: Shoe) -> Source:
-    if shoe.count is None:
-        return Source(np.array(shoe.counts), shoe.is_infinite)
-    from bjmath.engine.counted import CountedSource
-
-    system, running, dealt = shoe.count
-    return CountedSource(np.array(shoe.counts), system.whole_tags, running, dealt)

@@ -362,7 +362,7 @@ def test_at_count_on_the_command_line(cli):
     ],
 )
 def test_commands_refuse_bad_input_before_any_work(cli, monkeypatch, arguments, message):
-    monkeypatch.delattr("bjmath.analysis.counting.depths.Depths.sources")
+    monkeypatch.delattr("bjmath.analysis.counting.depths.Depths.mixtures")
     status, stdout, stderr = cli(*arguments)
     assert (status, stdout, stderr.count("\n")) == (2, "", 1)
     assert message in stderr

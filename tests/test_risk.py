@@ -19,8 +19,8 @@ import bjmath as bj
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.analysis.risk.steps import in_steps
-from bjmath.engine.siblings import sibling_terms
-from bjmath.engine.source import Source
+from bjmath.engine.resplits.other_hands import other_hands_terms
+from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
 
@@ -96,12 +96,12 @@ def test_infinite_deck_is_exact(splits):
 
 @pytest.mark.parametrize("most_hands", [2, 3, 4, 5, 9, math.inf])
 @pytest.mark.parametrize(("pairs", "infinite"), [(4, False), (24, False), (4, True)])
-def test_sibling_factors_match_the_kernel(most_hands, pairs, infinite):
-    source = Source(np.array([pairs] * 9 + [4 * pairs]), infinite)
+def test_the_general_split_factors_match_the_kernel(most_hands, pairs, infinite):
+    shoe = ShoeWeights(np.array([pairs] * 9 + [4 * pairs]), infinite)
     classes = np.array([(size, held) for size in range(2, 14) for held in range(1, 3)])
-    for kind, expected in enumerate(source.split_factors(classes, 7, most_hands)):
-        terms = sibling_terms(most_hands, math.inf if infinite else pairs, 1 - kind, kind)
-        found = source.sibling_factors(classes, 7, terms) if terms else 0 * expected
+    for kind, expected in enumerate(shoe.split_class_factors(classes, 7, most_hands)):
+        terms = other_hands_terms(most_hands, math.inf if infinite else pairs, kind)
+        found = shoe.other_hands_factors(classes, 7, terms) if terms else 0 * expected
         assert found == approx(expected, rel=1e-11, abs=0)
 
 

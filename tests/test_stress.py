@@ -273,7 +273,7 @@ def test_an_abandoned_chunk_is_told_and_not_waited_for():
 
 def test_a_heavy_chunk_can_stop_part_way_and_is_the_same_if_it_does_not(monkeypatch):
     setup = seat(bj.Game("SPLINF"), "random", seats=7, cut_card=200, seed=1).setup
-    whole, checks = runs.Dealing(setup, 1), []
+    whole, checks = runs.ChunkInPlay(setup, 1), []
     whole.play(10_000)
     monkeypatch.setattr(runs, "stop_if_abandoned", lambda: checks.append(True))
     (in_stints,) = setup.play_chunk((1, 10_000))

@@ -13,8 +13,7 @@ from bjmath.analysis.verification import comparing
 from bjmath.analysis.verification.evidence import Mean, Share, chi_square
 from bjmath.model.presets import PRESETS
 from bjmath.simulation import chunks as runs
-from bjmath.simulation.kernels import rule_tables as house
-from bjmath.simulation.kernels import seats
+from bjmath.simulation.kernels import rule_tables, seats
 
 QUICK = {"rounds": 200_000, "seed": 1, "effort": 0.01}
 
@@ -60,9 +59,9 @@ def test_what_the_shoe_cannot_answer_is_left_out():
     [({"dealer": "S17"}, "dealer 6"), ({"blackjack_pays": 1}, "round"), ({"splits": 1}, "8+8 v 6")],
 )
 def test_a_wrong_rule_in_the_simulator_fails(wrong, caught_by, cli, monkeypatch):
-    right = house.house_of
-    for module in (house, runs, seats):
-        monkeypatch.setattr(module, "house_of", lambda rules: right(replace(rules, **wrong)))
+    right = rule_tables.rule_tables_for
+    for module in (rule_tables, runs, seats):
+        monkeypatch.setattr(module, "rule_tables_for", lambda rules: right(replace(rules, **wrong)))
     options = ["--rounds=4e6", "--seed=1", "--effort=0.001", "--format=csv"]
     status, stdout, stderr = cli("verify", "--hand", "88 v 6", *options)
     rows = csv.DictReader(io.StringIO(stdout))

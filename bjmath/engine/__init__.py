@@ -1,6 +1,43 @@
-"""The exact engine. docs/method.md explains it.
+"""The exact engine. This module is its one entry: nothing outside imports any other part of it.
 
-Two conventions hold throughout. Ranks and up-cards are array positions, 0 for the ace to 9 for
-the ten. A value is a *weighted return*: what comes back to the player, stake included, times the
-chance W of drawing the hand and the up-card in one given order.
+- `Solver` answers the questions about one game and shoe.
+- `ManyShoes` prices many shoes under one game's rules.
+- `CountedRounds` prices the rounds that a card counter meets as a shoe is dealt.
+
+All that they return is immutable.
+
+To read the engine, start with graph.py and rules/player.py, which describe a round as data. Then
+backward.py and forward.py are the two passes over it, strategy_values.py puts them together, and
+splits/__init__.py explains splits. docs/method.md has the mathematics and a glossary.
+
+Throughout, these words name the axes of arrays:
+
+    rank     0 for the ace to 9 for the ten
+    up       the dealer's up-card, as a rank; `ups` is a set of them, as bits (up_cards.py)
+    hand     a multiset of cards that is not bust (hands.py)
+    state    a hand and its situation, such as doubled or split (graph.py)
+    result   how a showdown goes for a hand: won, pushed, a dealer's natural, or lost (graph.py)
+    outcome  how the dealer's hand ends (rules/dealer.py)
+
+The *weight* of some cards is the probability of drawing them in one given order (shoe_weights.py).
+The *value* of a state is the expected change in its net win, counted from what it would lose by
+busting, times the weight of its cards and the up-card. Only one_hand.py and chart_cells.py divide
+values by weights, to give EVs.
 """
+
+from bjmath.engine.by_count import LONGER_HANDS, TWO_CARD_HANDS, CountedRounds, Winnings
+from bjmath.engine.many_shoes import ManyShoes
+from bjmath.engine.solver import CompositionChoices, Solver
+from bjmath.engine.variance import ROUNDING_OF_CHANCES, SplitRounds
+
+__all__ = [
+    "LONGER_HANDS",
+    "ROUNDING_OF_CHANCES",
+    "TWO_CARD_HANDS",
+    "CompositionChoices",
+    "CountedRounds",
+    "ManyShoes",
+    "Solver",
+    "SplitRounds",
+    "Winnings",
+]

@@ -2,151 +2,134 @@
 
     EV = sum over multisets M of  coefficient(M) * W(M)
 
-The coefficients come from the strategy's paths and the dealer's, and no shoe changes them. So they
-are collected once, and each shoe is then one lane of one sum (products.py).
+Each M is a hand on which the strategy moves money, together with one of the dealer's hands. The
+coefficients come from the steps of the forward pass and the dealer's orders, and no shoe changes
+them. So they are collected once, and each shoe is then one lane of one sum (sums/terms.py).
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.halves import FIRST_CLASS_ROW
-from bjmath.engine.lattice import (
-    COUNTS,
-    N_HANDS,
-    N_RANKS,
-    OPENING_ORDERS,
-    OPENINGS,
-    PAIRS,
-    RANK_PIPS,
-)
-from bjmath.engine.paths import Paths, follow
-from bjmath.engine.products import Sums, add_up, clear_inputs, fill_halves, plan_sums
-from bjmath.engine.resplits import PAIRED, UNPAIRED
-from bjmath.engine.runout import pips_that_suffice
-from bjmath.engine.siblings import in_pair_cards_only, sibling_terms
-from bjmath.engine.splits import starts_of
-from bjmath.engine.standing import dealer_terms
-from bjmath.engine.tables import DEALT, RETURN, STAKE, Tables
-from bjmath.model.actions import DOUBLE, SPLIT, STAND, SURRENDER
+from bjmath.engine.dealer.final_hands import hands_by_outcome
+from bjmath.engine.forward import Steps, forward_pass
+from bjmath.engine.graph import N_RESULTS
+from bjmath.engine.hands import COUNTS, N_HANDS, N_RANKS, RANK_PIPS
+from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_terms
+from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.running_out import pips_that_suffice
+from bjmath.engine.splits.value import split_starts
+from bjmath.engine.sums.partial_products import FIRST_CLASS_ROW
+from bjmath.engine.sums.terms import SumPlan, add_up, clear_inputs, fill_table, plan_sums
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
+from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import kernel
 from bjmath.runtime.vectors import LANES, empty_lanes, store
 
-MOST_HANDS = 6
-"""Past this, resplits make too many terms, of signs that cancel."""
+MOST_HANDS_IN_POLYNOMIAL = 6
+"""With a higher limit on a split's hands there are too many terms, of signs that cancel."""
 
+# A multiset is coded as one number, with a digit for each rank, so that adding codes joins them.
 _DIGITS = 64 ** np.arange(N_RANKS)
 _CODES = COUNTS @ _DIGITS
 _LOW_RANKS = 3
-_UNIT = 2.0**-9
+_SCALE = 2.0**-9
 
 
-class _Terms(NamedTuple):
+class _Monomials(NamedTuple):
     codes: np.ndarray
     coefficients: np.ndarray
 
 
 class Polynomial:
-    def __init__(self, tables: Tables, choices: np.ndarray) -> None:
-        """`choices` is as `Analysis.all_choices` gives them."""
-        self._tables = tables
-        self._dealer_codes, self._dealer_orders = _dealer_matrix(tables)
-        parts = [self._unsplit(choices[0])]
-        for pair in tables.splittable:
-            ups = choices[0][PAIRS[pair]] == SPLIT
-            for kind in (UNPAIRED, PAIRED) if ups.any() else ():
-                parts += self._split(pair, kind, choices[1 + pair], ups)
+    """The EV of the strategy whose choices are those of `StrategyValues.all_choices`."""
+
+    def __init__(self, rules: CompiledRules, choices: np.ndarray) -> None:
+        self._rules = rules
+        self._dealer_codes, self._dealer_orders = _dealer_matrix(rules)
+        parts = [self._expand(forward_pass(rules.graph, choices[0], rules.round_start, ALL_UPS))]
+        for pair in rules.splittable:
+            if ups := int(as_bits(choices[0, rules.pair_states[pair]] == SPLIT)):
+                parts += self._split(pair, choices[1 + pair], ups)
         codes, coefficients = _collect(parts)
 
         multisets = np.empty((len(codes), N_RANKS), np.int8)
         for rank, digit in enumerate(_DIGITS):
             multisets[:, rank] = codes // digit % 64
-        sizes = multisets.sum(axis=1)
+        sizes, starts = multisets.sum(axis=1), np.array([0, len(codes)])
         self._n_sizes = int(sizes.max()) + 1
-        self.sums = plan_sums(multisets, sizes, coefficients, np.array([0, len(codes)]), _LOW_RANKS)
+        self._plan = plan_sums(multisets, sizes, coefficients, starts, _LOW_RANKS)
 
     def holds_for(self, counts: np.ndarray) -> np.ndarray:
-        """Which shoes surely outlast a round. The others need the general engine."""
-        return counts @ RANK_PIPS >= pips_that_suffice(self._tables.most_hands.max())
+        """Which shoes of counts[shoe, rank] surely outlast a round. The others need the passes."""
+        return counts @ RANK_PIPS >= pips_that_suffice(self._rules.most_hands.max())
 
     def evs(self, counts: np.ndarray) -> np.ndarray:
-        """The EV of each row of rank counts."""
+        """The EV of each shoe of counts[shoe, rank]."""
         evs = np.empty((-(-len(counts) // LANES), LANES))
-        _evaluate(self.sums, self._n_sizes, counts * _UNIT, evs)
+        _evaluate(self._plan, self._n_sizes, counts * _SCALE, evs)
         return evs.ravel()[: len(counts)]
 
-    def _unsplit(self, choice: np.ndarray) -> _Terms:
-        paths = follow(choice, OPENINGS, OPENING_ORDERS[:, None])
-        figures = _figures_of(paths, choice)
-        figures[DEALT, OPENINGS] -= OPENING_ORDERS[:, None]
-        figures[STAKE] += paths.deciding * (choice == SPLIT)
-        half_back = paths.deciding * (choice == SURRENDER) / 2
-        figures[DEALT] += half_back * self._tables.surrenders_early
-        figures[STAKE] += half_back * ~self._tables.surrenders_early
-        return self._expand(figures, self._tables.standing)
+    def _split(self, pair: int, choice: np.ndarray, ups: int) -> list[_Monomials]:
+        """One hand's terms, with each number of pair cards that the other hands can add."""
+        parts = []
+        for kind, start in enumerate(split_starts(self._rules, pair)):
+            codes, coefficients = self._expand(forward_pass(self._rules.graph, choice, start, ups))
+            others = other_hands_terms(self._rules.most_hands[pair], np.inf, kind)
+            for more, times in in_pair_cards_only(others, 2 * MOST_HANDS_IN_POLYNOMIAL).items():
+                parts.append(_Monomials(codes + more * _DIGITS[pair], coefficients * times))
+        return parts
 
-    def _split(self, pair: int, kind: int, choice: np.ndarray, ups: np.ndarray) -> list[_Terms]:
-        starts = starts_of(pair, kind)
-        figures = _figures_of(follow(choice, starts, ups), choice)
-        figures[STAKE, starts] -= ups
-        codes, coefficients = self._expand(figures, self._tables.split_standing)
-        siblings = sibling_terms(self._tables.most_hands[pair], np.inf, 1 - kind, kind)
-        return [
-            _Terms(codes + more * _DIGITS[pair], coefficients * multiple)
-            for more, multiple in in_pair_cards_only(siblings, 2 * MOST_HANDS).items()
-        ]
-
-    def _expand(self, figures: np.ndarray, standing: np.ndarray) -> _Terms:
-        """The terms of the sum of figures[figure, hand, up] times that figure of a `Deal`."""
-        hands = np.flatnonzero(figures.any(axis=(0, 2)))
-        payoffs = self._tables.payoffs[standing[hands]]
-        by_outcome = np.einsum("fhu,hfo->huo", figures[:, hands], payoffs)
-        coefficients = by_outcome.reshape(len(hands), -1) @ self._dealer_orders
+    def _expand(self, steps: Steps) -> _Monomials:
+        """The terms of the sum over `steps` of orders times the value of the payoff."""
+        rules, graph = self._rules, self._rules.graph
+        gains = np.zeros((N_HANDS, N_RESULTS, N_UPS))
+        by_step = steps.orders()[:, None] * graph.gains[steps.payoffs(graph)]
+        np.add.at(gains, graph.hand[steps.states], by_step)
+        hands = np.flatnonzero(gains.any(axis=(1, 2)))
+        by_sum = np.einsum(
+            "hru,hrs->hus", gains[hands], rules.result_coefficients[rules.total[hands]]
+        )
+        coefficients = by_sum.reshape(len(hands), -1) @ self._dealer_orders
         hand, dealer = np.nonzero(coefficients)
         codes = _CODES[hands][hand] + self._dealer_codes[dealer]
-        return _collect([_Terms(codes, coefficients[hand, dealer])])
+        return _collect([_Monomials(codes, coefficients[hand, dealer])])
 
 
-def _figures_of(paths: Paths, choice: np.ndarray) -> np.ndarray:
-    figures = np.zeros((3, N_HANDS, N_RANKS))
-    figures[RETURN] = paths.deciding * (choice == STAND) + 2 * paths.doubled
-    figures[STAKE] = -paths.deciding * (choice == DOUBLE)
-    return figures
+def _dealer_matrix(rules: CompiledRules) -> tuple[np.ndarray, np.ndarray]:
+    """The codes of the dealer's hands, and orders[up * sums + sum, hand]."""
+    outcomes = hands_by_outcome(rules.dealer)
+    codes = np.unique(np.concatenate([hands.counts @ _DIGITS for hands in outcomes]))
+    orders = np.zeros((N_UPS, len(outcomes), len(codes)))
+    for which, hands in enumerate(outcomes):
+        orders[:, which, np.searchsorted(codes, hands.counts @ _DIGITS)] = hands.orders.T
+    return codes, orders.reshape(-1, len(codes))
 
 
-def _dealer_matrix(tables: Tables) -> tuple[np.ndarray, np.ndarray]:
-    """The dealer's hands, and orders[up and outcome, hand]."""
-    sums = [outcome for by_up in dealer_terms(tables.dealer) for outcome in by_up]
-    orders = np.zeros((len(sums), N_HANDS))
-    for row, (hands, their_orders) in enumerate(sums):
-        orders[row, hands] = their_orders
-    used = orders.any(axis=0)
-    return _CODES[used], orders[:, used]
-
-
-def _collect(parts: list[_Terms]) -> _Terms:
+def _collect(parts: list[_Monomials]) -> _Monomials:
     """Add up like terms."""
     codes, coefficients = map(np.concatenate, zip(*parts, strict=True))
     order = np.argsort(codes)
     codes = codes[order]
     firsts = np.flatnonzero(np.diff(codes, prepend=-1))
     sums = np.add.reduceat(coefficients[order], firsts)
-    return _Terms(codes[firsts][sums != 0], sums[sums != 0])
+    return _Monomials(codes[firsts][sums != 0], sums[sums != 0])
 
 
 @kernel
-def _evaluate(sums: Sums, n_sizes: int, cards: np.ndarray, evs: np.ndarray) -> None:
-    table = empty_lanes(sums.rows)
-    clear_inputs(sums, table)
+def _evaluate(plan: SumPlan, n_sizes: int, scaled_counts: np.ndarray, evs: np.ndarray) -> None:
+    """Fill in evs[block, lane] for the shoes scaled_counts[block * LANES + lane, rank]."""
+    table = empty_lanes(plan.n_rows)
+    clear_inputs(plan, table)
     for block in range(len(evs)):
-        for lane in range(min(LANES, len(cards) - block * LANES)):
+        for lane in range(min(LANES, len(scaled_counts) - block * LANES)):
             left, factor = 0.0, 1.0
             for rank in range(N_RANKS):
-                table[rank, lane] = cards[block * LANES + lane, rank]
+                table[rank, lane] = scaled_counts[block * LANES + lane, rank]
                 left += table[rank, lane]
             for size in range(n_sizes):
                 table[FIRST_CLASS_ROW + size, lane] = factor
                 factor = factor / left if left > 0 else 0.0
-                left -= _UNIT
-        fill_halves(sums, table, _UNIT, len(sums.halves))
-        store(evs, block, add_up(sums, table, 0))
+                left -= _SCALE
+        fill_table(plan, table, _SCALE, len(plan.products))
+        store(evs, block, add_up(plan, table, 0))

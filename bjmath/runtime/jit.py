@@ -32,7 +32,7 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
     # numba's cache notices neither a change to a callee in another file nor the bounds-check
     # setting. It does name its files after the function, so a hash of both goes into the name.
-    folder = function.__module__.split(".")[1]
+    folder = function.__module__.removeprefix("bjmath.").partition(".")[0]
     function.__qualname__ += f"_{_fingerprint(folder)}"
     compiled = numba.njit(**_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:

@@ -1,7 +1,7 @@
-"""A kernel type for 16 doubles that are loaded, added and multiplied as one.
+"""A numba type for 16 doubles, called lanes, that are loaded, added and multiplied as one.
 
-LLVM lowers it to whatever vector registers the CPU has. An array of lanes is a C-contiguous
-float64 array with 16 columns, and a row of it is one value.
+LLVM lowers it to whatever vector registers the CPU has. A comparison gives an integer with one bit
+for each lane, which `select` takes. The functions here can be called only from compiled code.
 """
 
 import operator
@@ -35,34 +35,57 @@ class _LanesModel(models.PrimitiveModel):
 
 @register_jitable
 def empty_lanes(rows: int) -> np.ndarray:
-    """An array of lanes that starts on a cache line. Rows that straddle lines load half as fast."""
+    """An array [rows, LANES] that starts on a cache line: rows that straddle lines load slowly."""
     room = np.empty(rows * LANES + _CACHE_LINE)
     first = -np.intp(room.ctypes.data // room.itemsize) % _CACHE_LINE
     return room[first : first + rows * LANES].reshape(rows, LANES)
 
 
-def _row_pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    rows = context.make_array(signature.args[0])(context, builder, arguments[0])
-    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0), 0)
-    return builder.gep(builder.bitcast(rows.data, _VECTOR.as_pointer()), [row])
+def row_access(width: int) -> tuple[Any, Any]:
+    """`load(rows, row)` and `store(rows, row, value)` for contiguous arrays of `width` columns.
+
+    The array holds doubles or signed integers. A load leaves zeros in the lanes past `width`.
+    """
+
+    def pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        rows = context.make_array(signature.args[0])(context, builder, arguments[0])
+        row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0), 0)
+        first = builder.gep(rows.data, [builder.mul(row, row.type(width))])
+        return builder.bitcast(first, row_type(context, signature).as_pointer())
+
+    def row_type(context: Any, signature: Any) -> Any:
+        return ir.VectorType(context.get_data_type(signature.args[0].dtype), width)
+
+    def resized(builder: Any, vector: Any, lanes: int) -> Any:
+        places = [min(lane, vector.type.count) for lane in range(lanes)]
+        mask = ir.VectorType(ir.IntType(32), lanes)([ir.IntType(32)(place) for place in places])
+        return builder.shuffle_vector(vector, vector.type(None), mask)
+
+    @intrinsic
+    def load(_: Any, rows: Any, row: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            value = builder.load(pointer(context, builder, signature, arguments), align=1)
+            value = resized(builder, value, LANES)
+            return value if rows.dtype == types.float64 else builder.sitofp(value, _VECTOR)
+
+        return (_lanes(rows, row), build) if rows.layout == "C" else None
+
+    @intrinsic
+    def store(_: Any, rows: Any, row: Any, value: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+            cells = resized(builder, arguments[2], width)
+            if rows.dtype != types.float64:
+                cells = builder.fptosi(cells, row_type(context, signature))
+            builder.store(cells, pointer(context, builder, signature, arguments), align=1)
+
+        return (types.void(rows, row, value), build) if rows.layout == "C" else None
+
+    return load, store
 
 
-@intrinsic
-def load(_: Any, rows: Any, row: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_row_pointer(context, builder, signature, arguments), align=8)
-
-    return _lanes(rows, row), build
-
-
-@intrinsic
-def store(_: Any, rows: Any, row: Any, value: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row_pointer(context, builder, signature, arguments), align=8)
-
-    return types.void(rows, row, value), build
+load, store = row_access(LANES)
 
 
 @intrinsic
@@ -77,26 +100,32 @@ def broadcast(_: Any, number: Any) -> Any:
 
 
 @intrinsic
-def positive(_: Any, value: Any) -> Any:
-    """An integer with a bit for each lane that is above zero."""
+def select(_: Any, bits: Any, chosen: Any, other: Any) -> Any:
+    """`chosen` in the lanes whose bits are set, and `other` in the rest."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        above = builder.fcmp_ordered(">", arguments[0], _VECTOR(None))
-        return builder.zext(builder.bitcast(above, ir.IntType(LANES)), ir.IntType(64))
-
-    return types.int64(value), build
-
-
-@intrinsic
-def only(_: Any, value: Any, bits: Any) -> Any:
-    """The lanes whose bits are set, and zero in the others."""
-
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        mask = builder.trunc(arguments[1], ir.IntType(LANES))
+        mask = builder.trunc(arguments[0], ir.IntType(LANES))
         mask = builder.bitcast(mask, ir.VectorType(ir.IntType(1), LANES))
-        return builder.select(mask, arguments[0], _VECTOR(None))
+        return builder.select(mask, arguments[1], arguments[2])
 
-    return _lanes(value, types.int64), build
+    return _lanes(types.int64, chosen, other), build
+
+
+def _comparison(symbol: str) -> Any:
+    """A function that compares two values lane by lane. A lane that holds NaN gives no bit."""
+
+    @intrinsic
+    def compare(_: Any, left: Any, right: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            holds = builder.fcmp_ordered(symbol, *arguments)
+            return builder.zext(builder.bitcast(holds, ir.IntType(LANES)), ir.IntType(64))
+
+        return types.int64(left, right), build
+
+    return compare
+
+
+greater, equal = _comparison(">"), _comparison("==")
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:

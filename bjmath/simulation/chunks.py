@@ -23,7 +23,6 @@ from bjmath.simulation.kernels.rule_tables import (
     DEALER_ENDINGS,
     MOST_HANDS_PER_SEAT,
     RESULT_BINS,
-    house_of,  # noqa: F401
     rule_tables_for,
 )
 from bjmath.simulation.kernels.seats import BY_STRATEGY, SeatTables, new_seats
@@ -76,7 +75,7 @@ class RunSetup:
     cut_card: int
     seed: int
     given_hand: int = 0
-    given_up: int = NOT_GIVEN
+    given_up_card: int = NOT_GIVEN
     """The state of the one seat's hand and the up-card's rank, if every round starts from them."""
     stacked: bytes = b""
     """The cards to deal first."""
@@ -125,7 +124,7 @@ class ChunkInPlay:
         )
         finished = np.zeros(len(self.seats) * MOST_HANDS_PER_SEAT, FINISHED_HAND_RECORD)
         one_strategy = setup.kinds == (BY_STRATEGY,) and not setup.players.keeps_count
-        self._is_quick = one_strategy and setup.given_up == NOT_GIVEN
+        self._is_quick = one_strategy and setup.given_up_card == NOT_GIVEN
         self._table = TableInPlay(
             rule_tables_for(setup.rules),
             setup.players,
@@ -134,7 +133,7 @@ class ChunkInPlay:
             finished,
             new_log(),
             setup.cut_card,
-            setup.given_up,
+            setup.given_up_card,
         )
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
@@ -154,6 +153,3 @@ class ChunkInPlay:
             shoes[:, 3:] += played * played, 1
         run_outs = int(self.shoe.state["run_outs"])
         return RunTotals(self.rounds, run_outs, *counters)
-
-
-Dealing = ChunkInPlay

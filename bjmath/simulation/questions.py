@@ -169,7 +169,7 @@ def _play_from(
 ) -> RunTotals:
     """The totals of rounds that all start from these cards and this up-card, both in pips."""
     shoe = setup.shoe.without((*cards, up))
-    setup = replace(setup, shoe=shoe, given_hand=state_of(cards), given_up=up - 1)
+    setup = replace(setup, shoe=shoe, given_hand=state_of(cards), given_up_card=up - 1)
     totals, _ = play_chunks(setup, rounds, progress, threads, executor)
     if totals.rounds < rounds:
         raise KeyboardInterrupt

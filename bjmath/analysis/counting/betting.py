@@ -5,21 +5,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from bjmath.analysis.counting.decisions import insurance_sums
-from bjmath.analysis.counting.depths import Depths, Progress
+from bjmath.analysis.counting.depths import Depths, Progress, with_progress
 from bjmath.analysis.counting.ramps import AtCount, EdgeByCount
-from bjmath.engine import spread
-from bjmath.engine.analysis import Analysis, Deal, priorities
-from bjmath.engine.lattice import ACE, COUNTS, N_RANKS, OPENINGS, SIZES
-from bjmath.engine.source import Source
-from bjmath.engine.tables import tables_for
+from bjmath.engine import Winnings
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
+from bjmath.model.cards import RANKS
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, OutOfCardsError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
+from bjmath.model.shoe import Shoe
 
 _RAREST_COUNT = 1e-4
 _RAREST_STATE = 2e-6
@@ -47,6 +44,7 @@ def edge_by_count(
     counts, every_depth = depths.usual_counts(_RAREST_COUNT), list(range(depths.cut_card))
 
     def levels_at(these: list[int]) -> np.ndarray:
+        """level[depth, running count], where a level is a position in `counts`."""
         return depths.counts(these).clip(counts[0], counts[-1]) - counts[0]
 
     levels = levels_at(depths.sampled)
@@ -58,9 +56,9 @@ def edge_by_count(
         name, chart = strategy_name(strategy), chart_of(game, strategy)
         charts, parts = [chart] * len(counts), _fixed_play(depths, chart, levels, progress)
     won, chance = np.zeros((2, len(counts)))
-    for level, source, winnings in parts:
-        won[level] += winnings
-        chance[level] += source.weights(COUNTS[:1])[0]
+    for level, winnings in parts:
+        won[level] += winnings.won
+        chance[level] += winnings.chance
 
     starts = depths.chances(every_depth) * len(every_depth) * depths.shares[:, None]
     frequency = np.bincount(levels_at(every_depth).ravel(), starts.ravel())
@@ -88,49 +86,24 @@ def _method(
 
 def _fixed_play(
     depths: Depths, chart: Chart | None, levels: np.ndarray, progress: Progress | None
-) -> Iterator[tuple[int, Source, float]]:
-    tables, priority = tables_for(depths.game.rules), priorities(chart, depths.game.rules)
-    members = levels == np.arange(levels.max() + 1)[:, None, None]
-    for level, source in enumerate(depths.sources(members, progress)):
-        yield level, source, Analysis(Deal(tables, source), priority).ev()
+) -> Iterator[tuple[int, Winnings]]:
+    """Each level's winnings, from one mixture of all the depths and running counts at it."""
+    shares = depths.mixtures(levels == np.arange(levels.max() + 1)[:, None, None])
+    found = depths.rounds.winnings(depths.sampled, shares, chart)
+    return enumerate(with_progress(found, len(shares), progress))
 
 
 def _index_play(
     depths: Depths, plays: IndexChart, levels: np.ndarray, progress: Progress | None
-) -> Iterator[tuple[int, Source, float]]:
-    """From one depth and running count, each hand's count is known: one way of playing a state."""
-    tables, tags = tables_for(depths.game.rules), np.array(depths.tags)
-    changes = [each.index for each in plays.indices] or [0]
-    counts = range(min(changes) - 1, max(changes) + 1)
-    by_count = np.array([priorities(chart, tables.rules) for chart in plays.at_each(counts)])
-    insures = np.array([plays.insures(count) for count in counts]) & tables.rules.offers_insurance
-    hand_tags = (COUNTS @ tags)[:, None] + tags
-    every_sum = np.arange(hand_tags.min(), hand_tags.max() + 1)
-
-    def level_of_hands(running: int, unseen: int) -> np.ndarray:
-        by_size = [plays.method.count(running + every_sum, unseen - 1 - n) for n in range(22)]
-        level = np.clip(by_size, counts[0], counts[-1]) - counts[0]
-        return level[SIZES[:, None], hand_tags - every_sum[0]]
-
-    def priority(running: int, unseen: int) -> np.ndarray:
-        return by_count[level_of_hands(running, unseen), tables.chart_row[:, None], range(N_RANKS)]
-
-    def winnings(source: Source, running: int, unseen: int) -> float:
-        # A split hand counts the pair's other card, but none that the other hands draw.
-        analysis = Analysis(
-            Deal(tables, source),
-            priority(running, unseen),
-            lambda pair: priority(running + tags[pair], unseen - 1),
-        )
-        insured = insures[level_of_hands(running, unseen)[OPENINGS, ACE]]
-        return analysis.ev() + insurance_sums(source, insured)[0]
-
-    states = np.argwhere(depths.chances(depths.sampled) > _RAREST_STATE)
-    members = np.zeros((len(states), *levels.shape), bool)
-    members[np.arange(len(states)), *states.T] = True
-    for source, (depth, running) in zip(depths.sources(members, progress), states, strict=True):
-        unseen = depths.size - depths.sampled[depth]
-        yield levels[depth, running], source, winnings(source, depths.running[running], unseen)
+) -> Iterator[tuple[int, Winnings]]:
+    """The level and winnings of each depth and running count, since each is played differently."""
+    depth, running = np.nonzero(depths.chances(depths.sampled) > _RAREST_STATE)
+    members = np.zeros((len(depth), *levels.shape), bool)
+    members[np.arange(len(depth)), depth, running] = True
+    unseen = depths.size - np.array(depths.sampled)[depth]
+    starts = zip(depths.running[running].tolist(), unseen.tolist(), strict=True)
+    found = depths.rounds.index_winnings(depths.sampled, depths.mixtures(members), plays, starts)
+    return zip(levels[depth, running], with_progress(found, len(members), progress), strict=True)
 
 
 def _variances(
@@ -139,9 +112,10 @@ def _variances(
     """A typical shoe's exact variance at a few counts, and straight lines between them."""
     game, tags = depths.game, np.array(depths.tags)
     full, chances = np.array(game.shoe.counts), depths.chances(depths.sampled)
-    lean = full * (tags - full @ tags / depths.size)
-    lean = lean / max(lean @ tags, 1e-9)
-    # A state's expected cards, scaled up to the whole shoe: its share of the count, by regression.
+    # By regression, each point of running count says that so many more of each rank are dealt.
+    per_point = full * (tags - full @ tags / depths.size)
+    per_point = per_point / max(per_point @ tags, 1e-9)
+    # How far each count is above the expected one, scaled as if the rest were a whole shoe.
     dealt = np.array(depths.sampled)[:, None]
     surplus = (depths.running - dealt * (full @ tags) / depths.size) / (1 - dealt / depths.size)
 
@@ -149,12 +123,11 @@ def _variances(
     found = {}
     for level in np.unique(np.linspace(usual[0], usual[-1], _VARIANCES).round().astype(int)):
         if (weights := chances * (levels == level)).any():
-            typical = np.round(full - lean * np.average(surplus, weights=weights)).clip(min=0)
-            deal = Deal(tables_for(game.rules), Source(typical.astype(int)))
+            typical = np.round(full - per_point * np.average(surplus, weights=weights))
+            typical = typical.clip(min=0)
+            solver = Game(game.rules, Shoe(typical.astype(int).tolist(), RANKS)).solver
             with suppress(OutOfCardsError):
-                found[level] = spread.variance(
-                    Analysis(deal, priorities(charts[level], game.rules))
-                )
+                found[level] = solver.variance(charts[level])
     if not found:
         raise too_few_cards("some rounds end")
     return np.interp(np.arange(len(frequency)), list(found), list(found.values()))

@@ -1,20 +1,25 @@
-"""The model of a shoe's life: one round starts at the top, and the rest at any depth alike."""
+"""A model of where in a shoe the rounds start: one at the top, and the rest at any depth alike.
 
-from collections.abc import Callable, Iterator
+A depth is the number of cards dealt before a round. EVs are averaged over a sample of depths.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
+from typing import TypeVar
 
 import numpy as np
 
-from bjmath.engine.counted import MixedSource, group_by_tag, mixed_sources
-from bjmath.engine.dealt import count_factors
-from bjmath.engine.tables import tables_for
+from bjmath.engine import CountedRounds
 from bjmath.game import Game
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod
 from bjmath.model.errors import InputError, quoted, require_callback
 
 Progress = Callable[[float], object]
 """Called with the share of the work that is done, from 0 to 1."""
+
+_Item = TypeVar("_Item")
 
 FEWEST_CARDS_LEFT = 13
 _SAMPLED_DEPTHS = 18
@@ -24,7 +29,7 @@ _CARDS_A_ROUND = 5.4  # for one player and the dealer
 
 @dataclass(frozen=True)
 class Depths:
-    """EVs are averaged over `sampled`, which stand for every depth before the cut card."""
+    """A game whose shoe is dealt to a penetration and counted by one method."""
 
     game: Game
     method: CountMethod
@@ -47,10 +52,12 @@ class Depths:
 
     @property
     def size(self) -> int:
+        """The cards in the full shoe."""
         return int(self.game.shoe.size)
 
     @property
     def cut_card(self) -> int:
+        """No round starts at this depth or past it."""
         return max(round(self.penetration * self.size), 1)
 
     @property
@@ -63,24 +70,28 @@ class Depths:
 
     @property
     def sampled(self) -> list[int]:
+        """The depths that stand for all, each for an equal share of the rounds."""
         steps = min(_SAMPLED_DEPTHS, self.cut_card)
         return np.searchsorted(self.shares.cumsum(), (np.arange(steps) + 0.5) / steps).tolist()
 
     @property
     def tags(self) -> tuple[int, ...]:
+        """The system's tags by rank, scaled to whole numbers."""
         return self.method.system.whole_tags
+
+    @cached_property
+    def rounds(self) -> CountedRounds:
+        """The engine for this game and these tags."""
+        return CountedRounds(self.game.rules, self.game.shoe, self.tags)
 
     @property
     def running(self) -> np.ndarray:
         """Every running count, in whole tags."""
-        return np.array(group_by_tag(np.array(self.game.shoe.counts), self.tags)[1].counts)
+        return np.array(self.rounds.running_counts)
 
     def chances(self, depths: list[int]) -> np.ndarray:
-        """chance[depth, running count] of a round that starts there."""
-        _, groups = group_by_tag(np.array(self.game.shoe.counts), self.tags)
-        nothing = np.zeros((1, len(groups.tags)), int)
-        by_depth = [count_factors(groups, nothing, dealt, groups.counts, 1)[0] for dealt in depths]
-        return np.array(by_depth) / len(depths)
+        """chance[depth, running count] that a round starts there, if these depths are alike."""
+        return self.rounds.chances(depths) / len(depths)
 
     def counts(self, depths: list[int], tags_seen: int = 0, cards_seen: int = 0) -> np.ndarray:
         """count[depth, running count] that the player acts on, once more cards are seen."""
@@ -94,17 +105,21 @@ class Depths:
         usual = np.flatnonzero(totals >= rarest) + counts.min()
         return range(usual[0], usual[-1] + 1)
 
-    def sources(self, members: np.ndarray, progress: Progress | None) -> Iterator[MixedSource]:
-        """A source for each members[source, sampled depth, running count] of states to mix."""
-        shares = (members & (self.chances(self.sampled) > _RARE_STATE)) / len(self.sampled)
-        tables, counts = tables_for(self.game.rules), np.array(self.game.shoe.counts)
-        require_callback(progress, "progress")
-        for done, source in enumerate(
-            mixed_sources(tables, counts, self.tags, self.sampled, shares)
-        ):
-            yield source
-            if progress:
-                progress((done + 1) / len(shares))
+    def mixtures(self, members: np.ndarray) -> np.ndarray:
+        """The engine's shares[mixture, sampled depth, running count], from booleans of that shape.
+
+        Depths and counts that are too rare to matter are left out.
+        """
+        return (members & (self.chances(self.sampled) > _RARE_STATE)) / len(self.sampled)
 
     def __str__(self) -> str:
         return f"{self.method}, modelled for rounds that start before card {self.cut_card}"
+
+
+def with_progress(items: Iterable[_Item], total: int, progress: Progress | None) -> Iterator[_Item]:
+    """The `total` items, with the share that is done reported after each."""
+    require_callback(progress, "progress")
+    for done, item in enumerate(items, 1):
+        yield item
+        if progress:
+            progress(done / total)

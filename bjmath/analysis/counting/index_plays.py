@@ -1,13 +1,17 @@
-"""Index plays: the count at which each decision changes."""
+"""Index plays: the count at which each decision changes.
+
+A level is a position in the list of counts at which a decision arises.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from bjmath.analysis.counting.decisions import MORE_CARDS, TWO_CARDS, Decisions, decisions_by_count
+from bjmath.analysis.counting.decisions import Decisions, decisions_by_count
 from bjmath.analysis.counting.depths import Depths, Progress
 from bjmath.analysis.counting.thresholds import steady_choices
+from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
 from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import ACTIONS, HIT, STAND
 from bjmath.model.cards import RANKS, parse_card, rank_of
@@ -100,21 +104,21 @@ class _Cell:
     def __init__(self, decisions: Decisions, place: Place) -> None:
         self._place = place
         where = np.s_[:, :, ROWS.index(place[0]), RANKS.index(place[1])]
-        arises = decisions.weights[where].sum(axis=1) > 0
+        arises = decisions.chances[where].sum(axis=1) > 0
         self.counts = np.array(decisions.counts)[arises]
-        self.weights, returns = decisions.weights[where][arises], decisions.returns[where][arises]
-        self._two, self._more = returns[:, TWO_CARDS], returns[:, MORE_CARDS]
+        self.chances, returns = decisions.chances[where][arises], decisions.returns[where][arises]
+        self._two, self._more = returns[:, TWO_CARD_HANDS], returns[:, LONGER_HANDS]
         self._fallbacks = steady_choices(self._two + self._more, (STAND, HIT))
 
         # Where the action is to stand or hit, it is so for hands of every length.
-        rivals, has_two = self._two.copy(), self.weights[:, TWO_CARDS] > 0
-        rivals[np.arange(len(rivals)), STAND + HIT - self._fallbacks] = -self.weights.sum()
+        rivals, has_two = self._two.copy(), self.chances[:, TWO_CARD_HANDS] > 0
+        rivals[np.arange(len(rivals)), STAND + HIT - self._fallbacks] = -self.chances.sum()
         candidates = {*self._fallbacks.tolist(), *rivals[has_two].argmax(axis=1).tolist()}
         self._actions = steady_choices(rivals, sorted(candidates))
 
     def rows(self) -> list[Record]:
         return [
-            {"count": count, "frequency": float(self.weights[level].sum())}
+            {"count": count, "frequency": float(self.chances[level].sum())}
             | {f"ev_{action}": ev for action, ev in self._evs(level).items()}
             | {"best": str(ACTIONS[self._actions[level]])}
             for level, count in enumerate(self.counts.tolist())
@@ -122,7 +126,7 @@ class _Cell:
 
     def _evs(self, level: int) -> dict[str, float]:
         both = self._two[level] + self._more[level]
-        two_cards, every = self.weights[level, TWO_CARDS], self.weights[level].sum()
+        two_cards, every = self.chances[level, TWO_CARD_HANDS], self.chances[level].sum()
         weights = [every, every, *[two_cards] * (len(ACTIONS) - 2)]
         return {
             action: float(value / weight - 1)
@@ -137,7 +141,7 @@ class _Cell:
             ("fallback", self._fallbacks, usual.fallback or usual.action),
         ):
             agrees = best == ACTIONS.index(chart_says)
-            frequency = self.weights.sum(axis=1)
+            frequency = self.chances.sum(axis=1)
             for level, beyond, replaced in _changes(best, agrees + frequency):
                 without = np.where(beyond, replaced, best)
                 play = (

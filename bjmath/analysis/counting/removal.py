@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine.basic import cell_averages
-from bjmath.game import Game, Strategy, analysis_of, as_game, chart_of, context_of, strategy_name
+from bjmath.game import Game, Strategy, as_game, chart_of, context_of, strategy_name
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
@@ -160,10 +159,7 @@ def rate_systems(
 def _griffins_decisions(game: Game) -> Iterator[tuple[float, float, np.ndarray]]:
     """Each decision's frequency, one choice's lead over the other, and its effects of removal."""
     chart, games = game.chart(), [game, *(less for _, less in _less_one_card(game))]
-    averages = []
-    for each in games:
-        with analysis_of(each, chart) as analysis:
-            averages.append(cell_averages(analysis))
+    averages = [each.solver.cell_evs(chart) for each in games]
     for place in _GRIFFINS_DECISIONS:
         cells = [each[place] for each in averages]
         doubles = place[0] in ("hard 10", "hard 11")
@@ -171,7 +167,8 @@ def _griffins_decisions(game: Game) -> Iterator[tuple[float, float, np.ndarray]]
         rival = Action.DOUBLE if doubles else Action.STAND
         if all(rival in each and Action.HIT in each for each in evs):
             lead, *leads = (each[rival] - each[Action.HIT] for each in evs)
-            yield cells[0].frequencies[not doubles], lead, np.array(leads) - lead
+            frequency = cells[0].two_card_frequency if doubles else cells[0].frequency
+            yield frequency, lead, np.array(leads) - lead
     lead, *leads = (each.insurance() / 2 for each in games)
     yield game.shoe["A"] / game.shoe.size, lead, np.array(leads) - lead
 

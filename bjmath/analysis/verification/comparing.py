@@ -16,7 +16,7 @@ from bjmath.analysis.verification.stopwatch import EXACT, RATIONAL, SAMPLING, St
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds, HandEVs
-from bjmath.model.cards import UP_CARDS, hand_total, parse_cards
+from bjmath.model.cards import UP_CARDS, parse_cards
 from bjmath.model.errors import OutOfCardsError, require_callback
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards
@@ -30,7 +30,6 @@ from bjmath.simulation.seating import require_real_cards
 
 _QUESTIONS_WORTH_AN_EDGE = 20
 _CHASED_TOTAL = 18
-_SWINGS = {Action.DOUBLE: 4.0, Action.SPLIT: 8.0}
 
 
 def verify(
@@ -143,11 +142,9 @@ class _Methods:
         question, held = f"{cards} v {up}", parse_cards(cards)
         rational = self._if_cheap(lambda: self.checker.hand(cards, up, strategy))
         fractions: Mapping[Action, Any] = rational.evs if rational else {}
-        is_blackjack = len(held) == 2 and hand_total(held, self.game.rules.aces)[0] == 21
-        plain_swing = 1 + max(1, float(self.game.rules.blackjack_pays) * is_blackjack)
         for action, ev in exact.evs.items():
             sample = self._sample(sample_hand, rounds, cards, up, action, strategy)
-            swing = _SWINGS.get(action, plain_swing)
+            swing = self.game.solver.swing_of_action(held, action)
             mean = Mean(ev, sample.ev, sample.stderr, sample.rounds, swing)
             self._add(question, str(action), mean, fractions.get(action))
         self.left_out += [f"{question}, {act}, as {why}" for act, why in exact.left_out.items()]
@@ -157,7 +154,7 @@ class _Methods:
         run: Run = self._sample(simulate, rounds, strategy=self.strategy)
         if run.interrupted:
             raise KeyboardInterrupt
-        swing = max(_SWINGS[Action.SPLIT], 1 + float(self.game.rules.blackjack_pays))
+        swing = self.game.solver.swing_of_round()
         self._add("round", "ev", Mean(ev, run.ev, run.stderr, rounds, swing), rational)
         return run
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
-from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.errors import InputError
+from bjmath.model.questions import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_view import Hand, Round, pips_of
@@ -58,28 +58,14 @@ def _action_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
 
 
 def _split_hand_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
-    """A split hand is valued as an unsplit one, in a shoe without the other hands' cards.
-
-    The table offers only what is legal after a split, and never asks about a two-card 21, so
-    neither a blackjack's payout nor a forbidden double comes into it.
-    """
-    rules, cards, up = seen.context.rules, pips_of(hand.cards), seen.dealer[0].pips
+    """The hand alone, in a shoe without the other hands' cards."""
     others = [card for other in seen.hands if other.number != hand.number for card in other.cards]
-    shoe = shoe.without(pips_of(others))
-    # With no split left the table offers none, but SPL0 would clash with the rules on split aces.
-    splits_left = rules.splits and max(rules.splits - (len(seen.hands) - 1), 1)
-    play = _game(replace(rules, splits=splits_left, surrender="NS"), shoe).hand(cards, up)
-    # Under OBO the first hand carries the one bet that a dealer's blackjack takes.
-    spared = rules.hole_card == "OBO" and hand.number > 1
-    refund = _chance_of_dealer_blackjack(rules, shoe, cards, up) if spared else 0.0
-    evs: dict[str, float] = {action: ev + refund for action, ev in play.evs.items()}
-    return Hint(evs, f"this hand alone, {play.context.given}", covers_round=False)
-
-
-def _chance_of_dealer_blackjack(rules: Rules, shoe: Shoe, cards: Cards, up: int) -> float:
-    unseen = shoe.without((*cards, up))
-    holes = [hole for hole in (ACE, TEN) if hand_total((up, hole), rules.aces)[0] == 21]
-    return sum(unseen[hole] for hole in holes) / sum(unseen.counts)
+    game = _game(seen.context.rules, shoe.without(pips_of(others)))
+    asked = HandQuestion.ask(game.rules, game.shoe, pips_of(hand.cards), seen.dealer[0].pips)
+    play = game.solver.split_hand_evs(asked, hands=len(seen.hands), is_first=hand.number == 1)
+    return Hint(
+        dict(play.evs.items()), f"this hand alone, {play.context.given}", covers_round=False
+    )
 
 
 def split_assumption(rules: Rules) -> str:

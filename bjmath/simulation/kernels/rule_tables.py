@@ -25,7 +25,6 @@ from bjmath.simulation.kernels.hand_states import (
     dealer_state,
     hand_transitions,
     look_up,
-    state_of,  # noqa: F401
 )
 
 # What each action does. A set of actions is an integer with one bit for each.
@@ -140,13 +139,9 @@ def insurance_won(dealer_ending: Any) -> float:
     return INSURANCE_STAKE * (INSURANCE_PAYS if dealer_ending == DEALER_BLACKJACK else -1)
 
 
+@lru_cache(maxsize=16)
 def rule_tables_for(rules: Rules) -> RuleTables:
     """The tables of these rules. They are cached, so do not write to them."""
-    return house_of(rules)
-
-
-@lru_cache(maxsize=16)
-def house_of(rules: Rules) -> RuleTables:
     hands = [*all_hands(), (10, 10, 10)]
     sizes = np.array([len(cards) for cards in hands])
     surrender_by_size = np.zeros((sizes.max() + 1, RANK_COLUMNS), np.uint8)

@@ -20,7 +20,6 @@ from bjmath.simulation.kernels.rule_tables import (
     BUSTED,
     ONLY_STAND,
     SPLIT_CARDS,
-    house_of,  # noqa: F401
     includes,
     rule_tables_for,
 )

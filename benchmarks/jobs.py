@@ -1,0 +1,61 @@
+"""Jobs that any version of bjmath can time, since they use only its public names.
+
+Run as a script, it reads a job's name on each line and answers with that job's seconds.
+"""
+
+import sys
+import time
+
+import bjmath as bj
+
+RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"
+SIMULATED = bj.Game("6D H17 DAS LS")
+
+
+def full_analysis(rules=RULES):
+    """`ev` alone would skip hopeless splits. Asking for a pair values it against every up-card."""
+    game = bj.Game(rules)
+    return [game.hand(2 * rank, "6") for rank in ORDER], game.ev()
+
+
+def price(shoes, strategy):
+    counts = bj.random_shoes(RULES, shoes, "0-260", seed=1).array(ORDER)
+    return bj.ev_many(RULES, counts, strategy, order=ORDER, threads=1)
+
+
+def price_with_set_up(payouts=iter(range(1501, 2000))):  # noqa: B008
+    """A payout that has not been seen before stands in the way of everything that is cached."""
+    counts = bj.random_shoes(RULES, 10_000, "0-260", seed=1).array(ORDER)
+    return bj.ev_many(f"{RULES} {next(payouts)}:1000", counts, "basic", order=ORDER, threads=1)
+
+
+def hands(shoes):
+    situations = [(shoe, "T6", "T") for shoe in bj.random_shoes(RULES, shoes, 100, seed=1)]
+    return bj.hand_many(RULES, situations, threads=1)
+
+
+def simulate(rounds, **options):
+    return bj.simulate(SIMULATED, rounds, "basic", seed=1, threads=1, **options)
+
+
+JOBS = {
+    "a full analysis": lambda: [full_analysis() for _ in range(30)],
+    "basic strategy and its edge": lambda: [bj.Game(RULES).ev("basic") for _ in range(3)],
+    "a batch, re-optimised": lambda: price(96, None),
+    "a batch, fixed strategy, with set-up": price_with_set_up,
+    "a batch of hands": lambda: hands(500),
+    "the SPL1 distribution": lambda: bj.outcomes("6D S17 DAS SPL1"),
+    "the SPL3 variance": lambda: bj.variance(RULES),
+    "a session of a million rounds": lambda: bj.outcomes("INF SPL0").after(10**6),
+    "Hi-Lo indices": lambda: bj.indices("6D S17 DAS LS"),
+    "the simulator, cut card": lambda: simulate(8 << 20, cut_card=234),
+    "the simulator, reshuffled every round": lambda: simulate(8 << 20),
+    "the simulator, three seats": lambda: simulate(2 << 20, cut_card=234, seats=3),
+    "the simulator, a ramp": lambda: simulate(2 << 20, cut_card=234, system="ko", ramp="1=1 2=4"),
+}
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        start = time.perf_counter()
+        JOBS[line.strip()]()
+        print(time.perf_counter() - start, flush=True)

@@ -1,0 +1,69 @@
+"""This checkout's time over that of an earlier release, which `--release PYTHON` runs."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from jobs import JOBS
+
+AT_MOST = "at most 1.15"
+# The earlier release must import its own bjmath, whatever this run's path holds.
+ELSEWHERE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+@pytest.fixture(scope="module")
+def pythons(request):
+    if not (release := request.config.getoption("--release")):
+        pytest.skip("needs --release")
+    return [(sys.executable, dict(os.environ)), (release, ELSEWHERE)]
+
+
+@pytest.fixture(scope="module")
+def workers(pythons):
+    script, pipes = Path(__file__).with_name("jobs.py"), subprocess.PIPE
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(
+                subprocess.Popen([python, script], stdin=pipes, stdout=pipes, text=True, env=env)
+            )
+            for python, env in pythons
+        ]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_job(job, workers, ratio, figure):
+    def timer(worker):
+        def seconds():
+            print(job, file=worker.stdin, flush=True)
+            return float(worker.stdout.readline())
+
+        return seconds
+
+    ours, theirs = map(timer, workers)
+    turns = 3 if min(ours(), theirs()) > 2 else 9
+    figure(f"over the release: {job}", ratio(ours, theirs, turns), target=AT_MOST)
+
+
+@pytest.mark.parametrize("first", [False, True], ids=["warm", "first"])
+@pytest.mark.parametrize("command", ["hand T6 T", "report"])
+def test_command(command, first, pythons, ratio, figure, tmp_path_factory):
+    def timer(python, env):
+        def seconds():
+            folder = tmp_path_factory.mktemp("run")
+            cache = {"NUMBA_CACHE_DIR": str(folder / "cache")} if first else {}
+            start = time.perf_counter()
+            arguments = [python, "-m", "bjmath", *command.split()]
+            subprocess.run(arguments, cwd=folder, env=env | cache, capture_output=True, check=True)
+            return time.perf_counter() - start
+
+        return seconds
+
+    ours, theirs = (timer(*each) for each in pythons)
+    if not first:
+        ours(), theirs()
+    name = f"over the release: {'first' if first else 'warm'} `bjmath {command}`"
+    figure(name, ratio(ours, theirs, 3 if first else 7), target=AT_MOST)

@@ -1,0 +1,91 @@
+"""Every hand that is not bust: the multisets of cards with at most 21 pips, aces counting 1.
+
+A hand is a number, its position in the arrays here. Hands with fewer cards come first, so a draw
+always leads to a higher number. A rank is a position too, from 0 for the ace to 9 for the ten.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bjmath.model.cards import RANKS, Cards, tally
+
+N_RANKS = len(RANKS)
+ACE_INDEX, TEN_INDEX = 0, N_RANKS - 1
+RANK_PIPS = np.arange(1, N_RANKS + 1)
+ONE_CARD = np.eye(N_RANKS, dtype=np.int8)
+"""ONE_CARD[rank] is the multiset of one card of that rank."""
+OVER_21 = -1
+
+
+def _multisets() -> np.ndarray:
+    found = np.zeros((1, N_RANKS), np.int8)
+    for rank, pips in enumerate(RANK_PIPS):
+        room = 21 - found @ RANK_PIPS
+        found = np.concatenate(
+            [found[room >= n * pips] + n * ONE_CARD[rank] for n in range(22 // int(pips) + 1)]
+        )
+    return found[np.argsort(found.sum(axis=1), kind="stable")]
+
+
+COUNTS = _multisets()
+"""COUNTS[hand, rank] is how many cards of that rank the hand holds."""
+SIZES = COUNTS.sum(axis=1)
+PIPS = COUNTS @ RANK_PIPS
+N_HANDS = len(COUNTS)
+NO_CARDS = 0
+"""The empty hand."""
+
+_DIGITS = 32 ** np.arange(N_RANKS)
+_BY_CODE = np.argsort(COUNTS @ _DIGITS)
+_CODES = (COUNTS @ _DIGITS)[_BY_CODE]
+
+
+def _find(counts: np.ndarray) -> np.ndarray:
+    """The hand for each multiset in counts[..., rank], or OVER_21."""
+    place = np.searchsorted(_CODES, counts @ _DIGITS).clip(max=N_HANDS - 1)
+    return np.where(counts @ RANK_PIPS <= 21, _BY_CODE[place], OVER_21)
+
+
+AFTER_DRAW = _find(COUNTS[:, None] + ONE_CARD).astype(np.int16)
+"""AFTER_DRAW[hand, rank] is the hand once it has drawn that rank, or OVER_21."""
+
+SINGLES = AFTER_DRAW[NO_CARDS].astype(np.intp)
+"""SINGLES[rank] is the hand of that one card."""
+TWO_CARDS = AFTER_DRAW[SINGLES].astype(np.intp)
+"""TWO_CARDS[rank, rank] is the hand of those two cards."""
+PAIRS = TWO_CARDS.diagonal().copy()
+OPENINGS = np.flatnonzero(SIZES == 2)
+"""The 55 hands that a player can be dealt."""
+OPENING_ORDERS = np.where(np.isin(OPENINGS, PAIRS), 1.0, 2.0)
+"""The number of orders in which each of the openings can be dealt."""
+PLAYABLE = np.flatnonzero(SIZES >= 2)
+
+
+def hand_of(cards: Cards) -> int:
+    """The hand that holds these cards, given as pips."""
+    return int(_find(np.array(tally(cards))))
+
+
+def cards_of(hand: int) -> Cards:
+    """A hand's cards, as pips."""
+    return tuple(np.repeat(RANK_PIPS, COUNTS[hand]).tolist())
+
+
+@lru_cache(maxsize=256)
+def hands_holding(hand: int) -> np.ndarray:
+    """The hands of two or more cards that hold all of `hand`'s cards."""
+    return PLAYABLE[np.all(COUNTS[PLAYABLE] >= COUNTS[hand], axis=1)]
+
+
+def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows of an array of small counts, and each row's place among them."""
+    codes, place = np.unique(rows @ place_values(rows.max(axis=0)), return_inverse=True)
+    example = np.empty(len(codes), np.intp)
+    example[place] = np.arange(len(rows))
+    return rows[example], place
+
+
+def place_values(largest: np.ndarray) -> np.ndarray:
+    """Multipliers that turn each row of counts, up to `largest`, into a number of its own."""
+    return np.cumprod([1, *(largest[:-1].astype(np.int64) + 1)])

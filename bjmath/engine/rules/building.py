@@ -1,0 +1,120 @@
+"""Building the graph of hand states from the moves that player.py lists."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
+
+import numpy as np
+
+from bjmath.engine.graph import (
+    ENDS_HAND,
+    LOST,
+    N_ACTIONS,
+    N_RESULTS,
+    NO_CHANGE,
+    NO_STATE,
+    PLACE_BET,
+    SPLITS_HAND,
+    WON,
+    HandGraph,
+)
+from bjmath.engine.hands import AFTER_DRAW, N_HANDS, OVER_21
+from bjmath.engine.rules.player import Move, Nets, Situation, judged_as, moves, nets_if_bust
+from bjmath.engine.up_cards import N_UPS, as_bits
+from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.rules import Rules
+
+_NO_BET = Nets.settled(0, 0)
+
+
+def build_graph(
+    rules: Rules, roots: Iterable[tuple[Situation, np.ndarray]]
+) -> tuple[HandGraph, list[Situation]]:
+    """The graph of every state that can follow the `roots`, and its situations by number.
+
+    Each root is a situation and the hands[hand] that can be in it.
+    """
+    reached = _reachable(rules, roots)
+    situations, occurs = list(reached), np.array(list(reached.values()))
+    state_of = np.where(occurs, occurs.cumsum().reshape(occurs.shape) - 1, NO_STATE)
+    situation_of, hand_of = np.nonzero(occurs)
+
+    legal = np.zeros((len(hand_of), N_ACTIONS), np.int16)
+    leads_to = np.full((len(hand_of), N_ACTIONS), ENDS_HAND, np.int16)
+    payoff = np.full((len(hand_of), PLACE_BET + 1), NO_CHANGE, np.int16)
+    payoffs = _PayoffTable()
+    for number, situation in enumerate(situations):
+        before = nets_if_bust(rules, situation)
+        payoff[situation_of == number, PLACE_BET] = payoffs.row_for(_NO_BET, before)
+        for move in moves(rules, situation):
+            states = state_of[number, move.hands & occurs[number]]
+            if len(states):
+                place = states, ACTIONS.index(move.action)
+                legal[place] = as_bits(move.ups)
+                leads_to[place] = _destination(move, situations)
+                payoff[place] = payoffs.row_for(before, move.nets)
+
+    judges = np.array([situations.index(judged_as(each)) for each in situations])
+    return HandGraph(
+        hand_of.astype(np.uint32),
+        legal,
+        leads_to,
+        state_of.astype(np.int32),
+        AFTER_DRAW,
+        state_of[judges[situation_of], hand_of].astype(np.uint32),
+        payoff,
+        *payoffs.arrays(),
+    ), situations
+
+
+def _reachable(
+    rules: Rules, roots: Iterable[tuple[Situation, np.ndarray]]
+) -> dict[Situation, np.ndarray]:
+    """Each situation that can arise, with the hands[hand] that can be in it."""
+    moves_in = cache(lambda situation: list(moves(rules, situation)))
+    reached: dict[Situation, np.ndarray] = defaultdict(partial(np.zeros, N_HANDS, bool))
+    waiting = list(roots)
+    for situation, hands in waiting:
+        new = hands & ~reached[situation]
+        if not new.any():
+            continue
+        reached[situation] |= new
+        waiting.append((judged_as(situation), new))
+        for move in moves_in(situation):
+            if move.draws_into and (drawing := new & move.hands).any():
+                drawn = AFTER_DRAW[drawing]
+                found = np.bincount(drawn[drawn != OVER_21], minlength=N_HANDS) > 0
+                waiting.append((move.draws_into, found))
+    return reached
+
+
+def _destination(move: Move, situations: list[Situation]) -> int:
+    if move.draws_into:
+        return situations.index(move.draws_into)
+    return SPLITS_HAND if move.action == Action.SPLIT else ENDS_HAND
+
+
+class _PayoffTable:
+    """Numbers the distinct payoffs, with NO_CHANGE first."""
+
+    def __init__(self) -> None:
+        self._nets = [np.zeros((2, N_RESULTS, N_UPS))]
+
+    def row_for(self, before: Nets, after: Nets) -> int:
+        nets = np.empty_like(self._nets[NO_CHANGE])
+        for result in range(N_RESULTS):
+            nets[0, result], nets[1, result] = before[result], after[result]
+        if np.array_equal(nets[0], nets[1]):
+            return NO_CHANGE
+        for row, known in enumerate(self._nets):
+            if np.array_equal(known, nets):
+                return row
+        self._nets.append(nets)
+        return len(self._nets) - 1
+
+    def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The graph's `nets`, `gains` and `needs_dealer`."""
+        nets = np.array(self._nets)
+        gains = nets[:, 1] - nets[:, 0]
+        gains[:, :LOST] -= gains[:, LOST:]
+        return nets, gains, np.count_nonzero(gains[:, WON], axis=1) > 0

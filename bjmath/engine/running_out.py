@@ -1,0 +1,159 @@
+"""Whether some order of the cards can empty the shoe before the round ends.
+
+The engine takes the dealer's busts as what the other outcomes leave, and a split's factors ignore
+the other hands' hits. Both hold only if the cards last. A bound on the shoe's pips clears ordinary
+shoes at once, and below that bound the question is answered exactly.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
+from bjmath.engine.dealer.plans import plan_for_all_hands
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.forward import forward_pass
+from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET
+from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, OVER_21, RANK_PIPS
+from bjmath.engine.resplits.factors import PAIRED
+from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
+from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, PLAIN_BUST
+from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.splits.value import split_starts
+from bjmath.engine.up_cards import N_UPS, as_bits
+
+_MOST_HAND_PIPS = 31
+_MOST_DRAWING_DEALER_PIPS = 21
+
+
+def pips_that_suffice(hands: Any) -> Any:
+    """A shoe with this many pips outlasts any round with so many hands."""
+    return hands * _MOST_HAND_PIPS + _MOST_DRAWING_DEALER_PIPS + 1
+
+
+def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> np.ndarray:
+    """For each hand, the set of up-cards from which the dealer can use every card and want more."""
+    plan = plan_for_all_hands(rules.dealer, shoe.groups, unfinished=True)
+    uses_every_card = shoe.class_factors(plan.classes) * (plan.classes.sum(axis=1) == shoe.size)
+    targets, totals = np.array(rules.dealer.targets), np.arange(BUST_TOTAL + 1)[:, None, None]
+    plays_against = 1.0 * ((targets == ANY_TARGET) | (targets == totals))
+    chance = np.zeros((1, N_HANDS, N_UPS))
+    wanted = wanted._replace(coefficients=plays_against)
+    weigh_hands(plan, ShoeArrays.of(shoe, uses_every_card), wanted, chance)
+    return as_bits(chance[0] > 0)
+
+
+class _Role(NamedTuple):
+    """What one part of an unfinished round is. Each field is 1 or 0, and is summed over parts."""
+
+    hands: int = 0
+    """It is one of the player's hands."""
+    live: int = 0
+    """It is finished, and the dealer must play against it."""
+    paired: int = 0
+    wanting: int = 0
+    """It needs another card: its second, or a draw."""
+    drawing: int = 0
+    """It has two cards or more, and draws."""
+    dealers: int = 0
+    """It is the dealer's hand."""
+    dealer_drawing: int = 0
+
+
+def split_runs_out(
+    rules: CompiledRules, shoe: ShoeWeights, pair: int, up: int, choice: np.ndarray
+) -> bool:
+    """Whether splitting can run out of cards, when the split hands play choice[state, up].
+
+    It can if the whole shoe can be shared out among the dealer and hands as the strategy leaves
+    them, with one of them still wanting a card. That is a small integer program.
+    """
+    graph, limit = rules.graph, rules.most_hands[pair]
+    most_hands = min(limit, shoe.counts[pair])
+    if shoe.least_pips >= pips_that_suffice(most_hands):
+        return False
+
+    dealers_first_two = _first_two_cards(rules, up)
+    parts = [
+        (dealers_first_two, _Role(dealers=1)),
+        (unfinished_hands(rules.dealer)[0].showing(up)[0], _Role(dealers=1, dealer_drawing=1)),
+        (ONE_CARD[[pair]], _Role(hands=1, wanting=1)),
+    ]
+    for kind, start in enumerate(split_starts(rules, pair)):
+        paired = int(kind == PAIRED)
+        if paired and limit > most_hands:
+            continue
+        states, actions, *_ = forward_pass(graph, choice, start, 1 << up)
+        other_hands = int(limit - 1 if paired else 1) * ONE_CARD[pair].astype(int)
+        stuck = COUNTS[graph.hand[states[actions == NO_ACTION]]] + other_hands
+        if np.all(stuck[:, None] + dealers_first_two <= shoe.counts, axis=2).any():
+            return True
+
+        acts = ~np.isin(actions, (NO_ACTION, PLACE_BET))
+        taken, hands = (states[acts], actions[acts]), graph.hand[states[acts]]
+        ends, live = graph.leads_to[taken] == ENDS_HAND, graph.needs_dealer[graph.payoff[taken]]
+        busting, last_card = np.nonzero(~ends[:, None] & (AFTER_DRAW[hands] == OVER_21))
+        parts += [
+            (COUNTS[hands[ends & live]], _Role(hands=1, paired=paired, live=1)),
+            (COUNTS[hands[ends & ~live]], _Role(hands=1, paired=paired)),
+            (COUNTS[hands[busting]] + ONE_CARD[last_card], _Role(hands=1, paired=paired)),
+            (COUNTS[hands[~ends]], _Role(hands=1, paired=paired, wanting=1, drawing=1)),
+        ]
+    rows = np.concatenate(
+        [np.column_stack([cards, np.tile(role, (len(cards), 1))]) for cards, role in parts]
+    )
+    rows = np.unique(rows[np.all(rows[:, :N_RANKS] <= shoe.counts, axis=1)], axis=0)
+    return _can_share_out(shoe, rows.astype(np.int8).tobytes(), most_hands)
+
+
+def _first_two_cards(rules: CompiledRules, up: int) -> np.ndarray:
+    """counts[hand, rank] of the dealer's first two cards, in a round that reaches the player."""
+    outcomes = hands_by_outcome(rules.dealer)
+    counts, naturals = (outcomes[each].showing(up)[0] for each in (PLAIN_BUST, NATURAL_OUTCOME))
+    ends_round = rules.peeks & (counts[:, None] == naturals).all(axis=2).any(axis=1)
+    return counts[~ends_round]
+
+
+@lru_cache(maxsize=64)  # Finding a chart asks the same again for each strategy that it tries.
+def _can_share_out(shoe: ShoeWeights, parts: bytes, most_hands: float) -> bool:
+    """Each part is its counts and then its `_Role`, and may be used any number of times."""
+    columns = np.frombuffer(parts, np.int8).reshape(-1, N_RANKS + len(_Role())).T.astype(int)
+    cards, role = columns[:N_RANKS], _Role(*columns[N_RANKS:])
+    pips = RANK_PIPS @ cards
+    most_pips = most_hands * (pips * role.hands).max(initial=0)
+    if shoe.least_pips > most_pips + (pips * role.dealers).max(initial=0):
+        return False
+
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    def constraint(row: object, least: object, most: object, at_limit: float = 0) -> object:
+        rows = np.atleast_2d(np.asarray(row))
+        return LinearConstraint(np.column_stack([rows, np.full(len(rows), at_limit)]), least, most)
+
+    whole, amounts = shoe.whole_shoe_equations()
+    wanting, dealer_drawing = np.asarray(role.wanting), np.asarray(role.dealer_drawing)
+    constraints = [
+        constraint(cards, 0, shoe.counts),
+        constraint(whole @ cards, amounts, amounts),
+        constraint(role.dealers, 1, 1),
+        constraint(role.hands, 2, most_hands),
+        constraint(role.drawing, 0, 1),
+        # Either a hand wants a card, or none does and the dealer draws against a live one.
+        constraint(wanting + dealer_drawing, 1, np.inf),
+        constraint(wanting + most_hands * dealer_drawing, 0, most_hands),
+        constraint(role.live - dealer_drawing, 0, np.inf),
+        # The last variable is 1 if the limit of hands is reached; only then can a pair stay whole.
+        constraint(role.hands, 0, np.inf, at_limit=-most_hands),
+        constraint(role.paired, -np.inf, 0, at_limit=-most_hands),
+    ]
+    costs = np.zeros(len(pips) + 1)
+    fractional = milp(costs, constraints=constraints)
+    if not fractional.success:
+        return False
+    # In a large shoe, whole numbers are found far sooner beside the fractional solution.
+    nearby = np.maximum(np.floor(fractional.x) - 3, 0)
+    return any(
+        milp(costs, integrality=1, bounds=Bounds(least), constraints=constraints).success
+        for least in ([nearby, 0] if nearby.any() else [0])
+    )

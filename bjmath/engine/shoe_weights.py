@@ -1,0 +1,111 @@
+"""All that the engine asks of a shoe: the weight of a multiset of cards.
+
+The weight W(M) is the probability of drawing the multiset M in one given order. It is the same for
+every order:
+
+    W(M) = factor(class of M) * product over ranks r of (n_r)_{M_r}
+
+Here n_r is the shoe's number of cards of rank r, and (n)_k = n (n - 1) ... (n - k + 1). The ranks
+fall into groups, and the *class* of M is how many of its cards are in each group. An ordinary shoe
+of N cards has one group, so the class is the size of M and the factor is 1 / (N)_size. A shoe known
+only by its count has a group for each tag (counted/weights.py).
+"""
+
+import numpy as np
+
+from bjmath.engine.hands import N_RANKS, RANK_PIPS
+from bjmath.engine.resplits.factors import split_factors
+from bjmath.engine.resplits.other_hands import Terms
+
+MOST_DRAWN = 128
+"""No multiset whose weight is asked for has this many cards."""
+
+
+class ShoeWeights:
+    """The weights of an ordinary finite shoe with counts[rank], or of the infinite deck."""
+
+    groups: tuple[int, ...] = (0,) * N_RANKS
+    """Each rank's group."""
+
+    def __init__(self, counts: np.ndarray, infinite: bool = False) -> None:
+        self.counts = counts
+        """The most cards of each rank that can be drawn; for the infinite deck, proportions."""
+        self.infinite = infinite
+        self.size = np.inf if infinite else float(counts.sum())
+        # Scaling by a power of two keeps long products in range, and an exhausted rank at zero.
+        self._scale_by(2.0 ** -int(counts.sum()).bit_length())
+
+    def _scale_by(self, scale: float) -> None:
+        self.scale, self.scaled_counts = scale, self.counts * scale
+        self.scaled_size = self.scaled_counts.sum()
+        self.one_card = 0.0 if self.infinite else scale
+        """What drawing a card takes from a scaled count."""
+        falling = _falling_factorials(
+            np.append(self.scaled_counts, self.scaled_size), self.one_card
+        )
+        self.falling, self._factor_by_size = falling[:-1], _reciprocal(falling[-1])
+        """falling[rank, k] is (n_r)_k, scaled."""
+
+    @property
+    def least_pips(self) -> float:
+        """The shoe holds at least this many pips."""
+        return np.inf if self.infinite else float(self.counts @ RANK_PIPS)
+
+    def whole_shoe_equations(self) -> tuple[np.ndarray, np.ndarray]:
+        """(A, b), such that a multiset M within `counts` can be the whole shoe when A @ M == b."""
+        return np.ones((1, N_RANKS)), np.array([self.size])
+
+    def without(self, dealt: np.ndarray) -> "ShoeWeights":
+        """The shoe once the multiset dealt[rank] has left it."""
+        return self if self.infinite else ShoeWeights(self.counts - dealt)
+
+    def weights(self, multisets: np.ndarray) -> np.ndarray:
+        """W of each of multisets[row, rank]."""
+        products = self.falling[np.arange(N_RANKS), multisets].prod(axis=1)
+        return products * self.class_factors(multisets @ grouping(self.groups))
+
+    def class_factors(self, classes: np.ndarray) -> np.ndarray:
+        """The factor of each of classes[class, group]."""
+        return self._factor_by_size[classes[:, 0]]
+
+    def split_class_factors(self, classes: np.ndarray, pair: int, most_hands: float) -> np.ndarray:
+        """factors[UNPAIRED or PAIRED, class] for one hand that stands for all of a split's hands.
+
+        `classes` has one more column than usual, which counts the pair's rank. resplits/factors.py
+        explains the factors.
+        """
+        shoe = (self.scaled_counts[pair], self.scaled_size, self.one_card)
+        return split_factors(classes, shoe, float(most_hands)) * self.class_factors(classes)
+
+    def other_hands_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
+        """As one row of `split_class_factors`, for any terms of resplits/other_hands.py."""
+        left = self.scaled_size - self.one_card * classes[:, 0]
+        pairs = self.scaled_counts[pair] - self.one_card * classes[:, 1]
+        per_card = _reciprocal(left)[:, None]
+        drawn = self.one_card * np.arange(max(term.pairs + term.others for term in terms))
+
+        def falling(cards: np.ndarray) -> np.ndarray:
+            shares = np.maximum(cards[:, None] - drawn, 0) * per_card
+            return np.column_stack([np.ones(len(cards)), shares.clip(max=1)]).cumprod(axis=1)
+
+        ways, n_pairs, n_others = zip(*terms, strict=True)
+        chances = falling(pairs)[:, n_pairs] * falling(left - pairs)[:, n_others]
+        chances *= _reciprocal(falling(left)[:, np.add(n_pairs, n_others)])
+        return self.class_factors(classes) * (chances @ np.array(ways, float))
+
+
+def grouping(groups: tuple[int, ...]) -> np.ndarray:
+    """The matrix [rank, group] that turns a multiset into its class."""
+    return np.eye(max(groups) + 1, dtype=np.int64)[list(groups)]
+
+
+def _falling_factorials(cards: np.ndarray, one_card: float) -> np.ndarray:
+    """table[i, k] = cards[i] * (cards[i] - one_card) * ..., with k factors."""
+    table = np.ones((len(cards), MOST_DRAWN))
+    table[:, 1:] = np.maximum(cards[:, None] - one_card * np.arange(MOST_DRAWN - 1), 0)
+    return table.cumprod(axis=1)
+
+
+def _reciprocal(values: np.ndarray) -> np.ndarray:
+    """1 / values, but 0 where more cards are drawn than there are."""
+    return np.divide(1, values, out=np.zeros_like(values), where=values > 1e-300)

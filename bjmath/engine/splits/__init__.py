@@ -1,0 +1,22 @@
+"""How a split is valued.
+
+A split makes two or more hands, but they are worth what one hand is worth under changed weights.
+Take 8,8 with resplits up to four hands:
+
+1. The strategy is fixed first, by the backward pass: a split hand resplits whenever it may, and
+   otherwise chooses as the same cards would unsplit. It does not look at the other hands.
+2. So the cards that the other hands hit are never looked at, and unseen cards change no
+   expectation. Only the other hands' second cards matter, and only as "an eight or not", because
+   that decides how many hands there are.
+3. A finished hand is of one of two kinds. It is UNPAIRED if its second card is not an eight, and
+   PAIRED if it is an eight that the limit on splits stops from being split again.
+4. The expected total of all the hands is the sum over the two kinds of one hand's value, with the
+   weight of every multiset multiplied by a factor. The factor adds up the ways in which the other
+   hands can draw their second cards from what that multiset leaves (resplits/factors.py).
+5. The forward pass lists the steps of one hand of each kind. The value is the sum over those steps
+   of orders times payoff times the changed weight (value.py).
+
+A round's EV needs a split's value only where the split might be chosen, and bounds.py rules out
+most of the others cheaply. resplits/other_hands.py has step 4 in a more general form, for the
+variance, the polynomial and shoes known by their count.
+"""

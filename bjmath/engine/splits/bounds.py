@@ -1,0 +1,95 @@
+"""An upper bound on a split's value, from the weights that the unsplit hands already have.
+
+A split multiplies the weight of each multiset by a factor (resplits/factors.py). The factor rises
+with the pair cards left and falls with the other cards left. So whatever the dealer draws, it is at
+most its value for the longest hand of the dealer with no pair card in it. That bounds the weight of
+each result from above. The total weight over all results needs only the up-card, and is exact.
+"""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bjmath.engine.dealer.final_hands import hands_by_outcome
+from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL, HandGraph
+from bjmath.engine.hands import COUNTS, SIZES
+from bjmath.engine.resplits.factors import KINDS, split_factors
+from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.rules.dealer import DealerRule
+from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.up_cards import N_UPS, load_ups
+from bjmath.runtime.jit import inline
+from bjmath.runtime.vectors import broadcast, greater, select
+
+_MOST_PAIR_CARDS = 3  # A pair and the up-card. Counting more would only lower the factor.
+_NOTHING_TO_BEAT = np.full(N_UPS, -np.inf)
+
+
+class UpperBound(NamedTuple):
+    """What a kernel needs to bound the split of one pair."""
+
+    to_beat: np.ndarray
+    """to_beat[up] is the value below which the split's exact value is not wanted."""
+    factors: np.ndarray
+    """factors[UNPAIRED or PAIRED, hand's row, result, up] is the most that the factor can be."""
+    row: np.ndarray
+    """row[hand], which stands for its size and its number of pair cards."""
+
+
+class _Layout(NamedTuple):
+    classes: np.ndarray
+    """classes[class] is (cards out, pair cards out), as `split_factors` takes them."""
+    class_of: np.ndarray
+    """class_of[hand's row, result, up]"""
+    row: np.ndarray
+
+
+def upper_bound(
+    rules: CompiledRules, shoe: ShoeWeights, pair: int, to_beat: np.ndarray | None
+) -> UpperBound:
+    """The bound for a split that cannot run out of cards.
+
+    It rules out nothing without `to_beat`, for a shoe known by its count, or for a shoe with too
+    few cards of other ranks for the longest hands.
+    """
+    layout = _layout(rules.dealer, pair)
+    others = np.inf if shoe.infinite else shoe.size - shoe.counts[pair]
+    if to_beat is None or any(shoe.groups) or others <= layout.classes[-1, 0] + 1:
+        unused = np.zeros((len(KINDS), *layout.class_of.shape))
+        return UpperBound(_NOTHING_TO_BEAT, unused, layout.row)
+    counts = (shoe.scaled_counts[pair], shoe.scaled_size, shoe.one_card)
+    factors = split_factors(layout.classes, counts, rules.most_hands[pair])
+    return UpperBound(to_beat, factors.take(layout.class_of, axis=1), layout.row)
+
+
+@lru_cache(maxsize=64)
+def _layout(rule: DealerRule, pair: int) -> _Layout:
+    # Busts need not be looked at: with another last card, the same hand would have stood.
+    counts, orders = map(np.concatenate, zip(*hands_by_outcome(rule), strict=True))
+    longest = (counts.sum(axis=1, keepdims=True) * (orders > 0)).max(axis=0)
+    dealers_cards = np.tile(longest, (N_RESULTS, 1))
+    dealers_cards[NATURAL], dealers_cards[ANY_RESULT] = 2, 1
+
+    width, most_cards = _MOST_PAIR_CARDS + 1, SIZES[COUNTS[:, pair] > 0].max()
+    size, pair_cards = np.divmod(np.arange((most_cards + 1) * width)[:, None, None], width)
+    pair_cards = np.minimum(pair_cards + (np.arange(N_UPS) == pair), _MOST_PAIR_CARDS)
+    class_of = (size + dealers_cards) * width + pair_cards
+    classes = np.column_stack(np.divmod(np.arange(class_of.max() + 1), width))
+    row = SIZES * width + COUNTS[:, pair].clip(max=_MOST_PAIR_CARDS)
+    return _Layout(classes, class_of, row.astype(np.uint32))
+
+
+@inline
+def highest_payoff_value(
+    graph: HandGraph, unsplit: np.ndarray, bound: UpperBound, kind: int, state: Any, action: int
+) -> Any:
+    """The most that `payoff_value` can be in the split, given unsplit[result, hand, up]."""
+    hand, gains = graph.hand[state], graph.gains[np.uintp(graph.payoff[state, action])]
+    factors, highest = bound.factors[kind, bound.row[hand]], broadcast(0.0)
+    for result in range(N_RESULTS):
+        gain = load_ups(gains, result)
+        if result != ANY_RESULT:  # For a loss, the bound is that it has no weight.
+            gain = select(greater(gain, broadcast(0.0)), gain, broadcast(0.0))
+        highest = highest + gain * load_ups(unsplit[result], hand) * load_ups(factors, result)
+    return highest

@@ -1,0 +1,201 @@
+"""The value of a split: the steps of one hand, weighed with the factors that stand for the others.
+
+Only the hands that the strategy reaches are weighed, in two stages. Hands of up to three cards come
+first. They are few and carry most of the weight, so their exact value and an upper bound for the
+longer hands often show that the split cannot be chosen, and the second stage is skipped.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bjmath.engine.dealer.plans import ShowdownPlan, plan_for_all_hands
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.forward import Steps, forward_pass
+from bjmath.engine.graph import (
+    N_RESULTS,
+    NO_ACTION,
+    NO_CHANGE,
+    HandGraph,
+    Start,
+    payoff_value,
+    start_from,
+)
+from bjmath.engine.hands import N_HANDS, N_RANKS, SIZES, TWO_CARDS
+from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
+from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
+from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
+from bjmath.model.actions import SPLIT
+from bjmath.runtime.jit import inline, kernel
+from bjmath.runtime.vectors import broadcast, greater, select
+
+_SHORT, _LONG = range(2)
+_FIRST_LONG_HAND = int(np.searchsorted(SIZES, 4))
+_N_TOTALS = BUST_TOTAL + 1
+_N_SORT_KEYS = 4 * _N_TOTALS
+
+
+class _Split(NamedTuple):
+    """What the rules say about splitting one pair."""
+
+    graph: HandGraph
+    pair_state: int
+    starts: tuple[Start, Start]
+    """For an UNPAIRED and for a PAIRED hand."""
+    total: np.ndarray
+    result_coefficients: np.ndarray
+    """These two are those of `CompiledRules`."""
+
+
+@lru_cache(maxsize=256)
+def split_starts(rules: CompiledRules, pair: int) -> tuple[Start, Start]:
+    """The two-card states in which an UNPAIRED and a PAIRED split hand begin."""
+    states, is_pair_card = rules.split_state[pair, TWO_CARDS[pair]], np.arange(N_RANKS) == pair
+    return start_from(states[~is_pair_card]), start_from(states[is_pair_card])
+
+
+def prepare_split(
+    rules: CompiledRules,
+    shoe: ShoeWeights,
+    unsplit: np.ndarray,
+    pair: int,
+    choice: np.ndarray,
+    to_beat: np.ndarray | None,
+) -> Callable[[int, np.ndarray], int]:
+    """A function of (ups, out) that values the split of `pair`, running no Python.
+
+    It writes out[pair's state, up] for each of `ups`, except where the value is surely below
+    to_beat[up], and returns the set of up-cards that it wrote. The split hands play
+    choice[state, up], and unsplit[result, hand, up] has the shoe's ordinary weights.
+    """
+    plan = plan_for_all_hands(rules.dealer, shoe.groups, pair)
+    factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair])
+    shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
+    split = _Split(
+        rules.graph,
+        rules.pair_states[pair],
+        split_starts(rules, pair),
+        rules.total,
+        rules.result_coefficients,
+    )
+    bound = upper_bound(rules, shoe, pair, to_beat)
+    return partial(_value_split, split, plan, shoes, unsplit, choice, bound)
+
+
+@kernel
+def _value_split(
+    split: _Split,
+    plan: ShowdownPlan,
+    shoes: tuple[ShoeArrays, ShoeArrays],
+    unsplit: np.ndarray,
+    choice: np.ndarray,
+    bound: UpperBound,
+    ups: int,
+    out: np.ndarray,
+) -> int:
+    """As the function that `prepare_split` returns."""
+    graph = split.graph
+    # The steps come in one order whichever up-cards are wanted, so their sum has the same bits.
+    steps = (
+        forward_pass(graph, choice, split.starts[UNPAIRED], ALL_UPS),
+        forward_pass(graph, choice, split.starts[PAIRED], ALL_UPS),
+    )
+    highest = np.zeros((2, N_UPS))  # [stage, up]
+    for kind in range(2):
+        _add_upper_bounds(graph, steps[kind], unsplit, bound, kind, highest)
+
+    value = payoff_value(graph, unsplit, split.pair_state, SPLIT)
+    weights = np.empty((N_RESULTS, N_HANDS, N_UPS))
+    for stage in (_SHORT, _LONG):
+        at_most = value
+        for later in range(stage, _LONG + 1):
+            at_most = at_most + load_ups(highest, later)
+        ups &= ~greater(load_ups(bound.to_beat.reshape(1, N_UPS), 0), at_most)
+        for kind in range(2 if ups else 0):
+            wanted = _hands_to_weigh(split, steps[kind], stage, ups)
+            if len(wanted.hands):
+                weigh_hands(plan, shoes[kind], wanted, weights)
+                value = value + _stage_value(graph, steps[kind], stage, ups, weights)
+    store_ups(out, split.pair_state, select(ups, value, load_ups(out, split.pair_state)))
+    return ups
+
+
+@inline
+def _stage_of(graph: HandGraph, steps: Steps, step: int) -> int:
+    """The stage in which a step is weighed, or -1 if it moves no money."""
+    state, action = np.uintp(steps.states[step]), steps.actions[step]
+    if action == NO_ACTION or graph.payoff[state, action] == NO_CHANGE:
+        return -1
+    return _LONG if graph.hand[state] >= _FIRST_LONG_HAND else _SHORT
+
+
+@inline
+def _orders(steps: Steps, step: int) -> Any:
+    return select(steps.ups[step], load_ups(steps.arrivals, steps.states[step]), broadcast(0.0))
+
+
+@inline
+def _add_upper_bounds(
+    graph: HandGraph,
+    steps: Steps,
+    unsplit: np.ndarray,
+    bound: UpperBound,
+    kind: int,
+    highest: np.ndarray,
+) -> None:
+    """Add to highest[stage, up] the most that the steps of each stage can be worth."""
+    for step in range(len(steps.states)):
+        stage = _stage_of(graph, steps, step)
+        if stage >= 0:
+            state, action = np.uintp(steps.states[step]), steps.actions[step]
+            value = highest_payoff_value(graph, unsplit, bound, kind, state, action)
+            store_ups(highest, stage, load_ups(highest, stage) + _orders(steps, step) * value)
+
+
+@inline
+def _stage_value(graph: HandGraph, steps: Steps, stage: int, ups: int, weights: np.ndarray) -> Any:
+    """The sum of orders times payoff value over the steps of one stage. Only `ups` are right."""
+    total = broadcast(0.0)
+    for step in range(len(steps.states)):
+        if steps.ups[step] & ups and _stage_of(graph, steps, step) == stage:
+            value = payoff_value(graph, weights, np.uintp(steps.states[step]), steps.actions[step])
+            total = total + _orders(steps, step) * value
+    return total
+
+
+@kernel
+def _hands_to_weigh(split: _Split, steps: Steps, stage: int, ups: int) -> Wanted:
+    """The hands on which the steps of one stage move money, in a counting sort by `_sort_key`."""
+    ups_of, found, n_found = np.zeros(N_HANDS, np.int16), np.empty(len(steps.states), np.uintp), 0
+    for step in range(len(steps.states)):
+        if steps.ups[step] & ups and _stage_of(split.graph, steps, step) == stage:
+            found[n_found] = hand = split.graph.hand[steps.states[step]]
+            n_found += ups_of[hand] == 0
+            ups_of[hand] |= steps.ups[step] & ups
+
+    places = np.zeros(_N_SORT_KEYS + 1, np.intp)
+    for hand in found[:n_found]:
+        places[_sort_key(ups_of[hand], split.total[hand]) + 1] += 1
+    for key in range(_N_SORT_KEYS):
+        places[key + 1] += places[key]
+    hands, their_ups = np.empty(n_found, np.intp), np.empty(n_found, np.intp)
+    for hand in found[:n_found]:
+        key = _sort_key(ups_of[hand], split.total[hand])
+        hands[places[key]], their_ups[places[key]] = hand, ups_of[hand]
+        places[key] += 1
+    return Wanted(hands, their_ups, split.total, split.result_coefficients)
+
+
+@inline
+def _sort_key(ups: int, total: int) -> int:
+    """Sixteen neighbours are weighed together, so they should need the same sums.
+
+    The longest sums are those for the low up-cards. Few hands stand against a 4 to 6, more against
+    a 2 or 3, and more against an ace. Within each of those bands the hands go by their totals.
+    """
+    band = 0 if ups & 0b111000 else 1 if ups & 0b110 else 2 if ups & 1 else 3
+    return band * _N_TOTALS + (BUST_TOTAL - total if band & 1 else total)

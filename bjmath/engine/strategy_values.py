@@ -1,0 +1,164 @@
+"""One strategy's play of one shoe: the value of every action, the choices, and the round's EV.
+
+The backward pass runs first, with no split valued. That fixes how split hands play, so the splits
+can be valued (splits/). The pairs then choose again, with splitting among their actions.
+"""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+
+from bjmath.engine import running_out
+from bjmath.engine.backward import NOT_VALUED, RUNS_OUT, Priorities, Solution, backward_pass
+from bjmath.engine.forward import Steps, forward_pass
+from bjmath.engine.graph import NO_ACTION, PLACE_BET
+from bjmath.engine.hands import N_RANKS, ONE_CARD, OPENINGS, PAIRS, SINGLES
+from bjmath.engine.splits.value import prepare_split
+from bjmath.engine.strategies import Policy
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
+from bjmath.engine.weighed_shoe import WeighedShoe, scope_of
+from bjmath.model.actions import SPLIT
+from bjmath.model.questions import too_few_cards
+
+_SAFETY = 1e-9  # Far above rounding, so that an upper bound never settles a near tie.
+_UPS = np.arange(N_UPS)
+
+
+class StrategyValues:
+    """Splits are valued when they are first needed, so an instance is for one thread at a time."""
+
+    def __init__(self, weighed: WeighedShoe, policy: Policy) -> None:
+        self.weighed, self.rules, self.shoe = weighed, weighed.rules, weighed.shoe
+        self._policy = policy
+        self._solution = _solve(weighed, policy.priorities, weighed.scope.states)
+        self.action_values = self._solution.action_values
+        """action_values[action, state, up], for the legal actions of unsplit hands."""
+        self._split_choices: dict[int, np.ndarray] = {}
+        self._valued_ups = [0] * N_RANKS
+        self._checked_for_cards: set[tuple[int, int]] = set()
+        self._prepared: dict[int, Callable[[], int]] = {}
+        self._all_prepared = self._splits_can_run_out = self._pairs_have_chosen = False
+
+    def ev(self) -> float:
+        """The round's EV."""
+        return float(self.ev_shares().sum())
+
+    def ev_shares(self) -> np.ndarray:
+        """[up]: what the rounds with each up-card add to the round's EV."""
+        graph, start = self.rules.graph, self.rules.round_start
+        if NO_ACTION in self.choice()[start.states] or self.shoe.size < 4:
+            raise too_few_cards("some rounds end, whatever the player does")
+        bet_gains = graph.gains[graph.payoff[start.states, PLACE_BET]]
+        bets = np.einsum("hru,rhu->hu", bet_gains, self.weighed.weights[:, OPENINGS])
+        return (start.orders * (bets + self._solution.state_values[start.states])).sum(axis=0)
+
+    def choice(self) -> np.ndarray:
+        """choice[state, up] for unsplit hands. Only the splits that might be chosen are valued."""
+        if not self._pairs_have_chosen:
+            self.prepare_splits()
+            self._run_prepared()
+            self._let_pairs_choose()
+            if self._splits_can_run_out:
+                chosen = self._solution.choice[self.rules.pair_states] == SPLIT
+                for pair, up in np.argwhere(chosen).tolist():
+                    self._check_cards_last(pair, (up,))
+                self._let_pairs_choose()
+            self._pairs_have_chosen = True
+        return self._solution.choice
+
+    def split_choice(self, pair: int) -> np.ndarray:
+        """choice[state, up] for the hands that come of splitting `pair`."""
+        if pair not in self._split_choices:
+            self._split_choices[pair] = self._solve_split_hands(pair).choice
+        return self._split_choices[pair]
+
+    def all_choices(self) -> np.ndarray:
+        """choices[0 for unsplit hands or 1 + the pair that was split, state, up]"""
+        return np.array([self.choice(), *map(self.split_choice, range(N_RANKS))])
+
+    def unsplit_steps(self) -> Steps:
+        """The steps of a round, as far as any split."""
+        return forward_pass(self.rules.graph, self.choice(), self.rules.round_start, ALL_UPS)
+
+    def available_values(self, states: np.ndarray, actions: slice = np.s_[:]) -> np.ndarray:
+        """values[action, position in `states`, up], with minus infinity where there is none.
+
+        That is where the action is illegal, can run out of cards, or is a split not yet valued.
+        """
+        values = self.action_values[actions, states]
+        legal = self.rules.is_legal(states)[:, actions].swapaxes(0, 1)
+        return np.where(legal & ~np.isnan(values), values, -np.inf)
+
+    def value_split(self, pair: int, check_ups: Iterable[int] = ()) -> None:
+        """Value the split of `pair`, and find out if it can run out against `check_ups`."""
+        if pair in self.rules.splittable:
+            self._prepare_split(pair, self.weighed.ups)
+            self._run_prepared()
+            self._check_cards_last(pair, check_ups)
+
+    def prepare_splits(self) -> None:
+        """Do the Python that comes before the kernels of `choice`, for a caller with many shoes."""
+        if not self._all_prepared:
+            most_hands = np.minimum(self.rules.most_hands, self.shoe.counts)
+            lasts = (self.shoe.least_pips >= running_out.pips_that_suffice(most_hands)).tolist()
+            ups, to_beat = self._splits_that_might_be_chosen()
+            for pair in self.rules.splittable:
+                self._prepare_split(pair, ups[pair], to_beat[pair] if lasts[pair] else None)
+            self._all_prepared, self._splits_can_run_out = True, not all(lasts)
+
+    def _splits_that_might_be_chosen(self) -> tuple[list[int], np.ndarray]:
+        """For each pair, the set of up-cards where no priority bars a split, and to_beat[up]."""
+        states, priorities = self.rules.pair_states, self._policy.priorities
+        rival, rows = self._solution.choice[states], priorities.row[states, None]
+        lead = priorities.table[rows, SPLIT, _UPS] - priorities.table[rows, rival, _UPS]
+        lead[rival == NO_ACTION] = 1
+        to_beat = self._solution.state_values[states] - _SAFETY * self.weighed.dealt[PAIRS]
+        ups = as_bits(lead >= 0) & self.weighed.ups
+        return ups.tolist(), np.where(lead == 0, to_beat, -np.inf)
+
+    def _solve_split_hands(self, pair: int) -> Solution:
+        """The main pass has chosen for split hands too, unless they have their own strategy."""
+        policy, weighed = self._policy, self.weighed
+        states = scope_of(self.rules, int(SINGLES[pair])).states
+        if policy.after_split:
+            return _solve(weighed, policy.after_split(pair), states)
+        sees_pair_card = policy.is_best_play and self.rules.split_sees_pair_card
+        if sees_pair_card and weighed.dealt[PAIRS[pair]].any():
+            shoe = self.shoe.without(ONE_CARD[pair])
+            without_partner = WeighedShoe(self.rules, shoe, int(SINGLES[pair]), weighed.ups)
+            return _solve(without_partner, policy.priorities, states)
+        return self._solution
+
+    def _prepare_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
+        if ups := ups & ~self._valued_ups[pair]:
+            weights, choice = self.weighed.weights, self.split_choice(pair)
+            value_split = prepare_split(self.rules, self.shoe, weights, pair, choice, to_beat)
+            self._prepared[pair] = partial(value_split, ups, self.action_values[SPLIT])
+
+    def _run_prepared(self) -> None:
+        for pair, value_split in self._prepared.items():
+            self._valued_ups[pair] |= value_split()
+        self._prepared.clear()
+
+    def _let_pairs_choose(self) -> None:
+        states, priorities = self.rules.pair_states.astype(np.uintp), self._policy.priorities
+        backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
+
+    def _check_cards_last(self, pair: int, ups: Iterable[int]) -> None:
+        for up in ups:
+            if (pair, up) in self._checked_for_cards or not self.weighed.gets_a_turn(PAIRS[pair])[
+                up
+            ]:
+                continue
+            if running_out.split_runs_out(self.rules, self.shoe, pair, up, self.split_choice(pair)):
+                self.action_values[SPLIT, self.rules.pair_states[pair], up] = RUNS_OUT
+            self._checked_for_cards.add((pair, up))
+
+
+def _solve(weighed: WeighedShoe, priorities: Priorities, states: np.ndarray) -> Solution:
+    """The backward pass over `states`, with no split valued."""
+    solution = Solution.blank(weighed.rules.graph)
+    solution.action_values[SPLIT, weighed.rules.pair_states] = NOT_VALUED
+    backward_pass(weighed.rules.graph, weighed.showdowns, priorities, states, solution)
+    return solution

@@ -1,0 +1,74 @@
+"""A shoe under a game's rules: the weight of each hand's showdown, which no strategy changes."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.engine import running_out
+from bjmath.engine.backward import Showdowns
+from bjmath.engine.dealer.plans import plan_for_all_hands
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
+from bjmath.engine.hands import N_HANDS, NO_CARDS, SIZES, hands_holding
+from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.up_cards import ALL_UPS, N_UPS
+
+_DEALER_NEVER_RUNS_OUT = np.zeros(N_HANDS, np.int64)
+_ALWAYS_A_CARD = np.ones(N_HANDS, bool)
+_ROUNDING = 1e-13
+
+
+class Scope(NamedTuple):
+    """The part of a game that holds some given cards, in the orders that the kernels want."""
+
+    hands: np.ndarray
+    """By total."""
+    states: np.ndarray
+    """For the backward pass: the longest hands first, and split hands after their judges."""
+
+
+@lru_cache(maxsize=256)
+def scope_of(rules: CompiledRules, holding: int) -> Scope:
+    """The hands of two or more cards that hold all the cards of the hand `holding`."""
+    graph, hands = rules.graph, hands_holding(holding)
+    states = np.flatnonzero(np.isin(graph.hand, hands))
+    order = np.lexsort([-SIZES[graph.hand[states]], graph.judged_as[states] != states])
+    return Scope(
+        hands[np.argsort(rules.total[hands], kind="stable")], states[order].astype(np.uintp)
+    )
+
+
+class WeighedShoe:
+    """The showdowns of the hands that hold the cards of `holding`, against the up-cards `ups`."""
+
+    def __init__(
+        self, rules: CompiledRules, shoe: ShoeWeights, holding: int = NO_CARDS, ups: int = ALL_UPS
+    ) -> None:
+        self.rules, self.shoe, self.ups = rules, shoe, ups
+        self.scope = scope_of(rules, holding)
+        hands, plan = self.scope.hands, plan_for_all_hands(rules.dealer, shoe.groups)
+        wanted = Wanted(hands, np.full(len(hands), ups), rules.total, rules.result_coefficients)
+        self.weights = np.zeros((N_RESULTS, N_HANDS, N_UPS))
+        """weights[result, hand, up]"""
+        arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes))
+        weigh_hands(plan, arrays, wanted, self.weights)
+        self.dealt = self.weights[ANY_RESULT]
+        """dealt[hand, up] is the weight of the hand and the up-card."""
+
+        self.showdowns = Showdowns(self.weights, _DEALER_NEVER_RUNS_OUT, _ALWAYS_A_CARD)
+        if shoe.least_pips < running_out.pips_that_suffice(hands=1):
+            can_draw = shoe.size > SIZES + 2  # Two of the cards are the dealer's.
+            runs_out = running_out.dealer_runs_out(rules, shoe, wanted)
+            self.showdowns = Showdowns(self.weights, runs_out, can_draw)
+
+    def weight_at_choice(
+        self, hands: np.ndarray | int, after_peek: np.ndarray | bool
+    ) -> np.ndarray:
+        """[hand, up]: the weight of the deals that are still possible when the hand chooses."""
+        return self.dealt[hands] - after_peek * self.weights[NATURAL, hands]
+
+    def gets_a_turn(self, hands: np.ndarray | int) -> np.ndarray:
+        """[hand, up]: whether the hand can be dealt, and the peek can let the round go on."""
+        return self.weight_at_choice(hands, self.rules.peeks) > _ROUNDING * self.dealt[hands]
