@@ -1,4 +1,4 @@
-"""The simulator's quick path deals the same rounds as the general one, seed for seed."""
+"""The loop that plays rounds speculatively deals the same rounds as the general one."""
 
 from dataclasses import replace
 
@@ -60,6 +60,6 @@ def test_the_longest_rounds_stay_within_the_padding(rules, chart):
         shoe = Shoe({"A": aces})
         for cut_card in cut_cards(shoe):
             assert_same(replace(setup, shoe=shoe, cut_card=cut_card or 0), [300])
-    # The quick path reads a whole round before it checks, and looks three cards ahead.
+    # A speculative round reads all its cards before any check, and looks three cards ahead.
     longest = dealt(replace(setup, shoe=Shoe({"A": 500}), cut_card=500), [1], False)
     assert longest.shoe.state["next"] + 3 <= shuffling._PADDING

@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 
@@ -29,6 +30,28 @@ def opaque(_: Any, number: Any) -> Any:
         return builder.asm(identity, "", "=r,0", arguments, side_effect=True)
 
     return number(number), build
+
+
+@intrinsic
+def stack_array(_: Any, record: Any) -> Any:
+    """An array of one zeroed record like this one, which lasts until the calling function returns.
+
+    LLVM knows its length and sees every use of it, so it keeps the record's fields in registers.
+    """
+    array_type = types.Array(record, 1, "C")
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        words = ir.ArrayType(ir.IntType(64), (record.size + 7) // 8)
+        memory = cgutils.alloca_once(builder, words, zfill=True)
+        array = context.make_array(array_type)(context, builder)
+        one, size = (context.get_constant(types.intp, number) for number in (1, record.size))
+        data = builder.bitcast(memory, array.data.type)
+        context.populate_array(
+            array, data=data, shape=[one], strides=[size], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+    return array_type(record), build
 
 
 @intrinsic

@@ -1,21 +1,26 @@
 """One round of blackjack, card by card: the order of dealing and of play.
 
 What is legal, what an action does and what a hand wins all come from `rule_tables`, which also
-defines the terms used here. `quick` plays the commonest rounds faster, so change both together.
+defines the terms used here. `quick` compiles this same round a second time with a speculative
+shoe. The steps taken only for such a shoe avoid branches that the CPU cannot predict, and change
+no result.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from bjmath.model.actions import SPLIT, STAND, SURRENDER
 from bjmath.runtime.jit import inline, kernel
+from bjmath.runtime.llvm_hints import either, opaque
 from bjmath.simulation.kernels import events
 from bjmath.simulation.kernels.events import DEALER_SEAT, EventLog, log_event
 from bjmath.simulation.kernels.hand_states import NO_CARDS, look_up
 from bjmath.simulation.kernels.rule_tables import (
     ACE_RANK,
     ADDS_BET,
+    BUSTED,
     DEALER_BLACKJACK,
     DRAWS_CARD,
     ENDS_HAND,
@@ -42,11 +47,14 @@ from bjmath.simulation.kernels.shuffling import (
     RANK_BITS,
     SHUFFLED_AHEAD,
     ShoeInPlay,
+    abandon_speculation,
     draw,
+    rank_ahead,
     reshuffle,
 )
 
 NOT_GIVEN = -1
+_DEALER_DRAWS_WITHOUT_A_BRANCH = 3
 FINISHED_HAND_RECORD = np.dtype([("ending", np.uint64), ("bets", np.int64)])
 
 
@@ -79,7 +87,7 @@ def play_round(table: TableInPlay) -> Any:
     if table.players.keeps_count or table.log.enabled:  # Only counters and people insure.
         _offer_insurance(table, up, hole)
 
-    hands = 0
+    hands = int64(0)  # For a bare 0, numba would compile each callee a second time.
     for number in range(len(seats)):
         seats[number].first_hand = hands
         if rules.dealer_ending[dealer] == DEALER_BLACKJACK:
@@ -122,6 +130,17 @@ def _deal(table: TableInPlay, event: int, seat: Any) -> Any:
 def _deal_to(table: TableInPlay, after: np.ndarray, state: Any, seat: int) -> Any:
     """Deal a card face up to a hand, and give its new state from after[state, rank]."""
     return look_up(after, state, _deal(table, events.CARD_DEALT, np.int64(seat)))
+
+
+@inline
+def _deal_if(table: TableInPlay, wanted: bool, hand: Any, seat: int) -> Any:
+    """The state of a seat's hand after one more card, or unchanged if none is `wanted`."""
+    shoe, after = table.shoe, table.rules.hand_after
+    if shoe.speculative:
+        with_card = np.uint64(look_up(after, hand, rank_ahead(shoe, 0)))
+        shoe.state.next += wanted
+        return either(wanted, with_card, hand)
+    return np.uint64(_deal_to(table, after, hand, seat)) if wanted else hand
 
 
 @inline
@@ -200,15 +219,18 @@ def _play_seat(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) 
         action = _choose(table, number, legal, split_card, hand, up, hole)
         if table.log.enabled and legal != ONLY_STAND:
             log_event(table.log, events.ACTION_CHOSEN, number, action)
+        bets += includes(ADDS_BET, action)
+        if includes(DRAWS_CARD & ~ENDS_HAND, action):
+            hand = np.uint64(_deal_to(table, rules.hand_after, hand, number))
+            continue
         if action == SPLIT:
+            if table.shoe.speculative:  # It has room for one hand, and padding for one.
+                abandon_speculation(table.shoe)
+                return _finish_hand(table, number, hands, np.uint8(BUSTED), bets)
             split_card = np.uint64(rules.pair_card[hand])
             hands_made, hands_waiting = hands_made + 1, hands_waiting + 1
         else:
-            bets += includes(ADDS_BET, action)
-            if includes(DRAWS_CARD, action):
-                hand = np.uint64(_deal_to(table, rules.hand_after, hand, number))
-            if not includes(ENDS_HAND, action):
-                continue
+            hand = _deal_if(table, includes(DRAWS_CARD, action), hand, number)
             ending = ending_after(rules, action, split_card, hand, up)
             hands = _finish_hand(table, number, hands, ending, bets)
             if hands_waiting == 0:
@@ -222,8 +244,19 @@ def _play_seat(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) 
 @inline
 def _play_dealer(table: TableInPlay, dealer: Any, to_beat: Any) -> Any:
     """Draw to the dealer's two cards, and give the state in which the dealer stands."""
-    while table.rules.dealer_draws[to_beat, dealer]:
-        dealer = _deal_to(table, table.rules.dealer_after, dealer, DEALER_SEAT)
+    rules, shoe = table.rules, table.shoe
+    target, first_draw = to_beat, shoe.state.next
+    if shoe.speculative:
+        # Draw before it is known whether any hand is live, and put the cards back if none is.
+        target, drawn = opaque(to_beat) if rules.dealer_chases_player else np.uint64(21), 0
+        for card in range(_DEALER_DRAWS_WITHOUT_A_BRANCH):
+            drawn += rules.dealer_draws[target, dealer]
+            dealer = look_up(rules.dealer_after_or_stands[target], dealer, rank_ahead(shoe, card))
+        shoe.state.next += drawn
+    while rules.dealer_draws[target, dealer]:
+        dealer = _deal_to(table, rules.dealer_after, dealer, DEALER_SEAT)
+    if shoe.speculative:
+        shoe.state.next = either(to_beat > 0, shoe.state.next, first_draw)
     return dealer
 
 

@@ -39,6 +39,8 @@ _SHOE_STATE = np.dtype(
 class ShoeInPlay(NamedTuple):
     """The cards in their order, and how far they have been shuffled and dealt."""
 
+    speculative: bool
+    """Whether cards are read without checking that they are shuffled. See `quick`."""
     cards: np.ndarray
     """Shape (size + padding,). The infinite deck has its next few cards, then a deck to copy."""
     stacked: np.ndarray
@@ -59,7 +61,7 @@ def new_shoe_in_play(shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = 
     state["a"], state["b"], state["c"], state["counter"] = words
     state["size"], state["infinite"] = len(cards), shoe.is_infinite
     # Cards stay 64 bits wide: swapping neighbouring bytes stalls the CPU.
-    return ShoeInPlay(np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
+    return ShoeInPlay(False, np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
 
 
 @inline
@@ -118,11 +120,23 @@ def reshuffle(shoe: ShoeInPlay, likely_needed: int) -> None:
 def draw(shoe: ShoeInPlay) -> Any:
     """Take the next card."""
     state = shoe.state
-    if state.next == state.shuffled:
+    if not shoe.speculative and state.next == state.shuffled:
         _prepare_more(shoe.cards, shoe.stacked, state)
     card = shoe.cards[np.uint64(state.next)]
     state.next += 1
     return card
+
+
+@inline
+def rank_ahead(shoe: ShoeInPlay, offset: int) -> Any:
+    """The rank of the card `offset` after the next one, in a speculative shoe. None is taken."""
+    return np.uint64(shoe.cards[np.uint64(shoe.state.next + offset)] & RANK_BITS)
+
+
+@inline
+def abandon_speculation(shoe: ShoeInPlay) -> None:
+    """Make a speculative round invalid, as if it had read cards that were not shuffled."""
+    shoe.state.shuffled = 0
 
 
 @called
