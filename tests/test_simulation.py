@@ -25,9 +25,12 @@ NEEDED_BESIDE = {
     "LEVEL": {"splits": 0},
     "AHEAD": {"splits": 0},
     "DBJ21": {"hole_card": "ENHC"},
+    "surrender_any_cards": {"surrender": "LS"},
 }
 ONE_CHANGE = [
-    pytest.param({name: value} | NEEDED_BESIDE.get(value, {}), id=f"{name}={value}")
+    pytest.param(
+        {name: value} | NEEDED_BESIDE.get(value, NEEDED_BESIDE.get(name, {})), id=f"{name}={value}"
+    )
     for name, values in RULE_VALUES.items()
     for value in values
     if value != getattr(bj.Rules, name)

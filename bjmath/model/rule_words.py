@@ -50,6 +50,11 @@ def _is_home_game(rules: Rules) -> bool:
     return hit_or_stand or any(words.tried is _is_home_game for words in words_in_force(rules))
 
 
+def _is_variant(rules: Rules) -> bool:
+    """Whether the game has a rule of the casino's variants, such as Spanish 21."""
+    return any(words.tried is _is_variant for words in words_in_force(rules))
+
+
 class RuleWords(NamedTuple):
     """The words for one token of the shorthand, and where they are used."""
 
@@ -128,6 +133,9 @@ RULE_WORDS = (
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
     RuleWords("NDAS", "Doubling", "No doubling after a split", "not after a split",
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
+    RuleWords("DAN", "Doubling", "Double on any number of cards", "and on more cards",
+              tried=_is_variant),
+    RuleWords("NDAN", "Doubling", "Double on two cards only", tried=_is_variant),
 
     RuleWords("SPL0", "Splitting", "No splitting", "not allowed"),
     *map(_splits, (1, 2, 3)),
@@ -155,6 +163,9 @@ RULE_WORDS = (
     RuleWords("ES10 LS", "Surrender", "Early surrender, but late against an ace",
               "early, but late against an ace"),
     RuleWords("ES", "Surrender", "Early surrender", "early"),
+    RuleWords("SAN", "Surrender", "Surrender on any number of cards", "on any number of cards",
+              tried=_is_variant),
+    RuleWords("NSAN", "Surrender", "Surrender on two cards only", tried=_is_variant),
 
     RuleWords("PEEK", "Hole card", "Dealer peeks for blackjack", "the dealer peeks for blackjack",
               tried=_has_blackjacks, in_name=False),

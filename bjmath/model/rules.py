@@ -83,6 +83,12 @@ class Rules:
     """The dealer's blackjack beats all else (DBJ), or is a plain 21 (DBJ21) to every hand but a
     PBJ blackjack."""
 
+    double_any_cards: bool = False
+    """Whether a hand of any number of cards may double, on the totals that `doubling` allows."""
+
+    surrender_any_cards: bool = False
+    """Whether an unsplit, undoubled hand of any number of cards may surrender late."""
+
     def __new__(cls, *text: object, **_: object) -> "Rules":
         if text:
             raise InputError(f"Rules takes keywords: write Rules.parse({quoted(text[0])})")
@@ -145,6 +151,12 @@ class Rules:
             "take: use PEEK or ENHC": self.wins_at_once == "WIN21" and self.hole_card == "OBO",
             "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
                 self.wins_at_once == "WINBJ" and self.player_blackjack == "PBJ21"
+            ),
+            "DAN doubles on any number of cards, but ND forbids doubling: keep one": (
+                self.double_any_cards and self.doubling == "ND"
+            ),
+            "SAN extends late surrender to any number of cards, so add LS": (
+                self.surrender_any_cards and "LS" not in self.surrender
             ),
         }
         for reason, clash in clashes.items():

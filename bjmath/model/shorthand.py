@@ -39,6 +39,8 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "must_stand_on_21": {"HIT21": False, "STAND21": True},
     "player_blackjack": _words("PBJ", "PBJ21"),
     "dealer_blackjack": _words("DBJ", "DBJ21"),
+    "double_any_cards": {"NDAN": False, "DAN": True},
+    "surrender_any_cards": {"NSAN": False, "SAN": True},
 }
 _TOPICS = _CASINO | _UNUSUAL
 _MEANINGS = {

@@ -106,7 +106,7 @@ def dealer_must_play(rules: Rules, dealer_cards: Cards, hands: tuple[FinishedHan
 def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "late"] | None:
     """Which surrender is open to unsplit `cards`, if any."""
     if len(cards) != 2:
-        return None
+        return "late" if rules.surrender_any_cards else None
     if rules.surrender == "ES" or ("ES10" in rules.surrender and up != ACE):
         return "early"
     return "late" if "LS" in rules.surrender else None
@@ -127,7 +127,7 @@ def legal_actions(
     allowed = {
         Action.STAND: True,
         Action.HIT: not split_ace or rules.hit_split_aces,
-        Action.DOUBLE: two_cards
+        Action.DOUBLE: (two_cards or rules.double_any_cards)
         and total in DOUBLING_TOTALS[rules.doubling]
         and (not soft or rules.doubling == "DOA")
         and (rules.double_split_aces if split_ace else not pair or rules.double_after_split),

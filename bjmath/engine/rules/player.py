@@ -76,7 +76,7 @@ def moves(rules: Rules, situation: Situation) -> Iterator[Move]:
         yield _double(rules, situation, has_choice, total)
         if situation.origin is Origin.UNSPLIT:
             yield _split(rules, has_choice)
-            yield _surrender(rules, has_choice)
+            yield from _surrenders(rules, has_choice)
 
 
 def nets_if_bust(rules: Rules, situation: Situation) -> Nets:
@@ -165,7 +165,7 @@ def _double(rules: Rules, situation: Situation, has_choice: np.ndarray, total: n
     }[situation.origin]
     # No soft hand has a total under 12, so D9 and D10 take hard totals only.
     totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}[rules.doubling]
-    hands = has_choice & allowed & np.isin(total, totals) & (SIZES == 2)
+    hands = has_choice & allowed & np.isin(total, totals) & ((SIZES == 2) | rules.double_any_cards)
     doubled = situation._replace(bet=2 * situation.bet, doubled=True)
     return Move(Action.DOUBLE, hands, nets_if_bust(rules, doubled), doubled)
 
@@ -179,10 +179,12 @@ def _split(rules: Rules, has_choice: np.ndarray) -> Move:
     return Move(Action.SPLIT, pairs, Nets.settled(0, 0 if rules.hole_card == "ENHC" else -1))
 
 
-def _surrender(rules: Rules, has_choice: np.ndarray) -> Move:
+def _surrenders(rules: Rules, has_choice: np.ndarray) -> Iterator[Move]:
     """Half the bet is lost. After a late surrender, a dealer's blackjack still takes it all."""
     not_ace = np.arange(N_UPS) != ACE_INDEX
     early = (rules.surrender == "ES") | (("ES10" in rules.surrender) & not_ace)
     offered = early | ("LS" in rules.surrender)
     nets = Nets.settled(-0.5, np.where(early, -0.5, -1))
-    return Move(Action.SURRENDER, has_choice & (SIZES == 2), nets, ups=offered)
+    yield Move(Action.SURRENDER, has_choice & (SIZES == 2), nets, ups=offered)
+    if rules.surrender_any_cards:
+        yield Move(Action.SURRENDER, has_choice & (SIZES > 2), Nets.settled(-0.5, -1))

@@ -188,7 +188,7 @@ def _legal(rules: Rules, cards: Cards, split_card: int) -> int:
     allowed = {
         STAND: True,
         HIT: split_card != ACE or rules.hit_split_aces,
-        DOUBLE: two_cards and may_double,
+        DOUBLE: (two_cards or rules.double_any_cards) and may_double,
         SPLIT: two_cards and cards[0] == cards[1] and rules.splits != 0,
         SURRENDER: split_card == NOT_SPLIT,
     }
@@ -198,7 +198,7 @@ def _legal(rules: Rules, cards: Cards, split_card: int) -> int:
 def _surrender_ending(rules: Rules, size: int, up_card: int) -> int:
     """How a hand of `size` cards surrenders against an up-card in pips, or 0 if it may not."""
     if size != 2:
-        return 0
+        return SURRENDERED_LATE if size > 2 and rules.surrender_any_cards else 0
     if rules.surrender == "ES" or (rules.surrender.startswith("ES10") and up_card != ACE):
         return SURRENDERED_EARLY
     return SURRENDERED_LATE if rules.surrender.endswith("LS") else 0
