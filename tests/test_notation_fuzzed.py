@@ -19,15 +19,16 @@ SCRAPS = [
     *["", "SPL", "CHARLIE", "INF", "BJ", "SP", "LS", " decks", " to ", " at ", "A-T", "2-A"],
     *[RANKS, "nan", "1e9", "9" * 30, "9" * 5000, "0" * 400, " 4" * 10],
 ]
+BETWEEN_RULES = r'[\s,;/+{\["-]|[.:](?!\d)'
 RULE_TOKENS = {
     r"(\d+)[\s-]*D(?:ECKS?)?": lambda number: {"decks": int(number)},
     r"INF": lambda: {"decks": None},
-    r"([HS]17)": lambda token: {"dealer": token},
+    r"([HS])[\s:=-]*17": lambda letter: {"dealer": f"{letter}17"},
     r"D(9|10)": lambda total: {"doubling": f"D{total}"},
     r"DA2": lambda: {"doubling": "DOA"},
     r"SPL(-?\d+)": lambda number: {"splits": int(number)},
     r"SPLINF": lambda: {"splits": None},
-    r"CHARLIE(\d+)": lambda number: {"charlie": int(number)},
+    r"CHARLIE[\s:=-]*(\d+)": lambda number: {"charlie": int(number)},
     r"DA?S": lambda: {"double_after_split": True},
     r"SD": lambda: {"decks": 1},
     r"DBJ": lambda: {"dealer_blackjack": "DBJ"},
@@ -36,14 +37,15 @@ RULE_TOKENS = {
         "blackjack_pays": Fraction(win) / int(bet)
     },
     r"(?:BJ\s*)?(\d*\.\d+)": lambda ratio: {"blackjack_pays": Fraction(ratio)},
+    r"BJ": dict,
 }
 
 
 def rules_in(text):
     fields, rest = {}, text.upper()
-    while rest := re.sub(r"^[\s,]+", "", rest):
+    while rest := re.sub(rf"^(?:{BETWEEN_RULES})+", "", rest):
         for pattern, meaning in RULE_TOKENS.items():
-            if found := re.match(rf"{pattern}(?![^\s,])", rest):
+            if found := re.match(rf"{pattern}(?=$|{BETWEEN_RULES})", rest):
                 for name, value in meaning(*found.groups()).items():
                     assert fields.setdefault(name, value) == value, f"{text!r} contradicts itself"
                 rest = rest[found.end() :]

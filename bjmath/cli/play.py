@@ -1,7 +1,5 @@
 """The command that deals a game in the terminal."""
 
-import re
-
 import bjmath as bj
 from bjmath.cli.options import USUAL_GAME, GameOptions, Whole, read_strategy
 from bjmath.cli.playing.terms import SessionTerms, dollars
@@ -42,7 +40,7 @@ def play(
     """
     if strategy is not None and not auto:
         raise InputError("--strategy says how --auto plays: give that too")
-    if "spectrum" in re.split(r"[\s,]+", game.rules.lower()):
+    if "spectrum" in game.rules.lower():
         bankroll = _SPECTRUM_BANKROLL if bankroll is None else bankroll
         goal = _SPECTRUM_GOAL if goal is None and bankroll < _SPECTRUM_GOAL else goal
     if rounds is None:

@@ -21,7 +21,7 @@ from bjmath.model.cards import (
 from bjmath.model.errors import InputError, OutOfCardsError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context
-from bjmath.model.rules import Rules
+from bjmath.model.rules import Rules, refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 
 OFF_THE_TOP = "off the top of the shoe, one player, no insurance"
@@ -34,6 +34,8 @@ def resolve(rules: Rules | str, shoe: Shoe | None) -> tuple[Rules, Shoe]:
         return rules, Shoe.decks(rules.decks) if rules.decks else Shoe.infinite()
     if not isinstance(shoe, Shoe):
         raise InputError(f"the shoe must be a Shoe, such as Shoe.decks(6), not {quoted(shoe)}")
+    if shoe.count:
+        refuse_continuous_shuffler(rules, "a shoe known by its count")
     return rules, shoe
 
 

@@ -179,6 +179,9 @@ RULE_WORDS = (
     RuleWords("NOCHARLIE", "Charlie", "No win for a number of cards"),
     *map(_charlie, (5, 6, 7)),
 
+    RuleWords("NOCSM", "Shuffling", "No continuous shuffler", tried=_never),
+    RuleWords("CSM", "Shuffling", "A continuous shuffler", tried=_never),
+
     _home_rule("LEVEL", "Dealer", "Dealer draws until level with the player",
                "draws until level with the player"),
     _home_rule("AHEAD", "Dealer", "Dealer draws until ahead of the player",

@@ -1,6 +1,6 @@
 """The rules of a game, and which of them can go together."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from numbers import Real
 from typing import Literal, get_args, get_origin
@@ -89,20 +89,25 @@ class Rules:
     surrender_any_cards: bool = False
     """Whether an unsplit, undoubled hand of any number of cards may surrender late."""
 
+    continuous_shuffler: bool = field(default=False, compare=False)
+    """Whether every round is dealt from a fresh shoe, so that there is no count and no cut card.
+    It changes no figure of a round, so rules that differ only in this are equal: read it from a
+    game's own rules, never from an object that is cached by its rules."""
+
     def __new__(cls, *text: object, **_: object) -> "Rules":
         if text:
             raise InputError(f"Rules takes keywords: write Rules.parse({quoted(text[0])})")
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if field.type is bool and not isinstance(value, bool):
-                raise InputError(f"{field.name} must be True or False, not {quoted(value)}")
-            is_choice = isinstance(value, str) and value in get_args(field.type)
-            if get_origin(field.type) is Literal and not is_choice:
-                choices = ", ".join(get_args(field.type))
-                raise InputError(f"{field.name} must be one of {choices}, not {quoted(value)}")
+        for rule in fields(self):
+            value = getattr(self, rule.name)
+            if rule.type is bool and not isinstance(value, bool):
+                raise InputError(f"{rule.name} must be True or False, not {quoted(value)}")
+            is_choice = isinstance(value, str) and value in get_args(rule.type)
+            if get_origin(rule.type) is Literal and not is_choice:
+                choices = ", ".join(get_args(rule.type))
+                raise InputError(f"{rule.name} must be one of {choices}, not {quoted(value)}")
         limits = {"decks": (1, MOST_DECKS), "splits": (0, MOST_SPLITS), "charlie": (3, 21)}
         for name, (least, most) in limits.items():
             if (value := getattr(self, name)) is not None:
@@ -181,3 +186,11 @@ def _payout(value: Real | Fraction) -> Fraction:
     if payout.denominator > _FINEST_PAYOUT:
         raise InputError(f"the blackjack payout {quoted(number)} has too many digits: round it")
     return payout
+
+
+def refuse_continuous_shuffler(rules: Rules, what: str) -> None:
+    """Refuse `what`, such as "counting", if it needs cards to stay out between rounds."""
+    if rules.continuous_shuffler:
+        raise InputError(
+            f"under CSM every round has a fresh shoe, which rules out {what}: drop CSM"
+        )

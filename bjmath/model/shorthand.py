@@ -5,8 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from bjmath.model import rule_text
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.presets import PRESETS
+from bjmath.model.rule_phrases import PENETRATION, Unsettled
 
 LONGEST = 1_000
 
@@ -41,6 +43,7 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "dealer_blackjack": _words("DBJ", "DBJ21"),
     "double_any_cards": {"NDAN": False, "DAN": True},
     "surrender_any_cards": {"NSAN": False, "SAN": True},
+    "continuous_shuffler": {"NOCSM": False, "CSM": True},
 }
 _TOPICS = _CASINO | _UNUSUAL
 _MEANINGS = {
@@ -63,17 +66,9 @@ _ALIASES = {
     "LSR": "LS",
     "ESR": "ES",
 }
-_PHRASES = {
-    r"single[\s-]*deck": "1D",
-    r"double[\s-]*deck": "2D",
-    r"infinite[\s-]*decks?": "INF",
-    r"BJ\s+(\d+[:/]\d+)": r"\1",
-} | {name.replace("-", r"\s+"): name for name in PRESETS if "-" in name}
 _AMBIGUOUS = {
     "DA": "DOA (double on any two cards) or DAS (double after a split)",
     "DD": "2D (double deck) or DOA (double down on any two cards)",
-    "NHC": "ENHC (a blackjack takes every bet) or OBO (the original bet only)",
-    "SURRENDER": "LS (late) or ES (early)",
 }
 
 
@@ -83,16 +78,41 @@ def read(text: str) -> dict[str, Any]:
         raise InputError(f"rules must be shorthand such as '6D H17' or a Rules, not {quoted(text)}")
     if len(text) > LONGEST:
         raise InputError(f"the rules are over {LONGEST:,} characters long")
-    joined = re.sub(r"(?i)(\d)[\s-]*decks?\b", r"\1D", text)
-    joined = re.sub(r"(?i)(\d)\s*(?::|to)\s*(\d)", r"\1:\2", joined)
-    for pattern, token in _PHRASES.items():
-        joined = re.sub(rf"(?i)(?<![^\s,]){pattern}(?![^\s,])", token, joined)
-    words = re.findall(r"[^\s,]+", joined)
+    words = re.findall(r"[^\s,]+", text)
+    unsettled: dict[str, Unsettled] = {}
+    if not all(map(_is_known, words)):
+        words, unsettled = _from_wording(text)
     presets = sorted({word.lower() for word in words} & PRESETS.keys())
     if len(presets) > 1:
         raise InputError(f"{' and '.join(presets)} are both presets: keep one")
-    base = read(PRESETS[presets[0]].shorthand) if presets else {}
-    return base | _read_tokens([word.upper() for word in words if word.lower() not in PRESETS])
+    values = read(PRESETS[presets[0]].shorthand) if presets else {}
+    values |= _read_tokens([word.upper() for word in words if word.lower() not in PRESETS])
+    for phrase, (fits, choices) in unsettled.items():
+        if not any(re.fullmatch(fits, token) for token in format_rules(values).split()):
+            raise InputError(f"{quoted(phrase)} reads more than one way: write {choices}")
+    return values
+
+
+def _is_known(word: str) -> bool:
+    return word.lower() in PRESETS or _meaning(word.upper()) is not None
+
+
+def _from_wording(text: str) -> tuple[list[str], dict[str, Unsettled]]:
+    """The tokens and presets that words stand for, and the phrases that leave a rule open."""
+    if re.search(PENETRATION, text, re.IGNORECASE):
+        raise _penetration_error(text)
+    pieces = rule_text.pieces_of(text)
+    words = [word for _, meaning in pieces if isinstance(meaning, str) for word in meaning.split()]
+    if unknown := [word.upper() for word in words if not _is_known(word)]:
+        raise InputError(_complaint(unknown, text))
+    return words, {phrase: each for phrase, each in pieces if isinstance(each, Unsettled)}
+
+
+def _penetration_error(text: str) -> InputError:
+    return InputError(
+        f"{quoted(text)} gives a penetration, which is not a rule: use --penetration or "
+        "--cut-card. Write decks as 6D, and a payout with a colon, as in 1:2"
+    )
 
 
 def _read_tokens(tokens: list[str]) -> dict[str, Any]:
@@ -105,15 +125,16 @@ def _read_tokens(tokens: list[str]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     set_by: dict[str, str] = {}
     for token in tokens:
-        if token not in agreeing:
-            field, value = _meaning(token)
+        if token not in agreeing and (meaning := _meaning(token)):
+            field, value = meaning
             if values.setdefault(field, value) != value:
                 raise InputError(f"{set_by[field]} and {token} contradict each other: keep one")
             set_by[field] = token
     return values | ({"surrender": "ES10 LS"} if late_against_ace else {})
 
 
-def _meaning(token: str) -> tuple[str, Any]:
+def _meaning(token: str) -> tuple[str, Any] | None:
+    """The field that a token sets and its value, or None if it is not a token."""
     token = _ALIASES.get(token, token)
     if token in _MEANINGS:
         return _MEANINGS[token]
@@ -124,11 +145,17 @@ def _meaning(token: str) -> tuple[str, Any]:
         stake = int(match[3] or 1)
         if stake == 0:
             raise InputError(f"the blackjack payout {token} divides by zero: write one like 3:2")
-        return "blackjack_pays", Fraction(match[1] or match[2]) / stake
-    raise InputError(_complaint(token))
+        payout = Fraction(match[1] or match[2]) / stake
+        if 0 < payout < 1 and ":" not in token and not token.startswith("BJ"):
+            raise _penetration_error(token)
+        return "blackjack_pays", payout
+    return None
 
 
-def _complaint(token: str) -> str:
+def _complaint(unknown: list[str], text: str) -> str:
+    """Why these words of `text` cannot be read. A word that no wording has is the likely cause."""
+    strange = [word for word in unknown if word not in rule_text.vocabulary()]
+    token = next((word for word in strange if not word.isdigit()), unknown[0])
     if match := re.fullmatch(r"R?SP([1-9]\d?)", token):
         n = int(match[1])
         return f"{token} reads two ways: write SPL{n} ({n} splits) or SPL{n - 1} ({n} hands)"
@@ -138,16 +165,24 @@ def _complaint(token: str) -> str:
         return f"unknown rule {quoted(token)}: did you mean {match[1]}D (decks), D9 or D10?"
     if token in _AMBIGUOUS:
         return f"{token} reads two ways: write {_AMBIGUOUS[token]}"
+    advice = "rules look like '6D H17 DAS LS 3:2'"
+    if token not in strange:
+        return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}: {advice}"
+    long_words = sorted(word.lower() for word in rule_text.vocabulary() if len(word) > 4)
+    names = [*_MEANINGS, "SPL3", "CHARLIE5", *PRESETS, *long_words]
+    if meant := [name for name in names if _is_one_slip(token, name.upper())]:
+        advice = f"did you mean {' or '.join(meant[:3])}?"
+    return f"unknown rule {quoted(token)}: {advice}"
 
-    from difflib import get_close_matches
 
-    known = [*_MEANINGS, "SPL3", "CHARLIE5", *map(str.upper, PRESETS)]
-    same_letters = [name for name in known if sorted(name) == sorted(token)]
-    close = same_letters or get_close_matches(token, known, n=1, cutoff=0.5)
-    if not close:
-        return f"unknown rule {quoted(token)}: rules look like '6D H17 DAS LS 3:2'"
-    name = close[0].lower() if close[0].lower() in PRESETS else close[0]
-    return f"unknown rule {quoted(token)}: did you mean {name}?"
+def _is_one_slip(typed: str, name: str) -> bool:
+    """Whether `typed` is `name` with a character added, dropped or changed, or two swapped."""
+    same = next((n for n in range(len(typed)) if typed[n] != name[n : n + 1]), len(typed))
+    rest, right = typed[same:], name[same:]
+    swapped = rest[1::-1] + rest[2:]
+    is_near = right in (rest[1:], swapped) or right[1:] in (rest, rest[1:])
+    # Any two characters are one slip from some token.
+    return is_near and min(len(typed), len(name)) > 2
 
 
 def format_rules(values: Mapping[str, Any]) -> str:

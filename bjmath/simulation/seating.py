@@ -11,6 +11,7 @@ from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemL
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
 from bjmath.model.result import Context
+from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
 from bjmath.simulation.chunks import RunSetup
@@ -61,6 +62,11 @@ def seat(
     game = as_game(game)
     strategies = _for_each_seat(game, strategy, seats)
     names = tuple(map(_name, strategies))
+    if cut_card is not None:
+        refuse_continuous_shuffler(game.rules, "a cut card")
+    has_indices = any(isinstance(each, IndexChart) for each in strategies)
+    if has_indices or ramp is not None or system is not None:
+        refuse_continuous_shuffler(game.rules, "counting")
     method = _count_method(game.shoe, strategies, ramp, system)
     counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
     bets = Ramp.of({0: 1} if ramp is None else ramp)

@@ -15,6 +15,7 @@ from bjmath.engine import CountedRounds
 from bjmath.game import Game
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod
 from bjmath.model.errors import InputError, quoted, require_callback
+from bjmath.model.rules import refuse_continuous_shuffler
 
 Progress = Callable[[float], object]
 """Called with the share of the work that is done, from 0 to 1."""
@@ -36,6 +37,7 @@ class Depths:
     penetration: float
 
     def __post_init__(self) -> None:
+        refuse_continuous_shuffler(self.game.rules, "counting")
         shoe = self.game.shoe
         if shoe.count or shoe.size > MOST_COUNTED_CARDS:
             raise InputError(f"counting needs a known shoe of at most {MOST_COUNTED_CARDS} cards")

@@ -16,6 +16,7 @@ from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import OFF_THE_TOP
 from bjmath.model.result import Context, Listing, Record, Result
+from bjmath.model.rules import refuse_continuous_shuffler
 
 _GRIFFINS_DEPTH = 20 / 52
 _GRIFFINS_DECISIONS = [(f"hard {total}", up) for total in range(10, 17) for up in UP_CARDS]
@@ -116,6 +117,7 @@ def rate_systems(
     with `remaining` cards left (by default 20 for each deck).
     """
     game = _finite(as_game(game))
+    refuse_continuous_shuffler(game.rules, "counting")
     several = isinstance(systems, Iterable) and not isinstance(systems, str | Mapping)
     named: Any = systems if several or systems is SYSTEMS else [systems]
     rated = [System.of(each) for each in named]
