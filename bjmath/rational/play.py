@@ -52,6 +52,8 @@ class RoundState(NamedTuple):
     splits: int = 0
     done: tuple[FinishedHand, ...] = ()
     """The split hands that are already played."""
+    plain_21: bool = False
+    """Whether an unsplit ace and ten stand in for a split hand, and so are no blackjack."""
 
 
 class Player:
@@ -69,7 +71,8 @@ class Player:
         legal = rulebook.legal_actions(self.rules, cards, up, pair, splits)
         if pair and Action.SPLIT in legal:
             return Action.SPLIT
-        ev = partial(self.round.before_peek, assumed, up, cards)
+        plain_21 = bool(pair) and rulebook.is_blackjack(self.rules, cards)
+        ev = partial(self.round.before_peek, assumed, up, cards, plain_21=plain_21)
         if self.chart:
             wanted = preferences(self.chart, cards, up, self.rules)
             return next((act for act in wanted if act in legal and ev(act) is not None), None)
@@ -110,13 +113,15 @@ class RoundEnumerator:
         action = self.player.choose(full, up, cards, 0, 0)
         return None if action is None else self.before_peek(full, up, cards, action)
 
-    def before_peek(self, assumed: RankCounts, up: int, cards: Cards, action: Action) -> ScaledMean:
+    def before_peek(
+        self, assumed: RankCounts, up: int, cards: Cards, action: Action, plain_21: bool = False
+    ) -> ScaledMean:
         """The mean of an unsplit hand's `action`, over every hole card."""
 
         def with_hole(hole: int, shoe: RankCounts) -> ScaledMean:
             ends = rulebook.peek_ends_round(self.rules, up, hole)
             taken = rulebook.action_when_peek_ends_round(action) if ends else action
-            return self.act(RoundState(assumed, up, hole), shoe, cards, taken)
+            return self.act(RoundState(assumed, up, hole, plain_21=plain_21), shoe, cards, taken)
 
         return self.enumerator.mean(self.enumerator.without(assumed, (up, *cards)), with_hole)
 
@@ -173,7 +178,7 @@ class RoundEnumerator:
         self, state: RoundState, shoe: RankCounts, cards: Cards, last_action: Action
     ) -> ScaledMean:
         """Go on to the next split hand, or after the last to the dealer."""
-        hand = self.finished(cards, last_action, state.up, state.splits > 0)
+        hand = self.finished(cards, last_action, state.up, state.splits > 0 or state.plain_21)
         done = tuple(sorted((*state.done, hand)))
         if len(done) <= state.splits:
             return self.act(state._replace(done=done), shoe, (state.pair,), Action.HIT)

@@ -118,7 +118,7 @@ def legal_actions(
     """An unbusted hand's actions, where `pair` is the card that has been split `splits` times."""
     total, soft = hand_total(cards, rules.aces)
     if (
-        is_blackjack(rules, cards)
+        (not pair and is_blackjack(rules, cards))
         or len(cards) == rules.charlie
         or (total == 21 and (rules.must_stand_on_21 or rules.wins_at_once == "WIN21"))
     ):

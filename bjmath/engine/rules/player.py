@@ -119,7 +119,7 @@ def _net_against_blackjack(rules: Rules, situation: Situation) -> float:
 def _has_choice(rules: Rules, total: np.ndarray) -> np.ndarray:
     """The hands that are not forced to stand."""
     stands_on_21 = rules.must_stand_on_21 or rules.wins_at_once == "WIN21"
-    has_choice = (SIZES >= 2) & (total <= (20 if stands_on_21 else 21)) & ~is_natural(total, SIZES)
+    has_choice = (SIZES >= 2) & (total <= (20 if stands_on_21 else 21))
     return has_choice & ~_is_charlie(rules)
 
 

@@ -178,7 +178,8 @@ def rule_tables_for(rules: Rules) -> RuleTables:
 def _legal(rules: Rules, cards: Cards, split_card: int) -> int:
     """The set of a hand's actions. `_surrender_ending` and `_most_hands` narrow it further."""
     total, soft = hand_total(cards, rules.aces)
-    if _ending(rules, cards, False) > 21 or (total == 21 and rules.must_stand_on_21):
+    is_over = _ending(rules, cards, after_split=split_card != NOT_SPLIT) > 21
+    if is_over or (total == 21 and rules.must_stand_on_21):
         return ONLY_STAND
     doubling_totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}
     may_double = total in doubling_totals[rules.doubling] and (rules.doubling == "DOA" or not soft)
