@@ -22,9 +22,13 @@ from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, PLAIN_BUST
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.value import split_starts
 from bjmath.engine.up_cards import N_UPS, as_bits
+from bjmath.model.errors import InputError
 
 _MOST_HAND_PIPS = 31
 _MOST_DRAWING_DEALER_PIPS = 21
+_SHORT_PART = 3  # cards
+_MOST_SEARCH_NODES = 2_000
+_INFEASIBLE = 2  # A status of scipy's `milp`.
 
 
 def pips_that_suffice(hands: Any) -> Any:
@@ -125,7 +129,7 @@ def _can_share_out(shoe: ShoeWeights, parts: bytes, most_hands: float) -> bool:
     if shoe.least_pips > most_pips + (pips * role.dealers).max(initial=0):
         return False
 
-    from scipy.optimize import Bounds, LinearConstraint, milp
+    from scipy.optimize import LinearConstraint
 
     def constraint(row: object, least: object, most: object, at_limit: float = 0) -> object:
         rows = np.atleast_2d(np.asarray(row))
@@ -147,13 +151,37 @@ def _can_share_out(shoe: ShoeWeights, parts: bytes, most_hands: float) -> bool:
         constraint(role.hands, 0, np.inf, at_limit=-most_hands),
         constraint(role.paired, -np.inf, 0, at_limit=-most_hands),
     ]
-    costs = np.zeros(len(pips) + 1)
-    fractional = milp(costs, constraints=constraints)
+    is_short = np.append(cards.sum(axis=0) <= _SHORT_PART, True)
+    return _has_whole_solution(constraints, is_short)
+
+
+def _has_whole_solution(constraints: list[Any], is_short: np.ndarray) -> bool:
+    """Whether whole numbers of the parts meet the constraints. is_short[part] guides the search."""
+    from scipy.optimize import LinearConstraint, milp
+
+    rows, least, most = (
+        np.concatenate([getattr(each, name) for each in constraints]) for name in ("A", "lb", "ub")
+    )
+
+    def solve(parts: np.ndarray, floor: np.ndarray, **options: Any) -> Any:
+        constraint = LinearConstraint(rows[:, parts], least, most)
+        bounds = floor[parts], np.inf
+        return milp(np.zeros(parts.sum()), constraints=constraint, bounds=bounds, **options)
+
+    every_part, none = np.ones_like(is_short), np.zeros(len(is_short))
+    fractional = solve(every_part, none)
     if not fractional.success:
         return False
-    # In a large shoe, whole numbers are found far sooner beside the fractional solution.
+    # Whole numbers are found far sooner among a few parts, and beside the fractional solution.
     nearby = np.maximum(np.floor(fractional.x) - 3, 0)
-    return any(
-        milp(costs, integrality=1, bounds=Bounds(least), constraints=constraints).success
-        for least in ([nearby, 0] if nearby.any() else [0])
-    )
+    few = is_short | (fractional.x > 0)
+    for parts, floor in ((few, nearby), (few, none), (every_part, none)):
+        found = solve(parts, floor, integrality=1, options={"node_limit": _MOST_SEARCH_NODES})
+        if found.success:
+            return True
+    if found.status != _INFEASIBLE:
+        raise InputError(
+            "it would take too long to find out whether a split can empty this shoe: "
+            "set a lower limit on splits"
+        )
+    return False

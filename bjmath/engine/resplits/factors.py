@@ -22,16 +22,17 @@ positive, so nothing cancels.
 
 import numpy as np
 
+from bjmath.model.errors import InputError
 from bjmath.runtime.jit import inline, kernel
 
 UNPAIRED, PAIRED = KINDS = range(2)
 """A split hand's second card is of another rank, or is a pair card that may not be split again."""
 
 _NEGLIGIBLE = 1e-25  # Far below the rounding of a sum that starts near 1.
+_LONGEST_SUM = 5_000
 _HEADROOM = 1e290  # Keeps the probability of a thousand resplits within the range of a double.
 
 
-@kernel
 def split_factors(
     classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float
 ) -> np.ndarray:
@@ -39,6 +40,20 @@ def split_factors(
 
     `shoe` is its pair cards, all its cards, and what a draw takes from either, on one scale.
     """
+    factors = _factors(classes, shoe, most_hands)
+    if np.isnan(factors[UNPAIRED, 0]):
+        raise InputError(
+            f"one rank is so near half of this shoe that over {_LONGEST_SUM:,} resplits matter: "
+            "set a limit on splits, such as SPL3"
+        )
+    return factors
+
+
+@kernel
+def _factors(
+    classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float
+) -> np.ndarray:
+    """As `split_factors`, but the first factor is NaN if some sum is too long."""
     pair_cards, all_cards, one_card = shoe
     factors = np.zeros((2, len(classes)))
     for index in range(len(classes)):
@@ -49,6 +64,9 @@ def split_factors(
             partner = pairs / (pairs + others)
             unpaired, paired = _at_limit(pairs - one_card, others, one_card, most_hands - 2)
             unpaired += _below_limit(pairs - one_card, others, one_card, most_hands - 2)
+            if np.isnan(unpaired):
+                factors[UNPAIRED, 0] = np.nan
+                break
             factors[UNPAIRED, index] = partner * unpaired
             factors[PAIRED, index] = partner * paired
     return factors
@@ -62,7 +80,7 @@ def _chance_of(wanted: float, rest: float) -> float:
 
 @inline
 def _below_limit(pairs: float, others: float, one_card: float, most_resplits: float) -> float:
-    """The UNPAIRED factor's terms for rounds that stop short of the limit."""
+    """The UNPAIRED factor's terms for rounds that stop short of the limit; NaN if too many."""
     total, resplits = 0.0, 0
     term = _chance_of(others, pairs)
     while resplits < most_resplits and term > _NEGLIGIBLE * total:
@@ -73,6 +91,8 @@ def _below_limit(pairs: float, others: float, one_card: float, most_resplits: fl
         pairs -= one_card
         term *= _chance_of(others, pairs)
         resplits += 1
+        if resplits > _LONGEST_SUM:
+            return np.nan
     return total
 
 
