@@ -1,11 +1,14 @@
 """Pictures: what they show, how they are saved, and the options that ask for them."""
 
+import io
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from matplotlib import rc_context
+from matplotlib.image import imread
 from matplotlib.text import Text
 
 import bjmath as bj
@@ -136,3 +139,26 @@ def test_only_drawing_loads_matplotlib_and_nothing_loads_pyplot(tmp_path):
         assert "matplotlib.pyplot" not in sys.modules
     """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, capture_output=True)
+
+
+def test_the_users_matplotlib_settings_change_nothing():
+    def picture():
+        return plots.render(GAME.dealer("6").plot(), "png")
+
+    with rc_context({"text.usetex": True, "savefig.bbox": "tight", "font.size": 30}):
+        under_settings = picture()
+    assert under_settings == picture()
+
+
+def test_a_tight_crop_keeps_the_title():
+    """A notebook saves a figure like this to show it."""
+    figure = GAME.dealer("6").plot()
+    title = figure.texts[0]
+    title.set_color("#00ff00")
+    inked = []
+    for crop in (None, "tight"):
+        figure.savefig(file := io.BytesIO(), format="png", bbox_inches=crop)
+        file.seek(0)
+        pixels = imread(file)
+        inked.append(((pixels[..., 1] - pixels[..., 0]) > 0.9).sum())
+    assert inked[0] > 100 and inked[1] == pytest.approx(inked[0], rel=0.1)

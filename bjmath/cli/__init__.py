@@ -1,5 +1,6 @@
 """The `bjmath` command. Each command's module loads only when that command runs."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -94,6 +95,10 @@ def main() -> NoReturn:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed before the command began.
             setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its code page may lack a title's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    # Plots only go to files. matplotlib would fail on a notebook's backend that is not installed.
+    os.environ.pop("MPLBACKEND", None)
     status = run()
     if status == INTERRUPTED:  # A normal exit would wait for any thread that is still compiling.
         with suppress(OSError):

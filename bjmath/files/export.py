@@ -18,14 +18,18 @@ FORMAT_VERSION = 1
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _FORMULA_DATE_OR_TIME = re.compile(r"\s*[=+\-@].*|[\t\r].*|\d{1,4}([-/:]\d{1,4}){1,2}", re.DOTALL)
+# A spreadsheet that splits on semicolons or tabs starts a cell here, whatever the CSV's quotes say.
+_FORMULA_INSIDE = re.compile(r'(?<=[;\t\r\n])(?=[ "]*[=+\-@])')
 
 
 def csv_cell(value: Any) -> Any:
     """A value for CSV. Text that a spreadsheet would run or read as a date gets an apostrophe."""
     if isinstance(value, bool):
         return str(value).lower()
-    risky = isinstance(value, str) and _FORMULA_DATE_OR_TIME.fullmatch(value)
-    return f"'{value}" if risky and not _NUMBER.fullmatch(value) else value
+    if not isinstance(value, str):
+        return value
+    is_risky = _FORMULA_DATE_OR_TIME.fullmatch(value) and not _NUMBER.fullmatch(value)
+    return ("'" if is_risky else "") + _FORMULA_INSIDE.sub("'", value)
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:

@@ -66,17 +66,9 @@ def add_text(
     figure: Figure, x: float, y: float, text: str, size: float, colour: str, weight: str = "normal"
 ) -> None:
     """Write plain text, never parsed as mathtext, at (x, y) inches from the bottom left."""
-    figure.text(
-        x,
-        y,
-        text,
-        size=size,
-        color=colour,
-        weight=weight,
-        transform=figure.dpi_scale_trans,
-        parse_math=False,
-        usetex=False,
-    )
+    # A tight crop moves text that is placed by fractions of the figure, but not by inches.
+    across, up = x / figure.get_figwidth(), y / figure.get_figheight()
+    figure.text(across, up, text, size=size, color=colour, weight=weight, parse_math=False)
 
 
 def add_graph(figure: Figure, height: float, x_label: str, y_label: str) -> Axes:

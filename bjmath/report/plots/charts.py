@@ -15,6 +15,7 @@ from bjmath.report.formatting import BLOCKS, legend, row_label, signed
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
 from bjmath.report.plots.canvas import MARGIN, WIDTH, Label, add_labels, add_text, new_picture
 from bjmath.report.plots.dispatch import draw
+from bjmath.report.plots.saving import default_style
 
 Kind = Literal["card", "ev", "margin"]
 Point = tuple[float, float]
@@ -51,6 +52,7 @@ _SCALE_NOTES = {
 
 
 @draw.register(Chart)
+@default_style()
 def chart_picture(
     chart: Chart,
     *,

@@ -11,6 +11,7 @@ from bjmath.report.formatting import signed
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
+from bjmath.report.plots.saving import default_style
 
 _HEIGHT, _FREQUENCY_HEIGHT = 4.2, 2.3
 _LINE_STYLES: dict[str, tuple[str, str]] = {
@@ -25,6 +26,7 @@ _LINE_STYLES: dict[str, tuple[str, str]] = {
 
 
 @draw.register(EdgeByCount)
+@default_style()
 def edge_and_frequency(edge: EdgeByCount, *, title: str | None = None) -> Figure:
     """A bar for the EV at each count, above a bar for how often that count occurs."""
     counts, frequencies, evs, _ = zip(*edge, strict=True)
@@ -46,6 +48,7 @@ def edge_and_frequency(edge: EdgeByCount, *, title: str | None = None) -> Figure
 
 
 @draw.register(DecisionByCount)
+@default_style()
 def crossing_evs(decision: DecisionByCount, *, title: str | None = None) -> Figure:
     """The EVs of a decision's leading actions at each count, with its indices marked."""
     rows = decision.records

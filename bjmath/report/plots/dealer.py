@@ -11,6 +11,7 @@ from bjmath.model.errors import InputError
 from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
 from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
+from bjmath.report.plots.saving import default_style
 from bjmath.simulation.results import SampledDealer
 
 _HEIGHT = 3.9
@@ -19,6 +20,7 @@ _STANDARD_ERRORS = 2
 
 
 @draw.register(DealerOdds)
+@default_style()
 def dealer_totals(
     odds: DealerOdds, *, sampled: SampledDealer | None = None, title: str | None = None
 ) -> Figure:
@@ -54,6 +56,7 @@ def dealer_totals(
     return figure
 
 
+@default_style()
 def bust_by_up(
     odds: Sequence[DealerOdds],
     *,

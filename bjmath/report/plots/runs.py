@@ -12,6 +12,7 @@ from bjmath.report.formatting import signed
 from bjmath.report.palette import BLUE, INK
 from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
+from bjmath.report.plots.saving import default_style
 from bjmath.simulation.results import Run
 
 _HEIGHT = 3.9
@@ -21,6 +22,7 @@ _SETTLED = 1e-3
 
 
 @draw.register(Run)
+@default_style()
 def convergence(run: Run, exact: float | None = None, *, title: str | None = None) -> Figure:
     """The estimate and its error band as the rounds add up, beside the `exact` EV if given."""
     if exact is not None and not (isinstance(exact, Real) and math.isfinite(exact)):

@@ -4,9 +4,11 @@ import io
 import os
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.figure import Figure
 
 from bjmath.files.writing import write_files
@@ -21,7 +23,17 @@ _FIXED_METADATA: dict[str, dict[str, None]] = {
     "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
 }
 # matplotlib's settings are global, so only one thread at a time may change them.
-_SETTINGS_LOCK = threading.Lock()
+_SETTINGS_LOCK = threading.RLock()
+
+
+@contextmanager
+def default_style() -> Iterator[None]:
+    """Set aside the user's matplotlib settings, such as LaTeX text, which the layouts do not fit.
+
+    Every function that draws or saves a figure runs under this.
+    """
+    with _SETTINGS_LOCK, style.context(["default", {"svg.hashsalt": "bjmath"}]):
+        yield
 
 
 def format_of(path: PathLike) -> str:
@@ -38,7 +50,7 @@ def format_of(path: PathLike) -> str:
 def render(figure: Figure, format: str) -> bytes:
     """The bytes of the figure as a "png", "svg" or "pdf" file."""
     file = io.BytesIO()
-    with _SETTINGS_LOCK, rc_context({"svg.hashsalt": "bjmath"}), warnings.catch_warnings():
+    with default_style(), warnings.catch_warnings():
         # A character that the font lacks is drawn as a box, so the warning adds nothing.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(file, format=format, dpi=_DOTS_PER_INCH, metadata=_FIXED_METADATA[format])

@@ -13,6 +13,7 @@ from bjmath.report.formatting import signed
 from bjmath.report.palette import BLUE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
+from bjmath.report.plots.saving import default_style
 
 _HEIGHT = 3.9
 _MOST_BARS = 130
@@ -22,6 +23,7 @@ _PERCENT = FuncFormatter(lambda share, _: f"{100 * share:.3g}%")
 
 
 @draw.register(Outcomes)
+@default_style()
 def round_winnings(odds: Outcomes, *, title: str | None = None) -> Figure:
     """A labelled bar for each net win that is not too rare to see."""
     nets = [net for net, chance in odds.items() if chance >= _TAIL / 10]
@@ -48,6 +50,7 @@ def round_winnings(odds: Outcomes, *, title: str | None = None) -> Figure:
 
 
 @draw.register(Session)
+@default_style()
 def session_winnings(session: Session, *, title: str | None = None) -> Figure:
     """The histogram of the net win, coloured by whether the player is ahead."""
     totals, chances = np.array(list(session.probabilities.items())).T
