@@ -62,6 +62,18 @@ def batch(cli):
         (f"1.0,2.0,3.0,4.0,5.0,6.0,7.0,8.0,9.0,10.0\n{ROW}", None),
         (f"Title\n{ROW}", "A23456789T"),
         ("4 2 4 1 4 3 4 4 15 3", "2-A"),
+        *(
+            (f"A,2,3,4,5,6,7,8,9,10,{faces}\n{ROW[:-2]}4,11", None)
+            for faces in ("J/Q/K", "JQK", "J.Q.K", "J-K", "J+Q+K", '"J, Q, K"', "Face cards")
+        ),
+        *(
+            (f"{','.join(map(str, range(2, 15)))}\n4,2,4,1,4,3,4,4,4,4,4,3,3", order)
+            for order in (None, "2-A")
+        ),
+        (f"{','.join(map(str, range(1, 14)))}\n{ROW[:-2]}4,4,4,3", None),
+        (f"0,1,2,3,4,5,6,7,8,9\n{ROW}", "A-T"),
+        (",".join(f"X{n}" for n in range(1, 11)) + "\n4,2,4,1,4,3,4,4,15,3", "2-A"),
+        (f"A,X2,X3,X4,X5,X6,X7,X8,X9,T.J.Q.K\n{ROW}", None),
     ],
 )
 def test_layouts_read_alike(text, order):
@@ -80,6 +92,8 @@ def test_layouts_read_alike(text, order):
         (f"{HEADER},11\n{ROW},1", None, "both count rank A"),
         (f"{HEADER},Q\n{ROW},1", None, "all of J, Q and K"),
         (f"{HEADER}\n{ROW}", "2-A", "drop --order"),
+        (f"{HEADER},J,faces\n{ROW},1,1", None, "all of J, Q and K"),
+        (",".join(f"V{n}" for n in range(1, 11)) + f"\n{ROW}", None, "only numbered"),
     ],
 )
 def test_unclear_layouts_are_refused(text, order, cause):
@@ -149,9 +163,9 @@ def test_other_columns_pass_through(batch):
 @pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
-@pytest.mark.parametrize("rows_before", [0, 2000])
+@pytest.mark.parametrize("rows_before", [0, 3000])
 def test_text_passes_through_in_every_encoding(encoding, rows_before):
-    """Libraries that guess an encoding misread several of these notes."""
+    """Short notes are the hardest to judge, and 3,000 rows put one past the first block."""
     for note in ("é", "€5", "™", "Café … £5", "½", "¤¦§", "É…é"):
         text = f"€,{HEADER}\n" if not rows_before else f"note,{HEADER}\n"
         text += f"plain,{ROW}\n" * rows_before + f"{note},{ROW}"
@@ -213,7 +227,7 @@ def test_random_shoes_are_those_of_python(cli):
         ("--strategi", "not an option"),
         ("in.csv --random 3", "no file"),
         ("in.csv --seed 3", "--random"),
-        ("in.csv --remove 5", "own shoe"),
+        ("--random 3 --removed", "no file"),
         ("--random 0", "number of shoes"),
         ("--random many", "number of shoes"),
         ("--random 3 --rules INF", "decks"),

@@ -1,15 +1,12 @@
 """`bjmath batch`: the EVs of many shoes, read from a file or drawn at random."""
 
-import hashlib
-import os
-import stat
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
@@ -24,32 +21,17 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
-from bjmath.files.sheets import read_rows
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
 from bjmath.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
-    from bjmath.analysis.batch.chunks import Chunk
     from bjmath.analysis.batch.formats import Piece
     from bjmath.analysis.batch.resuming import Draft
+    from bjmath.analysis.batch.sources import ShoeSource
     from bjmath.game import Strategy
 
 SOME_ROWS_FAILED = 1
-
-
-@dataclass(frozen=True)
-class _ShoeSource:
-    """Where a batch's shoes come from."""
-
-    chunks: Callable[[int], Iterator["Chunk"]]
-    """Yields the shoes in chunks of the given size."""
-    passed: Sequence[str]
-    """The input's columns that are copied to the output."""
-    has_hands: bool
-    total: int | None
-    identity: dict[str, Any]
-    """The settings of the input, which a resumed run must match."""
 
 
 def batch(
@@ -59,6 +41,7 @@ def batch(
     strategy: str | None = None,
     both: bool = False,
     order: str | None = None,
+    removed: bool = False,
     random: str | None = None,
     depth: list[str] | None = None,
     seed: Whole | None = None,
@@ -75,6 +58,7 @@ def batch(
         strategy: Fix the play: basic or composition (for the game's shoe), mimic, or a chart.
         both: Give re-optimised play beside --strategy, which is then basic by default.
         order: The ranks of counts that have no header, such as A23456789T.
+        removed: The counts are of cards removed from the game's shoe, not of cards left.
         random: In place of a file, draw this many shoes from the game's shoe.
         depth: Cards dealt from each shoe: 156, 50%, or 0-75% (the default); may be repeated.
         seed: One seed gives one sequence of random shoes. By default a new one.
@@ -82,28 +66,34 @@ def batch(
         output: A file to write in place of standard output.
         resume: Go on with an interrupted run to --output.
     """
+    from bjmath.analysis.batch.sources import drawn_shoes, open_input, shoes_in_file
+
     fixed_strategy = read_strategy(strategy or "basic") if strategy is not None or both else None
     _check_source(file, order, random, depth, seed)
-    has_own_shoe = game_options.shoe is not None or game_options.remove is not None
-    if has_own_shoe and random is None and fixed_strategy not in ("basic", "composition"):
-        raise InputError(
-            "each row gives its own shoe: --shoe and --remove are only for --random, "
-            "and for the basic and composition strategies"
-        )
+    if removed and random is not None:
+        raise InputError("--removed describes a file's counts, and --random reads no file")
     check_output(output)
     draft = _resumable_output(output, resume)
     if draft and draft.is_begun and seed is None:
         seed = draft.earlier_settings().get("seed")
     chosen_format = format or ("json" if output and output.suffix.lower() == ".json" else "csv")
     game = game_options.game()
-    with ExitStack() as stack:
+    with ExitStack() as input_file:
         if random is None:
-            stream, name = stack.enter_context(_open_input(file, to_stdout=output is None))
-            shoes = _shoes_in_file(stream, name, order, check_first=draft is not None)
+            stream, name = input_file.enter_context(open_input(file, to_stdout=output is None))
+            shoes = shoes_in_file(stream, name, order, removed, game.shoe, draft is not None)
+            if not shoes.counts_removed and fixed_strategy not in ("basic", "composition"):
+                _refuse_unused_shoe(game_options)
         else:
-            shoes = _random_shoes(game, random, depth, seed)
+            shoes = drawn_shoes(game.shoe, random, depth, seed)
+        if shoes.note:
+            notice(shoes.note)
+        if shoes.counts_removed:
+            notice(f"The counts are read as cards removed from {game.shoe}.")
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
-        rows, failed = _write_rows(game, strategies, shoes, chosen_format, draft or output, workers)
+        rows, failed = _write_rows(
+            game, strategies, shoes, chosen_format, draft or output, workers, input_file.close
+        )
     if failed:
         notice(f"bjmath: {failed:,} of {rows:,} rows failed: see their error column")
     return SOME_ROWS_FAILED if failed else 0
@@ -112,10 +102,11 @@ def batch(
 def _write_rows(
     game: "bj.Game",
     strategies: Sequence["Strategy | None"],
-    shoes: _ShoeSource,
+    shoes: "ShoeSource",
     format: Format,
     destination: "Draft | Path | None",
     workers: WorkerOptions,
+    close_input: Callable[[], None],
 ) -> tuple[int, int]:
     """Write every row, and return how many there are and how many of them failed."""
     from bjmath.analysis.batch.figures import BatchColumns
@@ -125,7 +116,7 @@ def _write_rows(
 
     figures = BatchColumns.of(game, strategies, shoes.has_hands)
     writer = FORMATS[format](figures, figures.columns(shoes.passed))
-    chunks = shoes.chunks(figures.chunk_size)
+    bursts = shoes.bursts(figures.chunk_size)
     rows = failed = 0
     with ExitStack() as stack:
         executor, threads = stack.enter_context(workers.started())
@@ -142,7 +133,9 @@ def _write_rows(
                 **shoes.identity,
                 "columns": writer.columns,
             }
+            chunks = chain.from_iterable(bursts)
             stack.enter_context(destination.open(settings, chunks))
+            bursts = iter([chunks])
             write, rows, failed = destination.write, destination.rows, destination.failed
             if destination.is_begun:
                 notice(f"Resuming after {rows:,} rows")
@@ -151,12 +144,14 @@ def _write_rows(
         # Rows printed to a terminal show the progress already, and would break up a progress bar.
         shows_rows = destination is None and sys.stdout.isatty()
         advance = None if shows_rows else stack.enter_context(progress_bar("Shoes", shoes.total))
-        pieces = stack.enter_context(closing(ordered_map(writer.piece, chunks, executor, threads)))
-        for piece in pieces:
-            write((writer.between if rows else writer.head()) + piece.text, piece)
-            rows, failed = rows + piece.rows, failed + piece.failed
-            if advance:
-                advance(rows)
+        for burst in bursts:
+            with closing(ordered_map(writer.piece, burst, executor, threads)) as pieces:
+                for piece in pieces:
+                    write((writer.between if rows else writer.head()) + piece.text, piece)
+                    rows, failed = rows + piece.rows, failed + piece.failed
+                    if advance:
+                        advance(rows)
+        close_input()  # The output may replace it, which Windows refuses while it is open.
         write(("" if rows else writer.head()) + writer.tail, None)
     return rows, failed
 
@@ -172,6 +167,16 @@ def _check_source(
         raise InputError("--random draws its own shoes, so it takes no file or --order")
     if random is None and file is None and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("give a CSV file of shoes, pipe one in, or draw some with --random 100")
+
+
+def _refuse_unused_shoe(options: GameOptions) -> None:
+    given = {"--shoe": options.shoe, "--remove": options.remove, "--at-count": options.at_count}
+    for option, value in given.items():
+        if value is not None:
+            raise InputError(
+                f"each row gives its own shoe, so {option} would be ignored: the game's shoe is "
+                "only for --random, --removed, and the basic and composition strategies"
+            )
 
 
 def _resumable_output(output: Path | None, resume: bool) -> "Draft | None":
@@ -192,87 +197,6 @@ def _resumable_output(output: Path | None, resume: bool) -> "Draft | None":
     return draft
 
 
-def _random_shoes(
-    game: "bj.Game", number: str, depth: list[str] | None, seed: int | None
-) -> _ShoeSource:
-    from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, random_chunks
-    from bjmath.analysis.batch.drawing import USUAL_DEPTH
-
-    try:
-        wanted: Any = float(number)
-    except ValueError:
-        wanted = number
-    shoes = bj.random_shoes(game, wanted, depth or USUAL_DEPTH, seed)
-    identity = {
-        "input": "random",
-        "shoe": str(game.shoe),
-        "number of shoes": shoes.number,
-        "depth": shoes.depths,
-        "seed": shoes.seed,
-    }
-    return _ShoeSource(partial(random_chunks, shoes), RANDOM_COLUMNS, False, shoes.number, identity)
-
-
-def _shoes_in_file(
-    stream: IO[bytes], name: str, order: str | None, check_first: bool
-) -> _ShoeSource:
-    """The shoes of a CSV stream. With `check_first`, a regular file is read through beforehand."""
-    from bjmath.analysis.batch.chunks import read_chunks
-    from bjmath.analysis.batch.layout import find_layout
-
-    total = digest = None
-    if _is_regular_file(stream):
-        start = stream.tell()
-        file_hash, total = hashlib.sha256(), -1
-        for block in iter(partial(stream.read, 1 << 20), b""):
-            file_hash.update(block)
-            total += block.count(b"\n")
-        digest = file_hash.hexdigest()
-        if check_first:  # A broken file is better refused now than hours into the run.
-            stream.seek(start)
-            total = sum(1 for _ in find_layout(read_rows(stream, name), name, order)[1])
-        stream.seek(start)
-    layout, rows = find_layout(read_rows(stream, name), name, order)
-    return _ShoeSource(
-        partial(read_chunks, rows, layout),
-        [name for _, name in layout.passed],
-        bool(layout.hand_and_up),
-        total if total and total > 0 else None,
-        {"input": digest, "order": layout.ranks},
-    )
-
-
-@contextmanager
-def _open_input(file: str | None, to_stdout: bool) -> Iterator[tuple[IO[bytes], str]]:
-    with ExitStack() as stack:
-        stream: IO[bytes]
-        if file is None or file == "-":
-            if sys.stdin is None:
-                raise InputError("standard input is closed: give a CSV file of shoes")
-            stream, name = sys.stdin.buffer, "standard input"
-        else:
-            try:
-                stream, name = stack.enter_context(Path(file).open("rb")), file
-            except (OSError, ValueError) as error:
-                cause = getattr(error, "strerror", error)
-                raise InputError(f"cannot read {file}: {cause}") from None
-        if to_stdout and _is_regular_file(stream) and _is_stdout(stream):
-            raise InputError(f"{name} is also standard output: use --output to replace it")
-        yield stream, name
-
-
-def _is_regular_file(stream: IO[bytes]) -> bool:
-    with suppress(OSError):
-        return stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
-    return False
-
-
-def _is_stdout(stream: IO[bytes]) -> bool:
-    with suppress(OSError):
-        return os.path.sameopenfile(stream.fileno(), sys.stdout.fileno())
-    return False
-
-
 @contextmanager
 def _open_output(device: Path | None) -> Iterator[IO[bytes]]:
     if device is None:
@@ -283,5 +207,10 @@ def _open_output(device: Path | None) -> Iterator[IO[bytes]]:
 
 
 def _write_text(stream: IO[bytes], text: str, _piece: object) -> None:
-    stream.write(text.encode(errors="replace"))
-    stream.flush()
+    try:
+        stream.write(text.encode(errors="replace"))
+        stream.flush()
+    except OSError as error:
+        if isinstance(error, BrokenPipeError) or stream is not sys.stdout.buffer:
+            raise
+        raise OSError(f"cannot write standard output: {error.strerror or error}") from None

@@ -1,8 +1,10 @@
 """Reading a batch's input in chunks, each of which is computed and written as a unit."""
 
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -20,6 +22,8 @@ RANDOM_COLUMNS = ("number", "seed", "dealt")
 
 _UNREADABLE = -1
 _TENS = len(RANKS) - 1
+# As numpy and R write numbers. Three decimals are left out: 4.000 may be four thousand.
+_FLOAT = re.compile(r"\d{1,12}(([.,]\d{1,30})?[eE][+-]?\d{1,2}|[.,]0{4,30})")
 
 
 @dataclass(frozen=True)
@@ -56,25 +60,33 @@ def random_chunks(shoes: RandomShoes, size: int) -> Iterator[Chunk]:
             first += len(counts)
 
 
-def read_chunks(rows: Iterator[Row], layout: Layout, size: int) -> Iterator[Chunk]:
-    """A file's rows in chunks of at most `size`. A bad row is recorded in its chunk's `faults`."""
+def read_chunks(
+    rows: Iterator[Row], layout: Layout, size: int, full_shoe: Shoe | None = None
+) -> Iterator[Chunk]:
+    """A file's rows in chunks of at most `size`. A bad row is recorded in its chunk's `faults`.
+
+    With a `full_shoe`, the rows count the cards removed from it.
+    """
     while chunk := list(islice(rows, size)):
-        yield _parsed(chunk, layout)
+        yield _parsed(chunk, layout, full_shoe)
 
 
-def _parsed(rows: list[Row], layout: Layout) -> Chunk:
+def _parsed(rows: list[Row], layout: Layout, full_shoe: Shoe | None) -> Chunk:
     known = layout.places
     width = max(known) + 1
-    padded = [cells + [""] * (width - len(cells)) for _, cells in rows]
+    padded = [cells + [""] * (width - len(cells)) for cells in map(layout.cells, rows)]
     read = np.array([[_count(cells[place]) for place in layout.ranks] for cells in padded])
     counts = np.column_stack([read[:, :_TENS], read[:, _TENS:].sum(axis=1)]).astype(np.int64)
+    if full_shoe:
+        counts = np.array(full_shoe.counts) - counts
     shown = counts.tolist()
 
     faults = {}
-    suspect = (read < 0).any(axis=1) | (counts > 16 * MOST_DECKS).any(axis=1) | ~read.any(axis=1)
+    out_of_range = (counts < 0) | (counts > 16 * MOST_DECKS)
+    suspect = (read < 0).any(axis=1) | out_of_range.any(axis=1) | ~counts.any(axis=1)
     for row in np.flatnonzero(suspect).tolist():
         typed = [padded[row][place] for place in layout.ranks]
-        faults[row] = _fault(typed)
+        faults[row] = _fault(typed, layout.rank_names, full_shoe)
         shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
     for row, cells in enumerate(padded):
         if len(cells) > len(known):
@@ -93,22 +105,28 @@ def _parsed(rows: list[Row], layout: Layout) -> Chunk:
 
 @lru_cache(maxsize=1024)
 def _count(text: str) -> int:
+    if _FLOAT.fullmatch(text) and (number := Decimal(text.replace(",", "."))) == int(number):
+        text = str(int(number))
     try:
         return parse_count(text)
     except InputError:
         return _UNREADABLE
 
 
-def _fault(typed: list[str]) -> str:
+def _fault(typed: list[str], ranks: list[str], full_shoe: Shoe | None) -> str:
     """Why these cells, one for each rank, are not a shoe."""
-    for rank, text in zip(RANKS + "JQK", typed, strict=False):
+    for rank, text in zip(ranks, typed, strict=False):
         if not text:
             return f"the count of {rank} is missing: write 0 if there are none"
         if _count(text) < 0:
             return f"the count of {rank} must be a whole number, 0 or more, not {quoted(text)}"
-    counts = list(map(_count, typed))
+    read = list(map(_count, typed))
+    counts = [*read[:_TENS], sum(read[_TENS:])]
     try:
-        Shoe([*counts[:_TENS], sum(counts[_TENS:])], RANKS)
+        if full_shoe:
+            full_shoe.require(tuple(counts))
+            counts = np.subtract(full_shoe.counts, counts).tolist()
+        Shoe(counts, RANKS)
     except InputError as error:
         return str(error)
     raise AssertionError("only a bad row has a fault")

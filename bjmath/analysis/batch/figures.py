@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk
-from bjmath.analysis.batch.layout import up_card_in
+from bjmath.analysis.batch.labels import up_card_in
 from bjmath.analysis.batch.pricing import Pricer, insurance_evs
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import ACTIONS

@@ -1,38 +1,24 @@
 """Finding the header of a file of shoes, and which column holds each rank."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from itertools import chain, islice, pairwise
 
+from bjmath.analysis.batch.labels import (
+    FACES,
+    covers_all_tens,
+    default_named,
+    hand_and_up,
+    ranks_named,
+    says_left,
+)
 from bjmath.files.sheets import SAMPLE_LINES, Row
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.shoe import parse_order
 
-_FACES = "JQK"
-_SPELLINGS = {
-    "A": "a ace 1 11 1/11",
-    "2": "2 two deuce",
-    "3": "3 three trey",
-    "4": "4 four",
-    "5": "5 five",
-    "6": "6 six sixe",
-    "7": "7 seven",
-    "8": "8 eight",
-    "9": "9 nine",
-    "T": "t 10 ten tjqk 10jqk t/j/q/k 10/j/q/k",
-    "J": "j jack",
-    "Q": "q queen",
-    "K": "k king",
-}
-_RANK_OF = {word: rank for rank, words in _SPELLINGS.items() for word in words.split()}
-_FILLER = r"(?:counts?|cards?|ranks?|number|num|of|left|remaining)*"
-_RANK_LABEL = re.compile(rf"n?{_FILLER}({'|'.join(_RANK_OF)})(?:s|\.0+)?{_FILLER}")
-_HAND_LABELS = ("hand", "playerhand", "playercards")
-_UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?")
 # A row with this many numbers is taken for a shoe, even an invalid one, rather than for a title.
 _NUMBERS_IN_A_SHOE = 5
 _UNLABELLED = (
@@ -50,107 +36,168 @@ class Layout:
     passed: tuple[tuple[int, str], ...] = ()
     """The number and name of each column that is copied to the output."""
     hand_and_up: tuple[int, ...] = ()
+    counts_removed: bool = False
+    """Whether the counts are of the cards removed from a shoe, not of those left in it."""
+    is_spaced: bool = False
+    """Whether spaces separate the cells."""
+    note: str = ""
+    """How a first row that could mean two things was read, for the user to check."""
 
     @property
     def places(self) -> set[int]:
         """All the columns that the layout accounts for."""
         return {*self.ranks, *self.hand_and_up, *(place for place, _ in self.passed)}
 
+    @property
+    def rank_names(self) -> list[str]:
+        """What each column of `ranks` counts."""
+        return [*RANKS, *(["J/Q/K"] if len(self.ranks) == len(RANKS) + 1 else FACES)]
 
-def find_layout(rows: Iterator[Row], name: str, order: str | None) -> tuple[Layout, Iterator[Row]]:
+    def cells(self, row: Row) -> list[str]:
+        """A row's cells, numbered as the columns are."""
+        return _words(row.cells) if self.is_spaced else row.cells
+
+
+def find_layout(
+    rows: Iterator[Row], name: str, order: str | None, removed: bool = False
+) -> tuple[Layout, Iterator[Row]]:
     """The file's layout, and its rows after the header.
 
-    `order` names the ranks of a file with no header. Errors call the file `name`.
+    `order` names the ranks of a file with no header, and `removed` says that the counts are of
+    cards removed. Errors call the file `name`.
     """
     named_order = None if order is None else parse_order(order)
     sample = list(islice(rows, SAMPLE_LINES))
     if not sample:
         raise InputError(f"{name} is empty: give a header and a row for each shoe")
-    if any(len(cells) == 1 and _is_shoe(cells[0].split()) for _, cells in sample) and not any(
-        _is_shoe(cells) for _, cells in sample
-    ):
-        sample, rows = list(map(_split_at_spaces, sample)), map(_split_at_spaces, rows)
-    for index, (line, cells) in enumerate(sample):
+    is_spaced, table = _table(sample)
+    for index, cells in enumerate(table):
         try:
-            if _is_header(cells, numbers_are_counts=order is not None):
+            if _is_header(cells, named_order):
+                layout = _layout_of_header(cells, table[index + 1 :], named_order, removed)
                 body = sample[index + 1 :]
-                layout = _layout_of_header(cells, body)
-                _check_agreement(layout, named_order)
-                return layout, chain(body, rows)
-            if _is_shoe(cells):
-                if named_order is None:
-                    raise InputError(f"these counts have no ranks: {_UNLABELLED}")
-                return Layout(tuple(map(named_order.index, RANKS))), chain(sample[index:], rows)
+            elif _is_shoe(cells):
+                layout, body = _layout_without_header(cells, named_order, removed), sample[index:]
+            else:
+                continue
         except InputError as error:
-            raise InputError(f"{name}, line {line}: {error}") from None
+            raise InputError(f"{name}, line {sample[index].line}: {error}") from None
+        return replace(layout, is_spaced=is_spaced), chain(body, rows)
     raise InputError(f"{name} has no column for each rank: {_UNLABELLED}")
 
 
-def up_card_in(cell: str) -> str:
-    """An up-card's cell in the usual notation. A file may also spell it "ace" or "11"."""
-    return _RANK_OF.get(cell.lower(), cell)
+def reaches_a_shoe(sample: Sequence[Row], order: str | None) -> bool:
+    """Whether a file's first rows go past any titles and header, so that they show its layout."""
+    _, table = _table(sample)
+    return any(_is_header(cells, order) for cells in table[:-1]) or any(
+        _is_shoe(cells) and not _is_header(cells, order) for cells in table
+    )
 
 
-def _rank_named(label: str) -> str | None:
-    """The rank in a label such as "A", "aces", "n_10" or "Jack"."""
-    found = _RANK_LABEL.fullmatch(_normalised(label))
-    return _RANK_OF[found[1]] if found else None
+def _table(sample: Sequence[Row]) -> tuple[bool, list[list[str]]]:
+    """Whether spaces separate the cells, and each row's cells."""
+    table = [row.cells for row in sample]
+    is_spaced = any(len(cells) == 1 and _is_shoe(_words(cells)) for cells in table) and not any(
+        _is_shoe(cells) and not cells[0].startswith("#") for cells in table
+    )
+    if is_spaced:
+        table = list(map(_words, table))
+    # numpy.savetxt writes its header as a comment, whose separator need not be that of the counts.
+    for index, (cells, below) in enumerate(pairwise(table)):
+        if cells[0].startswith("#") and len(cells) != len(below) and not _is_header(below, None):
+            labels = re.split(r"[\s,;]+", " ".join(cells).lstrip("# "))
+            if len(labels) == len(below) and _is_header(labels, None):
+                table[index] = labels
+        if _is_shoe(cells):
+            break
+    return is_spaced, table
 
 
-def _normalised(label: str) -> str:
-    narrow = unicodedata.normalize("NFKC", label[:100])
-    return re.sub(r"[\s_#'\u2019()]|(?<=\w)-", "", narrow.lower())
-
-
-def _split_at_spaces(row: Row) -> Row:
-    return Row(row.line, " ".join(row.cells).split())
+def _words(cells: Sequence[str]) -> list[str]:
+    return " ".join(cells).split()
 
 
 def _is_shoe(cells: Sequence[str]) -> bool:
     return sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) >= _NUMBERS_IN_A_SHOE
 
 
-def _is_header(cells: Sequence[str], numbers_are_counts: bool) -> bool:
-    ranks = [(rank, cell) for cell in cells if (rank := _rank_named(cell))]
-    distinct = {rank for rank, _ in ranks}
-    if not all(_NUMBER.fullmatch(cell) for _, cell in ranks):
-        return len(distinct) >= _NUMBERS_IN_A_SHOE and len(ranks) - len(distinct) <= 2
-    return not numbers_are_counts and distinct == set(RANKS)
+def _is_header(cells: Sequence[str], order: str | None) -> bool:
+    if default_named(cells):
+        return True
+    for named in (ranks_named(cells), ranks_named(cells, removed=True)):
+        distinct = set(named.values())
+        if all(_NUMBER.fullmatch(cells[place]) for place in named):
+            # With an order, ten bare numbers such as 1 to 10 are a shoe.
+            could_be_counts = order is not None and not any(cells[len(RANKS) :])
+            if distinct >= set(RANKS) and not could_be_counts:
+                return True
+        elif len(distinct) >= _NUMBERS_IN_A_SHOE and len(named) - len(distinct) <= 2:
+            return True
+    return False
 
 
-def _layout_of_header(labels: Sequence[str], body: Sequence[Row]) -> Layout:
+def _layout_without_header(first: Sequence[str], order: str | None, removed: bool) -> Layout:
+    if order is None:
+        raise InputError(f"these counts have no ranks: {_UNLABELLED}")
+    doubt = f"The row {','.join(first)} is read as a shoe. If it is a header, drop --order."
+    note = doubt if _is_header(first, None) else ""
+    return Layout(tuple(map(order.index, RANKS)), counts_removed=removed, note=note)
+
+
+def _layout_of_header(
+    labels: Sequence[str], body: Sequence[Sequence[str]], order: str | None, removed: bool
+) -> Layout:
     """The layout that a header gives. `body` shows which unnamed columns hold anything."""
-    places: dict[str, int] = {}
-    for place, label in enumerate(labels):
-        if (rank := _rank_named(label)) and places.setdefault(rank, place) != place:
-            both = f"{quoted(labels[places[rank]])} and {quoted(label)}"
-            raise InputError(f"{both} both count rank {rank}: rename or drop one")
-    if missing := [rank for rank in RANKS if rank not in places]:
-        raise InputError(f"no column counts rank {', '.join(missing)}: give each rank a column")
-    faces = [rank for rank in _FACES if rank in places]
-    if 0 < len(faces) < len(_FACES):
-        raise InputError(
-            f"the column {quoted(labels[places[faces[0]]])} reads as a rank: "
-            "count all of J, Q and K apart, or rename it"
-        )
-    ranks = tuple(places[rank] for rank in (*RANKS, *faces))
-    hand, up = _place_of(_HAND_LABELS, labels), _place_of(_UP_LABELS, labels)
-    asked = () if hand is None or up is None else (hand, up)
-    filled = {place for row in body for place, cell in enumerate(row.cells) if cell}
+    left, gone = ranks_named(labels), ranks_named(labels, removed=True)
+    # A file may count both the cards left and those removed. The other set then passes through.
+    names_removed = len(gone) >= len(RANKS) if removed else len(left) < min(len(gone), len(RANKS))
+    numbered, note = default_named(labels), ""
+    if numbered and order and len({*left, *gone} - {*numbered}) < len(RANKS):
+        ranks = tuple(numbered[order.index(rank)] for rank in RANKS)
+        if labels[numbered[0]] == "0" and len(labels) == len(RANKS):
+            note = "The row 0,1,...,9 is read as a header. If it is a shoe, put a header above it."
+    else:
+        if numbered and not set(RANKS) <= {*left.values(), *gone.values()}:
+            raise InputError(f"these columns are only numbered: {_UNLABELLED}")
+        ranks = _rank_columns(gone if names_removed else left, labels)
+        _check_agreement(ranks, order)
+        if numbered and ranks[0] in numbered:
+            note = "The columns X1 to X10 are read as aces to tens. If they are not, give --order."
+    if removed and says_left(labels[ranks[0]]):
+        raise InputError(f"{quoted(labels[ranks[0]])} counts the cards left: drop --removed")
+    asked = hand_and_up(labels)
+    filled = {place for cells in body for place, cell in enumerate(cells) if cell}
     passed = tuple(
         (place, label or f"column_{place + 1}")
         for place, label in enumerate(labels)
         if place not in ranks + asked and (label or place in filled)
     )
-    return Layout(ranks, passed, asked)
+    return Layout(ranks, passed, asked, removed or names_removed, note=note)
 
 
-def _place_of(spellings: Sequence[str], labels: Sequence[str]) -> int | None:
-    plain = list(map(_normalised, labels))
-    return next((plain.index(spelling) for spelling in spellings if spelling in plain), None)
+def _rank_columns(named: dict[int, str], labels: Sequence[str]) -> tuple[int, ...]:
+    """The columns of `Layout.ranks`, given the rank that each column is `named` for."""
+    places: dict[str, int] = {}
+    for place, rank in named.items():
+        if places.setdefault(rank, place) != place:
+            both = f"{quoted(labels[places[rank]])} and {quoted(labels[place])}"
+            raise InputError(f"{both} both count rank {rank}: rename or drop one")
+    if missing := [rank for rank in RANKS if rank not in places]:
+        raise InputError(f"no column counts rank {', '.join(missing)}: give each rank a column")
+    faces = [rank for rank in (*FACES, FACES) if rank in places]
+    if faces == [*FACES, FACES]:  # The last is a subtotal, and passes through.
+        faces.pop()
+    if faces not in ([], [*FACES], [FACES]):
+        raise InputError(
+            f"the column {quoted(labels[places[faces[0]]])} reads as a rank: "
+            "count all of J, Q and K apart, or rename it"
+        )
+    if covers_all_tens(labels[places["T"]]):  # The face cards are counted already.
+        faces = []
+    return tuple(places[rank] for rank in (*RANKS, *faces))
 
 
-def _check_agreement(layout: Layout, order: str | None) -> None:
-    labelled = "".join(rank for _, rank in sorted(zip(layout.ranks, RANKS, strict=False)))
+def _check_agreement(ranks: Sequence[int], order: str | None) -> None:
+    labelled = "".join(rank for _, rank in sorted(zip(ranks, RANKS, strict=False)))
     if order not in (None, labelled):
         raise InputError(f"the header's order is {labelled}, not {order}: drop --order")

@@ -10,7 +10,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -33,7 +33,7 @@ class Draft:
             self._target = Path(os.path.realpath(path))
             self.partial = self._target.with_name(self._target.name + ".partial")
             self._journal_path = self._target.with_name(self._target.name + ".resume")
-            self.is_begun = self.partial.exists()
+            self.is_begun = self.partial.exists() and self.partial.stat().st_size > 0
         self.rows = self.failed = 0
 
     def earlier_settings(self) -> dict[str, Any]:
@@ -57,25 +57,27 @@ class Draft:
                     self._check_same_settings(settings)
                 elif self._journal_path.exists():
                     self._check_is_a_journal()
-                self._file = files.enter_context(
-                    self.partial.open("r+b" if self.is_begun else "xb")
-                )
+                self.partial.touch()
+                self._file = files.enter_context(_opened(self.partial, "r+b"))
                 self._lock()
-                mode = "r+b" if self.is_begun else "wb"
-                self._journal: IO[bytes] = files.enter_context(self._journal_path.open(mode))
                 if self.is_begun:
+                    self._journal = files.enter_context(_opened(self._journal_path, "r+b"))
                     self._skip_done(chunks)
-                else:
-                    self._append_to_journal(settings)
-                if self._target.exists():
-                    self.partial.chmod(self._target.stat().st_mode | 0o600)
+                elif self.partial.stat().st_size:
+                    raise OSError(0, "another run has written to it")
             try:
+                with writing(self.path):
+                    if not self.is_begun:
+                        self._journal = files.enter_context(_opened(self._journal_path, "wb"))
+                        self._append_to_journal(settings)
+                    if self._target.exists():
+                        self.partial.chmod(self._target.stat().st_mode | 0o600)
                 yield
             except BaseException:
                 if not self.rows:
                     files.close()
                     self.partial.unlink()
-                    self._journal_path.unlink()
+                    self._journal_path.unlink(missing_ok=True)
                 raise
             with writing(self.path), uninterrupted():
                 os.fsync(self._file.fileno())
@@ -140,3 +142,14 @@ class Draft:
 
     def _refusal(self, cause: str) -> InputError:
         return InputError(f"cannot resume {self.partial}: {cause}; delete it to start again")
+
+
+@contextmanager
+def _opened(path: Path, mode: str) -> Iterator[IO[bytes]]:
+    file = path.open(mode)
+    try:
+        yield file
+    finally:
+        # Every write is flushed, so closing can only fail on one whose error is already raised.
+        with suppress(OSError):
+            file.close()

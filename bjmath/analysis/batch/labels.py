@@ -1,0 +1,108 @@
+"""What the labels in the header of a file of shoes mean."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+FACES = "JQK"
+"""The ranks that may have a column each, and also the name of one column for all three."""
+
+_SPELLINGS = {
+    "A": "a ace 1 11 1/11",
+    "2": "2 two deuce",
+    "3": "3 three trey",
+    "4": "4 four",
+    "5": "5 five",
+    "6": "6 six sixe",
+    "7": "7 seven",
+    "8": "8 eight",
+    "9": "9 nine",
+    "T": "t 10 ten",
+    "J": "j jack",
+    "Q": "q queen",
+    "K": "k king",
+}
+_RANK_OF = {word: rank for rank, words in _SPELLINGS.items() for word in words.split()}
+_NUMBERED_FACES = {"11": "J", "12": "Q", "13": "K", "14": "A"}
+_AND = r"(?:[/+&,.|]|and|or|to)*"
+_ALL_FACES = rf"(?:j(?:acks?)?{_AND}(?:q(?:ueens?)?{_AND})?k(?:ing)?|face|picture|court|paint)"
+_FILLER = r"(?:counts?|cards?|ranks?|number|num|of|left|remaining)*"
+# R puts an X before a label that starts with a digit, and X. in place of a leading #.
+_RANK_LABEL = re.compile(
+    rf"(?:n|x(?=\d)|x\.+)?{_FILLER}"
+    rf"(?:(?P<one>{'|'.join([*_RANK_OF, *_NUMBERED_FACES])})"
+    rf"|(?P<tens>(?:t|10|tens?){_AND})?{_ALL_FACES})"
+    rf"(?:s|\.0+)?{_FILLER}"
+)
+_REMOVED = re.compile("removed|dealt|seen|played|drawn|discarded|used|gone|out")
+_LEFT = re.compile("left|remaining")
+_HAND_LABELS = ("hand", "playerhand", "playercards")
+_UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
+# What pandas and R call ten columns that have no names.
+_DEFAULT_NAMES = [
+    [f"{prefix}{number}" for number in range(first, first + 10)]
+    for prefix, first in (("", 0), ("X", 0), ("X", 1), ("V", 1))
+]
+
+
+def ranks_named(labels: Sequence[str], removed: bool = False) -> dict[int, str]:
+    """The rank, or `FACES`, of each column labelled like "A", "aces", "n_10" or "J/Q/K".
+
+    With `removed`, it is the columns labelled like "removed_A" or "aces seen" that count.
+    """
+    plain = dict(enumerate(map(_normalised, labels)))
+    if removed:
+        plain = {at: _REMOVED.sub("", text) for at, text in plain.items() if _REMOVED.search(text)}
+    found = {at: match for at, text in plain.items() if (match := _RANK_LABEL.fullmatch(text))}
+    # Beside a 12 and a 13, an 11 is the jack and not the ace.
+    has_numbered_faces = {"12", "13"} <= {match["one"] for match in found.values()}
+    rank_of = _RANK_OF | _NUMBERED_FACES if has_numbered_faces else _RANK_OF
+    return {
+        at: rank_of[match["one"]] if match["one"] else "T" if match["tens"] else FACES
+        for at, match in found.items()
+        if match["one"] in (None, *rank_of)
+    }
+
+
+def covers_all_tens(label: str) -> bool:
+    """Whether a label, such as "10/J/Q/K", says that its tens include the face cards."""
+    found = _RANK_LABEL.fullmatch(_REMOVED.sub("", _normalised(label)))
+    return bool(found and found["tens"])
+
+
+def says_left(label: str) -> bool:
+    """Whether a label says that it counts the cards that are left."""
+    return bool(_LEFT.search(_normalised(label)))
+
+
+def default_named(labels: Sequence[str]) -> range | None:
+    """The ten columns that are labelled only by position, as 0 to 9 or V1 to V10, if any are."""
+    for names in _DEFAULT_NAMES:
+        first = labels.index(names[0]) if names[0] in labels else 0
+        after_last = names[-1].rstrip("0123456789") + str(int(names[-1].lstrip("XV")) + 1)
+        if list(labels[first : first + len(names)]) == names and after_last not in labels:
+            return range(first, first + len(names))
+    return None
+
+
+def hand_and_up(labels: Sequence[str]) -> tuple[int, ...]:
+    """The columns of the hand and the up-card, or nothing unless there are both."""
+    hand, up = _place_of(_HAND_LABELS, labels), _place_of(_UP_LABELS, labels)
+    return () if hand is None or up is None else (hand, up)
+
+
+def up_card_in(cell: str) -> str:
+    """An up-card's cell in the usual notation. A file may also spell it "ace" or "11"."""
+    found = _RANK_LABEL.fullmatch(cell.lower())
+    return "T" if found and found["tens"] else _RANK_OF.get(cell.lower(), cell)
+
+
+def _place_of(spellings: Sequence[str], labels: Sequence[str]) -> int | None:
+    plain = [_normalised(label).replace(".", "") for label in labels]
+    return next((plain.index(spelling) for spelling in spellings if spelling in plain), None)
+
+
+def _normalised(label: str) -> str:
+    """A label in small letters, without what only separates its words. R's separator is a dot."""
+    narrow = unicodedata.normalize("NFKC", label[:100]).lower()
+    return re.sub(r"[\s_#'\u2019()]|(?<=\w)[-\u2013]|(?<=[a-z])\.|\.(?=[a-z])", "", narrow)
