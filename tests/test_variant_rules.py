@@ -19,7 +19,7 @@ def test_san_surrenders_a_drawn_sixteen():
     assert "surrender" not in bj.Game("INF LS").hand("T 2 4", "T").evs
 
 
-@pytest.mark.parametrize(("rules", "cause"), [("SAN", "add LS"), ("DAN ND", "forbids doubling")])
+@pytest.mark.parametrize(("rules", "cause"), [("SAN", "add LS"), ("DAN ND", "ND forbids")])
 def test_rules_that_clash_are_refused(rules, cause):
     with pytest.raises(bj.InputError, match=cause):
         bj.Rules.parse(rules)

@@ -58,7 +58,7 @@ def split_hand_evs(
         raise InputError("under these rules no split hand can come to hold those cards")
     weighed = WeighedShoe(rules, shoe, hand, 1 << up)
     if not weighed.gets_a_turn(hand)[up]:
-        raise question.certain_blackjack()
+        raise certain_blackjack()
 
     # Here every split hand is judged by its own values, not by those of the same cards unsplit.
     graph = rules.graph._replace(judged_as=np.arange(len(rules.graph.hand), dtype=np.uint32))
@@ -84,7 +84,7 @@ def _unsplit_evs(question: HandQuestion, values: StrategyValues, after_peek: boo
     rules, hand, up = values.rules, hand_of(question.cards), question.up - 1
     state = int(rules.unsplit_state[hand])
     if after_peek and not values.weighed.gets_a_turn(hand)[up]:
-        raise question.certain_blackjack()
+        raise certain_blackjack()
     if rules.graph.legal[state, SPLIT]:
         values.value_split(question.cards[0] - 1, check_ups=(up,))
     return _evs(values.weighed, values.action_values, state, up, after_peek)

@@ -13,6 +13,7 @@ class Action(StrEnum):
     DOUBLE = "double"
     SPLIT = "split"
     SURRENDER = "surrender"
+    RESCUE = "rescue"
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -24,7 +25,9 @@ class Action(StrEnum):
 
 ACTIONS = tuple(Action)
 # The actions' positions in arrays.
-STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(ACTIONS))
+STAND, HIT, DOUBLE, SPLIT, SURRENDER, RESCUE = range(len(ACTIONS))
+CLASSIC_ACTIONS = ACTIONS[:RESCUE]
+"""The actions that have a column in every game's output."""
 
 # Two floating-point EVs closer than this count as tied, since rounding can part equal values.
 TIE = 1e-13

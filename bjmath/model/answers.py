@@ -101,6 +101,45 @@ class HandEVs(Result):
 
 
 @dataclass(frozen=True, repr=False)
+class SwitchEVs(Result):
+    """The EV of two hands together after the peek, as dealt ("keep") and swapped ("switch")."""
+
+    first: str
+    second: str
+    up: str
+    evs: Mapping[str, Any]
+    context: Context
+
+    @property
+    def best(self) -> str:
+        """The better choice. A tie keeps the hands as they are."""
+        gain = self.evs["switch"] - self.evs["keep"]
+        return "switch" if gain > (TIE if isinstance(gain, float) else 0) else "keep"
+
+    @property
+    def margin(self) -> Any:
+        """How far the better choice is ahead."""
+        return abs(self.evs["switch"] - self.evs["keep"])
+
+    @property
+    def title(self) -> str:
+        return f"{self.first} and {self.second} against {self.up}"
+
+    def _shown_rows(self) -> list[Record]:
+        return [
+            {"choice": choice, **figure("ev", ev), "best": choice == self.best}
+            for choice, ev in self.evs.items()
+        ]
+
+    def _rows(self) -> list[Record]:
+        dealt = {"first": self.first, "second": self.second, "up": self.up}
+        return [dealt | row | figure("margin", self.margin) for row in self._shown_rows()]
+
+    def _remarks(self) -> list[str]:
+        return [f"Best: {self.best}, by {float(self.margin):.6f}"]
+
+
+@dataclass(frozen=True, repr=False)
 class Edge(Result):
     """A round's EV per initial bet, overall and by the dealer's up-card."""
 

@@ -19,6 +19,21 @@ PRESETS = {
     "atlantic-city": Preset("8D S17 DAS LS", "The classic Atlantic City game"),
     "reno": Preset("1D H17 D10 NDAS", "Single deck, doubling on 10 and 11 only"),
     "european": Preset("6D S17 D9 DAS ENHC", "No hole card, doubling on 9 to 11"),
+    "spanish21": Preset(
+        "6D H17 SPANISH DAN RESCUE RSA HSA DSA LS WIN21 BONUS21",
+        "Spanish 21: no ten-spots, a 21 always wins, and some 21s pay a bonus",
+    ),
+    "free-bet": Preset(
+        "6D H17 RSA PUSH22 FREEDOUBLE FREESPLIT",
+        "Free Bet: free doubles and splits, but a dealer's 22 pushes",
+    ),
+    "double-exposure": Preset(
+        "6D S17 D9 NDAS SPL1 EXPOSED TIELOSE WINBJ 1:1",
+        "Double Exposure: both of the dealer's cards show, but ties lose",
+    ),
+    "switch": Preset(
+        "6D H17 PUSH22 SWITCH 1:1", "Blackjack Switch: two hands may swap their second cards"
+    ),
     "simple21": Preset(
         f"1D LEVEL ACE11 TIELOSE WIN21 {_HIT_OR_STAND}",
         "Aces are 11, any 21 wins at once, the dealer draws level and wins ties",

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.answers import BLACKJACK, RUNS_OUT, DealerOdds, HandEVs
+from bjmath.model.answers import BLACKJACK, RUNS_OUT, DealerOdds, HandEVs, SwitchEVs
 from bjmath.model.cards import (
     ACE,
+    TEN,
     Cards,
     CardsLike,
     format_cards,
@@ -21,7 +22,7 @@ from bjmath.model.cards import (
 from bjmath.model.errors import InputError, OutOfCardsError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context
-from bjmath.model.rules import Rules, refuse_continuous_shuffler
+from bjmath.model.rules import MOST_SPLITS, Rules, refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 
 OFF_THE_TOP = "off the top of the shoe, one player, no insurance"
@@ -31,9 +32,14 @@ def resolve(rules: Rules | str, shoe: Shoe | None) -> tuple[Rules, Shoe]:
     """A game's rules and shoe. A given shoe overrides the rules' decks."""
     rules = rules if isinstance(rules, Rules) else Rules.parse(rules)
     if shoe is None:
-        return rules, Shoe.decks(rules.decks) if rules.decks else Shoe.infinite()
+        return rules, rules.full_shoe
     if not isinstance(shoe, Shoe):
         raise InputError(f"the shoe must be a Shoe, such as Shoe.decks(6), not {quoted(shoe)}")
+    if rules.spanish and shoe.made_from and not shoe.made_from.spanish:
+        raise InputError(
+            "SPANISH rules need Spanish decks, but this shoe was made from 52-card decks: "
+            "write Shoe.decks(6, spanish=True), or '6 Spanish decks'"
+        )
     if shoe.count:
         refuse_continuous_shuffler(rules, "a shoe known by its count")
     return rules, shoe
@@ -41,6 +47,10 @@ def resolve(rules: Rules | str, shoe: Shoe | None) -> tuple[Rules, Shoe]:
 
 def too_few_cards(what: str) -> OutOfCardsError:
     return OutOfCardsError(f"the shoe is too small: it can run out before {what}; add cards")
+
+
+def certain_blackjack() -> InputError:
+    return InputError("with these cards the dealer must have blackjack, so nobody acts")
 
 
 @dataclass(frozen=True)
@@ -124,32 +134,101 @@ class DealerQuestion:
 
 @dataclass(frozen=True)
 class HandQuestion:
-    """What is each action worth, for this unsplit hand against this up-card?"""
+    """What is each action worth, for this hand against what the dealer shows?"""
 
     rules: Rules
     shoe: Shoe
     cards: Cards
+    """In the order of dealing, which matters only after a split or a double."""
     up: int
+    hole: int = 0
+    """The dealer's second card where it is exposed, and otherwise 0."""
+    doubled: int = 0
+    """How many of the last cards were drawn by doubling."""
+    splits: int = 0
+    """The splits that were made. Each put a card like the first on the table, in another hand."""
+    free: bool = False
+    """Whether a split gave this hand a free bet."""
 
     @classmethod
-    def ask(cls, rules: Rules, shoe: Shoe, cards: CardsLike, up: str | int) -> "HandQuestion":
-        held, up_card = parse_cards(cards), parse_card(up)
+    def ask(
+        cls,
+        rules: Rules,
+        shoe: Shoe,
+        cards: CardsLike,
+        up: CardsLike,
+        *,
+        doubled: int = 0,
+        split: int = False,
+        free: bool = False,
+    ) -> "HandQuestion":
+        held, (up_card, hole) = parse_cards(cards), _shown_cards(rules, up)
         if len(held) < 2:
             raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
         _unbusted_total(rules, held)
         if rules.charlie and len(held) > rules.charlie:
             raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
-        shoe.require(tally((*held, up_card)))
-        if shoe.size < len(held) + 2:
+        times = _how_often(doubled, "doubled"), _how_often(split, "split")
+        asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"))
+        asked._require_possible_history()
+        shoe.require(tally(asked.seen))
+        if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")
-        return cls(rules, shoe, held, up_card)
+        return asked
+
+    def _require_possible_history(self) -> None:
+        rules, pair = self.rules, self.cards[0]
+        most_splits = MOST_SPLITS if rules.splits is None else rules.splits
+        most_splits = min(most_splits, 1) if pair == ACE and not rules.resplit_aces else most_splits
+        before_double = len(self.cards) - self.doubled
+        faults = {
+            f"these rules allow {most_splits} splits of {rank_of(pair)}, not {self.splits}": (
+                self.splits > most_splits
+            ),
+            "only a split gives a hand a free bet of its own: add split=True (--split)": (
+                self.free and not self.splits
+            ),
+            "a hand gets a free bet only under FREESPLIT, and not from a split of tens": (
+                self.free and (not rules.free_split or pair == TEN)
+            ),
+            f"these rules allow {rules.redoubles} redoubles, not {self.doubled - 1}": (
+                self.doubled > rules.redoubles + 1
+            ),
+            "give a doubled hand's cards in order, with one card for each double last": (
+                before_double < 2
+            ),
+        }
+        for fault, found in faults.items():
+            if found:
+                raise InputError(fault)
+
+    @property
+    def shown(self) -> Cards:
+        """The dealer's cards that are face up."""
+        return (self.up, self.hole) if self.hole else (self.up,)
+
+    @property
+    def other_pair_cards(self) -> Cards:
+        """The first cards of the other hands that the splits made."""
+        return self.cards[:1] * self.splits
+
+    @property
+    def seen(self) -> Cards:
+        """Every card that is known to have left the shoe."""
+        return (*self.cards, *self.shown, *self.other_pair_cards)
 
     @property
     def insurable(self) -> bool:
-        return self.up == ACE and len(self.cards) == 2 and self.rules.offers_insurance
+        just_dealt = len(self.cards) == 2 and not self.splits
+        return self.up == ACE and just_dealt and self.rules.offers_insurance
 
-    def certain_blackjack(self) -> InputError:
-        return InputError("with these cards the dealer must have blackjack, so nobody acts")
+    def cannot_occur(self) -> InputError:
+        """The error for a history that the rules rule out, such as a double that is not legal."""
+        how = " and ".join(["split"] * bool(self.splits) + ["doubled"] * bool(self.doubled))
+        return InputError(
+            f"under these rules no {how} hand can come to hold {format_cards(self.cards)}, "
+            "dealt in that order"
+        )
 
     def answer(
         self,
@@ -165,9 +244,67 @@ class HandQuestion:
             raise too_few_cards("this hand is finished, whatever the player does")
         left_out = FrozenMap((act, RUNS_OUT) for act in ACTIONS if act in evs and act not in kept)
         given = "the dealer has no blackjack" if after_peek else "before any peek"
+        history = {
+            f"after {self.splits} split{'s' * (self.splits > 1)}, this hand alone": self.splits,
+            "on a free bet": self.free,
+            f"doubled {('once', 'twice', 'three times')[self.doubled - 1]}": self.doubled,
+        }
+        given = ", ".join([given, *(words for words, holds in history.items() if holds)])
         context = Context(self.rules, self.shoe, strategy, given)
-        hand, up = format_hand(self.cards), rank_of(self.up)
-        return HandEVs(hand, up, kept, context, left_out, insurance)
+        hand = (format_cards if self.splits or self.doubled else format_hand)(self.cards)
+        return HandEVs(hand, format_cards(self.shown), kept, context, left_out, insurance)
+
+
+@dataclass(frozen=True)
+class SwitchQuestion:
+    """What are two hands worth as dealt, and with their second cards swapped?"""
+
+    rules: Rules
+    shoe: Shoe
+    first: Cards
+    second: Cards
+    up: int
+
+    @classmethod
+    def ask(
+        cls, rules: Rules, shoe: Shoe, first: CardsLike, second: CardsLike, up: str | int
+    ) -> "SwitchQuestion":
+        if not rules.switch:
+            raise InputError("these rules have no switch: add SWITCH, or use the preset 'switch'")
+        one, other, up_card = parse_cards(first), parse_cards(second), parse_card(up)
+        if len(one) != 2 or len(other) != 2:
+            raise InputError("give two hands of two cards each, in the order of dealing, as T 5")
+        shoe.require(tally((*one, *other, up_card)))
+        if shoe.size < 6:
+            raise too_few_cards("the dealer has a second card")
+        return cls(rules, shoe, one, other, up_card)
+
+    @property
+    def switched(self) -> tuple[Cards, Cards]:
+        """The two hands after the swap."""
+        return (self.first[0], self.second[1]), (self.second[0], self.first[1])
+
+    def answer(self, keep: Any, switch: Any, strategy: str = "composition") -> SwitchEVs:
+        """The result, from the EVs of both hands together after the peek."""
+        context = Context(self.rules, self.shoe, strategy, "the dealer has no blackjack")
+        hands = format_cards(self.first), format_cards(self.second)
+        return SwitchEVs(*hands, rank_of(self.up), FrozenMap(keep=keep, switch=switch), context)
+
+
+def _shown_cards(rules: Rules, up: CardsLike) -> tuple[int, int]:
+    """The up-card, and the dealer's second card if it is exposed or else 0."""
+    if not rules.exposed:
+        return parse_card(up), 0
+    if len(shown := parse_cards(up)) != 2:
+        raise InputError(
+            f"under EXPOSED give both of the dealer's cards, such as T6, not {quoted(up)}"
+        )
+    return shown[0], shown[1]
+
+
+def _how_often(times: int, name: str) -> int:
+    """A number of times, where True stands for once."""
+    return int(times) if isinstance(times, bool) else whole_number(times, name, 0, MOST_SPLITS)
 
 
 def _unbusted_total(rules: Rules, cards: Cards) -> tuple[int, bool]:

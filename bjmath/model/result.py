@@ -29,8 +29,7 @@ class Context:
         The rules leave out their number of decks if the shoe is not that many full decks.
         """
         values = dict(vars(self.rules))
-        decks = self.rules.decks
-        if self.shoe != (Shoe.decks(decks) if decks else Shoe.infinite()):
+        if self.shoe != self.rules.full_shoe:
             del values["decks"]
         return {
             "rules": shorthand.format_rules(values),

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bjmath.model import shorthand
+from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, bonuses_of
 from bjmath.model.rules import Rules
 
 DECKS, SPLIT_PLAY = "Decks", "Playing a split hand"
@@ -52,7 +53,8 @@ def _is_home_game(rules: Rules) -> bool:
 
 def _is_variant(rules: Rules) -> bool:
     """Whether the game has a rule of the casino's variants, such as Spanish 21."""
-    return any(words.tried is _is_variant for words in words_in_force(rules))
+    another_game = rules.spanish or rules.exposed or rules.switch or bool(rules.bonuses)
+    return another_game or any(words.tried is _is_variant for words in words_in_force(rules))
 
 
 class RuleWords(NamedTuple):
@@ -104,6 +106,25 @@ def _charlie(cards: int) -> RuleWords:
     return RuleWords(f"CHARLIE{cards}", "Charlie", sentence, f"{cards} cards unbusted win")
 
 
+def _bonus(token: str) -> RuleWords:
+    ((hand, suits, pays),) = bonuses_of(token) or ()
+    name = "-".join(hand)
+    if hand == "BJ" or hand.endswith("CARDS"):
+        name = "blackjack" if hand == "BJ" else f"21 of {hand.removesuffix('CARDS')} or more cards"
+    in_suit = {ANY_SUITS: "", ONE_SUIT: " in one suit"}.get(suits, f" in {suits.lower()}")
+    return RuleWords(token, "Bonuses", f"A {name}{in_suit} pays {pays.numerator}:{pays.denominator}")
+
+
+def _variant_rule(token: str, topic: str, sentence: str, phrase: str | None = None) -> RuleWords:
+    """A rule of the casino's variants, so that only those games try a change to it."""
+    return RuleWords(token, topic, sentence, phrase, tried=_is_variant, order=2)
+
+
+def _game_rule(token: str, topic: str, sentence: str) -> RuleWords:
+    """A rule that makes another game, so that no game tries a change to it."""
+    return RuleWords(token, topic, sentence, tried=_never, order=2)
+
+
 def _no_hole_card(rules: Rules) -> str:
     return "no peek; a blackjack takes every bet" if rules.dealer_blackjack == "DBJ" else "no peek"
 
@@ -124,6 +145,8 @@ RULE_WORDS = (
 
     RuleWords("H17", "Dealer", "Dealer hits soft 17", "hits soft 17"),
     RuleWords("S17", "Dealer", "Dealer stands on soft 17", "stands on soft 17"),
+    _variant_rule("PUSH22", "Dealer", "Dealer's 22 pushes", "pushes with 22"),
+    _variant_rule("NOPUSH22", "Dealer", "Dealer's 22 is a bust"),
 
     RuleWords("DOA", "Doubling", "Double on any two cards", "on any two cards", in_name=False),
     RuleWords("D9", "Doubling", "Double on hard 9 to 11 only", "on hard 9 to 11"),
@@ -133,13 +156,21 @@ RULE_WORDS = (
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
     RuleWords("NDAS", "Doubling", "No doubling after a split", "not after a split",
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
-    RuleWords("DAN", "Doubling", "Double on any number of cards", "and on more cards",
-              tried=_is_variant),
-    RuleWords("NDAN", "Doubling", "Double on two cards only", tried=_is_variant),
+    _variant_rule("DAN", "Doubling", "Double on any number of cards", "also on three or more cards"),
+    _variant_rule("NDAN", "Doubling", "Double on two cards only"),
+    _variant_rule("FREEDOUBLE", "Doubling", "Free doubles on hard 9 to 11", "free on hard 9 to 11"),
+    _variant_rule("NOFREEDOUBLE", "Doubling", "No free doubles"),
+    _variant_rule("RD0", "After a double", "No redoubling"),
+    _variant_rule("RD1", "After a double", "Redouble once"),
+    _variant_rule("RD2", "After a double", "Redouble up to twice"),
+    _variant_rule("RESCUE", "After a double", "Rescue half of a doubled bet"),
+    _variant_rule("NORESCUE", "After a double", "No rescue after a double"),
 
     RuleWords("SPL0", "Splitting", "No splitting", "not allowed"),
     *map(_splits, (1, 2, 3)),
     RuleWords("SPLINF", "Splitting", "Split without limit", "without limit", tried=_never),
+    _variant_rule("FREESPLIT", "Splitting", "Free splits, except of tens", "free except for tens"),
+    _variant_rule("NOFREESPLIT", "Splitting", "No free splits"),
 
     RuleWords("RSA", "Split aces", "Resplit aces", "may resplit",
               shown=_can_split_aces, tried=_can_resplit, order=1),
@@ -163,9 +194,8 @@ RULE_WORDS = (
     RuleWords("ES10 LS", "Surrender", "Early surrender, but late against an ace",
               "early, but late against an ace"),
     RuleWords("ES", "Surrender", "Early surrender", "early"),
-    RuleWords("SAN", "Surrender", "Surrender on any number of cards", "on any number of cards",
-              tried=_is_variant),
-    RuleWords("NSAN", "Surrender", "Surrender on two cards only", tried=_is_variant),
+    _variant_rule("SAN", "Surrender", "Surrender on any number of cards", "on any number of cards"),
+    _variant_rule("NSAN", "Surrender", "Surrender on two cards only"),
 
     RuleWords("PEEK", "Hole card", "Dealer peeks for blackjack", "the dealer peeks for blackjack",
               tried=_has_blackjacks, in_name=False),
@@ -173,8 +203,22 @@ RULE_WORDS = (
               "no peek; a blackjack takes the original bet only", tried=_has_blackjacks),
     RuleWords("ENHC", "Hole card", "No peek, every bet is lost", _no_hole_card,
               tried=_has_blackjacks),
+    _variant_rule("OBBO", "Hole card", "No peek, busted and original bets are lost",
+                  "no peek; a blackjack takes busted bets, and one original bet from other hands"),
+    _game_rule("EXPOSED", "Dealer's cards", "Both of the dealer's cards are face up"),
+    _game_rule("NOEXPOSED", "Dealer's cards", "One of the dealer's cards is face down"),
 
     *map(_payout, ("2:1", "3:2", "6:5", "1:1")),
+    _variant_rule("BONUS21", "Bonuses", "Spanish 21's bonuses",
+                  "a 21 of 5, 6, or 7 or more cards pays 3:2, 2:1 or 3:1; 6-7-8 and 7-7-7 pay 3:2, "
+                  "2:1 in one suit and 3:1 in spades"),
+    _variant_rule("NOBONUS", "Bonuses", "No bonuses"),
+    _variant_rule("BAS", "Bonuses", "Bonuses after a split"),
+    _variant_rule("NBAS", "Bonuses", "No bonus after a split", "none after a split"),
+    _game_rule("SPANISH", "Cards", "Spanish decks, with no ten-spots"),
+    _game_rule("NOSPANISH", "Cards", "Decks of 52 cards"),
+    _game_rule("SWITCH", "Switching", "Two hands may swap their second cards"),
+    _game_rule("NOSWITCH", "Switching", "One hand"),
 
     RuleWords("NOCHARLIE", "Charlie", "No win for a number of cards"),
     *map(_charlie, (5, 6, 7)),
@@ -222,6 +266,8 @@ def words_for(token: str) -> RuleWords:
     ((field, value),) = shorthand.read(token).items()
     if field == "blackjack_pays":
         return _payout(token)
+    if field == "bonuses":
+        return _bonus(token)
     if field not in _NUMBERED:
         raise LookupError(f"the token {token} needs a row in RULE_WORDS")
     return _NUMBERED[field](value)

@@ -1,4 +1,4 @@
-"""The rules of a game, and which of them can go together."""
+"""The rules of a game."""
 
 from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
@@ -6,8 +6,11 @@ from numbers import Real
 from typing import Literal, get_args, get_origin
 
 from bjmath.model import shorthand
+from bjmath.model.actions import ACTIONS, CLASSIC_ACTIONS, Action
+from bjmath.model.bonuses import Bonus, checked_bonuses
+from bjmath.model.clashes import refuse_clashes
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
-from bjmath.model.shoe import MOST_DECKS
+from bjmath.model.shoe import MOST_DECKS, Shoe
 
 MOST_SPLITS = 1_000
 _FINEST_PAYOUT = 10**30
@@ -51,9 +54,10 @@ class Rules:
     blackjack; early (ES) does not. ES10 is early except against an ace, where there is no
     surrender, or with LS a late one."""
 
-    hole_card: Literal["PEEK", "OBO", "ENHC"] = "PEEK"
+    hole_card: Literal["PEEK", "OBO", "ENHC", "OBBO"] = "PEEK"
     """A dealer's blackjack ends the round before the player acts (PEEK), or shows afterwards and
-    takes the original bet only (OBO) or every bet (ENHC)."""
+    takes the original bet only (OBO) or every bet (ENHC). Under OBBO it takes busted bets in full,
+    and one original bet from each other hand."""
 
     blackjack_pays: Fraction = Fraction(3, 2)
     """What a winning blackjack (an unsplit two-card 21) is paid for each unit bet."""
@@ -83,11 +87,42 @@ class Rules:
     """The dealer's blackjack beats all else (DBJ), or is a plain 21 (DBJ21) to every hand but a
     PBJ blackjack."""
 
+    spanish: bool = False
+    """Whether the decks have no ten-spots, and so 48 cards."""
+
     double_any_cards: bool = False
     """Whether a hand of any number of cards may double, on the totals that `doubling` allows."""
 
+    redoubles: int = 0
+    """How many times a doubled hand below 21 may double its whole bet again, for one more card."""
+
+    rescue: bool = False
+    """Whether a doubled hand that is not bust may give up half of its bet."""
+
     surrender_any_cards: bool = False
     """Whether an unsplit, undoubled hand of any number of cards may surrender late."""
+
+    push_22: bool = False
+    """Whether a dealer's 22 pushes. Blackjacks and hands that won at once are still paid."""
+
+    free_double: bool = False
+    """Whether a double on two cards of hard 9 to 11 is made with a free bet, which is paid if it
+    wins and costs nothing if it loses."""
+
+    free_split: bool = False
+    """Whether each new hand of a split of any pair but tens gets a free bet."""
+
+    exposed: bool = False
+    """Whether both of the dealer's cards are face up."""
+
+    bonuses: tuple[Bonus, ...] = ()
+    """The 21s that pay more than even money. They may be given as tokens, such as "BONUS21"."""
+
+    bonus_after_split: bool = True
+    """Whether a split hand can earn a bonus."""
+
+    switch: bool = False
+    """Whether the player has two hands, and may swap their second cards after the peek."""
 
     continuous_shuffler: bool = field(default=False, compare=False)
     """Whether every round is dealt from a fresh shoe, so that there is no count and no cut card.
@@ -112,8 +147,10 @@ class Rules:
         for name, (least, most) in limits.items():
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, whole_number(value, name, least, most))
+        object.__setattr__(self, "redoubles", whole_number(self.redoubles, "redoubles", 0, 2))
+        object.__setattr__(self, "bonuses", checked_bonuses(self.bonuses))
         object.__setattr__(self, "blackjack_pays", _payout(self.blackjack_pays))
-        self._refuse_nonsense()
+        refuse_clashes(self)
 
     @classmethod
     def parse(cls, text: str) -> "Rules":
@@ -122,7 +159,7 @@ class Rules:
 
     def changed(self, text: str) -> "Rules":
         """These rules, with the tokens in `text` in place of their topics' own."""
-        return replace(self, **shorthand.read(text))
+        return replace(self, **shorthand.read(text, self.bonuses))
 
     @property
     def dealer_chases_player(self) -> bool:
@@ -131,42 +168,25 @@ class Rules:
 
     @property
     def offers_insurance(self) -> bool:
-        """Whether the dealer can have a blackjack that is more than a plain 21."""
-        return self.aces != "ACE1" and self.dealer_blackjack == "DBJ"
+        """Whether the hole card can make a blackjack that is more than a plain 21."""
+        return self.aces != "ACE1" and self.dealer_blackjack == "DBJ" and not self.exposed
 
-    def _refuse_nonsense(self) -> None:
-        clashes = {
-            "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
-            "or OBO LS if a dealer's blackjack takes it all": (
-                self.hole_card == "ENHC" and "LS" in self.surrender
-            ),
-            f"under {self.dealer} the dealer plays against one total, so add SPL0": (
-                self.dealer_chases_player and self.splits != 0
-            ),
-            "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA": (
-                self.double_split_aces and (not self.double_after_split or self.doubling == "ND")
-            ),
-            "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split": (
-                (self.resplit_aces or self.hit_split_aces or self.double_split_aces)
-                and (self.splits == 0 or self.aces == "ACE11")
-            ),
-            f"{self.hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain "
-            "21: use ENHC, or DBJ": self.dealer_blackjack == "DBJ21" and self.hole_card != "ENHC",
-            "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to "
-            "take: use PEEK or ENHC": self.wins_at_once == "WIN21" and self.hole_card == "OBO",
-            "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
-                self.wins_at_once == "WINBJ" and self.player_blackjack == "PBJ21"
-            ),
-            "DAN doubles on any number of cards, but ND forbids doubling: keep one": (
-                self.double_any_cards and self.doubling == "ND"
-            ),
-            "SAN extends late surrender to any number of cards, so add LS": (
-                self.surrender_any_cards and "LS" not in self.surrender
-            ),
-        }
-        for reason, clash in clashes.items():
-            if clash:
-                raise InputError(reason)
+    @property
+    def full_shoe(self) -> Shoe:
+        """The shoe that these rules deal from, unless another is given."""
+        if self.decks is None:
+            return Shoe.infinite(spanish=self.spanish)
+        return Shoe.decks(self.decks, spanish=self.spanish)
+
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """The actions that have a column in this game's output."""
+        return ACTIONS if self.rescue else CLASSIC_ACTIONS
+
+    @property
+    def reads_suits(self) -> bool:
+        """Whether any pay depends on suits."""
+        return any(bonus.suits for bonus in self.bonuses)
 
     def __str__(self) -> str:
         return shorthand.format_rules(vars(self))

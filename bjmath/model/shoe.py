@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Real
 from operator import sub
@@ -10,9 +10,9 @@ from typing import Any
 
 from bjmath.model.cards import RANKS, TEN, CardsLike, parse_card, parse_cards, tally
 from bjmath.model.counts import MOST_COUNTED_CARDS, KnownCount, System, SystemLike
-from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.decks import Decks
+from bjmath.model.errors import InputError, flag, quoted, whole_number
 
-ONE_DECK = (4, 4, 4, 4, 4, 4, 4, 4, 4, 16)
 MOST_DECKS = 1_000_000
 _LONGEST_TEXT = 1_000
 _AT_COUNT = r"(.+) at (.+) count ([+-]?\d{1,6}(?:\.5)?) with (\d{1,6}) cards left"
@@ -34,6 +34,9 @@ class Shoe:
     count: KnownCount | None
     """If set, some of `counts` have been dealt, and only their number and tag sum are known."""
 
+    made_from: Decks | None = field(default=None, compare=False)
+    """The decks that the cards came from, or None for a shoe that was given as counts."""
+
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
         for card, count in _labelled(counts, order):
@@ -48,15 +51,18 @@ class Shoe:
         object.__setattr__(self, "count", None)
 
     @classmethod
-    def decks(cls, decks: int) -> "Shoe":
-        """A full shoe of 52-card decks."""
-        decks = whole_number(decks, "the number of decks", 1, MOST_DECKS)
-        return cls([decks * count for count in ONE_DECK], RANKS)
+    def decks(cls, decks: int, *, spanish: bool = False) -> "Shoe":
+        """A full shoe of 52-card decks, or of Spanish decks, which have no ten-spots."""
+        number = whole_number(decks, "the number of decks", 1, MOST_DECKS)
+        made_from = Decks(number, flag(spanish, "spanish"))
+        shoe = cls(made_from.counts, RANKS)
+        object.__setattr__(shoe, "made_from", made_from)
+        return shoe
 
     @classmethod
-    def infinite(cls) -> "Shoe":
+    def infinite(cls, *, spanish: bool = False) -> "Shoe":
         """The infinite deck, which no draw changes."""
-        shoe = cls.decks(1)
+        shoe = cls.decks(1, spanish=spanish)
         object.__setattr__(shoe, "is_infinite", True)
         return shoe
 
@@ -71,10 +77,11 @@ class Shoe:
         if match := re.fullmatch(_AT_COUNT, text):
             running, remaining = float(match[3]), int(match[4])
             return cls.parse(match[1]).at_count(match[2], running=running, remaining=remaining)
-        if re.fullmatch(r"(?i)inf(inite( deck)?)?", text):
-            return cls.infinite()
-        if match := re.fullmatch(r"(?i)(\d{1,12})[ -]?d(ecks?)?", text):
-            return cls.decks(int(match[1]))
+        decks, spanish = re.subn(r"(?i) ?spanish", "", text, count=1)
+        if re.fullmatch(r"(?i)inf(inite( deck)?)?", decks.strip()):
+            return cls.infinite(spanish=bool(spanish))
+        if match := re.fullmatch(r"(?i)(\d{1,12})[ -]?d(ecks?)?", decks.strip()):
+            return cls.decks(int(match[1]), spanish=bool(spanish))
         if match := re.fullmatch(r"(?i)(A-T|2-A|\w{10})\s*[:=](.*)", text):
             return cls(map(parse_count, re.findall(r"[^\s,;]+", match[2])), match[1])
         entries = re.findall(r"[^\s,;]+", re.sub(r" ?[:=] ?", "=", " ".join(text.split())))
@@ -109,11 +116,13 @@ class Shoe:
                 f"with {dealt} cards of {self} dealt, the {system} count cannot be "
                 f"{quoted(running)}: check the running count and the cards remaining"
             )
-        return self._with_count(count)
+        return self._with(self.counts, count)
 
-    def _with_count(self, count: KnownCount | None) -> "Shoe":
-        shoe = Shoe(self.counts, RANKS)
+    def _with(self, counts: Iterable[int], count: KnownCount | None) -> "Shoe":
+        """Other cards of the same decks."""
+        shoe = Shoe(counts, RANKS)
         object.__setattr__(shoe, "count", count)
+        object.__setattr__(shoe, "made_from", self.made_from)
         return shoe
 
     def without(self, cards: CardsLike) -> "Shoe":
@@ -122,7 +131,7 @@ class Shoe:
         self.require(dealt)
         if self.is_infinite:
             return self
-        return Shoe(list(map(sub, self.counts, dealt)), RANKS)._with_count(self.count)
+        return self._with(map(sub, self.counts, dealt), self.count)
 
     def holds(self, needed: tuple[int, ...]) -> bool:
         """Whether the shoe can supply these cards, given as ten counts with the aces first."""
@@ -144,20 +153,27 @@ class Shoe:
         dealt = self.count.dealt if self.count else 0
         return float("inf") if self.is_infinite else sum(self.counts) - dealt
 
+    @property
+    def suits_from(self) -> Decks | None:
+        """The decks that suits are drawn from, or None where suits are independent and even."""
+        return None if self.is_infinite else self.made_from
+
     def __getitem__(self, card: str | int) -> int:
         return self.counts[parse_card(card) - 1]
 
     def __str__(self) -> str:
+        spanish = bool(self.made_from and self.made_from.spanish)
+        deck = "Spanish deck" if spanish else "deck"
         if self.is_infinite:
-            return "infinite deck"
+            return f"infinite {deck}"
         if self.count:
             system, whole_running, _ = self.count
             running = whole_running / system.scale
-            before = self._with_count(None)
+            before = self._with(self.counts, None)
             return f"{before} at {system} count {running:+g} with {self.size} cards left"
         decks = self.counts[0] // 4
-        if self.counts == tuple(decks * count for count in ONE_DECK):
-            return "1 deck" if decks == 1 else f"{decks} decks"
+        if self.counts == Decks(decks, spanish).counts:
+            return f"{decks} {deck}{'s' * (decks > 1)}"
         return " ".join(f"{rank}={n}" for rank, n in zip(RANKS, self.counts, strict=True) if n)
 
     def __repr__(self) -> str:

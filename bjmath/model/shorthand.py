@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from bjmath.model import rule_text
+from bjmath.model.bonuses import NO_BONUS, SPANISH_BONUSES, Bonus, bonuses_of, format_bonuses, with_tokens
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.presets import PRESETS
 from bjmath.model.rule_phrases import PENETRATION, Unsettled
@@ -29,7 +30,7 @@ _CASINO: dict[str, dict[str, Any]] = {
     "double_split_aces": {"DSA": True, "NDSA": False},
     "split_play": _words("CDZ-", "CDP1"),
     "surrender": _words("NS", "LS", "ES", "ES10"),
-    "hole_card": _words("PEEK", "OBO", "ENHC"),
+    "hole_card": _words("PEEK", "OBO", "ENHC", "OBBO"),
     "blackjack_pays": {},
 }
 # These are written only where they differ from their first token.
@@ -41,15 +42,25 @@ _UNUSUAL: dict[str, dict[str, Any]] = {
     "must_stand_on_21": {"HIT21": False, "STAND21": True},
     "player_blackjack": _words("PBJ", "PBJ21"),
     "dealer_blackjack": _words("DBJ", "DBJ21"),
+    "spanish": {"NOSPANISH": False, "SPANISH": True},
     "double_any_cards": {"NDAN": False, "DAN": True},
+    "redoubles": {"RD0": 0},
+    "rescue": {"NORESCUE": False, "RESCUE": True},
     "surrender_any_cards": {"NSAN": False, "SAN": True},
+    "push_22": {"NOPUSH22": False, "PUSH22": True},
+    "free_double": {"NOFREEDOUBLE": False, "FREEDOUBLE": True},
+    "free_split": {"NOFREESPLIT": False, "FREESPLIT": True},
+    "exposed": {"NOEXPOSED": False, "EXPOSED": True},
+    "bonuses": {NO_BONUS: ()},
+    "bonus_after_split": {"BAS": True, "NBAS": False},
+    "switch": {"NOSWITCH": False, "SWITCH": True},
     "continuous_shuffler": {"NOCSM": False, "CSM": True},
 }
 _TOPICS = _CASINO | _UNUSUAL
 _MEANINGS = {
     token: (field, value) for field, tokens in _TOPICS.items() for token, value in tokens.items()
 }
-_NUMBERED = {"decks": "{}D", "splits": "SPL{}", "charlie": "CHARLIE{}"}
+_NUMBERED = {"decks": "{}D", "splits": "SPL{}", "charlie": "CHARLIE{}", "redoubles": "RD{}"}
 
 _ALIASES = {
     "SD": "1D",
@@ -72,8 +83,11 @@ _AMBIGUOUS = {
 }
 
 
-def read(text: str) -> dict[str, Any]:
-    """The fields that `text` sets. Tokens override a preset, but may not contradict each other."""
+def read(text: str, bonuses: tuple[Bonus, ...] = ()) -> dict[str, Any]:
+    """The fields that `text` sets. Tokens override a preset, but may not contradict each other.
+
+    A token for a bonus adds to the preset's bonuses, or else to the given `bonuses`.
+    """
     if not isinstance(text, str):
         raise InputError(f"rules must be shorthand such as '6D H17' or a Rules, not {quoted(text)}")
     if len(text) > LONGEST:
@@ -82,15 +96,24 @@ def read(text: str) -> dict[str, Any]:
     unsettled: dict[str, Unsettled] = {}
     if not all(map(_is_known, words)):
         words, unsettled = _from_wording(text)
-    presets = sorted({word.lower() for word in words} & PRESETS.keys())
+    presets = _presets_among(words)
     if len(presets) > 1:
         raise InputError(f"{' and '.join(presets)} are both presets: keep one")
     values = read(PRESETS[presets[0]].shorthand) if presets else {}
-    values |= _read_tokens([word.upper() for word in words if word.lower() not in PRESETS])
+    tokens = [word.upper() for word in words if word.lower() not in presets]
+    if of_bonuses := [token for token in tokens if bonuses_of(token) is not None]:
+        values["bonuses"] = with_tokens(values.get("bonuses", bonuses), of_bonuses)
+    values |= _read_tokens([token for token in tokens if token not in of_bonuses])
     for phrase, (fits, choices) in unsettled.items():
         if not any(re.fullmatch(fits, token) for token in format_rules(values).split()):
             raise InputError(f"{quoted(phrase)} reads more than one way: write {choices}")
     return values
+
+
+def _presets_among(words: list[str]) -> list[str]:
+    """The presets that `words` name. In capitals beside other words, SWITCH is the token."""
+    names = [word for word in words if word not in _MEANINGS or len(words) == 1]
+    return sorted(set(map(str.lower, names)) & PRESETS.keys())
 
 
 def _is_known(word: str) -> bool:
@@ -138,6 +161,8 @@ def _meaning(token: str) -> tuple[str, Any] | None:
     token = _ALIASES.get(token, token)
     if token in _MEANINGS:
         return _MEANINGS[token]
+    if (bonuses := bonuses_of(token)) is not None:
+        return "bonuses", bonuses
     for field, pattern in _NUMBERED.items():
         if match := re.fullmatch(pattern.format(r"(-?\d+)"), token):
             return field, int(match[1])
@@ -165,11 +190,13 @@ def _complaint(unknown: list[str], text: str) -> str:
         return f"unknown rule {quoted(token)}: did you mean {match[1]}D (decks), D9 or D10?"
     if token in _AMBIGUOUS:
         return f"{token} reads two ways: write {_AMBIGUOUS[token]}"
+    if token.startswith("PAY") and token[3:] not in ("", "S", "OUT"):
+        return f"cannot read the bonus {quoted(token)}: write one like PAY678SUITED=2:1"
     advice = "rules look like '6D H17 DAS LS 3:2'"
     if token not in strange:
         return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}: {advice}"
     long_words = sorted(word.lower() for word in rule_text.vocabulary() if len(word) > 4)
-    names = [*_MEANINGS, "SPL3", "CHARLIE5", *PRESETS, *long_words]
+    names = [*_MEANINGS, "SPL3", "CHARLIE5", SPANISH_BONUSES, *PRESETS, *long_words]
     if meant := [name for name in names if _is_one_slip(token, name.upper())]:
         advice = f"did you mean {' or '.join(meant[:3])}?"
     return f"unknown rule {quoted(token)}: {advice}"
@@ -195,6 +222,8 @@ def format_rules(values: Mapping[str, Any]) -> str:
 def _token(field: str, value: Any) -> str:
     if field == "blackjack_pays":
         return f"{value.numerator}:{value.denominator}"
+    if field == "bonuses":
+        return format_bonuses(value)
     if field in _NUMBERED and value is not None:
         return _NUMBERED[field].format(value)
     return next((token for token, meant in _TOPICS[field].items() if meant == value), value)

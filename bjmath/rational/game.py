@@ -92,7 +92,7 @@ class RationalGame:
             holes = [hole for hole, _, _ in enumerator.draws(unseen)]
             ends = (rulebook.peek_ends_round(self.rules, up_card, hole) for hole in holes)
             if after_peek and all(ends):
-                raise question.certain_blackjack()
+                raise certain_blackjack()
             # Backwards, so that a split that is too large is refused before other work is done.
             values = {act: value_of(enumerator.full, up_card, held, act) for act in reversed(legal)}
         evs = {
