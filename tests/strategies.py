@@ -9,13 +9,21 @@ from hypothesis import strategies as st
 
 from bjmath import Action, Chart, Rules, Shoe
 from bjmath.model.cards import RANKS
-from bjmath.model.chart import CODES, PLACES
+from bjmath.model.chart_codes import CODES
+from bjmath.model.chart_layout import PLACES
 
 _NUMBERS = {
     "decks": [6, 1, 2, 8, None],
     "splits": [3, 0, 1, 2, 4, None],
     "blackjack_pays": [Fraction(3, 2), Fraction(6, 5), Fraction(1), Fraction(7, 3), Fraction(1, 2)],
     "charlie": [None, 3, 4, 5, 6],
+    "redoubles": [0, 1, 2],
+    "bonuses": [
+        (),
+        "BONUS21",
+        "PAY3CARDS=2:1 PAYBJSUITED=2:1",
+        "PAY4CARDSSUITED=5:2 PAYATTHEARTS=9",
+    ],
 }
 # Each of these replaces much of the casino game, so half the draws keep its default.
 _UNUSUAL = ("charlie", "aces", "ties", "wins_at_once", "player_blackjack", "dealer_blackjack")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import TIE
-from bjmath.model.chart import PLACES, Chart
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import PLACES
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.questions import OFF_THE_TOP
 from bjmath.model.result import Context, Record, Result

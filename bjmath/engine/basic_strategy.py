@@ -18,7 +18,9 @@ from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import ACTIONS, SPLIT, TIE, Action
 from bjmath.model.answers import best_action
 from bjmath.model.cards import RANKS, format_hand
-from bjmath.model.chart import CODES, PLACES, ROWS, Chart, Place, describe_row
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import CODES
+from bjmath.model.chart_layout import PLACES, ROWS, Place, describe_row
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record
 

@@ -34,7 +34,8 @@ from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import HIT
-from bjmath.model.chart import ROWS, Chart
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import ROWS
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.rules import Rules

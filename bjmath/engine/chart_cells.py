@@ -15,7 +15,7 @@ from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import ACTIONS, HIT, STAND, Action
 from bjmath.model.cards import RANKS
-from bjmath.model.chart import ROWS, Place
+from bjmath.model.chart_layout import ROWS, Place
 from bjmath.model.frozen import FrozenMap
 
 _EVERY_HAND = np.arange(N_HANDS)

@@ -14,7 +14,7 @@ from bjmath.model.actions import ACTIONS, SPLIT, STAND, Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import Cards, tally
 from bjmath.model.errors import InputError
-from bjmath.model.questions import HandQuestion
+from bjmath.model.questions import HandQuestion, certain_blackjack
 
 EVs = dict[Action, float | None]
 """Each legal action's EV, or None where it can run out of cards."""

@@ -22,7 +22,8 @@ from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import ACTIONS, STAND, Action
 from bjmath.model.answers import DealerOdds, Edge, HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, Cards
-from bjmath.model.chart import Chart, Place
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import Place
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import DealerQuestion, HandQuestion
 from bjmath.model.result import Context

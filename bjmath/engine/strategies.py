@@ -11,7 +11,9 @@ from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import ACTIONS, HIT, STAND, Action
 from bjmath.model.cards import RANKS
-from bjmath.model.chart import ROWS, Chart, preferred, rows_of
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import preferred
+from bjmath.model.chart_layout import ROWS, rows_of
 
 
 class Policy(NamedTuple):

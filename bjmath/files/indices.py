@@ -19,8 +19,9 @@ from bjmath.files.decoding import read_lines
 from bjmath.files.export import FORMAT_VERSION, save_strategy
 from bjmath.files.sheets import split_rows
 from bjmath.files.writing import file_path
-from bjmath.model.actions import ACTIONS
-from bjmath.model.chart import Chart, Place, place_of
+from bjmath.model.actions import CLASSIC_ACTIONS
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import Place, place_of
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.hooks import FilePath
@@ -150,7 +151,7 @@ def _method(fields: dict[str, str]) -> CountMethod:
 def _index(fields: dict[str, str]) -> Index:
     decision, below, above = (fields[name].lower() for name in ("decision", "below", _INDEX_COLUMN))
     choices = {
-        "action": ACTIONS,
+        "action": CLASSIC_ACTIONS,
         "fallback": ("stand", "hit", "split"),
         INSURANCE: ("decline", "insure"),
     }

@@ -1,63 +1,55 @@
 """Strategy charts, which give a play for each hand total and up-card.
 
-A row is a kind of hand, such as "hard 16" or "pair 8". A place is a row and an up-card, and names
-one cell. A code, such as "Dh", is the cell's action and then its fallback, which is played where
-the action is not legal.
+chart_layout.py has their rows and columns, and chart_codes.py what their cells say.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from bjmath.model import hooks
-from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.actions import CLASSIC_ACTIONS, Action
+from bjmath.model.cards import UP_CARDS, Cards, rank_of
+from bjmath.model.chart_codes import (
+    ACTIONS_OF,
+    CODES,
+    DOUBLED_CODES,
+    legend_for,
+    plain_code,
+    plain_codes,
+    preferred,
+)
+from bjmath.model.chart_layout import (
+    DOUBLED_ROWS,
+    EXPOSED_COLUMNS,
+    FREE_ROWS,
+    ROWS,
+    SWITCH_ROWS,
+    Place,
+    column_of,
+    columns_in,
+    describe_row,
+    doubled_row_of,
+    place_of,
+    rows_of,
+    switch_row_of,
+)
+from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
-ROWS = (
-    *(f"hard {total}" for total in range(4, 22)),
-    *(f"soft {total}" for total in range(12, 22)),
-    *(f"pair {rank}" for rank in UP_CARDS),
-)
-PLACES = tuple((row, up) for row in ROWS for up in UP_CARDS)
-
-# Each code's action, then its fallback.
-CODES: dict[str, tuple[Action, ...]] = {
-    "H": (Action.HIT,),
-    "S": (Action.STAND,),
-    "P": (Action.SPLIT,),
-    "Dh": (Action.DOUBLE, Action.HIT),
-    "Ds": (Action.DOUBLE, Action.STAND),
-    "Rh": (Action.SURRENDER, Action.HIT),
-    "Rs": (Action.SURRENDER, Action.STAND),
-    "Rp": (Action.SURRENDER, Action.SPLIT),
-    "Ph": (Action.SPLIT, Action.HIT),
-    "Pd": (Action.SPLIT, Action.DOUBLE),
-    "Ps": (Action.SPLIT, Action.STAND),
-}
-SPLIT_ONLY_UNDER_DAS = ("Ph", "Pd", "Ps")
-LEGEND = {
-    "H": "hit",
-    "S": "stand",
-    "P": "split",
-    "Dh": "double, else hit",
-    "Ds": "double, else stand",
-    "Rh": "surrender, else hit",
-    "Rs": "surrender, else stand",
-    "Rp": "surrender, else split",
-    "Ph": "split under DAS, else hit",
-    "Pd": "split under DAS, else double",
-    "Ps": "split under DAS, else stand",
-}
-
-Place = tuple[str, str]
+_MOST_POINTS = 10**6
+SWITCH_RULE = "Add up the two hands' points, and switch if that raises the sum."
 
 
 class Cell(NamedTuple):
-    """One cell of a chart. Only a computed chart has EVs, and only for hands that can occur."""
+    """One cell of a chart. Only a computed chart has EVs, and only for hands that can occur.
+
+    Where the code changes with the number of cards, the rest is about the shortest hands.
+    """
 
     code: str
     action: Action
@@ -71,7 +63,7 @@ class Cell(NamedTuple):
 class Chart(Result):
     """A strategy chart: `chart["hard 16", "T"]` is a code such as "Rh".
 
-    Two charts are equal when their codes are.
+    Two charts are equal when their codes and points are.
     """
 
     codes: Mapping[Place, str]
@@ -82,17 +74,54 @@ class Chart(Result):
     """What results call this strategy."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """What the reader assumed where the chart's file or function did not say."""
+    switch_points: Mapping[Place, int] = field(default_factory=FrozenMap)
+    """Under SWITCH, what each kind of two-card hand is worth, in hundredths of a bet. The hands
+    are switched if that raises the sum of their points. With no points, exact EVs decide."""
 
     def __post_init__(self) -> None:
         _require_mapping(self.codes)
-        for row, up in PLACES:
-            code = self.codes.get((row, up))
-            if not isinstance(code, str) or code not in CODES:
-                known = ", ".join(CODES)
-                raise InputError(f"{row} against {up} needs one of {known}, not {quoted(code)}")
-            if Action.SPLIT in CODES[code] and not row.startswith("pair"):
-                raise InputError(f"{row} against {up} says {code}, but only a pair can split")
-        object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in PLACES))
+        places = list(product(self.rows, self.columns))
+        for place in places:
+            _require_valid(place, self.codes.get(place))
+        object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in places))
+        _require_mapping(self.switch_points)
+        points = {
+            (row, up): whole_number(
+                self.switch_points.get((row, up)),
+                f"the points of {row} against {up}",
+                -_MOST_POINTS,
+                _MOST_POINTS,
+            )
+            for row, up in product(SWITCH_ROWS if self.switch_points else (), UP_CARDS)
+        }
+        object.__setattr__(self, "switch_points", FrozenMap(points))
+
+    def __setstate__(self, state: dict) -> None:
+        # A chart that an earlier release pickled has no points.
+        vars(self).update({"switch_points": FrozenMap()} | state)
+
+    @cached_property
+    def rows(self) -> tuple[str, ...]:
+        """Hard, soft and pair rows, then any for doubled hands and for free hands."""
+        given = {place[0] for place in self.codes if isinstance(place, tuple)}
+        return sum((rows for rows in (DOUBLED_ROWS, FREE_ROWS) if given & set(rows)), ROWS)
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The up-cards, or the dealer's totals where both cards are exposed."""
+        given = {place[-1] for place in self.codes if isinstance(place, tuple)}
+        return EXPOSED_COLUMNS if given & set(EXPOSED_COLUMNS) else tuple(UP_CARDS)
+
+    @cached_property
+    def counts_cards(self) -> bool:
+        """Whether any cell changes with the number of cards in the hand."""
+        return not ACTIONS_OF.keys() >= set(self.codes.values())
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether the chart has just the rows, columns and codes of a classic game's."""
+        has_layout = (self.rows, self.columns) == (ROWS, tuple(UP_CARDS))
+        return has_layout and not (self.counts_cards or self.switch_points)
 
     @staticmethod
     def read(path: hooks.FilePath) -> "Chart":
@@ -117,42 +146,70 @@ class Chart(Result):
         hooks.save_chart(self, path)
 
     def __getitem__(self, place: tuple[str, str | int]) -> str:
-        return self.codes[place_of(place)]
+        return self.codes[self._own_place(place)]
 
     def cell(self, row: str, up: str | int) -> Cell:
         """One cell's code, action and fallback, and its EVs if the chart was computed."""
-        place = place_of((row, up))
+        place = self._own_place((row, up))
         code = self.codes[place]
-        action, fallback = (*CODES[code], None)[:2]
+        action, fallback = (*ACTIONS_OF[plain_code(code)], None)[:2]
         assert action is not None
         return Cell(code, action, fallback, self.evs.get(place, {}), self.margins.get(place))
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
         """A copy of this chart with other codes in some cells, and without EVs."""
         _require_mapping(codes)
-        return Chart({**self.codes, **{place_of(place): code for place, code in codes.items()}})
+        changes = {self._own_place(place): code for place, code in codes.items()}
+        return Chart({**self.codes, **changes}, switch_points=self.switch_points)
+
+    def _own_place(self, given: object) -> Place:
+        row, column = place = place_of(given)
+        if row not in self.rows:
+            raise InputError(f"this chart has no table for {row.split()[0]} hands")
+        if column not in self.columns:
+            raise InputError(f"this chart's columns are {', '.join(self.columns)}, not {column}")
+        return place
 
     @property
     def title(self) -> str:
         return "Basic strategy" if self.name == "basic" else f"Strategy: {self.name}"
 
     def _shown_rows(self) -> list[Record]:
-        return [{"hand": row} | {up: self.codes[row, up] for up in UP_CARDS} for row in ROWS]
+        return [
+            {"hand": row} | {up: self.codes[row, up] for up in self.columns} for row in self.rows
+        ]
 
     def _rows(self) -> list[Record]:
-        cells = ((place, self.cell(*place)) for place in PLACES)
+        cells = ((place, self.cell(*place)) for place in self.codes)
         return [
             {"hand": row, "up": up, "code": cell.code, "action": str(cell.action)}
             | {"fallback": cell.fallback and str(cell.fallback)}
-            | {f"ev_{action}": cell.evs.get(action) for action in ACTIONS}
+            | {f"ev_{action}": cell.evs.get(action) for action in CLASSIC_ACTIONS}
             | {"margin": cell.margin}
+            | {f"ev_{action}": cell.evs.get(action) for action in self._new_actions}
             for (row, up), cell in cells
         ]
 
+    @property
+    def _new_actions(self) -> tuple[Action, ...]:
+        """The actions beyond the classic game's that the chart's game has."""
+        rules = self.context and self.context.rules
+        return rules.actions[len(CLASSIC_ACTIONS) :] if rules else ()
+
     def _remarks(self) -> list[str]:
-        used = set(self.codes.values())
-        legend = "; ".join(f"{code} {words}" for code, words in LEGEND.items() if code in used)
-        return [legend, *self.notes]
+        legend = legend_for(self.codes.values())
+        return ["; ".join(f"{code} {words}" for code, words in legend.items()), *self.notes]
+
+
+def _require_valid(place: Place, code: object) -> None:
+    (row, up), known = place, DOUBLED_CODES if place[0] in DOUBLED_ROWS else CODES
+    plain = plain_codes(code) if isinstance(code, str) else {}
+    if not plain or not known.keys() >= set(plain.values()):
+        raise InputError(f"{row} against {up} needs one of {', '.join(known)}, not {quoted(code)}")
+    if len(plain) > 1 and row.startswith("pair"):
+        raise InputError(f"{row} against {up} says {code}, but a pair has just two cards")
+    if not row.startswith("pair") and any(Action.SPLIT in known[each] for each in plain.values()):
+        raise InputError(f"{row} against {up} says {code}, but only a pair can split")
 
 
 def _require_mapping(codes: object) -> None:
@@ -163,44 +220,58 @@ def _require_mapping(codes: object) -> None:
         )
 
 
-def preferences(chart: Chart, cards: Cards, up: int, rules: Rules) -> tuple[Action, ...]:
-    """The chart's actions for a hand, in order of preference. The first legal one is played."""
-    return preferred([chart.codes[row, rank_of(up)] for row in rows_of(cards, rules)], rules)
+def require_fit(chart: Chart, rules: Rules) -> None:
+    """Refuse a chart whose columns are not those of the game."""
+    if chart.columns != columns_in(rules):
+        raise InputError(
+            "under EXPOSED a chart needs a column for each total of the dealer's two cards, but "
+            "this one has up-cards"
+            if rules.exposed
+            else "this chart's columns are the dealer's exposed totals, so it needs EXPOSED"
+        )
 
 
-def rows_of(cards: Cards, rules: Rules) -> tuple[str, ...]:
-    """The rows that apply to a hand of at most 21: a pair's own row first, then its total's."""
-    total, soft = hand_total(cards, rules.aces)
-    own = f"soft {total}" if soft else f"hard {max(total, 4)}"
-    is_pair = len(cards) == 2 and cards[0] == cards[1]
-    return (f"pair {rank_of(cards[0])}", own) if is_pair else (own,)
+def preferences(
+    chart: Chart,
+    cards: Cards,
+    shown: int | Cards,
+    rules: Rules,
+    *,
+    doubled: bool = False,
+    free: bool = False,
+) -> tuple[Action, ...]:
+    """The chart's actions for a hand, in order of preference. The first legal one is played.
+
+    `shown` is the up-card or the dealer's exposed cards, and `free` says that a split gave the hand
+    a free bet. Where the chart has no table for them, a doubled hand stands and a free hand plays
+    the ordinary rows.
+    """
+    rows = rows_of(cards, rules)
+    if doubled:
+        rows = (doubled_row_of(cards, rules),)
+    elif free and FREE_ROWS[0] in chart.rows:
+        rows = (f"free {rows[-1]}",)
+    column = column_of((shown,) if isinstance(shown, int) else shown)
+    codes = [plain_code(chart.codes.get((row, column), "S"), len(cards)) for row in rows]
+    return preferred(codes, rules)
 
 
-def preferred(codes: list[str], rules: Rules) -> tuple[Action, ...]:
-    """The actions of `codes` in order, with stand and hit as the last resorts."""
-    wanted: list[Action] = []
-    for code in codes:
-        skips_split = code in SPLIT_ONLY_UNDER_DAS and not rules.double_after_split
-        wanted += CODES[code][skips_split:]
-        if wanted[-1] in (Action.STAND, Action.HIT) and Action.SPLIT not in wanted:
-            break
-        if code in SPLIT_ONLY_UNDER_DAS and not skips_split:
-            wanted.pop()  # A pair that cannot be split again plays its total's row.
-    return tuple(dict.fromkeys([*wanted, Action.STAND, Action.HIT]))
+def switches(chart: Chart, first: Cards, second: Cards, up: int, rules: Rules) -> bool:
+    """Whether the chart's `switch_points` say to swap the second cards of these two hands."""
+
+    def points(cards: Cards, swapped: bool) -> int:
+        return chart.switch_points[switch_row_of(cards, rules, swapped), rank_of(up)]
+
+    swapped = points((first[0], second[1]), True) + points((second[0], first[1]), True)
+    return swapped > points(first, False) + points(second, False)
 
 
-def describe_row(row: str) -> tuple[int, bool, bool]:
-    """A row's total, whether it is soft, and whether it is a pair."""
-    kind, name = row.split()
-    if kind != "pair":
-        return int(name), kind == "soft", False
-    card = parse_card(name)
-    return (12, True, True) if card == ACE else (2 * card, False, True)
-
-
-def chart_by_row(code_of: Callable[[int, bool], str], name: str) -> Chart:
+def chart_by_row(
+    code_of: Callable[[int, bool], str], name: str, columns: tuple[str, ...] = tuple(UP_CARDS)
+) -> Chart:
     """A chart that looks only at the total and whether it is soft."""
-    return Chart({(row, up): code_of(*describe_row(row)[:2]) for row, up in PLACES}, name=name)
+    codes = {(row, up): code_of(*describe_row(row)[:2]) for row in ROWS for up in columns}
+    return Chart(codes, name=name)
 
 
 def mimic_chart(rules: Rules) -> Chart:
@@ -208,18 +279,8 @@ def mimic_chart(rules: Rules) -> Chart:
     if rules.dealer_chases_player:
         raise InputError(f"a {rules.dealer} dealer has no fixed way to draw that can be mimicked")
     soft_stop = 18 if rules.dealer == "H17" else 17
-    return chart_by_row(lambda n, soft: "H" if n < (soft_stop if soft else 17) else "S", "mimic")
 
+    def code_of(total: int, soft: bool) -> str:
+        return "H" if total < (soft_stop if soft else 17) else "S"
 
-def place_of(place: object) -> Place:
-    """The standard spelling of a (row, up-card) pair, such as `("hard 16", "T")`."""
-    if not isinstance(place, tuple) or len(place) != 2:
-        raise InputError("a cell is a row and an up-card, as in chart['hard 16', 'T']")
-    label = place[0] if isinstance(place[0], str) else ""
-    kind, _, name = label.strip().lower().partition(" ")
-    row = f"pair {rank_of(parse_card(name))}" if kind == "pair" else f"{kind} {name}"
-    if row not in ROWS:
-        raise InputError(
-            f"no row {quoted(place[0])}: rows are hard 4 to 21, soft 12 to 21 and pair 2 to A"
-        )
-    return row, rank_of(parse_card(place[1]))
+    return chart_by_row(code_of, "mimic", columns_in(rules))

@@ -17,27 +17,27 @@ def refuse_clashes(rules: Any) -> None:
 
 def _of_classic_games(rules: Any) -> dict[str, Any]:
     return {
-            "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
-            "or OBO LS if a dealer's blackjack takes it all": (
-                rules.hole_card == "ENHC" and "LS" in rules.surrender
-            ),
-            f"under {rules.dealer} the dealer plays against one total, so add SPL0": (
-                rules.dealer_chases_player and rules.splits != 0
-            ),
-            "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA": (
-                rules.double_split_aces and (not rules.double_after_split or rules.doubling == "ND")
-            ),
-            "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split": (
-                (rules.resplit_aces or rules.hit_split_aces or rules.double_split_aces)
-                and (rules.splits == 0 or rules.aces == "ACE11")
-            ),
-            f"{rules.hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain "
-            "21: use ENHC, or DBJ": rules.dealer_blackjack == "DBJ21" and rules.hole_card != "ENHC",
-            "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to "
-            "take: use PEEK or ENHC": rules.wins_at_once == "WIN21" and rules.hole_card == "OBO",
-            "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
-                rules.wins_at_once == "WINBJ" and rules.player_blackjack == "PBJ21"
-            ),
+        "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
+        "or OBO LS if a dealer's blackjack takes it all": (
+            rules.hole_card == "ENHC" and "LS" in rules.surrender
+        ),
+        f"under {rules.dealer} the dealer plays against one total, so add SPL0": (
+            rules.dealer_chases_player and rules.splits != 0
+        ),
+        "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA": (
+            rules.double_split_aces and (not rules.double_after_split or rules.doubling == "ND")
+        ),
+        "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split": (
+            (rules.resplit_aces or rules.hit_split_aces or rules.double_split_aces)
+            and (rules.splits == 0 or rules.aces == "ACE11")
+        ),
+        f"{rules.hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain "
+        "21: use ENHC, or DBJ": rules.dealer_blackjack == "DBJ21" and rules.hole_card != "ENHC",
+        "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to "
+        "take: use PEEK or ENHC": rules.wins_at_once == "WIN21" and rules.hole_card == "OBO",
+        "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
+            rules.wins_at_once == "WINBJ" and rules.player_blackjack == "PBJ21"
+        ),
     }
 
 
@@ -68,7 +68,7 @@ def _of_variants(rules: Any) -> dict[str, Any]:
         f"the hands are switched after the peek, so SWITCH needs PEEK, not {rules.hole_card}": (
             rules.switch and rules.hole_card != "PEEK"
         ),
-        "early surrender comes before the peek, which EXPOSED and SWITCH leave no turn for: use LS": (
+        "EXPOSED and SWITCH leave no turn before the peek for an early surrender: use LS": (
             (rules.exposed or rules.switch) and "ES" in rules.surrender
         ),
         unknown("SWITCH with EXPOSED"): rules.switch and rules.exposed,

@@ -8,7 +8,8 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model import hooks
-from bjmath.model.chart import Chart, place_of
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import place_of
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Context, Record, Result

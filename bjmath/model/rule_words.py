@@ -112,7 +112,9 @@ def _bonus(token: str) -> RuleWords:
     if hand == "BJ" or hand.endswith("CARDS"):
         name = "blackjack" if hand == "BJ" else f"21 of {hand.removesuffix('CARDS')} or more cards"
     in_suit = {ANY_SUITS: "", ONE_SUIT: " in one suit"}.get(suits, f" in {suits.lower()}")
-    return RuleWords(token, "Bonuses", f"A {name}{in_suit} pays {pays.numerator}:{pays.denominator}")
+    return RuleWords(
+        token, "Bonuses", f"A {name}{in_suit} pays {pays.numerator}:{pays.denominator}"
+    )
 
 
 def _variant_rule(token: str, topic: str, sentence: str, phrase: str | None = None) -> RuleWords:
@@ -156,7 +158,7 @@ RULE_WORDS = (
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
     RuleWords("NDAS", "Doubling", "No doubling after a split", "not after a split",
               shown=_can_split_and_double, tried=_can_split_and_double, order=1),
-    _variant_rule("DAN", "Doubling", "Double on any number of cards", "also on three or more cards"),
+    _variant_rule("DAN", "Doubling", "Double on any number of cards", "also on 3 or more cards"),
     _variant_rule("NDAN", "Doubling", "Double on two cards only"),
     _variant_rule("FREEDOUBLE", "Doubling", "Free doubles on hard 9 to 11", "free on hard 9 to 11"),
     _variant_rule("NOFREEDOUBLE", "Doubling", "No free doubles"),

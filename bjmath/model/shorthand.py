@@ -6,7 +6,14 @@ from fractions import Fraction
 from typing import Any
 
 from bjmath.model import rule_text
-from bjmath.model.bonuses import NO_BONUS, SPANISH_BONUSES, Bonus, bonuses_of, format_bonuses, with_tokens
+from bjmath.model.bonuses import (
+    NO_BONUS,
+    SPANISH_BONUSES,
+    Bonus,
+    bonuses_of,
+    format_bonuses,
+    with_tokens,
+)
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.presets import PRESETS
 from bjmath.model.rule_phrases import PENETRATION, Unsettled

@@ -12,7 +12,14 @@ from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
 from bjmath.model.chart import Chart, mimic_chart
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import OFF_THE_TOP, DealerQuestion, HandQuestion, resolve, too_few_cards
+from bjmath.model.questions import (
+    OFF_THE_TOP,
+    DealerQuestion,
+    HandQuestion,
+    certain_blackjack,
+    resolve,
+    too_few_cards,
+)
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe

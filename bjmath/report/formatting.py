@@ -1,6 +1,8 @@
 """The labels and number formats that the page and the plots share."""
 
-from bjmath.model.chart import LEGEND, ROWS, Chart
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import LEGEND
+from bjmath.model.chart_layout import ROWS
 
 BLOCKS = {
     heading: tuple(row for row in ROWS if row.startswith(kind))

@@ -10,7 +10,8 @@ from bjmath import __version__
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import best_action
 from bjmath.model.cards import UP_CARDS, parse_cards
-from bjmath.model.chart import LEGEND, PLACES, Place, rows_of
+from bjmath.model.chart_codes import LEGEND
+from bjmath.model.chart_layout import PLACES, Place, rows_of
 from bjmath.model.result import Record
 from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
 from bjmath.report import formatting, palette, tables
@@ -90,7 +91,7 @@ def _without_split(hand: Record) -> Record:
 
 
 def _evs_of(hand: Record) -> dict[Action, float]:
-    return {action: ev for action in ACTIONS if (ev := hand[f"ev_{action}"]) is not None}
+    return {action: ev for action in ACTIONS if (ev := hand.get(f"ev_{action}")) is not None}
 
 
 def _rounded_evs(evs: Mapping[Action, float]) -> list[tuple[Action, float]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bjmath.model.actions import ACTIONS
+from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
 from bjmath.model.cards import RANKS, UP_CARDS, parse_cards, tally
 from bjmath.model.chart import Chart
@@ -46,7 +46,7 @@ def two_card_evs(game: "Game") -> Listing:
                     continue
                 rows.append(
                     {"hand": play.hand, "up": up}
-                    | {f"ev_{action}": play.evs.get(action) for action in ACTIONS}
+                    | {f"ev_{action}": play.evs.get(action) for action in CLASSIC_ACTIONS}
                     | {"best": str(play.best), "margin": play.margin}
                     | play.context.columns()
                 )

@@ -11,7 +11,7 @@ from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.labels import up_card_in
 from bjmath.analysis.batch.pricing import Pricer, insurance_evs
 from bjmath.game import Game, Strategy
-from bjmath.model.actions import ACTIONS
+from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError
 from bjmath.model.questions import OFF_THE_TOP
@@ -21,7 +21,7 @@ from bjmath.model.shoe import Shoe
 HANDS_IN_A_CHUNK = 64
 
 _ROUND_COLUMNS = ("ev",)
-_HAND_COLUMNS = (*map(str, ACTIONS), "best", "left_out")
+_HAND_COLUMNS = (*map(str, CLASSIC_ACTIONS), "best", "left_out")
 
 
 @dataclass(frozen=True)
@@ -116,5 +116,5 @@ class BatchColumns:
             except InputError as error:
                 return str(error)
             left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())
-            cells += [*map(play.evs.get, ACTIONS), str(play.best), left_out or None]
+            cells += [*map(play.evs.get, CLASSIC_ACTIONS), str(play.best), left_out or None]
         return [*cells, play.insurance, play.context.given]

@@ -13,9 +13,10 @@ from bjmath.analysis.counting.depths import Depths, Progress
 from bjmath.analysis.counting.thresholds import steady_choices
 from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
 from bjmath.game import Game, as_game, context_of
-from bjmath.model.actions import ACTIONS, HIT, STAND
+from bjmath.model.actions import CLASSIC_ACTIONS, HIT, STAND
 from bjmath.model.cards import RANKS, parse_card, rank_of
-from bjmath.model.chart import PLACES, ROWS, Chart, Place, place_of
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import PLACES, ROWS, Place, place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
@@ -120,17 +121,17 @@ class _Cell:
         return [
             {"count": count, "frequency": float(self.chances[level].sum())}
             | {f"ev_{action}": ev for action, ev in self._evs(level).items()}
-            | {"best": str(ACTIONS[self._actions[level]])}
+            | {"best": str(CLASSIC_ACTIONS[self._actions[level]])}
             for level, count in enumerate(self.counts.tolist())
         ]
 
     def _evs(self, level: int) -> dict[str, float]:
         both = self._two[level] + self._more[level]
         two_cards, every = self.chances[level, TWO_CARD_HANDS], self.chances[level].sum()
-        weights = [every, every, *[two_cards] * (len(ACTIONS) - 2)]
+        weights = [every, every, *[two_cards] * (len(CLASSIC_ACTIONS) - 2)]
         return {
             action: float(value / weight - 1)
-            for action, value, weight in zip(ACTIONS, both, weights, strict=True)
+            for action, value, weight in zip(CLASSIC_ACTIONS, both, weights, strict=True)
             if weight > 0 and np.isfinite(value)
         }
 
@@ -140,7 +141,7 @@ class _Cell:
             ("action", self._actions, usual.action),
             ("fallback", self._fallbacks, usual.fallback or usual.action),
         ):
-            agrees = best == ACTIONS.index(chart_says)
+            agrees = best == CLASSIC_ACTIONS.index(chart_says)
             frequency = self.chances.sum(axis=1)
             for level, beyond, replaced in _changes(best, agrees + frequency):
                 without = np.where(beyond, replaced, best)
@@ -149,7 +150,9 @@ class _Cell:
                 )
                 worth = self._value(self._actions, self._fallbacks) - self._value(*play)
                 if decision == "action" or worth > _WORTHLESS:
-                    below, above = (str(ACTIONS[each]) for each in best[level - 1 : level + 1])
+                    below, above = (
+                        str(CLASSIC_ACTIONS[each]) for each in best[level - 1 : level + 1]
+                    )
                     yield Index(
                         *self._place, decision, int(self.counts[level]), below, above, worth
                     )

@@ -28,7 +28,7 @@ from bjmath.engine.rules.dealer import (
 from bjmath.engine.rules.totals import totals_of
 from bjmath.engine.up_cards import as_flags
 from bjmath.model.actions import SPLIT
-from bjmath.model.chart import ROWS
+from bjmath.model.chart_layout import ROWS
 from bjmath.model.rules import Rules
 
 BUST_TOTAL = 22

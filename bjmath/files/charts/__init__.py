@@ -17,7 +17,8 @@ from bjmath.files.charts.records import json_entries, looks_like_json
 from bjmath.files.decoding import read_lines
 from bjmath.files.sheets import split_rows
 from bjmath.files.writing import file_path
-from bjmath.model.chart import PLACES, Chart, describe_row
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import PLACES, describe_row
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 

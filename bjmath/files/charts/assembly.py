@@ -12,7 +12,8 @@ from bjmath.files.charts.entries import Entry, ReadingError, tidy
 from bjmath.files.charts.labels import counts_other_card, parse_label, rows_named, why_unreadable
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import PLACES, ROWS, Chart, Place, describe_row
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import PLACES, ROWS, Place, describe_row
 from bjmath.model.errors import InputError, quoted
 
 BLANK = ""

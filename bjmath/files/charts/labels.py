@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bjmath.files.charts.entries import tidy
 from bjmath.files.charts.headings import NUMBER_WORDS
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
-from bjmath.model.chart import describe_row
+from bjmath.model.chart_layout import describe_row
 from bjmath.model.errors import InputError
 
 _CARD = r"10|11|[1-9atjqk]"

@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy
-from bjmath.model.chart import CODES, describe_row
+from bjmath.model.chart_codes import CODES
+from bjmath.model.chart_layout import describe_row
 
 Legend = Mapping[str, str]
 

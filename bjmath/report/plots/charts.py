@@ -9,7 +9,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import PLACES, Chart, Place, place_of
+from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import PLACES, Place, place_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.report.formatting import BLOCKS, legend, row_label, signed
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER

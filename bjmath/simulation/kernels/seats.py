@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.model.actions import ACTIONS, SPLIT, STAND
+from bjmath.model.actions import ACTIONS, CLASSIC_ACTIONS, SPLIT, STAND
 from bjmath.model.cards import Cards, tally
-from bjmath.model.chart import Chart, preferences, rows_of
+from bjmath.model.chart import Chart, preferences
+from bjmath.model.chart_layout import rows_of
 from bjmath.model.rules import Rules
 from bjmath.runtime.jit import called, inline
 from bjmath.simulation.kernels.events import EventLog, ask_person
@@ -28,7 +29,7 @@ from bjmath.simulation.kernels.shuffling import RANK_BITS, ShoeInPlay, random_be
 # How a seat chooses its actions.
 BY_STRATEGY, AT_RANDOM, BY_PERSON = range(3)
 NO_HOLE_CARD = -1
-_ACTION_COUNT = len(ACTIONS)
+_ACTION_COUNT = len(CLASSIC_ACTIONS)
 
 SEAT_RECORD = np.dtype(
     [
