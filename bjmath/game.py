@@ -2,16 +2,19 @@
 
 from typing import Any
 
+import numpy as np
+
 from bjmath.engine import CompositionChoices, Solver
-from bjmath.model.answers import DealerOdds, Edge, HandEVs
+from bjmath.model.answers import DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, tally
-from bjmath.model.chart import Chart, mimic_chart
+from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import (
     OFF_THE_TOP,
     DealerQuestion,
     HandQuestion,
+    SwitchQuestion,
     resolve,
     too_few_cards,
 )
@@ -72,13 +75,38 @@ class Game:
         asked = DealerQuestion.from_total(self.rules, self.shoe, total, soft, player_total)
         return self._solver.dealer_odds(asked)
 
-    def hand(self, cards: CardsLike, up: str | int, strategy: Strategy = "composition") -> HandEVs:
-        """The EV of each legal action, with `strategy` making the later choices."""
-        asked = HandQuestion.ask(self.rules, self.shoe, cards, up)
+    def hand(
+        self,
+        cards: CardsLike,
+        up: CardsLike,
+        strategy: Strategy = "composition",
+        *,
+        doubled: int = 0,
+        split: int = False,
+        free: bool = False,
+    ) -> HandEVs:
+        """The EV of each legal action, with `strategy` making the later choices.
+
+        Under EXPOSED, `up` is both of the dealer's cards. In mid-round, `doubled` is how many of
+        the last cards came by doubling, `split` how many splits were made of the first card's rank,
+        and `free` whether a split gave this hand a free bet.
+        """
+        asked = HandQuestion.ask(
+            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
+        )
         return self._solver.hand_evs(asked, chart_of(self, strategy), strategy_name(strategy))
+
+    def switch(
+        self, first: CardsLike, second: CardsLike, up: str | int, strategy: Strategy = "composition"
+    ) -> SwitchEVs:
+        """Under SWITCH, the EV of both hands after the peek: as dealt, and switched."""
+        asked = SwitchQuestion.ask(self.rules, self.shoe, first, second, up)
+        return self._solver.switch_evs(asked, chart_of(self, strategy), strategy_name(strategy))
 
     def insurance(self, seen: CardsLike = ()) -> float:
         """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out."""
+        if self.rules.exposed:
+            raise InputError("under EXPOSED the dealer has no hole card to insure against")
         if not self.rules.offers_insurance:
             raise InputError("under ACE1 or DBJ21 the dealer has no blackjack to insure against")
         cards = (ACE, *parse_cards(seen))
@@ -135,6 +163,7 @@ def as_game(game: Game | Rules | str) -> Game:
 def chart_of(game: Game, strategy: Strategy) -> Chart | None:
     """The strategy as a chart; None for the composition strategy."""
     if isinstance(strategy, Chart):
+        require_fit(strategy, game.rules)
         return strategy
     name = strategy_name(strategy)
     if name == "composition":
@@ -145,6 +174,11 @@ def chart_of(game: Game, strategy: Strategy) -> Chart | None:
 def composition_choices(game: Game) -> CompositionChoices:
     """The composition strategy as data, for the simulator to follow."""
     return game.solver.composition_choices()
+
+
+def switch_choices(game: Game, chart: Chart | None) -> np.ndarray:
+    """[a, b, c, d, up]: whether the strategy switches the hands of ranks a,b and c,d."""
+    return game.solver.switch_choices(chart)
 
 
 def context_of(game: Game, strategy: Strategy, given: str) -> Context:

@@ -19,7 +19,7 @@ import bjmath as bj
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.analysis.risk.steps import in_steps
-from bjmath.engine.resplits.other_hands import other_hands_terms
+from bjmath.engine.resplits.other_hands import SplitHand, Turn
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
@@ -99,10 +99,11 @@ def test_infinite_deck_is_exact(splits):
 def test_the_general_split_factors_match_the_kernel(most_hands, pairs, infinite):
     shoe = ShoeWeights(np.array([pairs] * 9 + [4 * pairs]), infinite)
     classes = np.array([(size, held) for size in range(2, 14) for held in range(1, 3)])
-    for kind, expected in enumerate(shoe.split_class_factors(classes, 7, most_hands)):
-        terms = other_hands_terms(most_hands, math.inf if infinite else pairs, kind)
-        found = shoe.other_hands_factors(classes, 7, terms) if terms else 0 * expected
-        assert found == approx(expected, rel=1e-11, abs=0)
+    whole, first, later = (shoe.split_class_factors(classes, 7, most_hands, turn) for turn in Turn)
+    assert first + later == approx(whole, rel=1e-11, abs=0)
+    for kind, expected in enumerate(whole):
+        terms = shoe.split_terms(7, most_hands, SplitHand(kind))
+        assert shoe.other_hands_factors(classes, 7, terms) == approx(expected, rel=1e-11, abs=0)
 
 
 def test_farmers_distribution():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import bjmath as bj
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.hands import PAIRS
-from bjmath.engine.rules.compiling import compile_rules
+from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.splits.value import prepare_split
 from bjmath.engine.strategies import best_play
 from bjmath.engine.strategy_values import StrategyValues
@@ -23,7 +23,7 @@ LOPSIDED_SHOES = st.lists(st.sampled_from([0, 1, 2, 4, 9, 30]), min_size=9, max_
 
 
 def best_values(rules, shoe):
-    compiled = compile_rules(rules)
+    compiled = compile_views(rules)[0]
     return StrategyValues(WeighedShoe(compiled, weights_of(shoe)), best_play(compiled))
 
 

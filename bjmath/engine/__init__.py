@@ -26,8 +26,9 @@ values by weights, to give EVs.
 """
 
 from bjmath.engine.by_count import LONGER_HANDS, TWO_CARD_HANDS, CountedRounds, Winnings
+from bjmath.engine.choices import CompositionChoices
 from bjmath.engine.many_shoes import ManyShoes
-from bjmath.engine.solver import CompositionChoices, Solver
+from bjmath.engine.solver import Solver
 from bjmath.engine.variance import ROUNDING_OF_CHANCES, SplitRounds
 
 __all__ = [

@@ -5,59 +5,123 @@ hand reaches it, and what the hand is worth afterwards, depend on the chart itse
 its EVs are found in turn, starting from the composition strategy, until a chart repeats.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 
 import numpy as np
 
-from bjmath.engine.chart_cells import CellEVs, arrivals, cell_evs
-from bjmath.engine.hands import N_HANDS, cards_of
+from bjmath.engine.chart_cells import CellEVs, EVs, arrivals, cell_evs
+from bjmath.engine.graph import NATURAL
+from bjmath.engine.hands import N_HANDS, N_RANKS, TWO_CARDS, cards_of
+from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.engine.strategies import best_play, policy_of
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.weighed_shoe import WeighedShoe
-from bjmath.model.actions import ACTIONS, SPLIT, TIE, Action
+from bjmath.model.actions import ACTIONS, SPLIT, STAND, TIE, Action
 from bjmath.model.answers import best_action
-from bjmath.model.cards import RANKS, format_hand
+from bjmath.model.cards import RANKS, format_cards, format_hand
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import CODES
-from bjmath.model.chart_layout import PLACES, ROWS, Place, describe_row
+from bjmath.model.chart_codes import ACTIONS_OF, joined_code, plain_code
+from bjmath.model.chart_layout import (
+    ALL_ROWS,
+    DOUBLED_ROWS,
+    SWITCH_ROWS,
+    Place,
+    describe_row,
+    switch_row_of,
+)
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record
 
-_CODE_OF = {actions: code for code, actions in CODES.items()}
+_CODE_OF = {actions: code for code, actions in ACTIONS_OF.items()}
 
 
-def basic_chart(weighed: WeighedShoe, context: Context) -> Chart:
+def basic_chart(views: Sequence[WeighedShoe], context: Context) -> Chart:
     """The chart, with each cell's EVs and margin."""
-    rules = weighed.rules
+
+    def played(chart: Chart) -> list[StrategyValues]:
+        return [StrategyValues(view, policy_of(view.rules, chart)) for view in views]
 
     @cache
     def solve(without: frozenset[Action]) -> tuple[Chart, dict[Place, CellEVs]]:
         """The chart of the game that does not offer the actions in `without`."""
         tried: dict[Chart, dict[Place, CellEVs]] = {}
-        cells = cell_evs(StrategyValues(weighed, best_play(rules, without)))
+        cells = cell_evs([StrategyValues(view, best_play(view.rules, without)) for view in views])
         while True:
-            chart = Chart({place: code(place, cells[place], without) for place in PLACES})
+            chart = Chart({place: code(place, cell, without) for place, cell in cells.items()})
             if chart in tried:
                 return chart, tried[chart]
-            cells = tried[chart] = cell_evs(StrategyValues(weighed, policy_of(rules, chart)))
+            cells = tried[chart] = cell_evs(played(chart))
 
     def code(place: Place, cell: CellEVs, without: frozenset[Action]) -> str:
-        action = _best(cell, without)
-        if action is None:  # No hand of this shoe has that total.
+        if place[0] in DOUBLED_ROWS:
+            return _doubled_code(cell.all_hands, without)
+        if not (by_cards := _by_cards(cell)):  # No hand of this shoe has that total.
             total, soft, _ = describe_row(place[0])
             return "H" if total < 17 + soft else "S"
+        return joined_code({n: code_for(place, n, each, without) for n, each in by_cards.items()})
+
+    def code_for(place: Place, cards: int, cell: CellEVs, without: frozenset[Action]) -> str:
+        action = _best(cell, without) or Action.STAND
         if (action,) in _CODE_OF:
             return _CODE_OF[action,]
         # The action is not always legal. Its fallback is the play of the game that lacks it.
-        fallback = CODES[solve(without | {action})[0].codes[place]][-1]
+        fallback = ACTIONS_OF[plain_code(solve(without | {action})[0].codes[place], cards)][-1]
         return _CODE_OF.get((action, fallback)) or _CODE_OF[action, best_action(cell.all_hands)]
 
     chart, cells = solve(frozenset())
-    shown = {place: _justification(cells[place], chart.cell(*place).action) for place in PLACES}
-    evs = FrozenMap({place: FrozenMap(evs) for place, (evs, _) in shown.items() if evs})
+    shown = {
+        place: _justification(next(iter(by_cards.values())), chart.cell(*place).action)
+        for place, cell in cells.items()
+        if (by_cards := _by_cards(cell))
+    }
+    evs = FrozenMap({place: FrozenMap(evs) for place, (evs, _) in shown.items()})
     margins = FrozenMap({place: gap for place, (_, gap) in shown.items() if gap is not None})
-    return Chart(chart.codes, context, evs, margins, name="basic")
+    points = _switch_points(*played(chart)) if views[0].rules.has_two_hands else {}
+    return Chart(chart.codes, context, evs, margins, name="basic", switch_points=points)
+
+
+def _by_cards(cell: CellEVs) -> dict[int, CellEVs]:
+    """The parts of a cell that are decided apart, by their least number of cards."""
+    if not cell.by_cards:
+        return {2: cell} if cell.all_hands or cell.two_cards else {}
+    return {
+        cards: cell._replace(all_hands=_plain(evs), two_cards=evs)
+        for cards, evs in cell.by_cards.items()
+    }
+
+
+def _plain(evs: EVs) -> EVs:
+    return {action: ev for action, ev in evs.items() if action in (Action.STAND, Action.HIT)}
+
+
+def _doubled_code(evs: EVs, without: frozenset[Action]) -> str:
+    ending: EVs = {action: ev for action, ev in evs.items() if action != Action.DOUBLE}
+    last = best_action(ending) if ending else Action.STAND
+    redoubles = evs and Action.DOUBLE not in without and best_action(evs) == Action.DOUBLE
+    return _CODE_OF[(Action.DOUBLE, last) if redoubles else (last,)]
+
+
+def _switch_points(values: StrategyValues) -> dict[Place, int]:
+    """Each kind of two-card hand's EV after the peek, in hundredths of a bet."""
+    rules, weighed, graph = values.rules, values.weighed, values.rules.graph
+    sums: dict[str, np.ndarray] = defaultdict(lambda: np.zeros((2, N_RANKS)))
+    for swapped, states in ((False, rules.unsplit_state), (True, rules.plain_state)):
+        for one, other in product(range(N_RANKS), repeat=2):
+            hand = TWO_CARDS[one, other]
+            peeked = graph.nets[graph.payoff[states[hand], STAND], 1, NATURAL]
+            value = (
+                values.opening_values(states[[hand]])[0] - peeked * weighed.weights[NATURAL, hand]
+            )
+            row = switch_row_of((one + 1, other + 1), rules.rules, swapped)
+            sums[row] += value, weighed.weight_at_choice(hand, after_peek=True)
+    return {
+        (row, up): round(100 * value / weight) if weight > 0 else 0
+        for row in SWITCH_ROWS
+        for up, value, weight in zip(RANKS, *sums[row].tolist(), strict=True)
+    }
 
 
 def _best(cell: CellEVs, without: frozenset[Action]) -> Action | None:
@@ -71,7 +135,7 @@ def _best(cell: CellEVs, without: frozenset[Action]) -> Action | None:
     return best_action(rivals) if rivals else plain
 
 
-def _justification(cell: CellEVs, action: Action) -> tuple[Mapping[Action, float], float | None]:
+def _justification(cell: CellEVs, action: Action) -> tuple[EVs, float | None]:
     """The EVs to show beside `action`, and its margin over the hands that can take each rival."""
     plain = action in cell.all_hands
     evs = {**cell.two_cards, **cell.all_hands} if plain else cell.two_cards
@@ -100,8 +164,8 @@ def exceptions(best: StrategyValues, basic: StrategyValues) -> Iterator[Record]:
         if TIE * weight < ahead < np.inf:
             yield {
                 "hand": format_hand(cards_of(hand)),
-                "row": ROWS[rules.chart_row[hand]],
-                "up": RANKS[up],
+                "row": ALL_ROWS[chart_rows(rules).first_row[hand]],
+                "up": format_cards(rules.dealer.shown[up]),
                 "chart": str(ACTIONS[usual]),
                 "best": str(ACTIONS[right]),
                 "gain": float(ahead / weight),

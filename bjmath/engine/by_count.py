@@ -27,15 +27,19 @@ from bjmath.engine.hands import (
     TEN_INDEX,
 )
 from bjmath.engine.read_only import read_only
-from bjmath.engine.rules.compiling import compile_rules
+from bjmath.engine.rules.chart_rows import chart_rows
+from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.strategies import Policy, best_play, chart_priorities, policy_of
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.engine.weighed_shoe import WeighedShoe
+from bjmath.engine.whole_round import Play
 from bjmath.model.actions import HIT
+from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import ROWS
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.rules import Rules
@@ -69,7 +73,8 @@ class CountedRounds:
     """A game whose full shoe is dealt to some depth, and counted with tags[rank]."""
 
     def __init__(self, rules: Rules, shoe: Shoe, tags: tuple[int, ...]) -> None:
-        self._rules, self._counts, self._tags = compile_rules(rules), np.array(shoe.counts), tags
+        self._views = compile_views(rules, Suits(shoe.suits_from))
+        self._rules, self._counts, self._tags = self._views[0], np.array(shoe.counts), tags
         _, self._groups = group_by_tag(self._counts, tags)
         self._tags_on_table = (COUNTS @ tags)[:, None] + tags  # [hand, up]
 
@@ -88,9 +93,9 @@ class CountedRounds:
         self, depths: Sequence[int], shares: np.ndarray, chart: Chart | None
     ) -> Iterator[Winnings]:
         """Each mixture under a chart, or with none under the best play for that mixture."""
-        policy = policy_of(self._rules, chart)
-        for weighed in self._weighed(depths, shares):
-            yield Winnings(StrategyValues(weighed, policy).ev(), _chance_of(weighed.shoe))
+        play = Play.of(self._views, chart)
+        for shoe in mixtures(self._views, self._counts, self._tags, depths, shares):
+            yield Winnings(play.ev(shoe), _chance_of(shoe))
 
     def index_winnings(
         self,
@@ -104,6 +109,7 @@ class CountedRounds:
         A mixture has one depth and count, which `starts` gives as (running count, cards unseen).
         So each hand's own count is known, and with it the chart that the hand plays.
         """
+        self._require_classic_chart()
         rules, hand_of = self._rules, self._rules.graph.hand
         changes = [each.index for each in plays.indices] or [0]
         counts = range(min(changes) - 1, max(changes) + 1)
@@ -118,7 +124,7 @@ class CountedRounds:
             return position[SIZES[:, None], self._tags_on_table - tag_sums[0]]
 
         def priorities(running: int, unseen: int) -> Priorities:
-            cells = count_of_hands(running, unseen), rules.chart_row[:, None]
+            cells = count_of_hands(running, unseen), chart_rows(rules).first_row[:, None]
             by_hand = by_count.swapaxes(2, 3)[*cells, range(N_UPS)].swapaxes(1, 2)
             return Priorities(np.ascontiguousarray(by_hand), hand_of)
 
@@ -147,11 +153,6 @@ class CountedRounds:
         Each hand counts as often as `chart` reaches it.
         """
         rules = self._rules
-        if rules.graph.legal[rules.unsplit_state[SIZES > 2], HIT + 1 :].any():
-            raise InputError(
-                "indices are found only for games in which a hand of three or more cards can "
-                "just stand or hit"
-            )
         orders, sums = self._deciding_hands(chart)
         for weighed, tag_sum in zip(self._weighed(depths, shares), tag_sums, strict=True):
             values = StrategyValues(weighed, best_play(rules))
@@ -164,6 +165,7 @@ class CountedRounds:
 
         The rare long hands with extreme sums count as having the nearest usual sum.
         """
+        self._require_classic_chart()
         rules, sums = self._rules, self._tags_on_table
         weighed = WeighedShoe(rules, ShoeWeights(self._counts))
         orders = (
@@ -174,8 +176,17 @@ class CountedRounds:
         lowest, highest = min(low, 3 * min(self._tags)), max(high, 3 * max(self._tags))
         return orders, sums.clip(lowest, highest).astype(int)
 
+    def _require_classic_chart(self) -> None:
+        layout = chart_rows(self._rules)
+        is_classic = (layout.names, layout.columns) == (ROWS, tuple(UP_CARDS))
+        if not is_classic or layout.counts_cards or self._rules.has_two_hands:
+            raise InputError(
+                "indices are for games with the classic chart, which rules out DAN, SAN, bonuses "
+                "for a 21, RESCUE, redoubles, FREESPLIT, EXPOSED and SWITCH"
+            )
+
     def _weighed(self, depths: Sequence[int], shares: np.ndarray) -> Iterator[WeighedShoe]:
-        for shoe in mixtures(self._rules, self._counts, self._tags, depths, shares):
+        for shoe in mixtures(self._views, self._counts, self._tags, depths, shares):
             yield WeighedShoe(self._rules, shoe)
 
 
@@ -205,7 +216,7 @@ def _sum_into_cells(values: StrategyValues, orders: np.ndarray) -> tuple[np.ndar
 
     at, up = np.nonzero(orders[hands])
     times, length = orders[hands[at], up], np.where(SIZES[hands] > 2, LONGER_HANDS, TWO_CARD_HANDS)
-    cell = (length[at], rules.chart_row[hands[at]], up)
+    cell = (length[at], chart_rows(rules).first_row[hands[at]], up)
     chances = np.zeros((2, len(ROWS), N_UPS))
     returns = np.zeros((*chances.shape, N_ACTIONS))
     np.add.at(chances, cell, times * weights[at, up])

@@ -11,13 +11,14 @@ import numpy as np
 from bjmath.engine import one_hand
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
-from bjmath.engine.rules.compiling import compile_rules
+from bjmath.engine.rules.compiling import compile_views, view_showing
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.strategies import Policy, best_play, fixed_choices, policy_of
+from bjmath.engine.strategies import fixed_choices
 from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.weighed_shoe import WeighedShoe
+from bjmath.engine.whole_round import Play, ev_of
 from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.questions import HandQuestion
 from bjmath.model.rules import Rules
@@ -34,7 +35,8 @@ _SHOES_IN_HAND = 4  # Each takes about 2 MB.
 class ManyShoes:
     """Rules and a way of playing, in a form that can be sent to another process.
 
-    With neither a `chart` nor `composition_of`, play is re-optimised for each shoe.
+    With neither a `chart` nor `composition_of`, play is re-optimised for each shoe. In shoes that
+    are given as counts, suits are independent and even.
     """
 
     rules: Rules
@@ -45,8 +47,12 @@ class ManyShoes:
     @property
     def uses_polynomial(self) -> bool:
         """Whether most shoes take the fast route of a fixed strategy."""
-        is_fixed = bool(self.chart or self.composition_of)
-        return is_fixed and compile_rules(self.rules).most_hands.max() <= MOST_HANDS_IN_POLYNOMIAL
+        is_fixed, rules = bool(self.chart or self.composition_of), compile_views(self.rules)[0]
+        return (
+            is_fixed
+            and not rules.has_two_hands
+            and rules.most_hands.max() <= MOST_HANDS_IN_POLYNOMIAL
+        )
 
     def evs(self, counts: np.ndarray) -> tuple[float | InputError, ...]:
         """The EV of each shoe of counts[shoe, rank], or the reason that it has none."""
@@ -64,26 +70,26 @@ class ManyShoes:
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any shoe, the infinite deck and a shoe known by its count included."""
-        return self._values(weights_of(shoe)).ev()
+        weights = self._covered(weights_of(shoe))
+        return _play(self, Suits(shoe.suits_from)).ev(weights)
 
     def hand_evs(self, question: HandQuestion, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand in the question's shoe."""
-        rules, shoe = compile_rules(self.rules), weights_of(question.shoe)
-        self._require_covered(shoe)
-        values = one_hand.values_for_one_hand(rules, shoe, _policy(self), question)
-        return one_hand.hand_evs(question, values, strategy_name)
+        shoe = self._covered(weights_of(question.shoe))
+        views, policies, _ = _play(self, Suits(question.shoe.suits_from))
+        view = view_showing(views, question.shown)
+        return one_hand.fresh_hand_evs(question, views[view], shoe, policies[view], strategy_name)
 
     def _evs_by_passes(self, counts: np.ndarray) -> list[float | InputError]:
+        play, shoes = _play(self, Suits()), _each(self._covered, list(map(ShoeWeights, counts)))
+        if play.views[0].has_two_hands:
+            return _each(play.ev, shoes)
         # Run each step for every shoe before the next step: a kernel evicts the interpreter from
         # the CPU cache.
-        values = _each(self._values, [ShoeWeights(row) for row in counts])
-        _each(StrategyValues.prepare_splits, values)
-        _each(StrategyValues.choice, values)
-        return _each(StrategyValues.ev, values)
-
-    def _values(self, shoe: ShoeWeights) -> StrategyValues:
-        self._require_covered(shoe)
-        return StrategyValues(WeighedShoe(compile_rules(self.rules), shoe), _policy(self))
+        values = _each(play.values, shoes)
+        _each(lambda views: list(map(StrategyValues.prepare_splits, views)), values)
+        _each(lambda views: list(map(StrategyValues.choice, views)), values)
+        return _each(ev_of, values)
 
     def _covers(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[..., rank] hold only cards that the strategy has a play for."""
@@ -91,12 +97,13 @@ class ManyShoes:
             return np.ones(counts.shape[:-1], bool)
         return np.all(counts <= self.composition_of.counts, axis=-1)
 
-    def _require_covered(self, shoe: ShoeWeights) -> None:
+    def _covered(self, shoe: ShoeWeights) -> ShoeWeights:
         if not self._covers(shoe.counts):
             raise InputError(
                 f"this shoe does not come from {self.composition_of}, whose composition strategy "
                 "is played: give the rules more decks"
             )
+        return shoe
 
 
 def _each(
@@ -113,17 +120,22 @@ def _each(
 
 
 @lru_cache(maxsize=4)
-def _policy(play: ManyShoes) -> Policy:
-    rules = compile_rules(play.rules)
-    if play.composition_of is None:
-        return policy_of(rules, play.chart)
-    full_shoe = WeighedShoe(rules, weights_of(play.composition_of))
-    return fixed_choices(StrategyValues(full_shoe, best_play(rules)).all_choices())
+def _play(shoes: ManyShoes, suits: Suits) -> Play:
+    views, full_shoe = compile_views(shoes.rules, suits), shoes.composition_of
+    if full_shoe is None:
+        return Play.of(views, shoes.chart)
+    if views[0].has_two_hands:
+        raise InputError(
+            "under SWITCH the composition strategy depends on the other hand, so it cannot be "
+            "kept fixed: use a chart, or re-optimise"
+        )
+    best = Play.of(compile_views(shoes.rules, Suits(full_shoe.suits_from)), None)
+    policies = [fixed_choices(each.all_choices()) for each in best.values(weights_of(full_shoe))]
+    return Play(views, policies, None)
 
 
 @lru_cache(maxsize=4)
-def _polynomial(play: ManyShoes) -> Polynomial:
+def _polynomial(shoes: ManyShoes) -> Polynomial:
     # The infinite deck never runs out, so its choices are the strategy's own.
-    rules = compile_rules(play.rules)
-    infinite_deck = WeighedShoe(rules, weights_of(Shoe.infinite()))
-    return Polynomial(rules, StrategyValues(infinite_deck, _policy(play)).all_choices())
+    views = _play(shoes, Suits()).values(weights_of(Shoe.infinite()))
+    return Polynomial([(values.rules, values.all_choices()) for values in views])

@@ -3,17 +3,17 @@
 import numpy as np
 
 from bjmath.engine.backward import RUNS_OUT, Solution, backward_pass
-from bjmath.engine.graph import ANY_RESULT, LOST, NATURAL, NO_STATE, PLACE_BET
+from bjmath.engine.graph import ANY_RESULT, LOST, NATURAL, PLACE_BET
 from bjmath.engine.hands import ONE_CARD, PAIRS, SINGLES, TEN_INDEX, hand_of
-from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.rules.compiling import CompiledRules, for_resplit
+from bjmath.engine.rules.histories import state_asked_about
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.strategies import Policy, best_play
+from bjmath.engine.strategies import Policy
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import ACTIONS, SPLIT, STAND, Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import Cards, tally
-from bjmath.model.errors import InputError
 from bjmath.model.questions import HandQuestion, certain_blackjack
 
 EVs = dict[Action, float | None]
@@ -26,68 +26,80 @@ def insurance_ev(shoe: ShoeWeights, seen: Cards) -> float:
 
 
 def hand_evs(question: HandQuestion, values: StrategyValues, strategy_name: str) -> HandEVs:
-    """The answer for an unsplit hand."""
-    state, up = int(values.rules.unsplit_state[hand_of(question.cards)]), question.up - 1
+    """The answer for an unsplit hand, from the values of the view that holds its up-card."""
+    state, up = state_asked_about(values.rules, question), _up_of(values.rules, question)
     after_peek = bool(values.rules.after_peek(state)[up])
-    evs = _unsplit_evs(question, values, after_peek)
-    seen = (*question.cards, question.up)
-    insurance = insurance_ev(values.shoe, seen) if question.insurable else None
+    evs = unsplit_evs(values, state, up, after_peek)
+    insurance = insurance_ev(values.shoe, question.seen) if question.insurable else None
     return question.answer(evs, after_peek=after_peek, insurance=insurance, strategy=strategy_name)
 
 
 def values_for_one_hand(
-    rules: CompiledRules, shoe: ShoeWeights, policy: Policy, question: HandQuestion
+    rules: CompiledRules, shoe: ShoeWeights, policy: Policy, cards: Cards, up: int
 ) -> StrategyValues:
-    """Enough for `hand_evs`: only the hands that this one can become, against its up-card."""
-    hand = hand_of(question.cards)
-    holding = SINGLES[question.cards[0] - 1] if hand in PAIRS else hand
-    return StrategyValues(WeighedShoe(rules, shoe, int(holding), 1 << question.up - 1), policy)
+    """Enough for one unsplit hand: only the hands that it can become, against one `up`."""
+    hand = hand_of(cards)
+    holding = SINGLES[cards[0] - 1] if hand in PAIRS else hand
+    return StrategyValues(WeighedShoe(rules, shoe, int(holding), 1 << up), policy)
 
 
-def split_hand_evs(
-    question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, hands: int, is_first: bool
+def fresh_hand_evs(
+    question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, name: str
 ) -> HandEVs:
-    """The answer for one of the `hands` that a split has made so far, with the best play after.
+    """The answer for any hand, with nothing kept from other questions."""
+    up = _up_of(rules, question)
+    if not question.splits:
+        return hand_evs(
+            question, values_for_one_hand(rules, shoe, policy, question.cards, up), name
+        )
+    shoe = shoe.without(np.array(tally(question.other_pair_cards)))
+    evs = _split_hand_evs(question, rules, shoe, policy, up)
+    return question.answer(evs, after_peek=rules.peeks, strategy=name)
 
-    The question's first card is the pair's, and `shoe` is already without the other hands' cards.
-    Where a dealer's blackjack takes only the original bet, the hand that `is_first` bears the loss.
-    """
-    pair, hand, up = question.cards[0] - 1, hand_of(question.cards), question.up - 1
-    state = int(rules.split_state[pair, hand])
-    if state == NO_STATE:
-        raise InputError("under these rules no split hand can come to hold those cards")
-    weighed = WeighedShoe(rules, shoe, hand, 1 << up)
+
+def unsplit_evs(values: StrategyValues, state: int, up: int, after_peek: bool) -> EVs:
+    """The EVs in a state of an unsplit hand."""
+    graph = values.rules.graph
+    hand = int(graph.hand[state])
+    if after_peek and not values.weighed.gets_a_turn(hand)[up]:
+        raise certain_blackjack()
+    if graph.legal[state, SPLIT]:
+        values.value_split(PAIRS.tolist().index(hand), check_ups=(up,))
+    return _evs(values.weighed, values.action_values, state, up, after_peek)
+
+
+def _up_of(rules: CompiledRules, question: HandQuestion) -> int:
+    return rules.dealer.shown.index(tuple(sorted(question.shown)))
+
+
+def _split_hand_evs(
+    question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, up: int
+) -> EVs:
+    """One hand of a split alone, from a shoe that is already without the other pair cards."""
+    pair, hand = question.cards[0] - 1, hand_of(question.cards)
+    state, weighed = state_asked_about(rules, question), WeighedShoe(rules, shoe, hand, 1 << up)
     if not weighed.gets_a_turn(hand)[up]:
         raise certain_blackjack()
 
     # Here every split hand is judged by its own values, not by those of the same cards unsplit.
     graph = rules.graph._replace(judged_as=np.arange(len(rules.graph.hand), dtype=np.uint32))
-    solution, priorities = Solution.blank(graph), best_play(rules).priorities
+    solution = Solution.blank(graph)
     solution.action_values[SPLIT, rules.pair_states] = RUNS_OUT
-    backward_pass(graph, weighed.showdowns, priorities, weighed.scope.states, solution)
+    backward_pass(graph, weighed.showdowns, policy.priorities, weighed.scope.states, solution)
     evs = _evs(weighed, solution.action_values, state, up, rules.peeks)
 
-    if hand == PAIRS[pair] and hands < rules.most_hands[pair]:
-        fewer = rules.with_split_limit(rules.most_hands[pair] - hands + 1)
-        resplit = values_for_one_hand(fewer, shoe, best_play(fewer), question)
-        evs[Action.SPLIT] = _unsplit_evs(question, resplit, rules.peeks)[Action.SPLIT]
-    if not (is_first or rules.peeks):
-        # The EVs so far count the original bet as this hand's.
-        bust_nets = graph.nets[graph.payoff[state, PLACE_BET], 1, :, up]
-        chance = weighed.weights[NATURAL, hand, up] / weighed.dealt[hand, up]
-        spared = float(chance * (bust_nets[NATURAL] - bust_nets[LOST]))
-        evs = {action: ev if ev is None else ev + spared for action, ev in evs.items()}
-    return question.answer(evs, after_peek=rules.peeks)
-
-
-def _unsplit_evs(question: HandQuestion, values: StrategyValues, after_peek: bool) -> EVs:
-    rules, hand, up = values.rules, hand_of(question.cards), question.up - 1
-    state = int(rules.unsplit_state[hand])
-    if after_peek and not values.weighed.gets_a_turn(hand)[up]:
-        raise certain_blackjack()
-    if rules.graph.legal[state, SPLIT]:
-        values.value_split(question.cards[0] - 1, check_ups=(up,))
-    return _evs(values.weighed, values.action_values, state, up, after_peek)
+    # A blackjack that takes only the original bet leaves that loss with the pair.
+    natural = 0 if rules.peeks else weighed.weights[NATURAL, hand, up] / weighed.dealt[hand, up]
+    with_pair = float(
+        natural * graph.nets[graph.payoff[rules.pair_states[pair], SPLIT], 1, NATURAL, up]
+    )
+    if hand == PAIRS[pair] and question.splits + 1 < rules.most_hands[pair]:
+        fewer = for_resplit(rules, question.splits, question.free)
+        resplit = values_for_one_hand(fewer, shoe, policy, question.cards, up)
+        ev = unsplit_evs(resplit, rules.pair_states[pair], up, rules.peeks)[Action.SPLIT]
+        evs[Action.SPLIT] = ev if ev is None else ev - with_pair
+    borne = with_pair if question.is_first else 0.0
+    return {action: ev if ev is None else ev + borne for action, ev in evs.items()}
 
 
 def _evs(
@@ -95,17 +107,20 @@ def _evs(
 ) -> EVs:
     """Turn a state's values into EVs: divide by its weight, and count from its net win if bust."""
     graph = weighed.rules.graph
-    hand, actions = int(graph.hand[state]), np.flatnonzero(weighed.rules.is_legal(state)[:, up])
-    values = action_values[actions, state, up]
+    hand, legal = int(graph.hand[state]), graph.legal[state].tolist()
+    actions = [action for action, ups in enumerate(legal) if ups >> up & 1]
+    values, natural = action_values[actions, state, up], weighed.weights[NATURAL, hand, up]
     if not weighed.gets_a_turn(hand)[up]:
         values = np.maximum(values, 0)  # The peek ends the round, so no action needs a card.
+    if_bust = graph.nets[graph.payoff[state, PLACE_BET], 1, :, up]
     if after_peek:
         # Take out what the hand gains when the peek finds a blackjack, as its own blackjack does.
         gains = graph.gains[graph.payoff[state, STAND], :, up]
-        values = values - (gains[NATURAL] + gains[ANY_RESULT]) * weighed.weights[NATURAL, hand, up]
-    weight = weighed.weight_at_choice(hand, after_peek)[up]
-    if_bust = graph.nets[graph.payoff[state, PLACE_BET], 1, LOST, up]
+        values = values - (gains[NATURAL] + gains[ANY_RESULT]) * natural
+    else:
+        values = values + (if_bust[NATURAL] - if_bust[LOST]) * natural
+    evs = values / (weighed.dealt[hand, up] - after_peek * natural) + if_bust[LOST]
     return {
-        ACTIONS[action]: None if value == RUNS_OUT else float(value / weight + if_bust)
-        for action, value in zip(actions, values, strict=True)
+        ACTIONS[action]: None if ev == RUNS_OUT else ev
+        for action, ev in zip(actions, evs.tolist(), strict=True)
     }

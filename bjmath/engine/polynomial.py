@@ -7,6 +7,7 @@ coefficients come from the steps of the forward pass and the dealer's orders, an
 them. So they are collected once, and each shoe is then one lane of one sum (sums/terms.py).
 """
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from bjmath.engine.hands import COUNTS, N_HANDS, N_RANKS, RANK_PIPS
 from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.running_out import pips_that_suffice
-from bjmath.engine.splits.value import split_starts
+from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.sums.partial_products import FIRST_CLASS_ROW
 from bjmath.engine.sums.terms import SumPlan, add_up, clear_inputs, fill_table, plan_sums
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
@@ -42,16 +43,11 @@ class _Monomials(NamedTuple):
 
 
 class Polynomial:
-    """The EV of the strategy whose choices are those of `StrategyValues.all_choices`."""
+    """The EV of a strategy, from each view's rules and its `StrategyValues.all_choices`."""
 
-    def __init__(self, rules: CompiledRules, choices: np.ndarray) -> None:
-        self._rules = rules
-        self._dealer_codes, self._dealer_orders = _dealer_matrix(rules)
-        parts = [self._expand(forward_pass(rules.graph, choices[0], rules.round_start, ALL_UPS))]
-        for pair in rules.splittable:
-            if ups := int(as_bits(choices[0, rules.pair_states[pair]] == SPLIT)):
-                parts += self._split(pair, choices[1 + pair], ups)
-        codes, coefficients = _collect(parts)
+    def __init__(self, views: Sequence[tuple[CompiledRules, np.ndarray]]) -> None:
+        self._rules = views[0][0]
+        codes, coefficients = _collect([part for view in views for part in _monomials(*view)])
 
         multisets = np.empty((len(codes), N_RANKS), np.int8)
         for rank, digit in enumerate(_DIGITS):
@@ -70,30 +66,36 @@ class Polynomial:
         _evaluate(self._plan, self._n_sizes, counts * _SCALE, evs)
         return evs.ravel()[: len(counts)]
 
-    def _split(self, pair: int, choice: np.ndarray, ups: int) -> list[_Monomials]:
-        """One hand's terms, with each number of pair cards that the other hands can add."""
-        parts = []
-        for kind, start in enumerate(split_starts(self._rules, pair)):
-            codes, coefficients = self._expand(forward_pass(self._rules.graph, choice, start, ups))
-            others = other_hands_terms(self._rules.most_hands[pair], np.inf, kind)
-            for more, times in in_pair_cards_only(others, 2 * MOST_HANDS_IN_POLYNOMIAL).items():
-                parts.append(_Monomials(codes + more * _DIGITS[pair], coefficients * times))
-        return parts
 
-    def _expand(self, steps: Steps) -> _Monomials:
-        """The terms of the sum over `steps` of orders times the value of the payoff."""
-        rules, graph = self._rules, self._rules.graph
-        gains = np.zeros((N_HANDS, N_RESULTS, N_UPS))
-        by_step = steps.orders()[:, None] * graph.gains[steps.payoffs(graph)]
-        np.add.at(gains, graph.hand[steps.states], by_step)
-        hands = np.flatnonzero(gains.any(axis=(1, 2)))
-        by_sum = np.einsum(
-            "hru,hrs->hus", gains[hands], rules.result_coefficients[rules.total[hands]]
-        )
-        coefficients = by_sum.reshape(len(hands), -1) @ self._dealer_orders
-        hand, dealer = np.nonzero(coefficients)
-        codes = _CODES[hands][hand] + self._dealer_codes[dealer]
-        return _collect([_Monomials(codes, coefficients[hand, dealer])])
+def _monomials(rules: CompiledRules, choices: np.ndarray) -> Iterator[_Monomials]:
+    """The terms of one view: the unsplit hands, then each split that is made."""
+    graph, dealer = rules.graph, _dealer_matrix(rules)
+    yield _expand(rules, *dealer, forward_pass(graph, choices[0], rules.round_start, ALL_UPS))
+    for pair in rules.splittable:
+        ups = int(as_bits(choices[0, rules.pair_states[pair]] == SPLIT))
+        for hand, start in split_starts(rules, pair).items() if ups else ():
+            one_hand = _expand(rules, *dealer, forward_pass(graph, choices[1 + pair], start, ups))
+            # That hand counts once for each number of pair cards that the other hands can add.
+            others = other_hands_terms(rules.most_hands[pair], np.inf, hand)
+            for more, times in in_pair_cards_only(others, 2 * MOST_HANDS_IN_POLYNOMIAL).items():
+                yield _Monomials(
+                    one_hand.codes + more * _DIGITS[pair], one_hand.coefficients * times
+                )
+
+
+def _expand(
+    rules: CompiledRules, dealer_codes: np.ndarray, dealer_orders: np.ndarray, steps: Steps
+) -> _Monomials:
+    """The terms of the sum over `steps` of orders times the value of the payoff."""
+    gains = np.zeros((N_HANDS, N_RESULTS, N_UPS))
+    by_step = steps.orders()[:, None] * rules.graph.gains[steps.payoffs(rules.graph)]
+    np.add.at(gains, rules.graph.hand[steps.states], by_step)
+    hands = np.flatnonzero(gains.any(axis=(1, 2)))
+    by_sum = np.einsum("hru,hrs->hus", gains[hands], rules.result_coefficients[rules.total[hands]])
+    coefficients = by_sum.reshape(len(hands), len(dealer_orders)) @ dealer_orders
+    hand, dealer = np.nonzero(coefficients)
+    codes = _CODES[hands][hand] + dealer_codes[dealer]
+    return _collect([_Monomials(codes, coefficients[hand, dealer])])
 
 
 def _dealer_matrix(rules: CompiledRules) -> tuple[np.ndarray, np.ndarray]:
@@ -112,7 +114,7 @@ def _collect(parts: list[_Monomials]) -> _Monomials:
     order = np.argsort(codes)
     codes = codes[order]
     firsts = np.flatnonzero(np.diff(codes, prepend=-1))
-    sums = np.add.reduceat(coefficients[order], firsts)
+    sums = np.add.reduceat(coefficients[order], firsts) if len(codes) else coefficients
     return _Monomials(codes[firsts][sums != 0], sums[sums != 0])
 
 

@@ -17,10 +17,11 @@ from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET
 from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, OVER_21, RANK_PIPS
 from bjmath.engine.resplits.factors import PAIRED
+from bjmath.engine.resplits.other_hands import Turn
 from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
 from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, PLAIN_BUST
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.splits.value import split_starts
+from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.up_cards import N_UPS, as_bits
 from bjmath.model.errors import InputError
 
@@ -63,6 +64,9 @@ class _Role(NamedTuple):
     dealers: int = 0
     """It is the dealer's hand."""
     dealer_drawing: int = 0
+    first: int = 0
+    later: int = 0
+    """Where the first hand's bet differs from the later ones', which this is, once it is begun."""
 
 
 def split_runs_out(
@@ -84,8 +88,9 @@ def split_runs_out(
         (unfinished_hands(rules.dealer)[0].showing(up)[0], _Role(dealers=1, dealer_drawing=1)),
         (ONE_CARD[[pair]], _Role(hands=1, wanting=1)),
     ]
-    for kind, start in enumerate(split_starts(rules, pair)):
+    for (kind, turn), start in split_starts(rules, pair).items():
         paired = int(kind == PAIRED)
+        hand = _Role(1, paired=paired, first=int(turn is Turn.FIRST), later=int(turn is Turn.LATER))
         if paired and limit > most_hands:
             continue
         states, actions, *_ = forward_pass(graph, choice, start, 1 << up)
@@ -99,10 +104,10 @@ def split_runs_out(
         ends, live = graph.leads_to[taken] == ENDS_HAND, graph.needs_dealer[graph.payoff[taken]]
         busting, last_card = np.nonzero(~ends[:, None] & (AFTER_DRAW[hands] == OVER_21))
         parts += [
-            (COUNTS[hands[ends & live]], _Role(hands=1, paired=paired, live=1)),
-            (COUNTS[hands[ends & ~live]], _Role(hands=1, paired=paired)),
-            (COUNTS[hands[busting]] + ONE_CARD[last_card], _Role(hands=1, paired=paired)),
-            (COUNTS[hands[~ends]], _Role(hands=1, paired=paired, wanting=1, drawing=1)),
+            (COUNTS[hands[ends & live]], hand._replace(live=1)),
+            (COUNTS[hands[ends & ~live]], hand),
+            (COUNTS[hands[busting]] + ONE_CARD[last_card], hand),
+            (COUNTS[hands[~ends]], hand._replace(wanting=1, drawing=1)),
         ]
     rows = np.concatenate(
         [np.column_stack([cards, np.tile(role, (len(cards), 1))]) for cards, role in parts]
@@ -147,6 +152,9 @@ def _can_share_out(shoe: ShoeWeights, parts: bytes, most_hands: float) -> bool:
         constraint(wanting + dealer_drawing, 1, np.inf),
         constraint(wanting + most_hands * dealer_drawing, 0, most_hands),
         constraint(role.live - dealer_drawing, 0, np.inf),
+        # There is one first hand, and no later one is begun until it is finished.
+        constraint(role.first, 0, 1),
+        constraint(role.later - most_hands * role.first * (1 - wanting), -np.inf, 0),
         # The last variable is 1 if the limit of hands is reached; only then can a pair stay whole.
         constraint(role.hands, 0, np.inf, at_limit=-most_hands),
         constraint(role.paired, -np.inf, 0, at_limit=-most_hands),

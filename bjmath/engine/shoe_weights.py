@@ -14,8 +14,14 @@ only by its count has a group for each tag (counted/weights.py).
 import numpy as np
 
 from bjmath.engine.hands import N_RANKS, RANK_PIPS
-from bjmath.engine.resplits.factors import split_factors
-from bjmath.engine.resplits.other_hands import Terms
+from bjmath.engine.resplits.factors import KINDS, split_factors
+from bjmath.engine.resplits.other_hands import (
+    SplitHand,
+    Terms,
+    Turn,
+    other_hands_terms,
+    require_few_resplits,
+)
 
 MOST_DRAWN = 128
 """No multiset whose weight is asked for has this many cards."""
@@ -68,17 +74,30 @@ class ShoeWeights:
         """The factor of each of classes[class, group]."""
         return self._factor_by_size[classes[:, 0]]
 
-    def split_class_factors(self, classes: np.ndarray, pair: int, most_hands: float) -> np.ndarray:
-        """factors[UNPAIRED or PAIRED, class] for one hand that stands for all of a split's hands.
+    def split_class_factors(
+        self, classes: np.ndarray, pair: int, most_hands: float, turn: Turn
+    ) -> np.ndarray:
+        """factors[UNPAIRED or PAIRED, class] for one hand that stands for all those of its `turn`.
 
         `classes` has one more column than usual, which counts the pair's rank. resplits/factors.py
         explains the factors.
         """
-        shoe = (self.scaled_counts[pair], self.scaled_size, self.one_card)
-        return split_factors(classes, shoe, float(most_hands)) * self.class_factors(classes)
+        if turn is Turn.ANY:
+            shoe = (self.scaled_counts[pair], self.scaled_size, self.one_card)
+            return split_factors(classes, shoe, float(most_hands)) * self.class_factors(classes)
+        sums = (self.split_terms(pair, most_hands, SplitHand(kind, turn)) for kind in KINDS)
+        return np.array([self.other_hands_factors(classes, pair, terms) for terms in sums])
+
+    def split_terms(self, pair: int, most_hands: float, *singled_out: SplitHand) -> Terms:
+        """`other_hands_terms` for a split from this shoe."""
+        pair_cards = np.inf if self.infinite else float(self.counts[pair])
+        require_few_resplits(most_hands, pair_cards, self.counts[pair] / self.counts.sum())
+        return other_hands_terms(most_hands, pair_cards, *singled_out)
 
     def other_hands_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
         """As one row of `split_class_factors`, for any terms of resplits/other_hands.py."""
+        if not terms:
+            return np.zeros(len(classes))
         left = self.scaled_size - self.one_card * classes[:, 0]
         pairs = self.scaled_counts[pair] - self.one_card * classes[:, 1]
         per_card = _reciprocal(left)[:, None]

@@ -2,30 +2,35 @@
 
 import threading
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from bjmath.engine import basic_strategy, one_hand, stakes, variance
+from bjmath.engine import basic_strategy, one_hand, stakes, switching, variance
 from bjmath.engine.chart_cells import CellEVs, cell_evs
+from bjmath.engine.choices import CompositionChoices, choices_of_one_hand, choices_of_two_hands
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.dealer.odds import dealer_odds
-from bjmath.engine.graph import NO_STATE
-from bjmath.engine.hands import COUNTS, ONE_CARD, hand_of
+from bjmath.engine.hands import ONE_CARD, hand_of
 from bjmath.engine.read_only import read_only
-from bjmath.engine.rules.compiling import CompiledRules, compile_rules
+from bjmath.engine.rules.compiling import CompiledRules, compile_views, view_showing
 from bjmath.engine.strategies import policy_of
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.variance import ExactOutcomes
 from bjmath.engine.weighed_shoe import WeighedShoe
-from bjmath.model.actions import ACTIONS, STAND, Action
-from bjmath.model.answers import DealerOdds, Edge, HandEVs
+from bjmath.engine.whole_round import Play, ev_of, shares_by_first_card
+from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.answers import DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import RANKS, UP_CARDS, Cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import Place
+from bjmath.model.decks import Suits
+from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import DealerQuestion, HandQuestion
+from bjmath.model.questions import DealerQuestion, HandQuestion, SwitchQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
@@ -33,14 +38,12 @@ from bjmath.model.shoe import Shoe
 _STRATEGIES_KEPT = 4
 
 
-class CompositionChoices(NamedTuple):
-    """The composition strategy as data."""
+@dataclass
+class _Work:
+    """What has been worked out for one strategy."""
 
-    counts: np.ndarray
-    """counts[hand, rank]"""
-    choices: np.ndarray
-    """choices[0 if unsplit or else the pips of the pair that was split, hand, up] is the position
-    of an action in `ACTIONS`, or -1 where every action can run out of cards."""
+    by_view: dict[int, StrategyValues] = field(default_factory=dict)
+    two_hands: switching.TwoHands | None = None
 
 
 class Solver:
@@ -51,10 +54,11 @@ class Solver:
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self._given_rules, self._shoe = rules, weights_of(shoe)
+        self._suits = Suits(shoe.suits_from)
         self._lock = threading.RLock()
-        self._weighed: WeighedShoe | None = None
         self._basic_chart: Chart | None = None
-        self._by_strategy: dict[Chart | None, StrategyValues] = {}
+        self._weighed: dict[int, WeighedShoe] = {}
+        self._by_strategy: dict[Chart | None, _Work] = {}
 
     def dealer_odds(self, question: DealerQuestion) -> DealerOdds:
         """The dealer's final totals."""
@@ -65,26 +69,39 @@ class Solver:
         return one_hand.insurance_ev(self._shoe, seen)
 
     def hand_evs(self, question: HandQuestion, chart: Chart | None, strategy_name: str) -> HandEVs:
-        """The EV of each action for an unsplit hand."""
+        """The EV of each action for one hand."""
+        view = view_showing(self._views, question.shown)
+        if question.splits:
+            rules, policy = self._views[view], policy_of(self._views[view], chart)
+            return one_hand.fresh_hand_evs(question, rules, self._shoe, policy, strategy_name)
         with self._lock:
-            return one_hand.hand_evs(question, self._values(chart), strategy_name)
+            return one_hand.hand_evs(question, self._values_in(view, chart), strategy_name)
 
-    def split_hand_evs(self, question: HandQuestion, hands: int, is_first: bool) -> HandEVs:
-        """The EV of each action for one of a split's `hands` alone, with the best play afterwards.
+    def switch_evs(self, question: SwitchQuestion, chart: Chart | None, name: str) -> SwitchEVs:
+        """The EVs of keeping and of switching two hands."""
+        policy = policy_of(self._rules, chart)
+        return switching.switch_evs(question, self._rules, self._shoe, policy, name)
 
-        The question's first card is the pair's, and the shoe is without the other hands' cards.
-        """
-        return one_hand.split_hand_evs(question, self._rules, self._shoe, hands, is_first)
+    def switch_choices(self, chart: Chart | None) -> np.ndarray:
+        """[a, b, c, d, up]: whether the strategy switches the hands of ranks a,b and c,d."""
+        with self._lock:
+            return read_only(self._two_hands(chart).switches)
 
     def ev(self, chart: Chart | None) -> float:
         """A round's EV."""
         with self._lock:
-            return self._values(chart).ev()
+            if self._rules.has_two_hands:
+                return float(self._two_hands(chart).ev_shares.sum())
+            return ev_of(self._values(chart))
 
     def edge(self, chart: Chart | None, context: Context) -> Edge:
-        """A round's EV, overall and by up-card."""
+        """A round's EV, overall and by the dealer's first card."""
         with self._lock:
-            shares, ev = self._values(chart).ev_shares().tolist(), self.ev(chart)
+            if self._rules.has_two_hands:
+                shares = self._two_hands(chart).ev_shares.tolist()
+            else:
+                shares = shares_by_first_card(self._values(chart)).tolist()
+            ev = self.ev(chart)
         chances = self._shoe.weights(ONE_CARD).tolist()
         ups = {up: RANKS.index(up) for up in UP_CARDS if chances[RANKS.index(up)] > 0}
         by_up = FrozenMap({up: shares[at] / chances[at] for up, at in ups.items()})
@@ -94,14 +111,15 @@ class Solver:
         """Basic strategy. It is found once, and keeps the first `context`."""
         with self._lock:
             if self._basic_chart is None:
-                self._basic_chart = basic_strategy.basic_chart(self._weighed_shoe(), context)
+                views = list(map(self._weighed_shoe, range(len(self._views))))
+                self._basic_chart = basic_strategy.basic_chart(views, context)
             return self._basic_chart
 
     def exceptions(self, chart: Chart) -> tuple[Mapping[str, Any], ...]:
         """A record for each unsplit hand on which the composition strategy beats `chart`."""
         with self._lock:
-            found = basic_strategy.exceptions(self._values(None), self._values(chart))
-            return tuple(map(FrozenMap, found))
+            found = map(basic_strategy.exceptions, self._values(None), self._values(chart))
+            return tuple(map(FrozenMap, chain.from_iterable(found)))
 
     def cell_evs(self, chart: Chart) -> Mapping[Place, CellEVs]:
         """The EVs in each cell when `chart` is played."""
@@ -111,20 +129,19 @@ class Solver:
     def variance(self, chart: Chart | None) -> float:
         """The variance of a round's net win."""
         with self._lock:
-            return variance.variance(self._values(chart))
+            return variance.variance(self._values_of_one_hand(chart))
 
     def exact_outcomes(self, chart: Chart | None) -> ExactOutcomes:
         """The distribution of a round's net win, as far as it is exact."""
         with self._lock:
-            return variance.exact_outcomes(self._values(chart))
+            return variance.exact_outcomes(self._values_of_one_hand(chart))
 
     def composition_choices(self) -> CompositionChoices:
         """What the composition strategy does with every hand."""
+        if self._rules.has_two_hands:
+            return choices_of_two_hands(self._rules, self._shoe)
         with self._lock:
-            by_state = self._values(None).all_choices()
-        states = np.vstack([self._rules.unsplit_state, self._rules.split_state])[:, :, None]
-        choices = np.where(states == NO_STATE, STAND, np.take_along_axis(by_state, states, axis=1))
-        return CompositionChoices(read_only(COUNTS), read_only(choices))
+            return choices_of_one_hand(self._values(None))
 
     def what_hands_know(self) -> str:
         """What the EVs of hands are conditioned on, in words."""
@@ -135,28 +152,53 @@ class Solver:
 
     def swing_of_round(self) -> float:
         """About how far apart a round's net wins lie."""
-        return stakes.swing_of_round(self._rules.graph)
+        return stakes.swing_of_round(self._rules)
 
     def swing_of_action(self, cards: Cards, action: Action) -> float:
         """About how far apart the net wins lie after an unsplit hand's action."""
         state = int(self._rules.unsplit_state[hand_of(cards)])
-        return stakes.swing_of_action(self._rules.graph, state, ACTIONS.index(action))
+        return stakes.swing_of_action(self._rules, state, ACTIONS.index(action))
 
     @cached_property
+    def _views(self) -> tuple[CompiledRules, ...]:
+        return compile_views(self._given_rules, self._suits)
+
+    @property
     def _rules(self) -> CompiledRules:
-        return compile_rules(self._given_rules)
+        """For what is the same in every view."""
+        return self._views[0]
 
-    def _weighed_shoe(self) -> WeighedShoe:
-        if self._weighed is None:
-            self._weighed = WeighedShoe(self._rules, self._shoe)
-        return self._weighed
+    def _weighed_shoe(self, view: int) -> WeighedShoe:
+        if view not in self._weighed:
+            self._weighed[view] = WeighedShoe(self._views[view], self._shoe)
+        return self._weighed[view]
 
-    def _values(self, chart: Chart | None) -> StrategyValues:
+    def _values_in(self, view: int, chart: Chart | None) -> StrategyValues:
+        by_view = self._work_for(chart).by_view
+        if view not in by_view:
+            weighed = self._weighed_shoe(view)
+            by_view[view] = StrategyValues(weighed, policy_of(weighed.rules, chart))
+        return by_view[view]
+
+    def _values(self, chart: Chart | None) -> list[StrategyValues]:
+        return [self._values_in(view, chart) for view in range(len(self._views))]
+
+    def _values_of_one_hand(self, chart: Chart | None) -> list[StrategyValues]:
+        if self._rules.has_two_hands:
+            raise InputError(
+                "under SWITCH the two hands' joint net win is not worked out, so there is no exact "
+                "variance or distribution: simulate the game for those"
+            )
+        return self._values(chart)
+
+    def _two_hands(self, chart: Chart | None) -> switching.TwoHands:
+        work = self._work_for(chart)
+        work.two_hands = work.two_hands or Play.of(self._views, chart).two_hands(self._shoe)
+        return work.two_hands
+
+    def _work_for(self, chart: Chart | None) -> _Work:
         """For use under the lock. The strategies that were used last are kept."""
-        values = self._by_strategy.pop(chart, None)
-        if values is None:
-            values = StrategyValues(self._weighed_shoe(), policy_of(self._rules, chart))
-        self._by_strategy[chart] = values
+        self._by_strategy[chart] = work = self._by_strategy.pop(chart, None) or _Work()
         if len(self._by_strategy) > _STRATEGIES_KEPT:
             del self._by_strategy[next(iter(self._by_strategy))]
-        return values
+        return work

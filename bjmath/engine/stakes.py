@@ -2,35 +2,37 @@
 
 import numpy as np
 
-from bjmath.engine.graph import ENDS_HAND, NO_STATE, PLACE_BET, SPLITS_HAND, HandGraph
+from bjmath.engine.graph import ENDS_HAND, NO_STATE, PLACE_BET, SPLITS_HAND
 from bjmath.engine.hands import SIZES
+from bjmath.engine.rules.compiling import CompiledRules
 
 
-def split_hand_nets(graph: HandGraph) -> np.ndarray:
+def split_hand_nets(rules: CompiledRules) -> np.ndarray:
     """Every net win that one hand of a split can have."""
-    is_split = graph.judged_as != np.arange(len(graph.hand))
-    return _nets_of(graph, graph.payoff[is_split])
+    is_split = rules.graph.judged_as != np.arange(len(rules.graph.hand))
+    return _nets_of(rules, rules.graph.payoff[is_split])
 
 
-def swing_of_round(graph: HandGraph) -> float:
+def swing_of_round(rules: CompiledRules) -> float:
     """About how far apart a round's net wins lie. A split counts as two hands."""
-    return max(_swing(_nets_of(graph, graph.payoff)), 2 * _swing(split_hand_nets(graph)))
+    return max(_swing(_nets_of(rules, rules.graph.payoff)), 2 * _swing(split_hand_nets(rules)))
 
 
-def swing_of_action(graph: HandGraph, state: int, action: int) -> float:
+def swing_of_action(rules: CompiledRules, state: int, action: int) -> float:
     """The same, once a hand in `state` has taken `action`."""
-    situation = graph.leads_to[state, action]
-    if situation == SPLITS_HAND:
-        return 2 * _swing(split_hand_nets(graph))
+    graph = rules.graph
+    if graph.leads_to[state, action] == SPLITS_HAND:
+        return 2 * _swing(split_hand_nets(rules))
     payoffs = graph.payoff[state, [action, PLACE_BET]]
-    if situation != ENDS_HAND:
+    if (situation := graph.leads_to[state, action]) != ENDS_HAND:
         later = graph.state_of[situation, SIZES[graph.hand[state]] < SIZES]
         payoffs = np.append(payoffs, graph.payoff[later[later != NO_STATE]])
-    return _swing(_nets_of(graph, payoffs))
+    return _swing(_nets_of(rules, payoffs))
 
 
-def _nets_of(graph: HandGraph, payoffs: np.ndarray) -> np.ndarray:
-    return np.unique(graph.nets[np.unique(payoffs), 1])
+def _nets_of(rules: CompiledRules, payoffs: np.ndarray) -> np.ndarray:
+    made = [row for each in np.unique(payoffs) for _, row in rules.payoffs_by_suits(each)]
+    return np.unique(rules.graph.nets[made, 1])
 
 
 def _swing(nets: np.ndarray) -> float:

@@ -1,19 +1,22 @@
 """Strategies as the backward pass takes them: tables of priorities."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.backward import NEVER, Priorities
 from bjmath.engine.graph import N_ACTIONS
+from bjmath.engine.hands import SIZES
+from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import ACTIONS, HIT, STAND, Action
 from bjmath.model.cards import RANKS
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import preferred
-from bjmath.model.chart_layout import ROWS, rows_of
+from bjmath.model.chart_codes import MOST_CARDS_TOLD_APART, plain_code, preferred
+from bjmath.model.chart_layout import ALL_ROWS, FREE_ROWS, rows_of
 
 
 class Policy(NamedTuple):
@@ -37,22 +40,36 @@ def policy_of(rules: CompiledRules, chart: Chart | None) -> Policy:
     """A chart's play, or with no chart the composition strategy."""
     if chart is None:
         return best_play(rules)
-    rows = rules.chart_row[rules.graph.hand].astype(np.uint32)
-    return Policy(Priorities(chart_priorities(rules, chart), rows))
+    rows = chart_rows(rules).row_of_state[FREE_ROWS[0] in chart.rows]
+    if not chart.counts_cards:
+        return Policy(Priorities(chart_priorities(rules, chart), rows))
+    sizes = range(2, MOST_CARDS_TOLD_APART + 1)
+    table = np.concatenate([chart_priorities(rules, chart, cards) for cards in sizes])
+    rows = rows + len(ALL_ROWS) * (SIZES[rules.graph.hand].clip(sizes[0], sizes[-1]) - sizes[0])
+    return Policy(Priorities(table, rows.astype(np.uint32)))
 
 
-def chart_priorities(rules: CompiledRules, chart: Chart) -> np.ndarray:
-    """priority[chart's row, action, up], from each cell's action and its fallbacks."""
-    table = np.full((len(ROWS), N_ACTIONS, N_UPS), NEVER, np.int8)
-    for index, row in enumerate(ROWS):
+def chart_priorities(rules: CompiledRules, chart: Chart, cards: int = 2) -> np.ndarray:
+    """priority[row of `ALL_ROWS`, action, up] for hands of so many cards.
+
+    It comes from each cell's action and its fallbacks. In a row that the chart lacks, hands stand.
+    """
+
+    @cache
+    def priorities(*codes: str) -> list[int]:
+        wanted = preferred([plain_code(code, cards) for code in codes], rules.rules)
+        return [N_ACTIONS - wanted.index(each) if each in wanted else NEVER for each in ACTIONS]
+
+    columns = [chart.columns[column] for column in chart_rows(rules).column]
+    table = np.empty((len(ALL_ROWS), N_UPS, N_ACTIONS), np.int8)
+    table[:] = priorities("S")
+    for row in chart.rows:
         rows: tuple[str, ...] = (row,)
         if row.startswith("pair"):
             rows = rows_of((RANKS.index(row[-1]) + 1,) * 2, rules.rules)
-        for up, rank in enumerate(RANKS):
-            wanted = preferred([chart.codes.get((name, rank), "S") for name in rows], rules.rules)
-            for place, action in enumerate(wanted):
-                table[index, ACTIONS.index(action), up] = N_ACTIONS - place
-    return table
+        by_row = ([chart.codes[name, column] for column in columns] for name in rows)
+        table[ALL_ROWS.index(row)] = list(map(priorities, *by_row))
+    return np.ascontiguousarray(table.swapaxes(1, 2))
 
 
 def fixed_choices(choices: np.ndarray) -> Policy:

@@ -13,7 +13,7 @@ from bjmath.engine import running_out
 from bjmath.engine.backward import NOT_VALUED, RUNS_OUT, Priorities, Solution, backward_pass
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import NO_ACTION, PLACE_BET
-from bjmath.engine.hands import N_RANKS, ONE_CARD, OPENINGS, PAIRS, SINGLES
+from bjmath.engine.hands import N_RANKS, ONE_CARD, PAIRS, SINGLES
 from bjmath.engine.splits.value import prepare_split
 from bjmath.engine.strategies import Policy
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
@@ -46,12 +46,17 @@ class StrategyValues:
 
     def ev_shares(self) -> np.ndarray:
         """[up]: what the rounds with each up-card add to the round's EV."""
-        graph, start = self.rules.graph, self.rules.round_start
-        if NO_ACTION in self.choice()[start.states] or self.shoe.size < 4:
+        start = self.rules.round_start
+        return (start.orders * self.opening_values(start.states)).sum(axis=0)
+
+    def opening_values(self, states: np.ndarray) -> np.ndarray:
+        """[position in `states`, up]: an unsplit two-card hand's EV, times its weight."""
+        graph = self.rules.graph
+        if NO_ACTION in self.choice()[states] or self.shoe.size < 4:
             raise too_few_cards("some rounds end, whatever the player does")
-        bet_gains = graph.gains[graph.payoff[start.states, PLACE_BET]]
-        bets = np.einsum("hru,rhu->hu", bet_gains, self.weighed.weights[:, OPENINGS])
-        return (start.orders * (bets + self._solution.state_values[start.states])).sum(axis=0)
+        bet_gains = graph.gains[graph.payoff[states, PLACE_BET]]
+        bets = np.einsum("hru,rhu->hu", bet_gains, self.weighed.weights[:, graph.hand[states]])
+        return bets + self._solution.state_values[states]
 
     def choice(self) -> np.ndarray:
         """choice[state, up] for unsplit hands. Only the splits that might be chosen are valued."""
@@ -66,6 +71,12 @@ class StrategyValues:
                 self._let_pairs_choose()
             self._pairs_have_chosen = True
         return self._solution.choice
+
+    def choice_in(self, state: int) -> np.ndarray:
+        """choice[up] in one unsplit state, whose split has been valued if it is a pair."""
+        states, priorities = np.array([state], np.uintp), self._policy.priorities
+        backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
+        return self._solution.choice[state]
 
     def split_choice(self, pair: int) -> np.ndarray:
         """choice[state, up] for the hands that come of splitting `pair`."""

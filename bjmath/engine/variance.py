@@ -6,17 +6,19 @@ hand, busts included. splits/outcomes.py does the same for the hands of a split 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.graph import LOST, NO_CHANGE, PLACE_BET
 from bjmath.engine.hands import PAIRS
-from bjmath.engine.splits.outcomes import Chances, SplitOutcomes, add_chances
+from bjmath.engine.splits.independent import Chances
+from bjmath.engine.splits.outcomes import SplitOutcomes, add_chances
 from bjmath.engine.stakes import split_hand_nets
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.model.actions import SPLIT
+from bjmath.model.cards import Cards
 from bjmath.model.frozen import FrozenMap
 
 # Probabilities come from sums that cancel, so one this small is rounding where the truth is 0.
@@ -24,10 +26,10 @@ ROUNDING_OF_CHANCES = 1e-15
 
 
 class SplitRounds(NamedTuple):
-    """Rounds in which one pair is split against one up-card. Both are given in pips."""
+    """Rounds in which one pair is split against what the dealer shows. Both are in pips."""
 
     pair: int
-    up: int
+    shown: Cards
     chance: float
 
 
@@ -42,32 +44,34 @@ class ExactOutcomes(NamedTuple):
     """The most that one of those rounds can lose."""
 
 
-def variance(values: StrategyValues) -> float:
+def variance(views: Sequence[StrategyValues]) -> float:
     """The variance of a round's net win."""
-    square = sum(net**2 * chance for net, chance in _outcomes_without_splits(values).items())
-    for split in _splits_made(values):
-        square += _outcomes_of(values, split).second_moment()
-    return max(square - values.ev() ** 2, 0.0)
+    square = sum(net**2 * chance for net, chance in _outcomes_without_splits(views).items())
+    for values in views:
+        square += sum(_outcomes_of(values, split).second_moment() for split in _splits_made(values))
+    return max(square - sum(values.ev() for values in views) ** 2, 0.0)
 
 
-def exact_outcomes(values: StrategyValues) -> ExactOutcomes:
+def exact_outcomes(views: Sequence[StrategyValues]) -> ExactOutcomes:
     """The distribution of a round's net win, but for resplits from a finite shoe."""
-    shoe, chances, resplits = values.shoe, _outcomes_without_splits(values), []
-    for split in _splits_made(values):
-        hands = _outcomes_of(values, split)
-        exact = hands.of_independent_hands() if shoe.infinite else hands.of_two_hands()
-        add_chances(chances, exact)
-        rest = split.chance - sum(exact.values())
-        if not shoe.infinite and rest > 1e-12 * split.chance + ROUNDING_OF_CHANCES:
-            resplits.append(split._replace(chance=rest))
-    hands_possible = np.minimum(values.rules.most_hands, shoe.counts)
+    rules, shoe = views[0].rules, views[0].shoe
+    chances, resplits = _outcomes_without_splits(views), []
+    for values in views:
+        for split in _splits_made(values):
+            hands = _outcomes_of(values, split)
+            exact = hands.of_independent_hands() if shoe.infinite else hands.of_two_hands()
+            add_chances(chances, exact)
+            rest = split.chance - sum(exact.values())
+            if not shoe.infinite and rest > 1e-12 * split.chance + ROUNDING_OF_CHANCES:
+                resplits.append(split._replace(chance=rest))
+    hands_possible = np.minimum(rules.most_hands, shoe.counts)
     most_hands = max((hands_possible[split.pair - 1] for split in resplits), default=0)
-    at_stake = most_hands * abs(split_hand_nets(values.rules.graph).min())
+    at_stake = most_hands * abs(split_hand_nets(rules).min())
     return ExactOutcomes(FrozenMap(chances), tuple(resplits), float(at_stake))
 
 
 def _outcomes_of(values: StrategyValues, split: SplitRounds) -> SplitOutcomes:
-    pair, up = split.pair - 1, split.up - 1
+    pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
     return SplitOutcomes(values.rules, values.shoe, pair, up, values.split_choice(pair))
 
 
@@ -85,27 +89,33 @@ def _splits_made(values: StrategyValues) -> list[SplitRounds]:
     chance = (_result_weights(values, PAIRS) * passes_bet_on).sum(axis=1)
     chosen = (values.choice()[states] == SPLIT) & values.weighed.gets_a_turn(PAIRS)
     return [
-        SplitRounds(pair + 1, up + 1, float(chance[pair, up]))
+        SplitRounds(pair + 1, values.rules.dealer.shown[up], float(chance[pair, up]))
         for pair, up in np.argwhere(chosen).tolist()
     ]
 
 
-def _outcomes_without_splits(values: StrategyValues) -> Chances:
+def _outcomes_without_splits(views: Sequence[StrategyValues]) -> Chances:
     """The probability of each net win, in all rounds but `_splits_made`."""
-    values.ev()  # This refuses a shoe that is too small.
-    graph, steps = values.rules.graph, values.unsplit_steps()
-    payoffs, orders = steps.payoffs(graph), steps.orders()
     # Every round begins at -1, with its bet placed.
     chances: Chances = defaultdict(float, {-1.0: 1.0})
+    for values in views:
+        values.ev()  # This refuses a shoe that is too small.
+        for before, after, chance in _changes_of_net(values):
+            chances[before] -= chance
+            chances[after] += chance
+        chances[0.0] -= sum(split.chance for split in _splits_made(values))
+    return dict(chances)
+
+
+def _changes_of_net(values: StrategyValues) -> Iterator[list[float]]:
+    """[net win before, net win after, probability] for what the unsplit hands' actions do."""
+    graph, steps = values.rules.graph, values.unsplit_steps()
+    payoffs, orders = steps.payoffs(graph), steps.orders()
     payoffs[steps.actions == PLACE_BET] = NO_CHANGE
-    for payoff in np.setdiff1d(payoffs, NO_CHANGE):
-        taken = payoffs == payoff
+    for mean_payoff in np.setdiff1d(payoffs, NO_CHANGE).tolist():
+        taken = payoffs == mean_payoff
         weights = _result_weights(values, graph.hand[steps.states[taken]])
         moved = (orders[taken, None] * weights).sum(axis=0)
-        by_result_and_up = np.stack([*graph.nets[payoff], moved], axis=-1).reshape(-1, 3)
-        for before, after, chance in by_result_and_up.tolist():
-            if before != after:
-                chances[before] -= chance
-                chances[after] += chance
-    chances[0.0] -= sum(split.chance for split in _splits_made(values))
-    return dict(chances)
+        for share, payoff in values.rules.payoffs_by_suits(mean_payoff):
+            changes = np.stack([*graph.nets[payoff], share * moved], axis=-1).reshape(-1, 3)
+            yield from changes[changes[:, 0] != changes[:, 1]].tolist()

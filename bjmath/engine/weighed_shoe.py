@@ -64,11 +64,11 @@ class WeighedShoe:
             self.showdowns = Showdowns(self.weights, runs_out, can_draw)
 
     def weight_at_choice(
-        self, hands: np.ndarray | int, after_peek: np.ndarray | bool
+        self, hands: np.ndarray | slice | int, after_peek: np.ndarray | bool
     ) -> np.ndarray:
         """[hand, up]: the weight of the deals that are still possible when the hand chooses."""
         return self.dealt[hands] - after_peek * self.weights[NATURAL, hands]
 
-    def gets_a_turn(self, hands: np.ndarray | int) -> np.ndarray:
+    def gets_a_turn(self, hands: np.ndarray | slice | int) -> np.ndarray:
         """[hand, up]: whether the hand can be dealt, and the peek can let the round go on."""
         return self.weight_at_choice(hands, self.rules.peeks) > _ROUNDING * self.dealt[hands]

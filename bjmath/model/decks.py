@@ -37,3 +37,14 @@ def chance_of_suit(cards: Cards, decks: Decks | None) -> Fraction:
     in_suit = prod(perm(each, times) for each, times in held)
     in_any_suit = prod(perm(len(SUITS) * each, times) for each, times in held)
     return Fraction(in_suit, max(in_any_suit, 1))
+
+
+class Suits(NamedTuple):
+    """What is known about the suits of the cards that a hand is drawn from."""
+
+    decks: Decks | None = None
+    """With none, as in the infinite deck or a shoe given as counts, suits are independent."""
+
+    def chance_all_in(self, suit: str, cards: Cards) -> Fraction:
+        """The probability that a hand of these values is all of one of `SUITS`."""
+        return chance_of_suit(cards, self.decks)

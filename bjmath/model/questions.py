@@ -149,6 +149,8 @@ class HandQuestion:
     """The splits that were made. Each put a card like the first on the table, in another hand."""
     free: bool = False
     """Whether a split gave this hand a free bet."""
+    is_first: bool = True
+    """Whether a split hand bears the loss to a blackjack that takes only the original bet."""
 
     @classmethod
     def ask(
@@ -169,7 +171,7 @@ class HandQuestion:
         if rules.charlie and len(held) > rules.charlie:
             raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
         times = _how_often(doubled, "doubled"), _how_often(split, "split")
-        asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"))
+        asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"), not free)
         asked._require_possible_history()
         shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:

@@ -142,7 +142,8 @@ def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[Chart
 
 def _strategy_table(game: Game, chart: Chart | None) -> np.ndarray:
     if chart is None:
-        return strategy_from_choices(*composition_choices(game), game.rules)
+        counts, choices = composition_choices(game)
+        return strategy_from_choices(counts, choices[0, :, 0, 0], game.rules)
     return strategy_from_chart(chart, game.rules)
 
 

@@ -98,8 +98,8 @@ def _sample_resplits(
         )
     all_resplits = sum(each.chance for each in resplits)
     to_deal = [
-        (pair, up, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
-        for pair, up, chance in resplits
+        (pair, shown[0], max(int(samples * chance / all_resplits), _FEWEST_DEALS))
+        for pair, shown, chance in resplits
     ]
     dealt = sample_resplits(game, strategy, to_deal, seed)
     # A split that was never resplit in its deals is taken to break even, with a large error.

@@ -60,12 +60,13 @@ def _action_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
 def _split_hand_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
     """The hand alone, in a shoe without the other hands' cards."""
     others = [card for other in seen.hands if other.number != hand.number for card in other.cards]
-    game = _game(seen.context.rules, shoe.without(pips_of(others)))
-    asked = HandQuestion.ask(game.rules, game.shoe, pips_of(hand.cards), seen.dealer[0].pips)
-    play = game.solver.split_hand_evs(asked, hands=len(seen.hands), is_first=hand.number == 1)
-    return Hint(
-        dict(play.evs.items()), f"this hand alone, {play.context.given}", covers_round=False
-    )
+    cards, splits, drawn = pips_of(hand.cards), len(seen.hands) - 1, list(pips_of(others))
+    for _ in range(splits):
+        drawn.remove(cards[0])
+    game = _game(seen.context.rules, shoe.without(drawn))
+    asked = HandQuestion.ask(game.rules, game.shoe, cards, seen.dealer[0].pips, split=splits)
+    play = game.solver.hand_evs(replace(asked, is_first=hand.number == 1), None, "composition")
+    return Hint(dict(play.evs.items()), play.context.given, covers_round=False)
 
 
 def split_assumption(rules: Rules) -> str:

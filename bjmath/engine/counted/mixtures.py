@@ -8,16 +8,16 @@ from bjmath.engine.counted.chances import count_factors
 from bjmath.engine.counted.weights import MixedWeights, group_by_tag, pair_card_multiples
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.hands import distinct_rows, place_values
-from bjmath.engine.resplits.factors import KINDS
 from bjmath.engine.resplits.other_hands import other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights, grouping
+from bjmath.engine.splits.starts import split_starts
 
 _FACTORS_AT_A_TIME = 20_000_000
 
 
 def mixtures(
-    rules: CompiledRules,
+    views: Sequence[CompiledRules],
     counts: np.ndarray,
     tags: tuple[int, ...],
     depths: Sequence[int],
@@ -28,7 +28,7 @@ def mixtures(
     Each depth and count enters with its share times the probability of that count at that depth.
     """
     groups, tag_groups = group_by_tag(counts, tags)
-    classes = _all_classes(rules, counts, groups)
+    classes = _all_classes(views, counts, groups)
     digits = place_values(classes.max(axis=0))
     codes, scale = classes @ digits, ShoeWeights(counts).scale
 
@@ -51,16 +51,24 @@ def mixtures(
             yield MixedWeights(counts, tags, look_up_in(row.copy()))
 
 
-def _all_classes(rules: CompiledRules, counts: np.ndarray, groups: tuple[int, ...]) -> np.ndarray:
+def _all_classes(
+    views: Sequence[CompiledRules], counts: np.ndarray, groups: tuple[int, ...]
+) -> np.ndarray:
     """Every class whose factor the engine can ask for, sorted."""
-    unsplit = plan_for_all_hands(rules.dealer, groups).classes
-    unsplit = np.concatenate([unsplit, grouping(groups), 0 * unsplit[:1]])
+    rules, one_rank = views[0], grouping(groups)
+    in_views = [plan_for_all_hands(view.dealer, groups).classes for view in views]
+    unsplit = np.concatenate([*in_views, one_rank, 0 * one_rank[:1]])
     most = np.ones(max(groups) + 1, int)
     for pair in rules.splittable:
-        for kind in KINDS:
-            terms = other_hands_terms(rules.most_hands[pair], float(counts[pair]), kind)
+        for hand in split_starts(rules, pair):
+            terms = other_hands_terms(rules.most_hands[pair], float(counts[pair]), hand)
             more = max(pair_card_multiples(counts, pair, terms), default=0)
             most[groups[pair]] = max(most[groups[pair]], more)
     one_card = np.eye(len(most), dtype=int)
     shifted = [unsplit + k * one_card[g] for g, more in enumerate(most) for k in range(more + 1)]
-    return distinct_rows(np.concatenate(shifted))[0]
+    classes = distinct_rows(np.concatenate(shifted))[0]
+    for _ in range(2 * rules.has_two_hands):  # The other hand's cards are set aside as well.
+        classes = distinct_rows(np.concatenate([classes, *(classes + card for card in one_card)]))[
+            0
+        ]
+    return classes

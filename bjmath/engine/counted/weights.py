@@ -16,7 +16,7 @@ import numpy as np
 from bjmath.engine.counted.chances import TagGroups, count_factors
 from bjmath.engine.hands import RANK_PIPS, distinct_rows
 from bjmath.engine.resplits.factors import KINDS
-from bjmath.engine.resplits.other_hands import Terms, in_pair_cards_only, other_hands_terms
+from bjmath.engine.resplits.other_hands import SplitHand, Terms, Turn, in_pair_cards_only
 from bjmath.engine.shoe_weights import ShoeWeights, grouping
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
@@ -40,8 +40,10 @@ class _TaggedWeights(ShoeWeights):
         self.tags = tags
         self.groups, self.tag_groups = group_by_tag(counts, tags)
 
-    def split_class_factors(self, classes: np.ndarray, pair: int, most_hands: float) -> np.ndarray:
-        sums = [other_hands_terms(most_hands, float(self.counts[pair]), kind) for kind in KINDS]
+    def split_class_factors(
+        self, classes: np.ndarray, pair: int, most_hands: float, turn: Turn
+    ) -> np.ndarray:
+        sums = [self.split_terms(pair, most_hands, SplitHand(kind, turn)) for kind in KINDS]
         return self._with_more_pair_cards(classes, pair, sums)
 
     def other_hands_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:

@@ -7,12 +7,9 @@ import numpy as np
 
 from bjmath.engine.forward import orders_when_drawing
 from bjmath.engine.graph import Start
-from bjmath.engine.hands import COUNTS, N_RANKS, ONE_CARD, SINGLES, SIZES, distinct_rows
+from bjmath.engine.hands import COUNTS, N_RANKS, ONE_CARD, SIZES, distinct_rows, hand_of
 from bjmath.engine.rules.dealer import DealerRule, is_natural
 from bjmath.engine.rules.totals import totals_of
-from bjmath.engine.up_cards import N_UPS
-
-_FROM_UP_CARDS = Start(SINGLES, np.eye(N_UPS))
 
 
 class DealerHands(NamedTuple):
@@ -68,10 +65,16 @@ def unfinished_hands(rule: DealerRule) -> list[DealerHands]:
 
 def _play(rule: DealerRule, target: int) -> _Played:
     draws = rule.draws(*totals_of(rule.aces, COUNTS), SIZES, target)
-    orders = orders_when_drawing(draws, _FROM_UP_CARDS)
-    drawing = np.flatnonzero(draws & orders.any(axis=1))
-    counts, place = distinct_rows((COUNTS[drawing, None] + ONE_CARD).reshape(-1, N_RANKS))
-    by_up = [np.bincount(place, column.repeat(N_RANKS)) for column in orders[drawing].T]
+    # Two unlike exposed cards can be dealt in two orders.
+    first_hands, place = np.unique([hand_of(cards) for cards in rule.shown], return_inverse=True)
+    first_orders = np.eye(len(first_hands))[:, place] * [len(set(cards)) for cards in rule.shown]
+    orders = orders_when_drawing(draws, Start(first_hands, np.ascontiguousarray(first_orders)))
+
+    drawing, exposed = np.flatnonzero(draws & orders.any(axis=1)), SIZES[first_hands] == 2
+    drawn = (COUNTS[drawing, None] + ONE_CARD).reshape(-1, N_RANKS)
+    counts, place = distinct_rows(np.concatenate([drawn, COUNTS[first_hands[exposed]]]))
+    orders = np.concatenate([orders[drawing].repeat(N_RANKS, axis=0), first_orders[exposed]])
+    by_up = [np.bincount(place, column) for column in orders.T]
     (total, soft), size = totals_of(rule.aces, counts), counts.sum(axis=1)
     hands = DealerHands(counts, np.column_stack(by_up))
     return _Played(hands, total, size, rule.draws(total, soft, size, target))

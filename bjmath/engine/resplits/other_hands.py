@@ -3,14 +3,20 @@
 This is the argument of factors.py in a general form. Some of the split's hands are singled out,
 each UNPAIRED or PAIRED: one for an expectation, two for the variance. The rest come down to a list
 of terms, each a number of ways to draw so many pair cards and so many cards of other ranks.
+
+The hands get their second cards in turn. The *early* ones get theirs while a resplit is still
+allowed, so they end up UNPAIRED. The *late* ones get theirs at the limit, and can be either kind.
 """
 
 from collections import Counter
+from collections.abc import Iterator
+from enum import Enum, auto
 from functools import lru_cache
-from math import comb, perm
+from itertools import product
+from math import comb
 from typing import NamedTuple
 
-from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
+from bjmath.engine.resplits.factors import PAIRED
 from bjmath.model.errors import InputError
 
 MOST_RESPLITS = 400
@@ -27,38 +33,72 @@ class Term(NamedTuple):
 Terms = tuple[Term, ...]
 
 
+class Turn(Enum):
+    """Which of a split's hands are meant. They differ where the new ones get free bets."""
+
+    ANY = auto()
+    FIRST = auto()
+    LATER = auto()
+
+
+class SplitHand(NamedTuple):
+    """A hand that is singled out."""
+
+    kind: int
+    """UNPAIRED or PAIRED."""
+    turn: Turn = Turn.ANY
+
+
+class Ending(NamedTuple):
+    """In `orders` orders of the second cards, a split ends with `hands`, `early` of them early."""
+
+    orders: int
+    hands: int
+    early: int
+
+
+def endings(most_hands: float, pair_cards: float) -> Iterator[Ending]:
+    """Every way for a split to end, from a shoe with at most `pair_cards` of the pair's rank."""
+    for hands in range(2, int(min(most_hands, pair_cards + 1, MOST_RESPLITS + 2))):
+        yield Ending(comb(2 * hands - 2, hands - 1) // hands, hands, hands)  # A Catalan number.
+    if most_hands == 2:
+        yield Ending(1, 2, 0)
+    elif most_hands <= min(pair_cards, MOST_RESPLITS + 2):
+        resplits = int(most_hands) - 2
+        for early in range(resplits + 1):
+            # A ballot number: the orders in which the round has not ended sooner.
+            draws = resplits - 1 + early
+            yield Ending(comb(draws, early) - comb(draws, resplits + 1), resplits + 2, early)
+
+
 @lru_cache(maxsize=256)
-def other_hands_terms(most_hands: float, pair_cards: float, *kinds: int) -> Terms:
-    """The terms when hands of these `kinds` are singled out in order.
+def other_hands_terms(most_hands: float, pair_cards: float, *singled_out: SplitHand) -> Terms:
+    """The terms when these hands are singled out in order.
 
     The shoe has at most `pair_cards`. Each other hand's own first card counts among the `pairs`.
     """
-    unpaired, paired, limit = kinds.count(UNPAIRED), kinds.count(PAIRED), most_hands - 2
     terms = []
-    for resplits in range(0 if paired else int(min(limit, pair_cards - 1, MOST_RESPLITS))):
-        hands = resplits + 2
-        orders = comb(2 * hands - 2, hands - 1) // hands
-        terms.append(Term(orders * perm(hands, unpaired), hands - len(kinds), hands - unpaired))
-    if limit <= min(pair_cards - 2, MOST_RESPLITS):
-        hands = int(most_hands)
-        for done, orders in enumerate(orders_to_limit(hands)):
-            # `early` of the unpaired hands are among those that drew before the limit was reached.
-            for early in range(unpaired + 1):
-                ways = comb(unpaired, early) * perm(done, early)
-                ways *= perm(hands - done, len(kinds) - early)
-                terms.append(Term(orders * ways, hands - len(kinds), done - early))
-    return tuple(term for term in terms if term.ways)
+    for ending in endings(most_hands, pair_cards):
+        for are_early in product((False, True), repeat=len(singled_out)):
+            if ways := ending.orders * _ways_to_single_out(ending, singled_out, are_early):
+                others = ending.early - sum(are_early)
+                terms.append(Term(ways, ending.hands - len(singled_out), others))
+    return tuple(terms)
 
 
-def orders_to_limit(hands: int) -> list[int]:
-    """The orders in which the limit is reached, by the hands that have a second card by then."""
-    resplits = hands - 2
-    if resplits == 0:
-        return [1]
-    return [
-        comb(resplits - 1 + done, done) - comb(resplits - 1 + done, resplits + 1)
-        for done in range(resplits + 1)
-    ]
+def _ways_to_single_out(
+    ending: Ending, hands: tuple[SplitHand, ...], are_early: tuple[bool, ...]
+) -> int:
+    """In how many ways the `hands` can be picked from the early and the late ones, as told."""
+    first_is_early, ways = ending.early > 0, 1
+    left = Counter({(Turn.ANY, True): ending.early, (Turn.ANY, False): ending.hands - ending.early})
+    for is_early in (False, True):
+        left[Turn.FIRST, is_early] = int(is_early == first_is_early)
+        left[Turn.LATER, is_early] = left[Turn.ANY, is_early] - left[Turn.FIRST, is_early]
+    for (kind, turn), is_early in zip(hands, are_early, strict=True):
+        ways *= 0 if is_early and kind == PAIRED else left[turn, is_early]
+        left[turn, is_early] -= 1
+    return ways
 
 
 def require_few_resplits(most_hands: float, pair_cards: float, share: float) -> None:

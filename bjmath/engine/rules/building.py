@@ -1,7 +1,7 @@
 """Building the graph of hand states from the moves that player.py lists."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 
 import numpy as np
@@ -19,22 +19,28 @@ from bjmath.engine.graph import (
     HandGraph,
 )
 from bjmath.engine.hands import AFTER_DRAW, N_HANDS, OVER_21
-from bjmath.engine.rules.player import Move, Nets, Situation, judged_as, moves, nets_if_bust
+from bjmath.engine.rules.pays import nets_if_bust
+from bjmath.engine.rules.player import judged_as, moves
+from bjmath.engine.rules.situations import Move, Nets, Situation
 from bjmath.engine.up_cards import N_UPS, as_bits
 from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.decks import Suits
 from bjmath.model.rules import Rules
 
 _NO_BET = Nets.settled(0, 0)
+PayoffsBySuits = dict[int, list[tuple[float, int]]]
+"""For each payoff that is a mean over suits, the probability of each payoff that it stands for."""
 
 
 def build_graph(
-    rules: Rules, roots: Iterable[tuple[Situation, np.ndarray]]
-) -> tuple[HandGraph, list[Situation]]:
+    rules: Rules, suits: Suits, roots: Iterable[tuple[Situation, np.ndarray]]
+) -> tuple[HandGraph, list[Situation], PayoffsBySuits]:
     """The graph of every state that can follow the `roots`, and its situations by number.
 
     Each root is a situation and the hands[hand] that can be in it.
     """
-    reached = _reachable(rules, roots)
+    moves_in = cache(lambda situation: list(moves(rules, suits, situation)))
+    reached = _reachable(moves_in, roots)
     situations, occurs = list(reached), np.array(list(reached.values()))
     state_of = np.where(occurs, occurs.cumsum().reshape(occurs.shape) - 1, NO_STATE)
     situation_of, hand_of = np.nonzero(occurs)
@@ -46,16 +52,16 @@ def build_graph(
     for number, situation in enumerate(situations):
         before = nets_if_bust(rules, situation)
         payoff[situation_of == number, PLACE_BET] = payoffs.row_for(_NO_BET, before)
-        for move in moves(rules, situation):
+        for move in moves_in(situation):
             states = state_of[number, move.hands & occurs[number]]
             if len(states):
                 place = states, ACTIONS.index(move.action)
                 legal[place] = as_bits(move.ups)
                 leads_to[place] = _destination(move, situations)
-                payoff[place] = payoffs.row_for(before, move.nets)
+                payoff[place] = payoffs.row_for(before, move.nets, move.by_suits)
 
     judges = np.array([situations.index(judged_as(each)) for each in situations])
-    return HandGraph(
+    graph = HandGraph(
         hand_of.astype(np.uint32),
         legal,
         leads_to,
@@ -64,14 +70,14 @@ def build_graph(
         state_of[judges[situation_of], hand_of].astype(np.uint32),
         payoff,
         *payoffs.arrays(),
-    ), situations
+    )
+    return graph, situations, payoffs.by_suits
 
 
 def _reachable(
-    rules: Rules, roots: Iterable[tuple[Situation, np.ndarray]]
+    moves_in: Callable[[Situation], list[Move]], roots: Iterable[tuple[Situation, np.ndarray]]
 ) -> dict[Situation, np.ndarray]:
     """Each situation that can arise, with the hands[hand] that can be in it."""
-    moves_in = cache(lambda situation: list(moves(rules, situation)))
     reached: dict[Situation, np.ndarray] = defaultdict(partial(np.zeros, N_HANDS, bool))
     waiting = list(roots)
     for situation, hands in waiting:
@@ -99,18 +105,25 @@ class _PayoffTable:
 
     def __init__(self) -> None:
         self._nets = [np.zeros((2, N_RESULTS, N_UPS))]
+        self._rows: dict[tuple, int] = {}
+        self.by_suits: PayoffsBySuits = {}
 
-    def row_for(self, before: Nets, after: Nets) -> int:
+    def row_for(
+        self, before: Nets, after: Nets, by_suits: tuple[tuple[float, Nets], ...] = ()
+    ) -> int:
+        """The number of a payoff. `by_suits` is as in `Move`."""
         nets = np.empty_like(self._nets[NO_CHANGE])
         for result in range(N_RESULTS):
             nets[0, result], nets[1, result] = before[result], after[result]
         if np.array_equal(nets[0], nets[1]):
             return NO_CHANGE
-        for row, known in enumerate(self._nets):
-            if np.array_equal(known, nets):
-                return row
-        self._nets.append(nets)
-        return len(self._nets) - 1
+        if (key := (nets.tobytes(), by_suits)) not in self._rows:
+            self._rows[key] = len(self._nets)
+            self._nets.append(nets)
+            if by_suits:
+                rows = [(chance, self.row_for(before, each)) for chance, each in by_suits]
+                self.by_suits[self._rows[key]] = rows
+        return self._rows[key]
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The graph's `nets`, `gains` and `needs_dealer`."""

@@ -16,6 +16,9 @@ Take 8,8 with resplits up to four hands:
 5. The forward pass lists the steps of one hand of each kind. The value is the sum over those steps
    of orders times payoff times the changed weight (value.py).
 
+Where the new hands get free bets, steps 3 to 5 are done twice: for the first hand, and for all the
+later ones (starts.py).
+
 A round's EV needs a split's value only where the split might be chosen, and bounds.py rules out
 most of the others cheaply. resplits/other_hands.py has step 4 in a more general form, for the
 variance, the polynomial and shoes known by their count.

@@ -3,7 +3,8 @@
 A split multiplies the weight of each multiset by a factor (resplits/factors.py). The factor rises
 with the pair cards left and falls with the other cards left. So whatever the dealer draws, it is at
 most its value for the longest hand of the dealer with no pair card in it. That bounds the weight of
-each result from above. The total weight over all results needs only the up-card, and is exact.
+each result from above. The total weight over all results needs only the up-card, so it is known
+exactly, unless the hand holds more pair cards than are counted here.
 """
 
 from functools import lru_cache
@@ -23,6 +24,8 @@ from bjmath.runtime.jit import inline
 from bjmath.runtime.vectors import broadcast, greater, select
 
 _MOST_PAIR_CARDS = 3  # A pair and the up-card. Counting more would only lower the factor.
+_LEAST_TOTAL = N_RESULTS  # After the results' factors comes the least for the total weight.
+_OVERDRAWN = (1 << 40, 0)  # A class whose factor is 0 in every finite shoe.
 _NOTHING_TO_BEAT = np.full(N_UPS, -np.inf)
 
 
@@ -68,14 +71,17 @@ def _layout(rule: DealerRule, pair: int) -> _Layout:
     # Busts need not be looked at: with another last card, the same hand would have stood.
     counts, orders = map(np.concatenate, zip(*hands_by_outcome(rule), strict=True))
     longest = (counts.sum(axis=1, keepdims=True) * (orders > 0)).max(axis=0)
-    dealers_cards = np.tile(longest, (N_RESULTS, 1))
-    dealers_cards[NATURAL], dealers_cards[ANY_RESULT] = 2, 1
+    shown = rule.shown_counts
+    dealers_cards = np.tile(longest, (_LEAST_TOTAL + 1, 1))
+    dealers_cards[NATURAL], dealers_cards[[ANY_RESULT, _LEAST_TOTAL]] = 2, shown.sum(axis=1)
 
     width, most_cards = _MOST_PAIR_CARDS + 1, SIZES[COUNTS[:, pair] > 0].max()
-    size, pair_cards = np.divmod(np.arange((most_cards + 1) * width)[:, None, None], width)
-    pair_cards = np.minimum(pair_cards + (np.arange(N_UPS) == pair), _MOST_PAIR_CARDS)
-    class_of = (size + dealers_cards) * width + pair_cards
-    classes = np.column_stack(np.divmod(np.arange(class_of.max() + 1), width))
+    size, held = np.divmod(np.arange((most_cards + 1) * width)[:, None, None], width)
+    pair_cards = held + shown[:, pair]
+    class_of = 1 + (size + dealers_cards) * width + pair_cards.clip(max=_MOST_PAIR_CARDS)
+    counts_all = (held < _MOST_PAIR_CARDS) & (pair_cards <= _MOST_PAIR_CARDS)
+    class_of[:, _LEAST_TOTAL] *= counts_all[:, 0]
+    classes = np.vstack([_OVERDRAWN, np.column_stack(np.divmod(np.arange(class_of.max()), width))])
     row = SIZES * width + COUNTS[:, pair].clip(max=_MOST_PAIR_CARDS)
     return _Layout(classes, class_of, row.astype(np.uint32))
 
@@ -89,7 +95,8 @@ def highest_payoff_value(
     factors, highest = bound.factors[kind, bound.row[hand]], broadcast(0.0)
     for result in range(N_RESULTS):
         gain = load_ups(gains, result)
-        if result != ANY_RESULT:  # For a loss, the bound is that it has no weight.
-            gain = select(greater(gain, broadcast(0.0)), gain, broadcast(0.0))
-        highest = highest + gain * load_ups(unsplit[result], hand) * load_ups(factors, result)
+        # A loss is at its mildest where its weight is least.
+        least = load_ups(factors, _LEAST_TOTAL) if result == ANY_RESULT else broadcast(0.0)
+        factor = select(greater(gain, broadcast(0.0)), load_ups(factors, result), least)
+        highest = highest + gain * load_ups(unsplit[result], hand) * factor
     return highest

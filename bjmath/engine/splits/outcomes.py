@@ -6,9 +6,10 @@ singled out (resplits/other_hands.py). The two hands meet the same dealer, so th
 apart by the dealer's outcome.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from math import lcm
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -18,24 +19,16 @@ from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
 from bjmath.engine.hands import COUNTS, distinct_rows
-from bjmath.engine.resplits.factors import KINDS, PAIRED, UNPAIRED
-from bjmath.engine.resplits.other_hands import (
-    Term,
-    Terms,
-    orders_to_limit,
-    other_hands_terms,
-    require_few_resplits,
-)
+from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
+from bjmath.engine.resplits.other_hands import SplitHand, Term, Terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import NATURAL_OUTCOME, PLAIN_BUST
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.splits.value import split_starts
+from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
+from bjmath.engine.splits.starts import split_starts, turns_of
 from bjmath.engine.stakes import split_hand_nets
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import SPLIT
-
-Chances = dict[float, float]
-"""The probability of each net win."""
 
 _NO_OTHER_HANDS = (Term(ways=1, pairs=0, others=0),)
 _MULTISETS_AT_A_TIME = 1 << 15
@@ -67,85 +60,67 @@ class SplitOutcomes:
     ) -> None:
         self._rules, self._shoe, self._pair, self._up = rules, shoe, pair, up
         self._most_hands = rules.most_hands[pair]
-        self._pair_cards = np.inf if shoe.infinite else float(shoe.counts[pair])
-        self._share = shoe.counts[pair] / shoe.counts.sum()
-        require_few_resplits(self._most_hands, self._pair_cards, self._share)
-
-        # A hand's net wins lie on an even grid, so that hands can be added by convolution.
-        nets = split_hand_nets(rules.graph)
-        self._steps_per_bet = lcm(*(Fraction(net).limit_denominator().denominator for net in nets))
-        self._farthest = round(abs(nets).max() * self._steps_per_bet)
-        self._nets = np.arange(-self._farthest, self._farthest + 1) / self._steps_per_bet
-        self._payments = [self._payments_from(start, choice) for start in split_starts(rules, pair)]
+        self._terms()  # This refuses a shoe in which too many resplits matter.
+        self._nets = split_hand_nets(rules)
+        self._exact_nets = [Fraction(net).limit_denominator(10**9) for net in self._nets]
+        """As fractions, so that sums which are equal come out equal."""
+        starts = split_starts(rules, pair)
+        self._payments = {hand: self._payments_from(starts[hand], choice) for hand in starts}
 
     def second_moment(self) -> float:
         """The expected square of the net win: each hand's square, and each two hands' product."""
         total = 0.0
-        for kind in KINDS:
-            if terms := self._terms(kind):
-                squares = self._payments[kind].effects @ self._nets**2
-                total += (self._one_hand(kind, terms) * squares).sum()
-        for kinds in ((UNPAIRED, UNPAIRED), (UNPAIRED, PAIRED), (PAIRED, PAIRED)):
-            if terms := self._terms(*kinds):
-                changes = [self._payments[kind].effects @ self._nets for kind in kinds]
-                product = np.einsum("abo,ao,bo->", self._two_hands(*kinds, terms), *changes)
-                total += len(set(kinds)) * product
+        for hand, payments in self._payments.items():
+            if terms := self._terms(hand):
+                total += (self._one_hand(hand, terms) * (payments.effects @ self._nets**2)).sum()
+        for hands, orders in self._pairs_of_hands():
+            if terms := self._terms(*hands):
+                changes = [self._payments[hand].effects @ self._nets for hand in hands]
+                total += orders * np.einsum("abo,ao,bo->", self._two_hands(*hands, terms), *changes)
         return float(total)
 
     def of_two_hands(self) -> Chances:
         """The probability of each net win together with the round's having just two hands."""
-        cases = [((UNPAIRED, UNPAIRED), 1)]
-        if self._most_hands == 2:
-            cases += [((UNPAIRED, PAIRED), 2), ((PAIRED, PAIRED), 1)]
         joint = np.zeros((len(self._nets), len(self._nets)))
-        for kinds, orders in cases:
-            effects = [self._payments[kind].effects for kind in kinds]
-            weights = self._two_hands(*kinds, _NO_OTHER_HANDS)
-            joint += orders * np.einsum("abo,aox,boy->xy", weights, *effects, optimize=True)
-        places = np.indices(joint.shape).sum(axis=0)
-        return self._by_net(np.bincount(places.ravel(), joint.ravel()), hands=2)
+        for hands, orders in self._pairs_of_hands():
+            # Singling out both hands in order counts each round twice.
+            if ways := sum(term.ways for term in self._terms(*hands) if not term.pairs) / 2:
+                effects = [self._payments[hand].effects for hand in hands]
+                weights = orders * ways * self._two_hands(*hands, _NO_OTHER_HANDS)
+                joint += np.einsum("abo,aox,boy->xy", weights, *effects, optimize=True)
+        chances: Chances = defaultdict(float)
+        for one, other in np.argwhere(joint):
+            chances[float(self._exact_nets[one] + self._exact_nets[other])] += joint[one, other]
+        return {net: float(chance) for net, chance in chances.items()}
 
     def of_independent_hands(self) -> Chances:
         """The probability of each net win on the infinite deck, where hands share only a dealer."""
-        unpaired, paired = (
-            np.einsum("ao,aox->ox", self._one_hand(kind, _NO_OTHER_HANDS), payments.effects)
-            for kind, payments in enumerate(self._payments)
-        )
+        by_outcome = {
+            hand: np.einsum("ao,aox->ox", self._one_hand(hand, _NO_OTHER_HANDS), payments.effects)
+            for hand, payments in self._payments.items()
+        }
+        turns = turns_of(self._rules, self._pair)
+        early = np.array([by_outcome[SplitHand(UNPAIRED, turn)] for turn in turns])
+        late = early + np.array([by_outcome[SplitHand(PAIRED, turn)] for turn in turns])
+        share = self._shoe.counts[self._pair] / self._shoe.counts.sum()
         chances: Chances = {}
-        for early, late in zip(unpaired, unpaired + paired, strict=True):
-            if (outcome := late.sum() / self._share) > _NEGLIGIBLE:
-                for hands, together in self._independent_rounds(early / outcome, late / outcome):
-                    add_chances(chances, self._by_net(outcome * together, hands))
+        for outcome, chance in enumerate(late[0].sum(axis=1) / share):
+            if chance > _NEGLIGIBLE:
+                first, later = (
+                    HandChances(early[turn, outcome] / chance, late[turn, outcome] / chance)
+                    for turn in (0, -1)
+                )
+                for rounds in independent_rounds(self._exact_nets, first, later, self._most_hands):
+                    add_chances(chances, {net: chance * each for net, each in rounds.items()})
         return chances
 
-    def _independent_rounds(
-        self, unpaired: np.ndarray, any_second: np.ndarray
-    ) -> Iterator[tuple[int, np.ndarray]]:
-        """Each way for a round to go: its number of hands, and their distributions convolved."""
+    def _pairs_of_hands(self) -> Iterator[tuple[tuple[SplitHand, SplitHand], int]]:
+        """Each two hands to single out, and the number of orders that they can be named in."""
+        for one, other in combinations_with_replacement(self._payments, 2):
+            yield (one, other), 1 if one == other else 2
 
-        def powers(one_hand: np.ndarray, highest: int) -> list[np.ndarray]:
-            found = [np.ones(1)]
-            for _ in range(highest):
-                found.append(np.convolve(found[-1], one_hand))
-            return found
-
-        below_limit = [term for term in self._terms() if term.pairs < self._most_hands]
-        early = powers(unpaired, len(below_limit) + 1)
-        for ways, hands, _ in below_limit:
-            if (together := float(ways) * early[hands]).sum() > _NEGLIGIBLE:
-                yield hands, together
-        if self._most_hands == len(below_limit) + 2:
-            hands = int(self._most_hands)
-            late = powers(any_second, hands)
-            for done, ways in enumerate(orders_to_limit(hands)):
-                yield hands, float(ways) * np.convolve(early[done], late[hands - done])
-
-    def _terms(self, *kinds: int) -> Terms:
-        return other_hands_terms(self._most_hands, self._pair_cards, *kinds)
-
-    def _by_net(self, chances: np.ndarray, hands: int) -> Chances:
-        nets = (np.arange(len(chances)) - hands * self._farthest) / self._steps_per_bet
-        return dict(zip(nets.tolist(), chances.tolist(), strict=True))
+    def _terms(self, *singled_out: SplitHand) -> Terms:
+        return self._shoe.split_terms(self._pair, self._most_hands, *singled_out)
 
     def _payments_from(self, start: Start, choice: np.ndarray) -> _Payments:
         rules, graph, up = self._rules, self._rules.graph, self._up
@@ -156,25 +131,27 @@ class SplitOutcomes:
             steps.orders()[:, up],
         )
         in_shoe = self._shoe.infinite | np.all(COUNTS[hands] <= self._shoe.counts, axis=1)
-        kept = in_shoe & (payoffs != NO_CHANGE) & (orders > 0)
-        described = np.column_stack([payoffs, rules.total[hands], steps.actions == PLACE_BET])[kept]
+        begins_hand = steps.actions == PLACE_BET
+        kept = in_shoe & ((payoffs != NO_CHANGE) | begins_hand) & (orders > 0)
+        described = np.column_stack([payoffs, rules.total[hands], begins_hand])[kept]
         distinct, effect_of = np.unique(described, axis=0, return_inverse=True)
 
-        payoff, total, begins_hand = distinct.T[:, :, None]
-        before, after = (
-            graph.nets[payoff, when, rules.result_of[total[:, 0]], up] for when in (0, 1)
-        )
-        # Placing the bet brings the hand into being, so it takes probability from no net win.
-        effects = (after[..., None] == self._nets) * 1.0
-        effects -= (before[..., None] == self._nets) * (1 - begins_hand[..., None])
+        effects = np.zeros((len(distinct), rules.result_of.shape[1], len(self._nets)))
+        for effect, (mean_payoff, total, begins) in zip(effects, distinct.tolist(), strict=True):
+            for chance, payoff in rules.payoffs_by_suits(mean_payoff):
+                before, after = (
+                    graph.nets[payoff][:, rules.result_of[total], up, None] == self._nets
+                )
+                # Placing the bet brings the hand into being, so it takes from no net win.
+                effect += chance * (1.0 * after - before * (not begins))
         return _Payments(hands[kept], orders[kept], effect_of, effects)
 
-    def _one_hand(self, kind: int, terms: Terms) -> np.ndarray:
+    def _one_hand(self, hand: SplitHand, terms: Terms) -> np.ndarray:
         """weight[effect, dealer's outcome]"""
-        hands, orders, effect_of, effects = self._payments[kind]
+        hands, orders, effect_of, effects = self._payments[hand]
         return self._sum_by_effect(COUNTS[hands], orders, effect_of, len(effects), terms)
 
-    def _two_hands(self, first: int, second: int, terms: Terms) -> np.ndarray:
+    def _two_hands(self, first: SplitHand, second: SplitHand, terms: Terms) -> np.ndarray:
         """weight[effect on one hand, effect on the other, dealer's outcome]"""
         one, other = self._payments[first], self._payments[second]
         i, j = np.indices((len(one.hands), len(other.hands))).reshape(2, -1)

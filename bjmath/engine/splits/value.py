@@ -6,7 +6,7 @@ longer hands often show that the split cannot be chosen, and the second stage is
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,13 +21,14 @@ from bjmath.engine.graph import (
     HandGraph,
     Start,
     payoff_value,
-    start_from,
 )
-from bjmath.engine.hands import N_HANDS, N_RANKS, SIZES, TWO_CARDS
+from bjmath.engine.hands import N_HANDS, SIZES
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
+from bjmath.engine.resplits.other_hands import SplitHand, Turn
 from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
+from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import inline, kernel
@@ -46,16 +47,11 @@ class _Split(NamedTuple):
     pair_state: int
     starts: tuple[Start, Start]
     """For an UNPAIRED and for a PAIRED hand."""
+    adds_to_first: bool
+    """Whether these are the later hands, whose value is added to that of the first."""
     total: np.ndarray
     result_coefficients: np.ndarray
     """These two are those of `CompiledRules`."""
-
-
-@lru_cache(maxsize=256)
-def split_starts(rules: CompiledRules, pair: int) -> tuple[Start, Start]:
-    """The two-card states in which an UNPAIRED and a PAIRED split hand begin."""
-    states, is_pair_card = rules.split_state[pair, TWO_CARDS[pair]], np.arange(N_RANKS) == pair
-    return start_from(states[~is_pair_card]), start_from(states[is_pair_card])
 
 
 def prepare_split(
@@ -66,24 +62,33 @@ def prepare_split(
     choice: np.ndarray,
     to_beat: np.ndarray | None,
 ) -> Callable[[int, np.ndarray], int]:
-    """A function of (ups, out) that values the split of `pair`, running no Python.
+    """A function of (ups, out) that values the split of `pair`, with the Python done beforehand.
 
     It writes out[pair's state, up] for each of `ups`, except where the value is surely below
     to_beat[up], and returns the set of up-cards that it wrote. The split hands play
     choice[state, up], and unsplit[result, hand, up] has the shoe's ordinary weights.
     """
-    plan = plan_for_all_hands(rules.dealer, shoe.groups, pair)
-    factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair])
-    shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
-    split = _Split(
-        rules.graph,
-        rules.pair_states[pair],
-        split_starts(rules, pair),
-        rules.total,
-        rules.result_coefficients,
-    )
-    bound = upper_bound(rules, shoe, pair, to_beat)
-    return partial(_value_split, split, plan, shoes, unsplit, choice, bound)
+    plan, starts = plan_for_all_hands(rules.dealer, shoe.groups, pair), split_starts(rules, pair)
+
+    def prepare(turn: Turn, to_beat: np.ndarray | None) -> Callable[[int, np.ndarray], int]:
+        factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair], turn)
+        shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
+        split = _Split(
+            rules.graph,
+            rules.pair_states[pair],
+            (starts[SplitHand(UNPAIRED, turn)], starts[SplitHand(PAIRED, turn)]),
+            turn is Turn.LATER,
+            rules.total,
+            rules.result_coefficients,
+        )
+        bound = upper_bound(rules, shoe, pair, to_beat)
+        return partial(_value_split, split, plan, shoes, unsplit, choice, bound)
+
+    if not rules.new_hands_differ[pair]:
+        return prepare(Turn.ANY, to_beat)
+    # A split on free bets is nearly always right, so no bound is tried.
+    first, later = prepare(Turn.FIRST, None), prepare(Turn.LATER, None)
+    return lambda ups, out: later(first(ups, out), out)
 
 
 @kernel
@@ -109,6 +114,8 @@ def _value_split(
         _add_upper_bounds(graph, steps[kind], unsplit, bound, kind, highest)
 
     value = payoff_value(graph, unsplit, split.pair_state, SPLIT)
+    if split.adds_to_first:
+        value = load_ups(out, split.pair_state)
     weights = np.empty((N_RESULTS, N_HANDS, N_UPS))
     for stage in (_SHORT, _LONG):
         at_most = value

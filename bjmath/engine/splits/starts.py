@@ -1,0 +1,27 @@
+"""The hands that stand for all of a split's hands, and the states in which each begins."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from bjmath.engine.graph import Start, start_from
+from bjmath.engine.hands import N_RANKS, TWO_CARDS
+from bjmath.engine.resplits.factors import KINDS, PAIRED
+from bjmath.engine.resplits.other_hands import SplitHand, Turn
+from bjmath.engine.rules.compiling import CompiledRules
+
+
+def turns_of(rules: CompiledRules, pair: int) -> tuple[Turn, ...]:
+    """The groups into which the hands of a split fall by their bets."""
+    return (Turn.FIRST, Turn.LATER) if rules.new_hands_differ[pair] else (Turn.ANY,)
+
+
+@lru_cache(maxsize=1024)
+def split_starts(rules: CompiledRules, pair: int) -> dict[SplitHand, Start]:
+    """The two-card states in which an UNPAIRED and a PAIRED hand of each turn begin."""
+    is_pair_card, starts = np.arange(N_RANKS) == pair, {}
+    for turn in turns_of(rules, pair):
+        states = rules.split_state[pair, int(turn is Turn.LATER), TWO_CARDS[pair]]
+        for kind in KINDS:
+            starts[SplitHand(kind, turn)] = start_from(states[is_pair_card == (kind == PAIRED)])
+    return starts
