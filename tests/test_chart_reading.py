@@ -6,6 +6,7 @@ import json
 import random
 import re
 
+import openpyxl
 import pytest
 
 from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
@@ -137,6 +138,39 @@ def lists(**order):
     return json.dumps(rows | order)
 
 
+def columns(rows, labelled=False):
+    """JSON as pandas writes it by default, with the rows numbered or labelled by their hands."""
+    keys = [row[0] for row in rows[1:]] if labelled else range(len(rows) - 1)
+    named = turned(rows)[labelled:]
+    return json.dumps({name: dict(zip(keys, cells, strict=True)) for name, *cells in named})
+
+
+def beside(left, right):
+    pairs = itertools.zip_longest(left, right, fillvalue=[])
+    return [[*a, *[""] * (len(left[0]) + 1 - len(a)), *b] for a, b in pairs]
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append([int(cell) if cell.isdigit() else cell or None for cell in row])
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def suffixed(row):
+    total, soft, pair = describe_row(row)
+    return f"{total}{'D' * pair}{'S' * soft}"
+
+
+NESTED = {k: {n: dict(zip(UP_CARDS, c, strict=True)) for n, *c in section(k)} for k in KINDS}
+RAMP = [["Count", "Units"], ["0", "1"], ["2", "4"], ["4", "8"]]
+DEVIATIONS = [["Hand", "Dealer", "Index", "Play"], ["A8", "4", "3", "D"], ["16", "10", "0", "S"]]
+S_SPLITS = respelled({"P": "S", "S": "R"})
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(content):
@@ -239,9 +273,116 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+# Damage to these can spell another valid file, so they are kept out of the test that does it.
+MORE_LAYOUTS = {
+    "fallback first": respelled({"Rh": "H/R", "Rs": "S/R", "Dh": "H/D", "Rp": "SUR_Y"}),
+    "merged cells": [*without(*ROWS[14:18], "pair A"), ["18+", "Always stand"], ["AA", "always P"]],
+    "suffixes": relabelled(suffixed),
+    "above a ramp": [*WIDE, *RAMP],
+    "between other tables": [*RAMP, *WIDE, *DEVIATIONS],
+    "left of a list": beside(relabelled(lambda row: cards(row, "")), DEVIATIONS),
+    "right of a ramp": beside(RAMP, WIDE),
+    "above its EVs": [*WIDE, HEADER, ["16", *["-0.54"] * 10]],
+    "legend at the side": beside(S_SPLITS, [["Key"], ["S", "Split"], ["R", "Stand"]]),
+    "legend within codes": [*respelled({"P": "S", "S": "X", "Rp": "R/S"}), ["S=split X=stand"]],
+    "column of pair cards": [
+        ["group", "total", "pair_rank", "dealer", "action"],
+        *(
+            [kind, *(["NA", name] if kind == "pair" else [name, "NA"]), up, code]
+            for row, up, code in LONG
+            for kind, name in [row.split()]
+        ),
+    ],
+    "long, numbered": [
+        ["index", "hand", "up", "code"],
+        *([str(n), *line] for n, line in enumerate(LONG)),
+    ],
+    "pandas": columns(WIDE),
+    "pandas, labelled": columns(relabelled(cards), labelled=True),
+    "pandas, long": columns([["hand", "up", "code"], *LONG]),
+    "pandas, split": json.dumps({"columns": [*UP_CARDS], "index": ROWS, "data": [*GRID.values()]}),
+    "JSON rows": json.dumps(WIDE),
+    "JSON in a wrapper": json.dumps({"version": 2, "charts": {"H17": NESTED}}),
+    "JSON legend": json.dumps({"legend": {"S": "split", "R": "stand"}, "rows": S_SPLITS}),
+    "joined keys": json.dumps({f"{cards(row)}v{up}": code for row, up, code in LONG}),
+    "workbook": workbook(Notes=[["My trip"], *RAMP], Chart=WIDE),
+    "a sheet for each kind": workbook(**{k: [HEADER, *section(k)] for k in KINDS}),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS | MORE_LAYOUTS)
 def test_every_layout_gives_the_same_chart(read, layout):
-    assert dict(read(LAYOUTS[layout]).codes) == dict(CHART.codes)
+    assert dict(read((LAYOUTS | MORE_LAYOUTS)[layout]).codes) == dict(CHART.codes)
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        "S - Split\nR - Stand",
+        "Split = S\nStand = R",
+        "Split (S), Stand (R), Hit (H)",
+        "Legend: H-Hit S-Split R-Stand",
+        "Key: (S) Split; (R) Stand",
+        "(S)plit (H)it\nR: stand",
+        "- **S** \u2013 split the pair\n- **R** \u2192 stand (take no more cards)",
+        "S Split\nR Stand",
+        "Split,S\nStand,R",
+        "H,Hit,S,Split,R,Stand",
+        "Code,Action,Meaning\nS,Split,Make two hands\nR,Stand,Rest",
+        "S means split and R means stand.",
+        "Dh = double, else hit, S = split, R = stand",
+    ],
+)
+def test_a_legend_in_any_usual_form(read, legend):
+    for content in (text(S_SPLITS) + legend, f"{legend}\n{text(S_SPLITS)}"):
+        chart = read(content)
+        assert chart == CHART
+        assert "the legend makes S mean P" in chart.notes
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "H = hard, S = soft, P = pair",
+        "Always split A's and 8's - never split a pair of tens",
+        "Dealer hits soft 17 (H17), double after split (DAS)",
+        "S - Stand, P - Split, Rh - Surrender if allowed, otherwise hit",
+        "Hit (H), Stand (S), Split (P)",
+        "Insure at +3",
+    ],
+)
+def test_a_remark_changes_nothing(read, remark):
+    assert read(f"{remark}\n{text(WIDE)}{remark}") == CHART
+
+
+def test_a_folder_is_one_chart_whose_files_name_their_sections(tmp_path):
+    for kind in KINDS:
+        (tmp_path / f"h17_{kind}.csv").write_text(text([HEADER, *section(kind)]))
+    (tmp_path / "README.md").write_text("My charts")
+    assert Chart.read(tmp_path) == CHART
+    (tmp_path / "h17_soft.csv").write_text(text([HEADER, ["13", *"Z" * 10]]))
+    with pytest.raises(InputError, match=r"h17_soft\.csv, line 2: 'Z' for soft 13"):
+        Chart.read(tmp_path)
+
+
+def test_a_chart_without_pairs_never_splits_and_says_so(read):
+    chart = read(without(*ROWS[28:]))
+    assert [chart["pair 8", "T"], chart["pair A", "6"], chart["pair 5", "6"]] == ["Rh", "H", "Dh"]
+    assert "never splits" in chart.notes[0]
+
+
+def test_an_open_range_is_read_as_written(read):
+    chart = read([*without(*ROWS[13:18]), ["17+", *GRID["hard 17"]], ["22+", *"H" * 10]])
+    assert (chart["hard 21", "A"], chart["hard 21", "2"]) == ("Rs", "S")
+    assert "'17+' makes hard 18 to 21 surrender too, against A" in chart.notes
+
+
+def test_saving_leaves_a_handler_from_outside_python_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("signal.getsignal", lambda _: None)
+    monkeypatch.setattr("signal.signal", lambda *_: pytest.fail("the handler was replaced"))
+    CHART.save(tmp_path / "chart.csv")
+    monkeypatch.undo()
+    assert Chart.read(tmp_path / "chart.csv") == CHART
 
 
 FAULTS = {
@@ -275,6 +416,20 @@ FAULTS = {
     "key '4': the row has 10 plays for 9 up-cards": lists(dealer=list(range(2, 11))),
     "two orders": lists(dealer=list(range(1, 11)), columns=list(UP_CARDS)),
     "nested too deeply": "[" * 100_000,
+    "line 40: the legend's 'splt' for S is no play": [*WIDE, ["S = splt"]],
+    "the legend's 'double, else stnd'": [*respelled({"Ds": "D"}), ["D = double, else stnd"]],
+    "'X' for hard 15 .* add a legend": respelled({"Rh": "X"}),
+    "'8' has more plays": [*yes_no_tables(), ["8", "", "", "", "", "SUR"]],
+    "'1-' is no hand to surrender": [*yes_no_tables(), ["1-", "N", "Y", "Y"]],
+    "'1#4' is not a hand": [*yes_no_tables(), ["1#4", "", "Y"]],
+    "line 1: the rows need labels": list(GRID.values()),
+    "line 1: these plays need a header": WIDE[1:],
+    "2 charts .'H17', 'S17'.": json.dumps({"H17": NESTED, "S17": NESTED}),
+    "call their section pairs": json.dumps(NESTED).replace("pair", "twins"),
+    "sheet 'S17', row 13: .* on sheet 'H17'": workbook(H17=WIDE, S17=respelled({"Rh": "H"})),
+    "over 5,000 rows": workbook(Chart=[*WIDE, *[[]] * 5_000, ["x"]]),
+    "line 10: this file is a chart with indices": text(WIDE).replace("12,H", "12,3+"),
+    "line 2: this file is a chart with indices": DEVIATIONS,
 }
 
 

@@ -76,7 +76,7 @@ def test_a_file_as_people_save_it(tmp_path, resave):
         ("hard 5,2,chart", "hard 20,2,chart", "two codes"),
         ("truncate", "floor", "one system"),
         ("deck_step", "step", "no column 'deck_step'"),
-        ("at_or_above", "above", "has no indices"),
+        ("at_or_above", "above", "no column 'at_or_above'"),
     ],
 )
 def test_a_faulty_file_is_refused(tmp_path, old, new, message):
@@ -125,10 +125,18 @@ def test_mangled_text_is_refused_or_reads_back(kind, text):
 
 
 @pytest.mark.parametrize("name", ["plays.csv", "plays.json"])
-def test_a_mangled_file_is_refused_or_playable(tmp_path, name):
-    accepted = []
-    for changed in mangled(saved_text(tmp_path, name), 2, 150):
-        with suppress(InputError):
-            accepted.append(read(tmp_path, changed))
-    assert 0 < len(accepted) < 150
-    assert all(each.at(4).codes.keys() == PLAYS.chart.codes.keys() for each in accepted)
+def test_a_damaged_file_gives_the_same_strategy_or_is_refused(tmp_path, name):
+    """The damage adds no digit or sign, so it cannot spell another valid index."""
+    text, chance, accepted = saved_text(tmp_path, name), random.Random(2), 0
+    for _ in range(100):
+        at = chance.randrange(2_000)
+        damaged = text[:at] + chance.choice([*'=:,;" \n/{}[]#\0é', "nan", "null"]) + text[at:]
+        try:
+            plays = read(tmp_path, damaged)
+        except InputError as error:
+            assert "edited.csv" in str(error)
+        else:
+            assert (plays.chart, plays.method) == (PLAYS.chart, PLAYS.method)
+            assert [each[:6] for each in plays.indices] == [each[:6] for each in PLAYS.indices]
+            accepted += 1
+    assert accepted >= 5

@@ -208,9 +208,8 @@ def _index_chart(counting: CountingOptions, game_options: GameOptions) -> "bj.In
 def _edge_by_count(
     strategy: str, counting: CountingOptions, game_options: GameOptions
 ) -> "EdgeByCount":
-    chosen_strategy = read_counting_strategy(
-        strategy, ("basic", "composition", "mimic", _BASIC_WITH_INDICES)
-    )
+    names = ("basic", "composition", "mimic", _BASIC_WITH_INDICES)
+    chosen_strategy = read_counting_strategy(strategy, names, game_options, **counting.given())
     if chosen_strategy == _BASIC_WITH_INDICES:
         chosen_strategy = _index_chart(counting, game_options)
     with share_bar("Counts") as progress:

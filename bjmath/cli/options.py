@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter, Token
 
@@ -153,13 +153,26 @@ def read_strategy(
     return chart
 
 
-def read_counting_strategy(text: str, names: Sequence[str]) -> "Strategy | bj.IndexChart":
-    """As `read_strategy`, where the file may also have indices."""
-    from bjmath.files.indices import has_indices
+def read_counting_strategy(
+    text: str, names: Sequence[str], game_options: GameOptions, **counting: Any
+) -> "Strategy | bj.IndexChart":
+    """As `read_strategy`, where the file may also have indices.
 
-    if text.lower() not in names and Path(text).is_file() and has_indices(Path(text)):
-        return bj.IndexChart.read(text)
-    return read_strategy(text, names)
+    A list of indices is laid over the game's basic strategy, and is for the count that the options
+    `system`, `rounding` and `deck_step` in `counting` describe.
+    """
+    from bjmath.files.indices import kind_of_strategy
+
+    is_file = text.lower() not in names and (Path(text).is_file() or Path(text).is_dir())
+    kind = kind_of_strategy(Path(text)) if is_file else "chart"
+    if kind == "chart":
+        return read_strategy(text, names)
+    over = game_options.game().chart() if kind == "overlay" else None
+    given = [name for name in ("system", "rounding", "deck_step") if counting.get(name) is not None]
+    plays = bj.IndexChart.read(text, over, **{name: counting[name] for name in given})
+    for note in plays.chart.notes:
+        notice(note)
+    return plays
 
 
 def check_plot(plot: Path | None) -> None:

@@ -103,7 +103,10 @@ def simulate(
     default_rounds = _DEFAULT_VERBOSE_ROUNDS if verbose else _DEFAULT_ROUNDS
     count = read_rounds(default_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
-    strategies = [read_counting_strategy(text, _STRATEGIES) for text in strategy or ["composition"]]
+    strategies = [
+        read_counting_strategy(text, _STRATEGIES, game_options, system=system)
+        for text in strategy or ["composition"]
+    ]
     _, shoe = game_options.resolve(game_options.rules)
 
     if question != _NO_QUESTION:

@@ -1,34 +1,37 @@
 """Saving and reading a chart with indices.
 
-The file has a record for each index, then one for each cell of the chart. Every record also states
-the counting method.
+A saved file has a record for each index, then one for each cell of the chart. Every record also
+states the counting method. Any other file of indices is read by `charts` and laid over a chart.
 """
 
-import io
 import json
 import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from bjmath.files.charts import LARGEST_FILE, file_contents
-from bjmath.files.charts.records import looks_like_json
-from bjmath.files.decoding import read_lines
+from bjmath.files.charts.arranging import Line, text_at
+from bjmath.files.charts.contents import contents_of
+from bjmath.files.charts.entries import errors_in
+from bjmath.files.charts.index_lists import is_saved_header
+from bjmath.files.charts.overlay import overlaid
+from bjmath.files.charts.records import json_tables
+from bjmath.files.charts.sources import Sheet, read_sheets
 from bjmath.files.export import FORMAT_VERSION, save_strategy
-from bjmath.files.sheets import split_rows
 from bjmath.files.writing import file_path
 from bjmath.model.actions import ACTIONS
 from bjmath.model.chart import Chart, Place, place_of
 from bjmath.model.counts import CountMethod, System
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.result import Listing
 
-_INDEX_COLUMN = "at_or_above"  # Only a file of indices has this column.
+_INDEX_COLUMN = "at_or_above"
 _MAX_INDEX = 9_999
+Records = list[tuple[str, dict[str, Any]]]
 _system = lru_cache(maxsize=8)(System.of)  # Every record repeats it.
 
 
@@ -50,18 +53,37 @@ def save_indices(plays: IndexChart, path: FilePath) -> None:
     save_strategy(path, as_csv=listing, as_json=listing)
 
 
-def has_indices(file: Path) -> bool:
-    """Whether the file holds a chart with indices rather than a plain chart."""
-    return _INDEX_COLUMN in _column_name("".join(_lines(file)))
+def kind_of_strategy(file: Path) -> Literal["chart", "saved indices", "overlay"]:
+    """What a file holds. An overlay has indices that are meant to lie over a chart."""
+    with errors_in(shown_path(file)):
+        sheets = read_sheets(file)
+        if _saved_records(sheets, file) is not None:
+            return "saved indices"
+        found = contents_of(sheets)
+    # A remark under a chart, such as "Insure at +3", does not make it a counting strategy.
+    is_chart = found.entries and not found.marked and all(each.in_prose for each in found.listed)
+    return "chart" if is_chart else "overlay"
 
 
-def read_indices(path: FilePath) -> IndexChart:
-    """The strategy in a file that `save_indices` wrote, which may have been edited since."""
+def read_indices(path: FilePath, over: Chart | None, method: CountMethod) -> IndexChart:
+    """The strategy in a file of indices. `over` and `method` supply what it does not state."""
     file = file_path(path)
+    with errors_in(shown_path(file)):
+        sheets = read_sheets(file)
+        if (records := _saved_records(sheets, file)) is not None:
+            return _saved_strategy(records, over, file)
+        found = contents_of(sheets)
+        if not (found.marked or found.listed):
+            raise InputError(f"{file} has no indices: `Chart.read` reads a plain chart")
+        return overlaid(found, over, method, file.name)
+
+
+def _saved_strategy(records: Records, over: Chart | None, file: Path) -> IndexChart:
+    """The strategy in a file that `save_indices` wrote, which may have been edited since."""
     codes: dict[Place, str] = {}
     found: list[Index] = []
     methods, steps = set(), set()
-    for where, record in _records(file):
+    for where, record in records:
         try:
             fields = {_column_name(name): _normalised(text) for name, text in record.items()}
             methods.add(_method(fields))
@@ -88,7 +110,8 @@ def read_indices(path: FilePath) -> IndexChart:
         raise InputError(f"{file} needs one system, rounding and deck_step, not {len(methods)}")
     try:
         _require_consistent(found)
-        return IndexChart(Chart(codes), tuple(found), methods.pop(), name=file.name)
+        chart = Chart(codes) if codes or over is None else over
+        return IndexChart(chart, tuple(found), methods.pop(), name=file.name)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -113,33 +136,39 @@ def _column_name(name: object) -> str:
     return _normalised(name).lower().replace(" ", "_")
 
 
-def _lines(file: Path) -> list[str]:
-    return list(read_lines(io.BytesIO(file_contents(file, str(file))), str(file), LARGEST_FILE))
+def _saved_records(sheets: list[Sheet], file: Path) -> Records | None:
+    """Each record of a saved strategy after its position, or None for any other kind of file."""
+    for sheet in sheets:
+        if not sheet.lines and _INDEX_COLUMN in sheet.text and '"results"' in sheet.text:
+            return _exported_records(sheet.text, file)
+        lines = sheet.lines or json_tables(sheet.text)[0]
+        if header := next(filter(is_saved_header, lines), None):
+            names = [cell.text for cell in header]
+            return [
+                (line[0].where, {name: text_at(line, at) for at, name in enumerate(names)})
+                for line in lines[lines.index(header) + 1 :]
+                if not is_saved_header(line) and not _is_remark(line)
+            ]
+    return None
 
 
-def _records(file: Path) -> list[tuple[str, dict[str, Any]]]:
-    """Each record of a CSV or JSON file, after its position for messages, such as "line 3"."""
-    lines = _lines(file)
-    if looks_like_json(text := "".join(lines)):
-        try:
-            document = json.loads(text)
-            version, records = document["format_version"], document["results"][0]["records"]
-            numbered = [(f"record {n}", dict(record)) for n, record in enumerate(records, 1)]
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise InputError(f"{file} is not JSON as `IndexChart.save` writes it") from None
-        if str(version) != str(FORMAT_VERSION):
-            raise InputError(f"{file} has format_version {quoted(version)}: upgrade bjmath")
-        return numbered
-    header: list[str] = []
-    found = []
-    for line, cells in split_rows(lines, str(file)):
-        if header:
-            found.append(
-                (f"line {line}", dict(zip(header, cells + [""] * len(header), strict=False)))
-            )
-        elif _INDEX_COLUMN in map(_column_name, cells):
-            header = cells
-    return found
+def _is_remark(line: Line) -> bool:
+    """Whether a line under the header is a footnote, rather than a record."""
+    filled = [cell.text for cell in line if cell.text]
+    is_record = filled[0].lower().startswith(("hard ", "soft ", "pair ", INSURANCE))
+    return len(filled) <= 2 and not is_record
+
+
+def _exported_records(text: str, file: Path) -> Records:
+    try:
+        document = json.loads(text)
+        version, records = document["format_version"], document["results"][0]["records"]
+        numbered = [(f"record {n}", dict(record)) for n, record in enumerate(records, 1)]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(f"{file} is not JSON as `IndexChart.save` writes it") from None
+    if str(version) != str(FORMAT_VERSION):
+        raise InputError(f"{file} has format_version {quoted(version)}: upgrade bjmath")
+    return numbered
 
 
 def _method(fields: dict[str, str]) -> CountMethod:

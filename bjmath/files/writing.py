@@ -82,7 +82,9 @@ def _require_possible_name(path: Path) -> None:
 @contextmanager
 def uninterrupted() -> Iterator[None]:
     """Delay Ctrl-C until the block ends."""
-    if threading.current_thread() is not threading.main_thread():
+    # A handler of None was set outside Python, and could not be put back.
+    is_foreign = signal.getsignal(signal.SIGINT) is None
+    if is_foreign or threading.current_thread() is not threading.main_thread():
         yield
         return
     held = []

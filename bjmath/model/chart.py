@@ -96,7 +96,7 @@ class Chart(Result):
 
     @staticmethod
     def read(path: hooks.FilePath) -> "Chart":
-        """The chart in a CSV or JSON file of any usual layout. Its `notes` say what was implied."""
+        """The chart in a file or folder of any usual layout. Its `notes` say what was implied."""
         return hooks.read_chart(path)
 
     @staticmethod

@@ -33,7 +33,7 @@ class Hook(Generic[P, R]):
 read_chart: Hook[[FilePath], Any] = Hook()
 chart_from_function: Hook[[Callable[[int, bool, bool, str], object], str], Any] = Hook()
 save_chart: Hook[[Any, FilePath], None] = Hook()
-read_indices: Hook[[FilePath], Any] = Hook()
+read_indices: Hook[[FilePath, Any, Any], Any] = Hook()
 save_indices: Hook[[Any, FilePath], None] = Hook()
 result_text: Hook[[Any], str] = Hook()
 result_html: Hook[[Any], str] = Hook()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from bjmath.model import hooks
 from bjmath.model.chart import Chart, place_of
-from bjmath.model.counts import CountMethod
+from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
 
@@ -44,9 +44,22 @@ class IndexChart(Result):
     name: str = field(default="indices", compare=False)
 
     @staticmethod
-    def read(path: hooks.FilePath) -> "IndexChart":
-        """The strategy in a file that `save` wrote, edited or not."""
-        return hooks.read_indices(path)
+    def read(
+        path: hooks.FilePath,
+        over: Chart | None = None,
+        *,
+        system: SystemLike = "hi-lo",
+        rounding: Rounding = "floor",
+        deck_step: float = 0.5,
+    ) -> "IndexChart":
+        """The strategy in a file that `save` wrote, a list of indices, or a chart with "4+" cells.
+
+        `over` is played wherever the file says nothing. The other arguments say how the count is
+        kept, unless the file does. `chart.notes` lists what was assumed.
+        """
+        if over is not None and not isinstance(over, Chart):
+            raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")
+        return hooks.read_indices(path, over, CountMethod(System.of(system), rounding, deck_step))
 
     def save(self, path: hooks.FilePath) -> None:
         """Write the indices, the chart and the way of counting to a .csv or .json file."""

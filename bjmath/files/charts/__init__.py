@@ -1,51 +1,34 @@
 """Reading a strategy chart from a file or a function.
 
-Reading has two steps. First the file becomes a list of entries, one for each cell as it is spelled:
-`layouts` does that for CSV and text, and `records` for JSON. Then `assembly` turns the entries into
-a chart, with `labels` to read the hands and `plays` to read the cells.
+Reading has three steps. `sources` turns a file, a workbook or a folder into sheets of cells.
+`contents` finds the tables in them, and lists each cell as an entry. Then `assembly` turns the
+entries into a chart, with `labels` to read the hands and `plays` to read the cells. Where the file
+has index plays, `overlay` lays them over a chart.
 """
 
-import io
 from collections.abc import Callable
-from pathlib import Path
 
 from bjmath.files.charts.assembly import assemble
-from bjmath.files.charts.entries import Entry, ReadingError
-from bjmath.files.charts.layouts import sheet_entries, spaced_rows
-from bjmath.files.charts.plays import find_legend
-from bjmath.files.charts.records import json_entries, looks_like_json
-from bjmath.files.decoding import read_lines
-from bjmath.files.sheets import split_rows
+from bjmath.files.charts.contents import contents_of
+from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, errors_in
+from bjmath.files.charts.sources import read_sheets
 from bjmath.files.writing import file_path
 from bjmath.model.chart import PLACES, Chart, describe_row
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 
-LARGEST_FILE = 1_000_000
-
 
 def read_chart(path: FilePath) -> Chart:
-    """The chart in a CSV or JSON file. An error names the file and the line."""
+    """The chart in a file or a folder. An error names the file and the line."""
     file = file_path(path)
-    shown = shown_path(file)
-    lines = list(read_lines(io.BytesIO(file_contents(file, shown)), shown, LARGEST_FILE))
-    try:
-        if looks_like_json(text := "".join(lines)):
-            return assemble(json_entries(text), {}, file.name)
-        rows = list(split_rows(lines, shown))
-        if not rows:
-            raise InputError(f"{shown} is empty")
-        legend = find_legend(row.cells for row in rows)
-        entries = sheet_entries(rows, legend) or sheet_entries(spaced_rows(lines), legend)
-        if not entries:
-            raise ReadingError(
-                f"line {rows[0].line}",
-                "no chart starts here or below: it needs a header of up-cards (hand,2,3,...,A)"
-                " or the columns hand, up and code, with rows under it",
-            )
-        return assemble(entries, legend, file.name)
-    except ReadingError as error:
-        raise InputError(f"{shown}, {error}") from None
+    with errors_in(shown_path(file)):
+        found = contents_of(read_sheets(file))
+        if found.marked:
+            raise ReadingError(found.marked[0].where, NEEDS_A_COUNT)
+        if not found.entries:
+            raise ReadingError(found.listed[0].entry.where, NEEDS_A_COUNT)
+        unused = [f"the index plays from {each.entry.where} are left out" for each in found.listed]
+        return assemble(found.entries, found.legend, file.name, [*found.notes, *unused[:1]])
 
 
 def chart_from_function(play: Callable[[int, bool, bool, str], object], name: str) -> Chart:
@@ -59,20 +42,4 @@ def chart_from_function(play: Callable[[int, bool, bool, str], object], name: st
         if not isinstance(answer, str):
             raise InputError(f"{where} must return a code or an action, not {quoted(answer)}")
         entries.append(Entry(where, None, row, up, str(answer)))
-    try:
-        return assemble(entries, {}, name)
-    except ReadingError as error:
-        raise InputError(str(error)) from None
-
-
-def file_contents(file: Path, shown: str) -> bytes:
-    """The bytes of a file of at most `LARGEST_FILE`. Errors call the file `shown`."""
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(LARGEST_FILE + 1)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "no file can have that name"
-        raise InputError(f"cannot read {shown}: {cause}") from None
-    if len(data) > LARGEST_FILE:
-        raise InputError(f"{shown} is over 1 MB, far more than a chart: save the chart alone")
-    return data
+    return assemble(entries, {}, name)

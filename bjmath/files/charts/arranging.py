@@ -11,6 +11,7 @@ from bjmath.files.charts.entries import ReadingError, words
 from bjmath.files.charts.headings import role_of, section_of, up_card
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.plays import read_play
+from bjmath.files.charts.thresholds import read_mark
 
 # A table of surrenders may have only 9, T and A.
 FEWEST_HEADINGS = 3
@@ -33,6 +34,12 @@ def text_at(line: Line, column: int) -> str:
     return line[column].text if column < len(line) else ""
 
 
+def trimmed(line: Line) -> Line:
+    """The line without the empty cells at its end."""
+    filled = [column for column, cell in enumerate(line) if cell.text]
+    return line[: filled[-1] + 1] if filled else []
+
+
 def up_columns(line: Line) -> dict[int, str]:
     """Each column's up-card, if this is a header of up-cards."""
     ups = {column: up for column, cell in enumerate(line) if (up := up_card(cell.text))}
@@ -53,9 +60,21 @@ def arranged(lines: list[Line]) -> list[Line]:
     if any(map(_is_header_of_hands, lines)):
         return [line for table in _tables(lines) for line in _with_hands_as_rows(table)]
     edges = next((edges for line in lines if (edges := _table_edges(line))), [])
-    spans = pairwise([0, *edges, MOST_COLUMNS])
-    parts = (line[start:end] for start, end in spans for line in lines)
-    return [part for part in parts if any(cell.text for cell in part)]
+    spans = pairwise(sorted({0, *(edges or _gutters(lines)), MOST_COLUMNS}))
+    parts = (trimmed(line[start:end]) for start, end in spans for line in lines)
+    return list(filter(None, parts))
+
+
+def _gutters(lines: list[Line]) -> Iterator[int]:
+    """The columns at which a chart is parted, by an empty column, from other tables beside it."""
+    filled = {column for line in lines for column, cell in enumerate(line) if cell.text}
+    starts = sorted(column for column in filled if column - 1 not in filled)
+    for start, end in pairwise([*starts, MOST_COLUMNS]):
+        headers = (up_columns(line[start:end]) for line in lines)
+        if any(len(set(ups.values())) == 10 and 0 not in ups for ups in headers):
+            # A single column to the left is more likely to name the chart's sections.
+            yield start if sum(column < start for column in filled) > 1 else 0
+            yield end
 
 
 def _has_plays(line: Line) -> bool:
@@ -77,7 +96,7 @@ def _table_edges(line: Line) -> list[int]:
 def _is_header_of_hands(line: Line) -> bool:
     """Whether this is the header of a transposed table, with a hand over each column."""
     hands = {cell.text for cell in line if not up_card(cell.text) and parse_label(cell.text)}
-    return len(hands) > FEWEST_HEADINGS and not _has_plays(line)
+    return sum(not read_mark(hand) for hand in hands) > FEWEST_HEADINGS and not _has_plays(line)
 
 
 def _is_header_of_sections(line: Line) -> bool:

@@ -33,29 +33,34 @@ class Given(NamedTuple):
     entry: Entry
 
 
-def assemble(entries: Sequence[Entry], legend: Legend, name: str) -> Chart:
-    """The chart that these entries describe. Its `notes` list what had to be assumed."""
-    notes: list[str] = []
+def assemble(
+    entries: Sequence[Entry],
+    legend: Legend,
+    name: str,
+    earlier_notes: Sequence[str] = (),
+    over: Chart | None = None,
+) -> Chart:
+    """The chart that these entries describe. Its `notes` list what had to be assumed.
+
+    If `over` is given, it supplies every cell that the entries leave out.
+    """
+    notes = list(earlier_notes)
     given, surrenders = _gather(entries, legend, notes)
     _refuse_s_for_split(given, legend)
     codes = {place: completed(cell.play, place[0]) for place, cell in given.items()}
     notes += [
         note for bare, note in _FALLBACKS.items() if any(bare == p for p, _ in given.values())
     ]
-    implied = _implied_totals(given, entries[-1].where)
-    for rows, code in implied:
-        codes |= {(row, up): code for row in rows for up in UP_CARDS}
-        span = rows[0] if len(rows) == 1 else f"{rows[0]} to {rows[-1].split()[1]}"
-        notes.append(f"{span} not given: {'hit' if code == 'H' else 'stand'}")
-    for row in ("pair 5", "pair T"):
-        if not any((row, up) in given for up in UP_CARDS):
-            codes |= {(row, up): NO for up in UP_CARDS}
-            notes.append(f"{row} not given: plays as {_total_row(row)}")
+    notes += _open_ended_surrenders(given | surrenders)
+    if over is None:
+        codes |= _implied(given, entries[-1].where, notes)
+    else:
+        codes = {place: codes.get(place) or over.codes[place] for place in PLACES}
     _refuse_gaps(codes, given)
     for place in PLACES:  # Totals come first, so they are settled before the pairs look at them.
         row, up = place
         if row.startswith("pair"):
-            codes[place] = _pair_code(codes[place], codes[_total_row(row), up])
+            codes[place] = _pair_code(codes[place], codes[total_row(row), up])
         if place in surrenders:
             codes[place] = _with_surrender(surrenders[place].play, codes[place])
     if any(cell.play in (NO, ONLY_UNDER_DAS) for cell in given.values()):
@@ -76,12 +81,14 @@ def _gather(
         entry.section == "surrender" and read_play(entry.text, legend) in ("H", "S")
         for entry in entries
     )
-    for entry, row in _entries_with_rows(entries, legend, notes):
+    for entry, row in entries_with_rows(entries, legend, notes):
         play = read_play(entry.text, legend) if entry.text.strip("-") else BLANK
         cell = f"{row} against {entry.up}"
         if play is None:
             raise ReadingError(
-                entry.where, f"{quoted(entry.text)} for {cell} is no play: {_HOW_TO_WRITE_A_PLAY}"
+                entry.where,
+                f"{quoted(entry.text)} for {cell} is no play: {_HOW_TO_WRITE_A_PLAY},"
+                " or add a legend such as X = surrender",
             )
         cells = given
         if entry.section == "surrender" and asks_surrender:
@@ -106,7 +113,7 @@ def _gather(
     return given, surrenders
 
 
-def _entries_with_rows(
+def entries_with_rows(
     entries: Sequence[Entry], legend: Legend, notes: list[str]
 ) -> Iterator[tuple[Entry, str]]:
     """Each entry with each row that its label names."""
@@ -134,6 +141,9 @@ def _entries_with_rows(
         if kind == "soft" and not any(_splits(read_play(e.text, legend)) for e in groups[key]):
             rows = ["soft 12" if row == "pair A" else row for row in rows]
         named[key] = [row for row in rows if row in ROWS]
+        surrenders = (read_play(e.text, legend) in (YES, "R") for e in groups[key])
+        if not named[key] and key[0] == "surrender" and any(surrenders):
+            raise ReadingError(groups[key][0].where, f"{quoted(key[1])} is no hand to surrender")
         if not named[key]:
             notes.append("rows for hands that have no choice to make are left out")
     for entry in entries:
@@ -155,6 +165,33 @@ def _refuse_s_for_split(given: dict[Place, Given], legend: Legend) -> None:
     stands_anyhow = all(cell.play == "S" for cell in given.values())
     if not (is_whole or stands_anyhow or any(_splits(cell.play) for cell in given.values())):
         raise ReadingError(aces.entry.where, "S on aces could be stand or split: write P or stand")
+
+
+def _open_ended_surrenders(given: dict[Place, Given]) -> Iterator[str]:
+    """Notes on a row such as "17+", whose surrender was probably meant for 17 alone."""
+    for up in UP_CARDS:
+        cell = given.get(("hard 21", up))
+        if cell and cell.play.startswith("R") and given.get(("hard 17", up)) == cell:
+            yield f"{quoted(cell.entry.label)} makes hard 18 to 21 surrender too, against {up}"
+
+
+def _implied(given: dict[Place, Given], end: str, notes: list[str]) -> dict[Place, str]:
+    """The plays of the rows that charts often leave out."""
+    plays: dict[str, str] = {}
+    for rows, code in _implied_totals(given, end):
+        plays |= dict.fromkeys(rows, code)
+        span = rows[0] if len(rows) == 1 else f"{rows[0]} to {rows[-1].split()[1]}"
+        notes.append(f"{span} not given: {'hit' if code == 'H' else 'stand'}")
+    pairs = [row for row in ROWS if row.startswith("pair")]
+    missing = [row for row in pairs if not any((row, up) in given for up in UP_CARDS)]
+    if missing == pairs:
+        plays |= dict.fromkeys(pairs, NO)
+        notes.append("no pair rows are given: the chart never splits, and a pair plays its total")
+    for row in ("pair 5", "pair T"):
+        if row in missing and row not in plays:
+            plays[row] = NO
+            notes.append(f"{row} not given: plays as {total_row(row)}")
+    return {(row, up): play for row, play in plays.items() for up in UP_CARDS}
 
 
 def _implied_totals(given: dict[Place, Given], end: str) -> list[tuple[list[str], str]]:
@@ -192,7 +229,8 @@ def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
         )
 
 
-def _total_row(pair: str) -> str:
+def total_row(pair: str) -> str:
+    """The row of a pair's total."""
     total, soft, _ = describe_row(pair)
     return f"{'soft' if soft else 'hard'} {total}"
 

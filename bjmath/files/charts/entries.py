@@ -2,12 +2,18 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
 from bjmath.model.errors import InputError
 
 LONGEST_TEXT = 120
+NEEDS_A_COUNT = (
+    "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
+    " or `--strategy` in `simulate`, `count edge` and `count bets`"
+)
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-")
@@ -31,7 +37,26 @@ class ReadingError(InputError):
     """An error at one position in a file. The caller adds the file's name."""
 
     def __init__(self, where: str, cause: str) -> None:
-        super().__init__(f"{where}: {cause}")
+        super().__init__(where, cause)
+        self.where, self.cause = where, cause
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.cause}"
+
+
+@contextmanager
+def errors_in(name: str) -> Iterator[None]:
+    """Put the name of a file or a sheet before the position in any `ReadingError`."""
+    try:
+        yield
+    except ReadingError as error:
+        where = f"{name}, {error.where}" if name else error.where
+        raise ReadingError(where, error.cause) from None
+
+
+def plain(text: str) -> str:
+    """Text in lower case, with single spaces and plain dashes, and without quotes or emphasis."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).lower().split())
 
 
 @lru_cache(maxsize=4096)
@@ -39,8 +64,7 @@ def tidy(text: str) -> str:
     """Text in lower case, without quotes, footnote marks, or a spreadsheet's = and .0."""
     if len(text) > LONGEST_TEXT:  # This is prose, and matching patterns on it would be slow.
         return "?"
-    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).lower().split())
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", re.sub(r"^= ?(?=\w)", "", plain))
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", re.sub(r"^= ?(?=\w)", "", plain(text)))
 
 
 def words(text: str) -> list[str]:

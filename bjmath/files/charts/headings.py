@@ -34,6 +34,7 @@ _ROLES = {
     "strategy": r"(basic)?strategy|policy",
     "soft": r"(is|player)?soft(hand)?|(has)?(use?able)ace",
     "pair": r"(is|player)?pair|cansplit",
+    "pair_card": r"pair(rank|card|value|of)",
     "kind": r"(player)?(hand)?(type|kind|category|section|class|group|table)",
     "hand": r"(players?|your|my)?(hand|cards?)?(total|sum|value|score|label)?[12]?|row",
     "up": r"(dealers?|vs|against)?(face)?(up|show(s|ing|n)?|visible|open)?"
@@ -47,7 +48,8 @@ def up_card(text: str) -> str | None:
     named = [word for word in words(tidy(text)) if not _UP_WORDS.fullmatch(word)]
     named = [found[1] if (found := _RUN_TOGETHER.fullmatch(word)) else word for word in named]
     ranks = {_RANKS.get(NUMBER_WORDS.get(word.removesuffix("s"), word)) for word in named}
-    return ranks.pop() if len(ranks) == 1 and not re.search(r"[+<>%]", text) else None
+    is_count = re.search(r"[+<>%]|^-\d|\d-$", tidy(text))
+    return ranks.pop() if len(ranks) == 1 and not is_count else None
 
 
 @lru_cache(maxsize=4096)
@@ -59,6 +61,13 @@ def section_of(text: str) -> str | None:
     heading = re.sub(r"^\W*(\d[.)] )?", "", tidy(text))
     named = words(re.split(r"\(|: | - ", heading)[0])
     found = {_SECTIONS.get(word) for word in named if not _SECTION_WORDS.fullmatch(word)}
+    return found.pop() if len(found) == 1 else None
+
+
+def section_in_name(name: str) -> str | None:
+    """The section that the name of a file or a sheet mentions, as "h17_soft_totals.csv" does."""
+    named = re.sub(r"soft 17|no surrender", "", " ".join(words(name))).split()
+    found = {_SECTIONS[word] for word in named if word in _SECTIONS}
     return found.pop() if len(found) == 1 else None
 
 

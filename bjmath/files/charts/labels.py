@@ -13,8 +13,8 @@ from bjmath.model.errors import InputError
 
 _CARD = r"10|11|[1-9atjqk]"
 _KIND_FIRST = re.compile(r"(hard|soft|pairs?(?: of)?|splits?|[hsp])(?![b-ilm-prsu-z])[ :,-]*(.+)")
-_KIND_LAST = re.compile(r"(.+?)[ ,]*(hard|soft|pairs?|h|(?<=1[2-9]|2[01])s)")
-_KINDS = {"h": "hard", "s": "soft", "p": "pair"}
+_KIND_LAST = re.compile(r"(.+?)[ ,]*(hard|soft|pairs?|h|(?<=\d)[dp]|(?<=1[2-9]|2[01])s)")
+_KINDS = {"h": "hard", "s": "soft", "p": "pair", "d": "pair"}  # Some programs call a pair a double.
 _OPEN_ENDS = (
     (r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|higher|above|over|greater|better))", 0, True),
     (r"(.+?) ?(?:-|(?:or|and|&) (?:less|lower|below|under|fewer|down))", 0, False),
@@ -69,6 +69,8 @@ def parse_label(text: str) -> Label | None:
         return Label(None, ())
     if _DATE_OR_TIME.fullmatch(body):
         return None
+    if body in ("12ds", "12sd"):  # The only soft pair.
+        body = "aa"
     body = re.sub(r"[a-z]{3,}", lambda word: _word_as_symbol(word[0]), body).strip()
     kind = None
     if found := _KIND_FIRST.fullmatch(body):
@@ -111,8 +113,8 @@ def rows_named(label: Label, kind: str | None, numbers: Collection[int]) -> list
             raise InputError(f"runs from one kind of hand to another: {_HOW_TO_WRITE_A_ROW}")
         row_kind, values = ends[0][0], [value for _, value in ends]
         least, most = {"hard": (4, 21), "soft": (12, 21), "pair": (2, 11)}[row_kind]
-        values += [least] * (span.first is None) + [most] * (span.last is None)
-        for value in range(min(values), max(values) + 1):
+        low, high = min(values) if span.first else least, max(values) if span.last else most
+        for value in range(low, high + 1):
             name = rank_of(_pips(value)) if row_kind == "pair" else value
             rows.append(f"{row_kind} {name}")
     if label.restated and not _agrees(label.restated, rows, kind):

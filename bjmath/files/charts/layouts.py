@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bjmath.files.charts.arranging import Line, SheetCell, arranged, text_at, up_columns
-from bjmath.files.charts.entries import Entry, ReadingError, tidy
+from bjmath.files.charts.arranging import Line, SheetCell, text_at, up_columns
+from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, tidy
 from bjmath.files.charts.headings import role_of, section_of, up_card
 from bjmath.files.charts.labels import parse_label
-from bjmath.files.charts.plays import Legend, read_play
+from bjmath.files.charts.plays import YES, Legend, read_play
+from bjmath.files.charts.thresholds import read_mark
 from bjmath.files.sheets import Row
 from bjmath.model.errors import quoted
 
@@ -21,6 +22,8 @@ _SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
 _FLAGS = dict.fromkeys(["1", "true", "yes", "y", "t"], True) | dict.fromkeys(
     ["0", "false", "no", "n", "f", ""], False
 )
+_MISSING = ("na", "n/a", "nan", "none", "null", "-")
+_FIGURE = re.compile(r"[-+]?[\d.,]+(e-?\d+)? ?%?")
 _KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
 
 
@@ -40,15 +43,9 @@ class Header:
         return list(self.ups) or named or [self.roles["strategy"]]
 
 
-def sheet_entries(rows: Iterable[Row], legend: Legend) -> list[Entry]:
-    """The entries of every table in these rows, however the tables are arranged."""
-    lines = [_trimmed([SheetCell(text, f"line {row.line}") for text in row.cells]) for row in rows]
-    return line_entries(arranged(lines), legend)
-
-
 def spaced_rows(lines: Iterable[str]) -> list[Row]:
     """Rows of a table that is lined up with spaces."""
-    cell = re.compile(r"(?:(?:hard|soft|pair) (?!2 +3 ))?\S+", re.IGNORECASE)
+    cell = re.compile(r"(?:(?:hard|soft|pair) (?!2 +3 ))?(?:[\dAT]\S* vs?\.? )?\S+", re.IGNORECASE)
     rows = [Row(number, cell.findall(line)) for number, line in enumerate(lines, 1)]
     for row in rows:
         if ups := up_columns([SheetCell(text, "") for text in row.cells]):
@@ -57,29 +54,51 @@ def spaced_rows(lines: Iterable[str]) -> list[Row]:
     return [row for row in rows if row.cells]
 
 
-def line_entries(lines: list[Line], legend: Legend) -> list[Entry]:
+def line_entries(
+    lines: list[Line], legend: Legend, section: str | None, notes: list[str]
+) -> list[Entry]:
     """The entries of tables that lie one under another, with a row for each hand or cell."""
-    entries: list[Entry] = []
+    tables: list[list[Entry]] = [[]]
     table = None if any(map(_header, lines)) else _unnamed_columns(lines, legend)
-    section = None
+    interrupted = False
     for line in lines:
         if header := _header(line):
-            table = header
+            table, interrupted = header, False
             section = _section_in(line, None if header.ups else header.hands) or section
+            tables.append([])
             continue
         found = _entries(_rejoined(line, table), table, section, legend) if table else []
-        if found:
-            section = found[-1].section
-        elif sum(bool(cell.text) for cell in line) <= 3:
-            section = _section_in(line) or section
-        entries += found
-    return entries
+        filled = [cell.text for cell in line if cell.text]
+        if found and (not interrupted or _are_mostly_plays(found, legend)):
+            section, interrupted = found[-1].section, False
+            tables[-1] += found
+        elif not found:
+            heading = _section_in(line) if len(filled) <= 3 else None
+            section = heading or section
+            # A line of words may head another kind of table, whose rows have no plays.
+            is_words = sum(bool(re.search(r"[^\W\d]{2}", text)) for text in filled) > 1
+            interrupted = not heading and (interrupted or is_words)
+    charts = [entries for entries in tables if not _are_figures(entries)]
+    if not any(charts):
+        return [entry for entries in tables for entry in entries]
+    left_out = (entries[0].where for entries in tables if _are_figures(entries))
+    notes += [f"the table of numbers from {where} is left out" for where in left_out]
+    return [entry for entries in charts for entry in entries]
 
 
-def _trimmed(line: Line) -> Line:
-    while line and not line[-1].text:
-        line.pop()
-    return line
+def _is_play(text: str, legend: Legend) -> bool:
+    return bool(read_play(text, legend) or read_mark(text))
+
+
+def _are_mostly_plays(entries: list[Entry], legend: Legend) -> bool:
+    texts = [entry.text for entry in entries if entry.text.strip("-")]
+    return 2 * sum(_is_play(text, legend) for text in texts) > len(texts)
+
+
+def _are_figures(entries: list[Entry]) -> bool:
+    """Whether a table holds only numbers, such as EVs, and so is no part of the chart."""
+    texts = [tidy(entry.text) for entry in entries if entry.text]
+    return bool(texts) and entries[0].section != "surrender" and all(map(_FIGURE.fullmatch, texts))
 
 
 def _section_in(line: Line, columns: Iterable[int] | None = None) -> str | None:
@@ -96,11 +115,7 @@ def _header(line: Line) -> Header | None:
     roles = {role: column for column, role in reversed(list(enumerate(names))) if role}
     hands = [column for column, role in enumerate(names) if role == "hand"]
     if hands and any(tidy(cell.text) == "at or above" for cell in line):
-        raise ReadingError(
-            line[0].where,
-            "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
-            " or `--strategy` in `simulate`, `count edge` and `count bets`",
-        )
+        raise ReadingError(line[0].where, NEEDS_A_COUNT)
     if ups := up_columns(line):
         first = min(ups)
         if first == 0 and len(ups) == len(line):  # The header has no cell over the labels.
@@ -140,7 +155,8 @@ def _rejoined(line: Line, table: Header) -> Line:
     at = table.hands[-1]
     while is_card(at + 1) and (len(line) > table.width or is_card(table.plays[0])):
         joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)
-        if not line[at].text or (len(line) <= table.width and not parse_label(joined.text)):
+        is_label = parse_label(joined.text) and not read_mark(line[at + 1].text)
+        if not line[at].text or (len(line) <= table.width and not is_label):
             break
         line = [*line[:at], joined, *line[at + 2 :]]
     return line
@@ -151,8 +167,10 @@ def _entries(line: Line, table: Header, section: str | None, legend: Legend) -> 
     label = _label(line, table)
     if label.startswith("#"):
         return []
-    cells = _wide_cells if table.ups else _long_cells
-    found = cells(line, table, label, legend)
+    if table.ups:
+        found = _wide_cells(line, table, label, legend, section == "surrender")
+    else:
+        found = _long_cells(line, table, label, legend)
     if found:
         flags = _flags(line, table)
         section = _own_section(line, table, flags) or section
@@ -163,27 +181,39 @@ def _entries(line: Line, table: Header, section: str | None, legend: Legend) -> 
 
 def _label(line: Line, table: Header) -> str:
     """The hand, which may be spread over two columns or stand beside its total."""
+    if "pair_card" in table.roles and (card := up_card(text_at(line, table.roles["pair_card"]))):
+        return f"{card},{card}"
     texts = [text for column in table.hands if (text := text_at(line, column))]
+    texts = [text for text in texts if tidy(text) not in _MISSING] or texts
     parts = [text for text in texts if not section_of(text) or parse_label(text)]
     whole = (part for part in parts if not (part.isdigit() or up_card(part)) and parse_label(part))
     return next(whole, ",".join(parts))
 
 
 def _wide_cells(
-    line: Line, table: Header, label: str, legend: Legend
+    line: Line, table: Header, label: str, legend: Legend, is_sparse: bool
 ) -> list[tuple[str, SheetCell]]:
+    """A row's cells. A table of surrenders is sparse, so no gap would betray a damaged row."""
     blank = SheetCell("", line[0].where)
     cells = [
         (up, line[column] if column < len(line) else blank) for column, up in table.ups.items()
     ]
+    filled = [cell for _, cell in cells if cell.text]
     if not parse_label(label):
         is_legend = read_play(label, legend) or tidy(label).rstrip(":") in ("legend", "key")
-        plays = sum(bool(read_play(cell.text, legend)) for _, cell in cells)
-        return [] if is_legend or 2 * plays <= len(cells) else cells
-    if len(line) == table.width + 1 and read_play(line[-1].text, legend):
+        plays = sum(_is_play(cell.text, legend) for cell in filled)
+        answers = [cell for cell in line if read_play(cell.text, {}) in (YES, "R")]
+        is_surrender = is_sparse and answers and not any(len(c.text) > 8 for c in line)
+        is_row = 2 * plays > len(cells) or is_surrender
+        return cells if is_row and not is_legend else []
+    beyond = [cell for cell in line[table.width :] if cell.text]
+    is_one_over = len(line) == table.width + 1 or (is_sparse and len(beyond) == 1)
+    if is_one_over and _is_play(line[-1].text, legend):
         raise ReadingError(
             line[-1].where, f"{quoted(label)} has more plays than there are up-cards"
         )
+    if len(filled) == 1 and tidy(filled[0].text).startswith(("always ", "never ")):
+        return [(up, filled[0]) for up, _ in cells]  # It was one merged cell.
     return cells
 
 
@@ -194,7 +224,7 @@ def _long_cells(
     column = next((column for column in table.plays if text_at(line, column)), table.plays[0])
     text, up = text_at(line, column), up_card(up_text)
     # The line is a note unless at least two of its hand, up-card and play can be read.
-    if sum(map(bool, (parse_label(label), up, read_play(text, legend)))) < 2:
+    if sum(map(bool, (parse_label(label), up, _is_play(text, legend)))) < 2:
         return []
     if not up:
         raise ReadingError(where, f"{quoted(up_text)} is not an up-card: write 2 to 9, T or A")

@@ -1,11 +1,11 @@
-"""Reading the play in a chart's cell, and the legend that may explain it.
+"""Reading the play in a chart's cell.
 
 A play is a chart's code, or something that still needs its row to become one: D and R without a
 fallback, or the Y, N and Y/N of a table that says only whether to split or to surrender.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy
@@ -25,7 +25,9 @@ _SPELLINGS = {
 _LETTERS = {word: letter for letter, known in _SPELLINGS.items() for word in known.split()}
 _ANSWERS = (
     dict.fromkeys(["y", "yes", "true"], YES)
-    | dict.fromkeys(["n", "no", "false", "dont split", "do not split", "no split"], NO)
+    | dict.fromkeys(
+        ["n", "no", "false", "dont split", "do not split", "no split", "never split"], NO
+    )
     | dict.fromkeys(["y n", "yn", "yes no"], ONLY_UNDER_DAS)
 )
 _DAS = re.compile(r"\b(doubl(e|ing) (down )?after (a )?split(ting)?|das)\b")
@@ -37,7 +39,10 @@ _FILLER = re.compile(
 
 def read_play(text: str, legend: Legend) -> str | None:
     """The play that a cell names, or None. The file's legend overrides the usual meanings."""
-    return legend.get(tidy(text)) or _play(text)
+    if not legend or tidy(text) in legend:
+        return legend.get(tidy(text)) or _play(text)
+    parts = [legend[part][0] if part in legend else part for part in tidy(text).split("/")]
+    return _play("/".join(parts)) or _play(text)
 
 
 def completed(play: str, row: str) -> str:
@@ -48,28 +53,6 @@ def completed(play: str, row: str) -> str:
     if play == "R":
         return "Rp" if row == "pair 8" else "Rs" if total >= 17 else "Rh"
     return play
-
-
-def find_legend(rows: Iterable[list[str]]) -> dict[str, str]:
-    """The codes to which the file gives a meaning of its own, as in "S = split"."""
-    legend = {}
-    for cells in rows:
-        filled = [cell for cell in cells if cell]
-        if not filled or _cannot_be_legend(filled):
-            continue
-        text = "=".join(filled) if len(filled) == 2 and "=" not in filled[0] else ",".join(filled)
-        parts = re.split(r"(?:^|[,;:]|\s)\s?([a-z]{1,2}) ?[=:] ?", text[:1000].lower())
-        for code, meaning in zip(parts[1::2], parts[2::2], strict=True):
-            meant, usual = _play(meaning), _play(code)
-            # A legend that says less than its code does, as in "Ds = double", changes nothing.
-            is_action = meant and meant[0] in _SPELLINGS and len(meaning.strip()) > 2
-            if meant and is_action and not (usual and usual.startswith(meant)):
-                legend[code] = meant
-    return {code: meant for code, meant in legend.items() if _play(code) not in _ANSWERS.values()}
-
-
-def _cannot_be_legend(cells: list[str]) -> bool:
-    return len(cells) != 2 and not any("=" in cell or ": " in cell for cell in cells)
 
 
 @lru_cache(maxsize=4096)
@@ -86,6 +69,10 @@ def _play(text: str) -> str | None:
         cuts = ([word[:cut], word[cut:].removeprefix("or")] for cut in range(len(word), 0, -1))
         named = next((cut for cut in cuts if all(part in _LETTERS for part in cut)), named)
     code = "".join(_LETTERS.get(word, "?") for word in named).capitalize()
+    if code == "R?" and named[1] in ("y", "yes"):  # In a table of pairs, yes is a split.
+        return "Rp"
+    if "/" in text and code in ("Hr", "Sr", "Pr", "Hd", "Sd"):  # The fallback is written first.
+        return code[::-1].capitalize()
     if under_das:
         return ONLY_UNDER_DAS if code == "P" else code if code in ("Ph", "Pd", "Ps") else None
     return code if code in CODES or code in _SPELLINGS else None

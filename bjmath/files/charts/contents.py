@@ -1,0 +1,109 @@
+"""Finding what a file's sheets hold: a chart's cells, index plays and a legend."""
+
+from dataclasses import dataclass, field
+
+from bjmath.files.charts.arranging import Line, arranged
+from bjmath.files.charts.entries import Entry, ReadingError, errors_in, tidy
+from bjmath.files.charts.headings import section_in_name
+from bjmath.files.charts.index_lists import IndexPlay, split_off_index_plays
+from bjmath.files.charts.layouts import line_entries, spaced_rows
+from bjmath.files.charts.legends import Definition, check_unread, find_definitions, legend_of
+from bjmath.files.charts.plays import Legend, read_play
+from bjmath.files.charts.records import json_tables
+from bjmath.files.charts.sources import Sheet, lines_of
+from bjmath.files.charts.thresholds import read_mark
+from bjmath.model.cards import UP_CARDS
+
+
+@dataclass
+class Contents:
+    """All that is read from a file, as the file spells it."""
+
+    legend: Legend
+    entries: list[Entry] = field(default_factory=list)
+    listed: list[IndexPlay] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether anything was found in a table, rather than in sentences."""
+        return bool(self.entries) or not all(play.in_prose for play in self.listed)
+
+    @property
+    def marked(self) -> list[Entry]:
+        """The cells that hold an index, such as "4+"."""
+        return [entry for entry in self.entries if read_mark(entry.text)]
+
+
+def contents_of(sheets: list[Sheet]) -> Contents:
+    """The contents of these sheets together. They must hold some cells or index plays."""
+    tables = [_tables(sheet) for sheet in sheets]
+    definitions: list[Definition] = [
+        each._replace(where=_within(sheet, each.where))
+        for sheet, (lines, _) in zip(sheets, tables, strict=True)
+        for each in find_definitions(lines)
+    ]
+    found = Contents(legend_of(definitions))
+    for sheet, (lines, nested) in zip(sheets, tables, strict=True):
+        section = section_in_name(sheet.name) if len(sheets) > 1 else None
+        with errors_in(sheet.name):
+            own = _read(lines, section, found.legend)
+            if sheet.lines and sheet.text and not own.has_tables:
+                spaced = arranged(lines_of(spaced_rows(sheet.text.split("\n"))))
+                other = _read(spaced, section, found.legend)
+                own = other if other.has_tables else own
+        entries, listed = own.entries, own.listed
+        found.notes += [f"{sheet.name}: {note}" if sheet.name else note for note in own.notes]
+        entries += [each._replace(section=each.section or section) for each in nested]
+        found.entries += [_placed(entry, sheet) for entry in entries]
+        found.listed += [each._replace(entry=_placed(each.entry, sheet)) for each in listed]
+        if not (entries or listed) and (bare := _bare_plays(lines, found.legend)):
+            raise ReadingError(_within(sheet, bare[0].where), _why_unplaced(bare, found.legend))
+    if not (found.entries or found.listed):
+        raise _no_chart(sheets[0])
+    used = {tidy(each.text) for each in [*found.entries, *(play.entry for play in found.listed)]}
+    found.notes += check_unread(definitions, used)
+    return found
+
+
+def _tables(sheet: Sheet) -> tuple[list[Line], list[Entry]]:
+    with errors_in(sheet.name):
+        return (arranged(sheet.lines), []) if sheet.lines else json_tables(sheet.text)
+
+
+def _read(lines: list[Line], section: str | None, legend: Legend) -> Contents:
+    notes: list[str] = []
+    others, listed = split_off_index_plays(lines, legend, section, notes)
+    return Contents(legend, line_entries(others, legend, section, notes), listed, notes)
+
+
+def _within(sheet: Sheet, where: str) -> str:
+    return f"{sheet.name}, {where}" if sheet.name else where
+
+
+def _placed(entry: Entry, sheet: Sheet) -> Entry:
+    return entry._replace(where=_within(sheet, entry.where))
+
+
+def _bare_plays(lines: list[Line], legend: Legend) -> Line | None:
+    """The first whole row of plays, in a sheet where no table was found."""
+    plays = ((line, sum(bool(read_play(cell.text, legend)) for cell in line)) for line in lines)
+    return next((line for line, count in plays if count >= len(UP_CARDS)), None)
+
+
+def _why_unplaced(line: Line, legend: Legend) -> str:
+    header = "a header of up-cards (hand,2,3,...,A), since tools put the ace first or last"
+    if all(read_play(cell.text, legend) for cell in line):
+        return f"the rows need labels, such as hard 16, A7 and 8,8, and {header}"
+    return f"these plays need {header}"
+
+
+def _no_chart(sheet: Sheet) -> ReadingError:
+    if not sheet.lines:
+        cause = "this JSON holds no chart: it needs hands, up-cards and codes"
+        return ReadingError(_within(sheet, "line 1"), cause)
+    return ReadingError(
+        _within(sheet, sheet.lines[0][0].where),
+        "no chart starts here or below: it needs a header of up-cards (hand,2,3,...,A) or the"
+        " columns hand, up and code (or index, for index plays), with rows under it",
+    )

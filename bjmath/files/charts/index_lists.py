@@ -1,0 +1,223 @@
+"""Finding lists of index plays, such as the Illustrious 18, among a sheet's other lines.
+
+A list is a table with a column of indices, or sentences such as "16 v 10: stand at 0 or higher".
+"""
+
+import re
+from collections.abc import Callable
+from itertools import takewhile
+from typing import NamedTuple
+
+from bjmath.files.charts.arranging import Line, SheetCell, text_at, up_columns
+from bjmath.files.charts.entries import Entry, ReadingError, tidy, words
+from bjmath.files.charts.headings import role_of, section_of, up_card
+from bjmath.files.charts.labels import parse_label
+from bjmath.files.charts.plays import Legend, read_play
+from bjmath.files.charts.thresholds import Threshold, has_direction, read_threshold
+from bjmath.model.errors import quoted
+from bjmath.model.indexed import INSURANCE
+
+# These are tried in order on a column's name, before the roles of a chart's columns.
+_ROLES = {
+    "below": r"(?!.*\bor\b)(?=.*(action|play|if|when)|below$).*(below|under|<(?!=)).*",
+    "above": r"(?=.*(action|play|if|when)|(at or )?above$).*(above|>=).*",
+    "direction": r"direction|dir|comparison|comparator|operator|op|side",
+    "index": r"(?!.*\b(action|play|card|hand)\b).*\b(index|indices|tc|count|threshold|trigger)\b.*",
+    "usual": r"(basic|usual|normal|default|standard|base|bs|otherwise|else|from|instead)\b.*",
+    "play": r"(deviat|change|switch|new|then|do\b|to\b|index (play|action)).*",
+    "hand": r"situation|scenario|match ?up|.*\b(vs?|versus)\b.+",
+}
+_CHART_ROLES = {"code": "play", "action": "play", "strategy": "play", "fallback": "usual"}
+_SAVED_COLUMNS = {"decision", "below", "at or above", "rounding", "deck step"}
+_PLACE = re.compile(
+    r"(?P<hand>(?:(?:hard|soft|pairs?(?: of)?) )?\w+(?:(?:, ?|[-/+])\w+)??) ?"
+    r"(?:vs?\.?|versus|against) ?(?:dealers? )?(?P<up>10|11|[1-9]|ace|ten|[atjqk])\b"
+)
+_INSURING = re.compile(
+    r"\b(insur\w*|ins|take|buy|yes|y|i|true)\b(?:.*\b(?:vs?\.?|against) (?:a|ace)\b)?"
+)
+_DECLINING = re.compile(r"\b(decline|no|n|dont|do not|never|skip|false)\b")
+_NOTHING = ("", "-", "n/a", "na", "nan", "none", "null")
+_YES = ("1", "true", "yes", "y")
+_FEWEST_ROWS_OF_A_CHART = 80
+_HOW_TO_LIST = "a list needs the columns hand, up, index and play, with plays such as stand or S"
+
+
+class IndexPlay(NamedTuple):
+    """One index play as the file spells it. The entry's text is its play, if it names one."""
+
+    entry: Entry
+    threshold: Threshold
+    usual: str = ""
+    """The play on the other side of the count, if the file names it."""
+    in_prose: bool = False
+
+
+def is_saved_header(line: Line) -> bool:
+    """Whether this is the header that `IndexChart.save` writes, which has a reader of its own."""
+    return len(_SAVED_COLUMNS & {tidy(cell.text) for cell in line}) >= 3
+
+
+def split_off_index_plays(
+    lines: list[Line], legend: Legend, section: str | None, notes: list[str]
+) -> tuple[list[Line], list[IndexPlay]]:
+    """The lines that are not part of any list of index plays, and the plays in those that are."""
+    others: list[Line] = []
+    plays: list[IndexPlay] = []
+    header: Line = []
+    columns: dict[str, int] = {}
+    interrupted = False
+    for number, line in enumerate(lines):
+        filled = [cell.text for cell in line if cell.text]
+        if found := _columns(line, lines, number):
+            header, columns, interrupted = line, found, False
+            continue
+        row = _fields(line, header, columns) if columns and not up_columns(line) else {}
+        is_row = len(filled) > 1 and _is_row(row, interrupted)
+        has_index = is_row and read_threshold(row.get("index", ""))
+        where = line[0].where
+        if not has_index and (sentence := _sentence(",".join(filled), where, section, notes)):
+            plays.append(sentence)
+        elif is_row:
+            plays.append(_listed(row, where, section, legend))
+            interrupted = False
+        else:
+            others.append(line)
+            if up_columns(line) or _names_a_long_chart(line):
+                columns, section = {}, None
+            elif len(filled) == 1 and re.search("[a-z]", tidy(filled[0])):
+                surrenders = re.search(r"^\W*(the )?fab|surrenders\b", tidy(filled[0]))
+                is_both = re.search(r"illustrious|\bi ?18", tidy(filled[0]))
+                section = "surrender" if surrenders and not is_both else section_of(filled[0])
+            elif re.search("[a-z]", tidy("".join(filled))):  # Another table may start here.
+                interrupted = True
+    return others, plays
+
+
+def _role(name: str) -> str | None:
+    spaced = " ".join([*words(name), *re.findall("[<>]=?", tidy(name))])
+    own = next((role for role, names in _ROLES.items() if re.fullmatch(names, spaced)), None)
+    in_chart = role_of(name)
+    if own == "hand" and in_chart == "up":  # "vs dealer"
+        return in_chart
+    return own or _CHART_ROLES.get(in_chart or "", in_chart)
+
+
+def _names_a_long_chart(line: Line) -> bool:
+    return {"hand", "up"} <= {role_of(cell.text) for cell in line}
+
+
+def _columns(line: Line, lines: list[Line], number: int) -> dict[str, int]:
+    """The column of each role, if this line is the header of a list."""
+    if any(re.match(r"\W*\d", cell.text) for cell in line):
+        return {}
+    roles = [_role(cell.text) for cell in line]
+    if "index" not in roles or sum(map(bool, roles)) < 2 or is_saved_header(line):
+        return {}
+    body = list(takewhile(lambda row: sum(bool(c.text) for c in row) > 1, lines[number + 1 :]))
+    for column, role in enumerate(roles):
+        texts = [text for row in body if (text := tidy(text_at(row, column))).strip("-:")]
+        if role == "index" and _is_no_index(texts, roles.count("index") > 1):
+            roles[column] = None
+        elif role != "hand" and "up" not in roles and _mostly(texts, _PLACE.search):
+            roles[column] = "hand" if "hand" not in roles else None
+        elif not role and _mostly(texts, lambda text: read_play(text, {})):
+            roles[column] = "usual" if "play" in roles else "play"
+        elif not role and _mostly(texts, lambda text: len(text) < 14 and has_direction(text)):
+            roles[column] = "direction"
+    if not {"index", "hand"} <= set(roles):
+        return {}
+    hands = [tidy(text_at(row, roles.index("hand"))) for row in body]
+    if body and "up" not in roles and not any(map(_PLACE.search, hands)):
+        return {}
+    for role in ("index", "play", "usual", "hand", "up"):
+        if roles.count(role) > 1:
+            cause = f"{roles.count(role)} columns could be the {role}: {_HOW_TO_LIST}"
+            raise ReadingError(line[0].where, cause)
+    return {role: column for column, role in enumerate(roles) if role}
+
+
+def _mostly(texts: list[str], test: Callable[[str], object]) -> bool:
+    return 2 * sum(bool(test(text)) for text in texts) > len(texts)
+
+
+def _is_no_index(texts: list[str], has_rival: bool) -> bool:
+    """Whether a column called "index" or "count" numbers the rows, or tallies a chart's cells."""
+    if has_rival and texts in ([str(n + first) for n in range(len(texts))] for first in (0, 1)):
+        return True
+    is_tally = len(set(texts)) == 1 or any(re.fullmatch(r"\d{3,}|[7-9]\d", text) for text in texts)
+    return len(texts) >= _FEWEST_ROWS_OF_A_CHART and is_tally
+
+
+def _fields(line: Line, header: Line, columns: dict[str, int]) -> dict[str, str]:
+    """A row's text in each role, with its hand and up-card apart."""
+    at = columns["hand"]
+    is_cut = len(line) > len(header) or _PLACE.match(tidy(text_at(line, at + 1)))
+    if is_cut and up_card(text_at(line, at)) and re.match(r"\d|[AT]\b", text_at(line, at + 1)):
+        joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)  # A,8 unquoted
+        line = [*line[:at], joined, *line[at + 2 :]]
+    row = {role: text_at(line, column) for role, column in columns.items()}
+    row = {role: text for role, text in row.items() if tidy(text) not in _NOTHING}
+    if not row.get("direction") and has_direction(name := header[columns["index"]].text):
+        row["direction"] = " ".join(re.findall(r"[<>]=?|or \w+|above|below", tidy(name)))
+    naming = (tidy(row.get(role, "")) for role in ("hand", "kind", "play"))
+    if any(re.search(r"\binsur|^ins$", text) for text in naming):
+        return row | {"hand": INSURANCE, "up": "A"}
+    if place := _PLACE.search(hand := tidy(row.get("hand", ""))):
+        return {"play": hand.replace(place[0], "").strip(" :,-")} | row | place.groupdict()
+    return row
+
+
+def _is_row(row: dict[str, str], interrupted: bool) -> bool:
+    """Whether a line is one of the list's, if perhaps a damaged one."""
+    hand = row.get("hand", "")
+    has_place = (hand == INSURANCE or parse_label(hand)) and up_card(row.get("up", ""))
+    has_count = read_threshold(row.get("index", ""))
+    return bool((has_place and has_count) if interrupted else (has_place or has_count))
+
+
+def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend) -> IndexPlay:
+    hand, up = row.get("hand", ""), up_card(row.get("up", ""))
+    if not up:
+        raise ReadingError(where, f"{quoted(hand)} needs an up-card, as in 16 vs 10")
+    play, usual = row.get("play", ""), row.get("usual", "")
+    count = f"{row.get('index', '')} {row.get('direction', '')}"
+    if "above" in row or "below" in row:
+        play, usual = row.get("above", play), row.get("below", usual)
+    threshold = read_threshold(count)
+    if not threshold:
+        cause = f"an index is a whole number such as +3, -1 or 4+, not {quoted(count.strip())}"
+        raise ReadingError(where, cause)
+    if threshold.upward is None and "above" in row:
+        threshold = threshold._replace(upward=True)
+    play = play or threshold.play
+    if hand == INSURANCE:
+        declines = _DECLINING.search(tidy(play))
+        if play and not (declines or _INSURING.search(tidy(play))):
+            raise ReadingError(where, f"insurance is taken or declined, not {quoted(play)}")
+        return IndexPlay(Entry(where, None, hand, up, "N" if declines else "Y"), threshold)
+    for text in (play, usual):
+        if text and not read_play(text, legend):
+            raise ReadingError(where, f"{quoted(text)} is no play: {_HOW_TO_LIST}")
+    flags = (kind for kind in ("pair", "soft") if tidy(row.get(kind, "")) in _YES)
+    section = next(flags, None) or section_of(row.get("kind", "")) or section
+    return IndexPlay(Entry(where, section, hand, up, play), threshold, usual)
+
+
+def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> IndexPlay | None:
+    """The index play in a line such as "3. Stand 16 v 10 at 0+" or "Insure from +3"."""
+    text = re.sub(r"^[-#\u2022 ]*(\d+[.)] )?", "", tidy(text))
+    place = _PLACE.search(text)
+    if place and parse_label(place["hand"]) and (up := up_card(place["up"])):
+        hand, rest = place["hand"], text.replace(place[0], " ")
+    elif re.search(r"\binsur", text):
+        hand, up, rest = INSURANCE, "A", re.sub(r"\b(or )?even money", "", _INSURING.sub("", text))
+    else:
+        return None
+    threshold = read_threshold(re.sub(r"^\W*[-=>]+ (?=[a-z])| - ", " ", rest))
+    if not threshold:
+        if re.search(r"(?<!\w)[+-]\d+\b(?![.%])|\d\+|\btc\b", rest):
+            unread.append(f"{where} looks like an index play, but is not read as one")
+        return None
+    play = "Y" if hand == INSURANCE else threshold.play
+    return IndexPlay(Entry(where, section, hand, up, play), threshold, in_prose=True)
