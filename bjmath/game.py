@@ -4,7 +4,7 @@ from typing import Any
 
 from bjmath.engine import CompositionChoices, Solver
 from bjmath.model.answers import DealerOdds, Edge, HandEVs
-from bjmath.model.cards import ACE, CardsLike, parse_cards, tally
+from bjmath.model.cards import ACE, CardsLike, parse_seen, tally
 from bjmath.model.chart import Chart, mimic_chart
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import IndexChart
@@ -81,7 +81,7 @@ class Game:
         """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out."""
         if not self.rules.offers_insurance:
             raise InputError("under ACE1 or DBJ21 the dealer has no blackjack to insure against")
-        cards = (ACE, *parse_cards(seen))
+        cards = (ACE, *parse_seen(seen))
         self.shoe.require(tally(cards))
         if self.shoe.size <= len(cards):
             raise too_few_cards("the dealer has a second card")

@@ -86,7 +86,7 @@ def test_cards(cards):
     assert format_cards(parse_cards(cards)) == "A+T+6"
 
 
-@pytest.mark.parametrize("cards", ["16", "11", "1", "0", "X", [0], [11], [True], [2.5], None, b"T"])
+@pytest.mark.parametrize("cards", ["16", "11", "1", "0", "Z", [0], [11], [True], [2.5], None, b"T"])
 def test_bad_cards(cards):
     with pytest.raises(InputError, match=r"not a card|reads as a total"):
         parse_cards(cards)

@@ -58,8 +58,11 @@ def rules_in(text):
 def cards_in(text):
     # A suit may follow a rank, and changes no value.
     card = r"(10|[2-9ATJQK])[CDHS]?"
-    assert re.fullmatch(rf"(?:{card}|[\s,+-])*", text.upper()), f"{text!r} is not cards"
-    ranks = re.findall(card, text.upper())
+    text = re.sub(
+        rf"{card}\s*=\s*([0-9]+)", lambda found: f"{found[1]} " * int(found[2]), text.upper()
+    )
+    assert re.fullmatch(rf'(?:{card}|[\s,+:;/{{\["-])*', text), f"{text!r} is not cards"
+    ranks = re.findall(card, text)
     return tuple(1 if rank == "A" else int(rank) if rank.isdigit() else 10 for rank in ranks)
 
 

@@ -13,8 +13,10 @@ from bjmath.model.cards import (
     format_cards,
     format_hand,
     hand_total,
+    is_ace_as_number,
     parse_card,
     parse_cards,
+    parse_seen,
     rank_of,
     tally,
 )
@@ -69,7 +71,8 @@ class DealerQuestion:
         peeked: bool = False,
         player_total: int | None = None,
     ) -> "DealerQuestion":
-        held, others = parse_cards(cards), parse_cards(seen)
+        held = (ACE,) if is_ace_as_number(cards) else parse_cards(cards)
+        others = parse_seen(seen)
         if not held:
             raise InputError("name the dealer's up-card, such as 6 or A")
         total, soft = _unbusted_total(rules, held)

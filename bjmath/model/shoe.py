@@ -8,7 +8,7 @@ from numbers import Real
 from operator import sub
 from typing import Any
 
-from bjmath.model.cards import RANKS, TEN, CardsLike, parse_card, parse_cards, tally
+from bjmath.model.cards import RANKS, TEN, CardsLike, parse_rank, parse_seen, tally
 from bjmath.model.counts import MOST_COUNTED_CARDS, KnownCount, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
 
@@ -37,7 +37,7 @@ class Shoe:
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
         for card, count in _labelled(counts, order):
-            pips, name = parse_card(card), f"the count of {str(card).strip()}"
+            pips, name = parse_rank(card), f"the count of {str(card).strip()}"
             if isinstance(count, Real) and count < 0:
                 raise InputError(f"{name} cannot be negative: {quoted(count)}")
             by_rank[pips - 1] += whole_number(count, name, 0, 16 * MOST_DECKS)
@@ -97,7 +97,7 @@ class Shoe:
             raise InputError(
                 f"a count needs a known shoe of at most {MOST_COUNTED_CARDS} cards, not: {self}"
             )
-        if not isinstance(running, Real):
+        if not isinstance(running, Real) or isinstance(running, bool):
             raise InputError(f"the running count is a number, not {quoted(running)}")
         system = System.of(system)
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
@@ -117,8 +117,8 @@ class Shoe:
         return shoe
 
     def without(self, cards: CardsLike) -> "Shoe":
-        """This shoe after `cards` are dealt."""
-        dealt = tally(parse_cards(cards))
+        """This shoe after `cards` are dealt: "555A", or counts such as {"5": 3, "A": 1}."""
+        dealt = tally(parse_seen(cards))
         self.require(dealt)
         if self.is_infinite:
             return self
@@ -145,7 +145,7 @@ class Shoe:
         return float("inf") if self.is_infinite else sum(self.counts) - dealt
 
     def __getitem__(self, card: str | int) -> int:
-        return self.counts[parse_card(card) - 1]
+        return self.counts[parse_rank(card) - 1]
 
     def __str__(self) -> str:
         if self.is_infinite:
@@ -174,7 +174,10 @@ def parse_count(text: str) -> int:
 def parse_order(order: str) -> str:
     """The ten ranks in the order that bare counts follow."""
     named = {"A-T": RANKS, "A-10": RANKS, "2-A": RANKS[1:] + "A"}
-    cards = parse_cards(named.get(order.upper(), order) if isinstance(order, str) else order)
+    labels: Any = order if isinstance(order, Iterable) else [order]
+    if isinstance(order, str):
+        labels = re.findall(r"10|[^\s,+-]", named.get(order.upper(), order[:_LONGEST_TEXT]))
+    cards = [parse_rank(label) for label in islice(labels, _LONGEST_TEXT)]
     if sorted(cards) != list(range(1, TEN + 1)):
         raise InputError(
             f"the order {quoted(order)} must name each rank once, as A23456789T or 23456789TA do"
@@ -187,7 +190,7 @@ def refuse_repeats(cards: Iterable[object]) -> None:
     seen = set()
     for card in cards:
         spelling = card.strip().upper() if isinstance(card, str) else None
-        name = spelling if spelling in ("J", "Q", "K") else RANKS[parse_card(card) - 1]
+        name = spelling if spelling in ("J", "Q", "K") else RANKS[parse_rank(card) - 1]
         if name in seen:
             raise InputError(f"rank {name} is counted twice: give each rank once")
         seen.add(name)

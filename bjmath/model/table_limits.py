@@ -47,7 +47,7 @@ def checked_cut_card(shoe: Shoe, cut_card: int | None) -> int:
 
 def split_matchup(text: str) -> tuple[str, str]:
     """The hand and the up-card in "T6 v T", "T6 vs T", "T6/T" or "T6 T"."""
-    parts = re.split(r"(?i)vs?\.?|against|/", text)
+    parts = re.split(r"(?i)versus|(?<!fi)(?<!se)vs?\.?|against|/", text)
     parts = parts if len(parts) > 1 else text.rsplit(maxsplit=1)
     if len(parts) != 2:
         raise InputError(f"{quoted(text)} is not a hand and an up-card: write it as 'T6 v T'")
