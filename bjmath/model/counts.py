@@ -8,8 +8,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, get_args
 
-from bjmath.model.cards import RANKS, parse_card
-from bjmath.model.errors import InputError, quoted
+from bjmath.model import count_text, hooks
+from bjmath.model.cards import RANKS, parse_rank
+from bjmath.model.errors import InputError, quoted, shown_path
 
 Rounding = Literal["floor", "truncate", "round"]
 
@@ -37,9 +38,17 @@ class System:
 
     @classmethod
     def of(cls, system: "SystemLike") -> "System":
-        """From a name, tags by rank, or text: "A=-1 2=1 ... T=-1" or "A-T: -1 1 ... -1"."""
+        """From a name, tags by rank, text such as "2-6: +1, 7-9: 0, 10-A: -1", or a file."""
         if isinstance(system, System):
             return system
+        if file := count_text.table_file(system):
+            found = hooks.read_tags(*file)
+            if len(found) > 1:
+                raise InputError(
+                    f"{shown_path(file[0])} has several systems ({', '.join(found)}): "
+                    f"name one, as in {shown_path(file[0])}:{next(iter(found))}"
+                )
+            (system,) = found.values()
         if isinstance(system, str):
             system = _parse_tags(system)
         if not isinstance(system, Mapping):
@@ -49,7 +58,7 @@ class System:
             )
         by_card: dict[int, Fraction] = {}
         for card, tag in system.items():
-            if by_card.setdefault(parse_card(card), _checked_tag(tag)) != _checked_tag(tag):
+            if by_card.setdefault(parse_rank(card), _checked_tag(tag)) != _checked_tag(tag):
                 raise InputError(f"rank {card} has two different tags: give it one")
         if len(by_card) != len(RANKS):
             raise InputError(f"a counting system needs 10 tags, one a rank, not {len(by_card)}")
@@ -78,7 +87,13 @@ class System:
         return names[0] if names else " ".join(map("{}={}".format, RANKS, tags))
 
 
-SystemLike = System | str | Mapping[Any, Any]
+SystemLike = System | hooks.FilePath | Mapping[Any, Any]
+
+
+def systems_in(system: SystemLike) -> list[System]:
+    """The one system that is given, or every system in a file."""
+    file = count_text.table_file(system)
+    return [System.of(each) for each in (hooks.read_tags(*file).values() if file else [system])]
 
 
 class KnownCount(NamedTuple):
@@ -160,17 +175,17 @@ def _parse_tags(text: str) -> Mapping[str, str]:
     for name, tags in SYSTEMS.items():
         if name.replace("-", "") == _ALIASES.get(letters, letters):
             return dict(zip(RANKS, tags.split(), strict=True))
-    if match := re.fullmatch(r"(?is)\s*(A-T|2-A)\s*:(.*)", text):
+    if match := re.fullmatch(r"(?is)\s*(A-T|2-A)\s*:(.*)", count_text.plain(text)):
         bare = re.findall(r"[^\s,;]+", match[2])
         if len(bare) != len(RANKS):
             raise InputError(f"a counting system needs 10 tags, one a rank, not {len(bare)}")
         return dict(zip(RANKS if match[1][0] != "2" else RANKS[1:] + "A", bare, strict=True))
-    entries = [entry.split("=") for entry in re.findall(r"[^\s,;]+", text)]
-    if entries and all(len(entry) == 2 for entry in entries) and len(dict(entries)) == len(entries):
-        return dict(entries)
+    if by_rank := count_text.parse_tags(text):
+        return by_rank
     raise InputError(
-        f"unknown counting system {quoted(text)}: use {', '.join(SYSTEMS)}, or 10 tags, "
-        "labelled once each (A=-1 2=1 ... T=-1) or after their order (A-T: -1 1 ... -1)"
+        f"unknown counting system {quoted(text)}: use {', '.join(SYSTEMS)}, a .csv or .md file, or "
+        "10 tags, labelled once each (2-6: +1, 7-9: 0, 10-A: -1) or after their order "
+        "(A-T: -1 1 ... -1)"
     )
 
 

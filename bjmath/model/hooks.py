@@ -35,6 +35,8 @@ chart_from_function: Hook[[Callable[[int, bool, bool, str], object], str], Any] 
 save_chart: Hook[[Any, FilePath], None] = Hook()
 read_indices: Hook[[FilePath, Any, Any], Any] = Hook()
 save_indices: Hook[[Any, FilePath], None] = Hook()
+read_ramp: Hook[[FilePath], dict[int, float]] = Hook()
+read_tags: Hook[[FilePath, str | None], dict[str, dict[str, str]]] = Hook()
 result_text: Hook[[Any], str] = Hook()
 result_html: Hook[[Any], str] = Hook()
 plot: Hook[..., Any] = Hook()

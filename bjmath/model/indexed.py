@@ -1,13 +1,12 @@
 """Strategies that depend on the count: a chart with index plays, and a bet ramp."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
-from bjmath.model import hooks
+from bjmath.model import count_text, hooks
 from bjmath.model.chart import Chart, place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
@@ -173,14 +172,13 @@ class Ramp:
 
     @classmethod
     def of(cls, ramp: "RampLike") -> "Ramp":
-        """From {count: bet}, or text such as "1=1 2=2 3=4 4=8"."""
+        """From {count: bet}, text such as "1=1 2=2 3=4 4=8", or a table's file."""
         if isinstance(ramp, Ramp):
             return ramp
-        if isinstance(ramp, str):
-            entries = re.findall(r"[^\s,;]+", ramp)
-            found = [re.fullmatch(r"([+-]?\d{1,4})[=:](\d{1,9}(?:\.\d+)?)", e) for e in entries]
-            steps = {int(match[1]): float(match[2]) for match in found if match}
-            ramp = steps if len(steps) == len(entries) else ramp
+        if file := count_text.table_file(ramp):
+            ramp = hooks.read_ramp(file[0])
+        elif isinstance(ramp, str):
+            ramp = count_text.parse_ramp(ramp)
         if not isinstance(ramp, Mapping) or not ramp:
             raise InputError(
                 f"cannot read the ramp {quoted(ramp)}: give each count once with its bet, "
@@ -203,7 +201,7 @@ class Ramp:
         return " ".join(f"{count}={bet:.15g}" for count, bet in self.steps)
 
 
-RampLike = Ramp | str | Mapping[int, float]
+RampLike = Ramp | hooks.FilePath | Mapping[int, float]
 
 
 def _checked_bet(bet: object) -> float:

@@ -1,6 +1,7 @@
 """`simulate`: play a long run's chunks, and turn their totals into its figures."""
 
 import os
+import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
@@ -25,6 +26,7 @@ from bjmath.simulation.results import Estimate, Run
 from bjmath.simulation.round_view import Round
 from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
 
+FLAT_RAMP = "With no cut card every round starts at a count of 0, so the ramp's bet never changes."
 _TRACE_GROWTH = 1.1
 
 
@@ -64,6 +66,8 @@ def simulate(
     seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
     if PERSON in seating.names:
         raise InputError("a simulation cannot wait for a person: use Table")
+    if ramp is not None and cut_card is None:
+        warnings.warn(FLAT_RAMP, stacklevel=2)
     to_count = rounds
     if log_file or on_round:
         # The same seed deals the same rounds again, far faster, for the figures.

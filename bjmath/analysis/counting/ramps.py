@@ -16,6 +16,7 @@ from bjmath.model.indexed import Ramp, RampLike
 from bjmath.model.result import Context, Record, Result
 
 MOST_SPREAD = 1_000
+_TINY = 1e-12  # Stands in for the mean square of a round that is a certain push.
 
 
 def checked_spread(spread: object) -> int:
@@ -50,8 +51,10 @@ class RampWorth(Result):
     def score(self) -> float:
         """SCORE: the win in 100 rounds with a Kelly-bet bankroll of 10,000.
 
-        It is negative for a losing game.
+        It is negative for a losing game, and infinite for a certain win or loss.
         """
+        if not self.standard_deviation:
+            return math.copysign(math.inf, self.win_rate) if self.win_rate else 0.0
         return 1e6 * self.win_rate * abs(self.win_rate) / self.standard_deviation**2
 
     @property
@@ -62,6 +65,8 @@ class RampWorth(Result):
     def risk_of_ruin(self, bankroll: float) -> float:
         """The chance of ever losing `bankroll`, by the normal (diffusion) approximation."""
         drift = max(self.win_rate, 0) * positive_number(bankroll, "the bankroll")
+        if not self.standard_deviation:
+            return float(self.win_rate < 0)
         return math.exp(-2 * drift / self.standard_deviation**2)
 
     @property
@@ -105,7 +110,7 @@ class EdgeByCount(Result):
         if not bet.any():
             raise InputError(f"the ramp {ramp} bets at no count that occurs in this game")
         win = float(frequency @ (bet * ev))
-        deviation = math.sqrt(frequency @ (bet**2 * (variance + ev**2)) - win**2)
+        deviation = math.sqrt(max(frequency @ (bet**2 * (variance + ev**2)) - win**2, 0))
         bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
         return RampWorth(ramp, float(frequency @ bet), win, deviation, bankroll, self.context)
 
@@ -115,12 +120,11 @@ class EdgeByCount(Result):
         counts, frequency, ev, variance = np.array(self.rows).T
         # The best bets are proportional to EV over mean square, clipped to the spread. Only the
         # scale is unknown, so try every scale at which some count's rounded bet changes.
-        kelly = ev / (variance + ev**2)
+        mean_square = (variance + ev**2).clip(min=_TINY)
+        kelly = ev / mean_square
         scales = np.outer(np.arange(spread) + 0.500001, 1 / kelly[kelly > 0]).ravel()
         bets = np.round(np.outer([0, *scales], kelly)).clip(1, spread)
-        sharpe_ratios = (
-            bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * (variance + ev**2)))
-        )
+        sharpe_ratios = bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * mean_square))
         best = bets[sharpe_ratios.argmax()]
         steps = np.flatnonzero(np.diff(best)) + 1
         listed = [steps[0] - 1, *steps] if len(steps) else [frequency.argmax()]

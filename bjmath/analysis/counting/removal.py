@@ -11,7 +11,7 @@ from bjmath.game import Game, Strategy, as_game, chart_of, context_of, strategy_
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
-from bjmath.model.counts import SYSTEMS, System, SystemLike
+from bjmath.model.counts import SYSTEMS, SystemLike, systems_in
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import OFF_THE_TOP
@@ -120,7 +120,7 @@ def rate_systems(
     refuse_continuous_shuffler(game.rules, "counting")
     several = isinstance(systems, Iterable) and not isinstance(systems, str | Mapping)
     named: Any = systems if several or systems is SYSTEMS else [systems]
-    rated = [System.of(each) for each in named]
+    rated = [system for each in named for system in systems_in(each)]
     cards, size = np.array(game.shoe.counts), int(game.shoe.size)
     if game.shoe.count or cards.min() < 2 or not game.rules.offers_insurance:
         raise InputError("rating a system needs a known shoe with two of each rank, and blackjacks")

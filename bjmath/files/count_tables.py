@@ -1,0 +1,142 @@
+"""Reads a bet ramp, or counting systems' tags, from a small table that runs either way."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice, zip_longest
+
+from bjmath.files.sheets import read_rows
+from bjmath.files.writing import file_path
+from bjmath.model import count_text
+from bjmath.model.errors import InputError, quoted, shown_path
+from bjmath.model.hooks import FilePath
+
+MOST_ROWS = MOST_COLUMNS = 500
+
+Table = list[list[str]]
+
+_COUNT_HEADING = r"(?i)count|\b[tr]c\b"
+_BET_HEADING = r"(?i)bet|unit|wager|stake"
+_HANDS_HEADING = r"(?i)(number of |# ?)?(hands|spots|boxes)"
+
+
+def read_ramp(path: FilePath) -> dict[int, float]:
+    """The bet from each count up, from a table of counts and their bets."""
+    table = _read_table(path)
+    with _naming(path):
+        if table and len(table[0]) > 2 and _runs_across(table[0], count_text.names_counts):
+            table = _transposed(table)
+        has_headings = bool(table) and not count_text.names_counts(table[0][0])
+        headings, rows = (table[0], table[1:]) if has_headings else ([], table)
+        if not rows or len(rows[0]) < 2:
+            raise InputError("a ramp is a table with a column of counts and a column of bets")
+        counts, bets = _ramp_columns(headings, rows)
+        return count_text.bets_by_count((row[counts], _number(row[bets])) for row in rows)
+
+
+def _ramp_columns(headings: list[str], rows: Table) -> tuple[int, int]:
+    """Which columns hold the counts and the bets."""
+
+    def headed(pattern: str) -> list[int]:
+        return [at for at, heading in enumerate(headings) if re.search(pattern, heading)]
+
+    for at, heading in enumerate(headings):
+        if re.fullmatch(_HANDS_HEADING, heading) and any(row[at] != "1" for row in rows):
+            raise InputError(f"a ramp bets on one hand, but the column {quoted(heading)} does not")
+    columns = range(len(rows[0]))
+    bets = headed(_BET_HEADING)
+    counts = [at for at in headed(_COUNT_HEADING) if at not in bets]
+    if len(columns) == 2:
+        counts = counts or [at for at in columns if [at] != bets][:1]
+        bets = [at for at in columns if at not in counts]
+    if len(counts) != 1 or len(bets) != 1:
+        raise InputError("a ramp needs just one column headed 'count', and one headed 'bet'")
+    return counts[0], bets[0]
+
+
+def read_tags(path: FilePath, name: str | None = None) -> dict[str, dict[str, str]]:
+    """The tags by rank of each system in a table, by its name; or of the system `name` alone."""
+    table = _read_table(path)
+    with _naming(path):
+        if table and not _runs_across(table[0], _names_ranks):
+            table = _transposed(table)
+        if len(table) < 2 or not _runs_across(table[0], _names_ranks):
+            raise InputError("tags are a table whose first row or column names the ranks, 2 to A")
+        headings, *rows = table
+        ranks = [at for at, heading in enumerate(headings) if _names_ranks(heading)]
+        if numbers := [each for each in headings if each.isdigit() and not _names_ranks(each)]:
+            raise InputError(f"{quoted(numbers[0])} is not a rank: write A, 2 to 10, J, Q or K")
+        systems = {}
+        for number, row in enumerate(rows, 1):
+            label = row[0] if 0 not in ranks and row[0] else str(number)
+            if label in systems:
+                raise InputError(f"two systems are named {quoted(label)}")
+            systems[label] = count_text.tags_by_rank(
+                (headings[at], _number(row[at])) for at in ranks
+            )
+        chosen = {key: tags for key, tags in systems.items() if key.lower() == str(name).lower()}
+        if name is not None and not chosen:
+            raise InputError(f"no system is named {quoted(name)}: it has {', '.join(systems)}")
+        return systems if name is None else chosen
+
+
+def _read_table(path: FilePath) -> Table:
+    """The file's cells as a rectangle, without titles, notes, ruled lines and empty columns."""
+    name = shown_path(path)
+    try:
+        with file_path(path).open("rb") as stream:
+            rows = [row.cells for row in islice(read_rows(stream, name), MOST_ROWS + 1)]
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    if len(rows) > MOST_ROWS or any(len(row) > MOST_COLUMNS for row in rows):
+        raise InputError(f"{name} has over {MOST_ROWS} rows or columns: give the table alone")
+    table = []
+    for row in rows:
+        cells = [cell.strip("*` ") for cell in row]
+        if len(cells) == 1 and re.search(r"\d", cells[0]) and not cells[0].startswith("#"):
+            cells = _without_delimiters(cells[0])
+        is_ruled_line = all(re.fullmatch(r"[-:=+ ]*", cell) for cell in cells)
+        is_note = sum(map(bool, cells)) == 1 and re.search(r"(?i)[a-z]{4}", "".join(cells))
+        if not is_ruled_line and not is_note and not cells[0].startswith("# "):
+            table.append(cells)
+    return _transposed([column for column in _transposed(table) if any(column)])
+
+
+def _without_delimiters(line: str) -> list[str]:
+    """The cells of a line such as "2-6: +1" or "+2  4". A line of prose stays whole."""
+    cells = re.split(r"\s*(?::|(?<![<>])=)\s*", line)
+    is_prose = re.search(r"(?i)[a-z]{4}", line)
+    return cells if len(cells) > 1 or is_prose else line.split()
+
+
+def _transposed(table: Table) -> Table:
+    return [list(line) for line in zip_longest(*table, fillvalue="")]
+
+
+def _runs_across(row: list[str], is_label: Callable[[str], bool]) -> bool:
+    """Whether most of the row's cells, and at least three, are labels."""
+    labels = sum(map(is_label, row))
+    return labels >= 3 and labels > len(row) / 2
+
+
+def _names_ranks(label: str) -> bool:
+    try:
+        return bool(count_text.ranks_in(label))
+    except InputError:
+        return False
+
+
+def _number(cell: str) -> str:
+    """A number without a spreadsheet's commas: "1,000" is 1000, and "0,5" is 0.5."""
+    if re.fullmatch(r"\D?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", cell):
+        return cell.replace(",", "")
+    return re.sub(r"(?<=\d),(?=\d{1,2}$)", ".", cell)
+
+
+@contextmanager
+def _naming(path: FilePath) -> Iterator[None]:
+    """Put the file's name in front of any complaint."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{shown_path(path)}: {error}") from None

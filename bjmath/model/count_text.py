@@ -1,0 +1,136 @@
+"""Reads bet ramps and counting tags as people write them: "<=0: 1, +1: 2" and "2-6: +1"."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+from os import PathLike
+
+from bjmath.model.cards import parse_rank
+from bjmath.model.errors import InputError, quoted
+
+LONGEST_TEXT = 200_000
+
+_PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "≤": "<=", "≥": ">="})  # noqa: RUF001
+_TABLE_FILE = r"(?i)(.+\.(?:csv|tsv|txt|md|xlsx))(?::(.+))?"
+
+_COUNT = r"[+-]?\d{1,4}"
+_OR_MORE = r"\+| (?:or|and|&) (?:more|above|higher|up|over|greater)"
+_OR_LESS = r" (?:or|and|&) (?:less|below|lower|under)"
+_COUNTS = (
+    rf"(?:[tr]c ?)?(?P<sign>[<>]=?)? ?(?P<count>{_COUNT})"
+    rf"(?:(?: to | ?\.\. ?| - |-)(?P<last>{_COUNT})|(?P<more>{_OR_MORE})|(?P<less>{_OR_LESS}))?"
+)
+_BET = r"[$€£]?(?P<size>\d{1,9}(?:\.\d+)?|\.\d+)(?: ?(?:units?|u))?|sit out"
+_STEP = rf"(?P<counts>{_COUNTS}) ?[=:] ?(?P<bet>{_BET})(?:[ ,;]+|$)"
+
+_TAGGED_RANKS = r"([^:=]{1,60}?) ?[:=] ?([^ ,;]+)(?:[ ,;]+|$)"
+_ACE_HIGH = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+
+
+def plain(text: str) -> str:
+    """The text with ASCII signs in place of typographic ones, and single spaces."""
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"a ramp or a list of tags is at most {LONGEST_TEXT:,} characters long")
+    return " ".join(text.translate(_PLAIN_SIGNS).split())
+
+
+def table_file(source: object) -> tuple[str | PathLike[str], str | None] | None:
+    """The file that `source` names, if it names one, and the row in "tags.csv:Mine"."""
+    if isinstance(source, PathLike):
+        return source, None
+    match = re.fullmatch(_TABLE_FILE, source[:5000]) if isinstance(source, str) else None
+    return (match[1], match[2]) if match else None
+
+
+def names_counts(label: str) -> bool:
+    """Whether a label is a count or a range of counts, such as "+2", "<= 0" or "3+"."""
+    return re.fullmatch(_COUNTS, plain(label).lower()) is not None
+
+
+def parse_ramp(text: str) -> dict[int, float]:
+    """The bet from each count up, from text such as "-2=0 -1=15"."""
+    words, position, steps = plain(text).lower().strip(",; "), 0, []
+    while match := re.compile(_STEP).match(words, position):
+        steps.append((match["counts"], match["bet"]))
+        position = match.end()
+    if position < len(words) or not steps:
+        raise InputError(
+            f"cannot read the ramp {quoted(text)}: give each count once with its bet, "
+            "as in '1=1 2=2 3=4 4=8', or a .csv or .md file"
+        )
+    return bets_by_count(steps)
+
+
+def bets_by_count(steps: Iterable[tuple[str, str]]) -> dict[int, float]:
+    """The bet from each count up, from labels such as "<= 0" or "1 to 2" and their bets."""
+    spans = [(*_span(label), label, _bet(bet, label)) for label, bet in steps]
+    spans.sort(key=lambda span: span[0])
+    for (start, end, label, _), (following, _, other, _) in pairwise(spans):
+        if start == following or end not in (None, following - 1):
+            raise InputError(
+                f"cannot read the ramp: {quoted(label)} and {quoted(other)} overlap or leave a "
+                "gap, so give each count once"
+            )
+    for _, _, label, _ in spans[1:]:
+        if re.search(f"<|{_OR_LESS}", plain(label).lower()):
+            raise InputError(f"only a ramp's lowest step can be {quoted(label)}: give its range")
+    return {start: bet for start, _, _, bet in spans}
+
+
+def _span(label: str) -> tuple[int, int | None]:
+    """The count at which a step starts, and its last count if the label gives one."""
+    match = re.fullmatch(_COUNTS, plain(label).lower())
+    if not match or (match["sign"] and (match["last"] or match["more"] or match["less"])):
+        raise InputError(f"{quoted(label)} is not a count: write 2, <=0, 3+ or 1 to 2")
+    sign = match["sign"] or ""
+    count = int(match["count"]) + (sign == ">") - (sign == "<")
+    if match["last"]:
+        return min(count, int(match["last"])), max(count, int(match["last"]))
+    return count, count if "<" in sign or match["less"] else None
+
+
+def _bet(text: str, label: str) -> float:
+    if not (match := re.fullmatch(_BET, plain(text).lower())):
+        raise InputError(f"the bet at {quoted(label)} is one number, not {quoted(text)}")
+    return float(match["size"] or 0)
+
+
+def parse_tags(text: str) -> dict[str, str] | None:
+    """Each rank's tag in "A=-1 2=1 ..." or "2-6: +1, 7-9: 0, 10-A: -1"; None for other text."""
+    words, position, groups = plain(text).strip(",; "), 0, []
+    while match := re.compile(_TAGGED_RANKS).match(words, position):
+        groups.append((match[1], match[2]))
+        position = match.end()
+    return tags_by_rank(groups) if groups and position == len(words) else None
+
+
+def tags_by_rank(groups: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Each rank's tag, from labels that may name several ranks."""
+    tags: dict[str, str] = {}
+    for label, tag in groups:
+        for rank in ranks_in(label):
+            if rank in tags:
+                raise InputError(f"rank {rank} is given twice: label each tag once")
+            tags[rank] = plain(tag)
+    return tags
+
+
+def ranks_in(label: str) -> list[str]:
+    """The ranks that a label such as "7", "2-6", "10-A" or "10, J, Q, K" names."""
+    label = re.sub(r" ?- ?| TO ", "-", plain(label).upper())
+    for word, rank in (("ACE", "A"), ("TEN", "T"), ("JACK", "J"), ("QUEEN", "Q"), ("KING", "K")):
+        label = re.sub(rf"\b{word}S?\b", rank, label)
+    ranks: list[str] = []
+    for part in re.split(r"[ ,/]+", label.replace("X", "T")):
+        names = part.split("-")
+        for name in names:
+            parse_rank(name)
+        if len(names) != 2:
+            ranks += names
+            continue
+        first, last = ("10" if name == "T" else name for name in names)
+        order = ("A", *_ACE_HIGH[:-1]) if first == "A" else _ACE_HIGH
+        if order.index(first) > order.index(last):
+            raise InputError(f"the ranks {quoted(part)} run downward: write them as in 2-6 or 10-A")
+        ranks += order[order.index(first) : order.index(last) + 1]
+    return ranks
