@@ -110,8 +110,8 @@ def test_the_format_follows_the_files_ending(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("hand", "16", "T"), "reads as a total"),
-        (("hand", "T6"), "UP"),
+        (("hand", "16", "5", "T"), "reads as a total"),
+        (("hand", "T6"), "up-card"),
         (("hand", "T6", "T", "--strategy", "best"), "not a strategy"),
         (("hand", "T6", "T", "--format", "xml"), "xml"),
         (("hand", "88", "T", "--exact"), "too large"),

@@ -10,9 +10,11 @@ import bjmath as bj
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    BareRules,
     GameOptions,
     OutputOptions,
     Plot,
+    RampText,
     StrategyName,
     Whole,
     check_plot,
@@ -42,7 +44,7 @@ class CountingOptions:
     """The options that say how the count is kept."""
 
     system: str | None = None
-    """hi-lo (default), ko, hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or "A-T: -1 1 ... -1"."""
+    """hi-lo (default), ko, hi-opt-i, hi-opt-ii, omega-ii, zen, halves, tags or a table's file."""
 
     penetration: float = 0.75
     """The share of the shoe that is dealt before the shuffle."""
@@ -89,7 +91,7 @@ def removal(
 
 @count.command(sort_key=1)
 def systems(
-    *,
+    *bare_rules: BareRules,
     system: list[str] | None = None,
     remaining: Whole | None = None,
     game_options: GameOptions = USUAL_GAME,
@@ -101,12 +103,13 @@ def systems(
         system: A name or tags; may be repeated. By default, every named system.
         remaining: The depth of the playing efficiency. By default, 20 cards for each deck.
     """
+    game_options = game_options.with_rules(bare_rules)
     out.emit(bj.rate_systems(game_options.game(), system or SYSTEMS, remaining))
 
 
 @count.command(sort_key=2)
 def indices(
-    *,
+    *bare_rules: BareRules,
     top: Whole | None = None,
     save: Path | None = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
@@ -119,6 +122,7 @@ def indices(
         top: Keep only so many.
         save: Also write the chart with these indices to a .csv or .json file, for --strategy.
     """
+    game_options = game_options.with_rules(bare_rules)
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
     most = None if top is None else checked_top(top)
@@ -156,7 +160,7 @@ def decision(
 
 @count.command(sort_key=4)
 def edge(
-    *,
+    *bare_rules: BareRules,
     strategy: CountingStrategy = "basic",
     plot: Plot = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
@@ -164,14 +168,15 @@ def edge(
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The EV at each count, and how often each count occurs."""
+    game_options = game_options.with_rules(bare_rules)
     check_plot(plot)
     _plot_and_emit(_edge_by_count(strategy, counting, game_options), plot, out)
 
 
 @count.command(sort_key=5)
 def bets(
-    *,
-    ramp: str | None = None,
+    *bare_rules: BareRules,
+    ramp: RampText = None,
     spread: Whole | None = None,
     bankroll: float | None = None,
     strategy: CountingStrategy = "basic",
@@ -182,12 +187,13 @@ def bets(
     """What a bet ramp is worth, or the best ramp for a spread.
 
     Args:
-        ramp: The bet from each count up, such as "1=1 2=2 3=4 4=8".
+        ramp: The bet from each count up, such as "1=1 2=2 3=4 4=8", or a table's file.
         spread: Find the best ramp of whole bets from 1 to this.
         bankroll: In the ramp's units, for the risk of ruin.
     """
     from bjmath.analysis.counting.ramps import checked_spread
 
+    game_options = game_options.with_rules(bare_rules)
     if bankroll is not None:
         positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:

@@ -1,13 +1,18 @@
 """`bjmath dealer`, `hand`, `chart` and `edge`: the exact figures of one game."""
 
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from cyclopts import Parameter
 
 import bjmath as bj
+from bjmath.cli.matchup import TotalEVs, read_matchup
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
     USUAL_SHOE,
+    BareRules,
     Exact,
     GameOptions,
     OutputOptions,
@@ -15,8 +20,11 @@ from bjmath.cli.options import (
     StrategyName,
     Whole,
     check_plot,
+    chosen_rules,
+    notice,
     read_strategy,
 )
+from bjmath.model.chart import place_of
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing
 from bjmath.report import tables
@@ -65,6 +73,8 @@ def dealer(
         raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
     if soft and total is None:
         raise InputError("--soft describes --total: give that too")
+    if cards and re.fullmatch(r"\dD", cards):
+        notice(f"{cards} is read as the {cards[0]} of diamonds. Decks come after --rules.")
     game = game_options.engine_or_checker(exact)
     if total is not None:
         odds = [game.dealer_from(total, soft=soft, player_total=player_total)]
@@ -90,9 +100,9 @@ def dealer(
 
 def hand(
     cards: str,
-    up: str,
+    up: str | None = None,
     /,
-    *,
+    *more: Annotated[str, Parameter(show=False)],
     strategy: StrategyName = "composition",
     exact: Exact = False,
     game_options: GameOptions = USUAL_GAME,
@@ -101,15 +111,28 @@ def hand(
     """The EV of each action for one hand.
 
     Args:
-        cards: The player's cards, such as T6.
-        up: The dealer's up-card.
+        cards: The player's cards, such as T6 or 10 6; or a total, such as 16 or "soft 18".
+        up: The dealer's up-card, which comes last and may follow "vs".
     """
-    game = game_options.engine_or_checker(exact)
-    out.emit(game.hand(cards, up, _resolve_basic(read_strategy(strategy), game)))
+    asked = read_matchup([cards, *([] if up is None else [up]), *more])
+    if not asked.is_total:
+        game = game_options.engine_or_checker(exact)
+        chosen_strategy = _resolve_basic(read_strategy(strategy), game)
+        return out.emit(game.hand(asked.hand, asked.up, chosen_strategy))
+    if exact or strategy.lower() not in ("composition", "basic"):
+        raise InputError(
+            f"{asked.hand} is a total, which gives the basic chart's cell: "
+            "for --exact or --strategy, name the cards"
+        )
+    row, up = place_of((asked.hand, asked.up))
+    cell = TotalEVs.of(game_options.game().chart(), row, up)
+    if out.chosen_format != "table":
+        notice(f"{cell.title}, averaged over the hands with that total.")
+    return out.emit(cell)
 
 
 def chart(
-    *,
+    *bare_rules: BareRules,
     long: bool = False,
     exceptions: bool = False,
     plot: Path | None = None,
@@ -127,6 +150,7 @@ def chart(
         heat: Make that plot a heat map of each cell's EV or margin.
         title: The plot's heading.
     """
+    game_options = game_options.with_rules(bare_rules)
     if (heat or title) and plot is None:
         raise InputError("--heat and --title describe a plot: give --plot too")
     check_plot(plot)
@@ -144,7 +168,7 @@ def chart(
 
 
 def edge(
-    *,
+    *bare_rules: BareRules,
     rules: list[str] | None = None,
     strategy: list[str] | None = None,
     by_up: bool = False,
@@ -159,6 +183,8 @@ def edge(
         strategy: composition, basic, mimic or a chart's file; repeatable. By default the first two.
         by_up: Also give the EV against each up-card.
     """
+    if bare_rules:
+        rules = [chosen_rules(bare_rules, rules[0] if rules else USUAL_GAME.rules)]
     setups = [shoe.resolve(text) for text in rules or [USUAL_GAME.rules]]
     usual = ["composition"] if exact else ["basic", "composition"]
     strategies = [read_strategy(text) for text in strategy or usual]

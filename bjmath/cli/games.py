@@ -5,10 +5,13 @@ from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
     USUAL_SHOE,
+    BareRules,
+    DefaultRules,
     GameOptions,
     OutputOptions,
     ShoeOptions,
     StrategyName,
+    chosen_rules,
     read_strategy,
 )
 from bjmath.model.result import Listing
@@ -26,21 +29,26 @@ def presets(*, out: OutputOptions = USUAL_OUTPUT) -> None:
 
 
 def effects(
-    *,
+    *bare_rules: BareRules,
     strategy: StrategyName = "composition",
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """What each single change of rule does to the house edge."""
+    game_options = game_options.with_rules(bare_rules)
     out.emit(bj.rule_effects(game_options.game(), read_strategy(strategy)))
 
 
 def values(
-    *, rules: str = "gymnasium", shoe: ShoeOptions = USUAL_SHOE, out: OutputOptions = USUAL_OUTPUT
+    *bare_rules: BareRules,
+    rules: str = DefaultRules("gymnasium"),
+    shoe: ShoeOptions = USUAL_SHOE,
+    out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
     """The optimal action values, keyed as Gymnasium's observations are.
 
     Args:
         rules: A hit-or-stand game on the infinite deck, such as "gymnasium PBJ21 3:2".
     """
+    rules = chosen_rules(bare_rules, rules)
     out.emit(bj.action_values(bj.Game(*shoe.resolve(rules))))

@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -37,8 +37,29 @@ Format = Literal["table", "csv", "json"]
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
 Plot = Annotated[Path | None, Parameter(help="Also draw it: a .png, .svg or .pdf.")]
 StrategyName = Annotated[str, Parameter(help="composition, basic, mimic, or a chart's file.")]
+RampText = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+BareRules = Annotated[str, Parameter(name="RULES", help='The same as --rules, as in "6D S17 LS".')]
 
 _NOT_TEXT = (".png", ".svg", ".pdf", ".jpg", ".jpeg", ".xls", ".xlsx", ".parquet", ".html")
+
+
+class DefaultRules(str):
+    """A command's default rules, which can be told from the same text typed after --rules."""
+
+
+def chosen_rules(bare: Sequence[str], option: str) -> str:
+    """The rules of a command that takes them either as bare arguments or as --rules."""
+    if not bare:
+        return str(option)
+    text = " ".join(bare)
+    if not isinstance(option, DefaultRules):
+        raise InputError(
+            f"{quoted(text)} stands beside --rules: give the rules once, in quotes if they have "
+            "spaces"
+        )
+    if len(bare) > 1 and len(text.split()) > len(bare):
+        raise InputError("give the rules as one argument; to compare games, repeat edge's --rules")
+    return text
 
 
 def check_output(output: Path | None) -> None:
@@ -79,8 +100,12 @@ class ShoeOptions:
 class GameOptions(ShoeOptions):
     """The options that define a game: its rules and its shoe."""
 
-    rules: str = "6D H17 DAS"
+    rules: str = DefaultRules("6D H17 DAS")
     """Shorthand such as "6D S17 DAS LS", or a preset's name."""
+
+    def with_rules(self, bare: Sequence[str]) -> "GameOptions":
+        """These options, with the rules that were given as bare arguments, if any were."""
+        return replace(self, rules=chosen_rules(bare, self.rules))
 
     def game(self) -> "bj.Game":
         """The game that these options describe."""

@@ -1,7 +1,7 @@
 """The command that deals a game in the terminal."""
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, GameOptions, Whole, read_strategy
+from bjmath.cli.options import USUAL_GAME, BareRules, GameOptions, Whole, read_strategy
 from bjmath.cli.playing.terms import SessionTerms, dollars
 from bjmath.model.errors import InputError
 
@@ -11,7 +11,7 @@ _MOST_AUTOMATIC_ROUNDS = 1_000
 
 
 def play(
-    *,
+    *bare_rules: BareRules,
     hints: bool = False,
     bankroll: float | None = None,
     stake: float = 1,
@@ -38,6 +38,7 @@ def play(
         seed: Deal the same cards again.
         order: Cards to deal first: yours, the up-card, yours, under PEEK the hole card, any draws.
     """
+    game = game.with_rules(bare_rules)
     if strategy is not None and not auto:
         raise InputError("--strategy says how --auto plays: give that too")
     if "spectrum" in game.rules.lower():

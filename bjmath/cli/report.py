@@ -6,20 +6,24 @@ from pathlib import Path
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_SHOE,
+    BareRules,
+    DefaultRules,
     Format,
     GameOptions,
     OutputOptions,
     ShoeOptions,
+    chosen_rules,
     notice,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import write_files
+from bjmath.model.errors import InputError
 from bjmath.model.result import Listing
 from bjmath.report import tables
 
 
 def report(
-    *,
+    *bare_rules: BareRules,
     output: Path | None = None,
     title: str | None = None,
     no_plots: bool = False,
@@ -34,6 +38,7 @@ def report(
         no_plots: Write the data alone, with no pictures and no page.
         format: What to print. CSV prints the edge alone.
     """
+    game_options = game_options.with_rules(bare_rules)
     game = game_options.game()
     from bjmath.report.contents import STRATEGIES
     from bjmath.report.folder import PAGE, default_folder, report_files
@@ -50,8 +55,8 @@ def report(
 
 
 def grid(
-    *,
-    rules: str = "",
+    *bare_rules: BareRules,
+    rules: str = DefaultRules(""),
     vary: list[str] | None = None,
     output: Path = Path("reports/grid"),
     workers: WorkerOptions = USUAL_WORKERS,
@@ -66,12 +71,15 @@ def grid(
         output: The folder.
         format: How to print the index.
     """
+    rules = chosen_rules(bare_rules, rules)
+    if bare_rules and any(len(axis.replace(",", " ").split()) == 1 for axis in vary or ()):
+        raise InputError('put the choices of each --vary in quotes, as in --vary "H17 S17"')
     _, resolved_shoe = shoe.resolve(rules)
     from bjmath.report.grid import chart_grid, grid_games
     from bjmath.report.terminal import progress_bar
 
     given_shoe = None if shoe == USUAL_SHOE else resolved_shoe
-    game_count = len(grid_games(rules, vary, given_shoe))
+    game_count = len(grid_games(rules, vary, given_shoe).games)
     with workers.started() as (executor, threads), progress_bar("Charts", game_count) as advance:
         charts = chart_grid(
             rules, vary, shoe=given_shoe, executor=executor, threads=threads, progress=advance
@@ -79,6 +87,9 @@ def grid(
     files = charts.files()
     _write_folder(output, files)
     OutputOptions(format=format).emit(charts)
+    if format != "table":
+        for remark in charts.skipped:
+            notice(remark)
     notice(f"Wrote {len(files)} files to {output}")
 
 

@@ -7,6 +7,7 @@ import bjmath as bj
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    BareRules,
     GameOptions,
     OutputOptions,
     StrategyName,
@@ -22,7 +23,7 @@ _TITLE = "One round"
 
 
 def risk(
-    *,
+    *bare_rules: BareRules,
     strategy: StrategyName = "composition",
     rounds: Whole | None = None,
     bankroll: float | None = None,
@@ -41,6 +42,7 @@ def risk(
         plot: Also draw the net win, after --rounds or of one round: a .png, .svg or .pdf.
         seed: For rounds of three or more hands from a finite shoe, which are sampled.
     """
+    game_options = game_options.with_rules(bare_rules)
     if goal is not None and bankroll is None:
         raise InputError("--goal is reached from a --bankroll: give that too")
     check_plot(plot)

@@ -1,6 +1,7 @@
 """`bjmath simulate`: estimates figures by dealing shuffled cards."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,14 +15,16 @@ from bjmath.cli import INTERRUPTED
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    BareRules,
     GameOptions,
     OutputOptions,
+    RampText,
     Whole,
     notice,
     read_counting_strategy,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
-from bjmath.model.cards import parse_cards
+from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
 from bjmath.model.counts import System
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import Ramp
@@ -73,13 +76,13 @@ _NO_QUESTION = Question()
 
 
 def simulate(
-    *,
+    *bare_rules: BareRules,
     rounds: str | None = None,
     strategy: list[str] | None = None,
     seats: Whole | None = None,
     cut_card: Whole | None = None,
     system: str | None = None,
-    ramp: str | None = None,
+    ramp: RampText = None,
     log: Path | None = None,
     verbose: bool = False,
     seed: Seed = None,
@@ -96,10 +99,11 @@ def simulate(
         seats: Players at the table, 1 to 7. By default, one for each strategy.
         cut_card: Reshuffle after the round that deals this card. By default, after every round.
         system: Keep this count, such as hi-lo, and give the EV at each count.
-        ramp: The bet at each count, such as "1=1 2=2 3=4 4=8".
+        ramp: The bet at each count, such as "1=1 2=2 3=4 4=8", or a table's file.
         log: A CSV file to get a row for each hand.
         verbose: Show each round card by card.
     """
+    game_options = game_options.with_rules(bare_rules)
     default_rounds = _DEFAULT_VERBOSE_ROUNDS if verbose else _DEFAULT_ROUNDS
     count = read_rounds(default_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
@@ -132,7 +136,12 @@ def simulate(
         print(*played.story(), "", sep="\n", file=sys.stdout if is_table else sys.stderr)
 
     is_table = out.chosen_format == "table"
-    with workers.started() as (executor, threads), _progress(count, not verbose) as progress:
+    with (
+        workers.started() as (executor, threads),
+        _progress(count, not verbose) as progress,
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "With no cut card")  # The notice below names the flag.
         run = bj.simulate(
             game_options.game(),
             count,
@@ -176,7 +185,8 @@ def _sample_dealer(
         extra := _first_given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
     ):
         raise InputError(f"--total takes no {extra}; --remove takes cards out")
-    cards, seen = parse_cards(asked.up or ()), parse_cards(asked.seen or ())
+    cards = (ACE,) if is_ace_as_number(asked.up) else parse_cards(asked.up or ())
+    seen = parse_seen(asked.seen or ())
     with workers.started() as (executor, threads), _progress(rounds) as progress:
         return bj.sample_dealer(
             game_options.game(),

@@ -6,6 +6,7 @@ import bjmath as bj
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    BareRules,
     GameOptions,
     OutputOptions,
     StrategyName,
@@ -23,7 +24,7 @@ DISAGREEMENT = 1
 
 
 def verify(
-    *,
+    *bare_rules: BareRules,
     hand: list[str] | None = None,
     rounds: str = "1e7",
     strategy: StrategyName = "composition",
@@ -44,6 +45,7 @@ def verify(
     """
     from bjmath.report.terminal import share_bar
 
+    game_options = game_options.with_rules(bare_rules)
     check_plot(plot)
     count = read_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY)
     seed, threads = checked_seed(seed), thread_count(threads)

@@ -36,12 +36,21 @@ class GridGame(NamedTuple):
     context: Context
 
 
+class GridPlan(NamedTuple):
+    """The games of a grid, and a sentence for each combination that is not a game."""
+
+    games: list[tuple[Rules, Shoe]]
+    skipped: list[str]
+
+
 @dataclass(frozen=True, repr=False)
 class ChartGrid(Result):
     """The charts of many games. It has one row for each game, with that game's edges."""
 
     entries: tuple[GridGame, ...]
     context: None = None
+    skipped: tuple[str, ...] = ()
+    """A sentence for each combination that is left out because its rules clash."""
 
     @property
     def charts(self) -> dict[str, Chart]:
@@ -58,6 +67,9 @@ class ChartGrid(Result):
         for entry in self.entries:
             files |= chart_files(entry.chart, entry.name)
         return files
+
+    def _remarks(self) -> list[str]:
+        return list(self.skipped)
 
     def _rows(self) -> list[Record]:
         return [
@@ -84,10 +96,10 @@ def chart_grid(
 
     Each item of `vary` lists the choices on one topic, such as "H17 S17"; `+` joins tokens that
     make one choice. By default the decks, soft 17, DAS and surrender vary, unless `rules` names
-    them. `progress` is told how many games are done.
+    them. A combination whose rules clash is skipped. `progress` is told how many games are done.
     """
     require_callback(progress, "progress")
-    games = grid_games(rules, vary, shoe)
+    games, skipped = grid_games(rules, vary, shoe)
     if executor is None and threads is None:
         threads = min(thread_count(None), _DEFAULT_THREADS)
     entries = []
@@ -96,28 +108,41 @@ def chart_grid(
             entries.append(entry)
             if progress:
                 progress(len(entries))
-    return ChartGrid(tuple(entries))
+    return ChartGrid(tuple(entries), skipped=tuple(skipped))
 
 
 def grid_games(
     rules: Rules | str, vary: Sequence[str] | None, shoe: Shoe | None = None
-) -> list[tuple[Rules, Shoe]]:
+) -> GridPlan:
     """The grid's distinct games, with the last topic changing fastest."""
     base = resolve(rules, shoe)[0]
     vary = _default_axes(rules, base, shoe) if vary is None else vary
     axes = [_choices(axis) for axis in ([vary] if isinstance(vary, str) else vary)]
     if (size := math.prod(map(len, axes))) > MOST_GAMES:
         raise InputError(f"that grid has {size:,} games: keep it to {MOST_GAMES}, or split it")
-    games = []
+    for choice in itertools.chain(*axes):
+        _check_choice(choice, shoe)
+    games, clashes = [], {}
     for choices in itertools.product(*axes):
         change = " ".join(choices)
         try:
-            if shoe is not None and "decks" in shorthand.read(change):
-                raise InputError("a given shoe overrides the decks, so vary other rules")
             games.append(resolve(base.changed(change), shoe))
         except InputError as error:
-            raise InputError(f"the grid cannot have {quoted(change)}: {error}") from None
-    return list(dict.fromkeys(games))
+            clashes[change] = error
+    if not games:
+        change, clash = next(iter(clashes.items()))
+        raise InputError(f"the grid cannot have {quoted(change)}: {clash}")
+    skipped = [f"Skipped {change}: {clash}" for change, clash in clashes.items()]
+    return GridPlan(list(dict.fromkeys(games)), skipped)
+
+
+def _check_choice(choice: str, shoe: Shoe | None) -> None:
+    """Refuse a choice that no game could have, such as a misspelt one."""
+    try:
+        if "decks" in shorthand.read(choice) and shoe is not None:
+            raise InputError("a given shoe overrides the decks, so vary other rules")
+    except InputError as error:
+        raise InputError(f"the grid cannot have {quoted(choice)}: {error}") from None
 
 
 def _default_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[str]:

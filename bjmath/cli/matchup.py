@@ -1,0 +1,96 @@
+"""Reads the arguments of `bjmath hand`: cards or a total, and then the dealer's up-card."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bjmath.model.actions import Action
+from bjmath.model.answers import HandEVs
+from bjmath.model.cards import format_cards, parse_card, parse_rank
+from bjmath.model.chart import LEGEND, Cell, Chart, place_of
+from bjmath.model.errors import InputError, quoted
+
+_AGAINST = r"(?i)\s+(?:vs?\.?|versus|against)\s+|(?<=\d)vs?(?=\w)|(?<=[atjqk])vs?(?=[\datjqk])"
+# From 22 up, two digits are two cards.
+_TOTAL = r"(?i)(?:(hard|soft|h|s)[ -]?(\d\d?)|([4-9]|1\d|2[01]))"
+_PAIR = r"(?i)pair(?: of)? (\w+?)(?:'?s)?"
+
+
+class Matchup(NamedTuple):
+    """A hand and the dealer's up-card, as text."""
+
+    hand: str
+    """Cards, or where `is_total` a chart's row such as "hard 16"."""
+    up: str
+    is_total: bool
+
+
+def read_matchup(arguments: Sequence[str]) -> Matchup:
+    """Read "T6 T", "10 6 10", "A7 vs 9", "16 10" or "soft 18 9"."""
+    text = " ".join(arguments)
+    sides = re.split(_AGAINST, text)
+    if len(sides) == 1:
+        words = list(arguments) if len(arguments) > 1 else text.split()
+        _refuse_decks_as_a_card(words)
+        sides = [" ".join(words[:-1]), *words[-1:]]
+    if len(sides) != 2 or not all(map(str.strip, sides)):
+        raise InputError(
+            f"give a hand and then the dealer's up-card, as in T6 T or 16 vs 10, not {quoted(text)}"
+        )
+    hand, up = (" ".join(side.split()) for side in sides)
+    if total := re.fullmatch(_TOTAL, hand):
+        kind = "soft" if (total[1] or "").lower().startswith("s") else "hard"
+        return Matchup(f"{kind} {int(total[2] or total[3])}", up, is_total=True)
+    if pair := re.fullmatch(_PAIR, hand):
+        hand = format_cards([parse_card(pair[1])] * 2)
+    elif one := re.fullmatch(r"(?i)(10|[2-9atjqk])s", hand):
+        both = format_cards([parse_rank(one[1])] * 2)
+        raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}")
+    return Matchup(hand, up, is_total=False)
+
+
+def _refuse_decks_as_a_card(words: list[str]) -> None:
+    """Refuse "A2 5 6D", since most commands take rules as their last argument."""
+    if len(words) < 3 or re.search(r"(?i)[\datjqk][cdhs]|[♠-♧]", " ".join(words[:-1])):
+        return
+    if re.match(r"(?i)\d+d\b", words[-1]):
+        raise InputError(
+            f"{quoted(words[-1])} may be rules or a diamond: put --rules before rules, "
+            "or vs before the up-card"
+        )
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class TotalEVs(HandEVs):
+    """A cell of the basic-strategy chart, in the columns of a hand's EVs."""
+
+    cell: Cell
+
+    @classmethod
+    def of(cls, chart: Chart, row: str, up: str) -> "TotalEVs":
+        """The cell of a computed chart for this row and up-card."""
+        row, up = place_of((row, up))
+        cell = chart.cell(row, up)
+        if not cell.evs or not chart.context:
+            raise InputError(f"no hand of this game and shoe makes {row} against {up}")
+        return cls(row, up, cell.evs, chart.context, cell=cell)
+
+    # The cell's EVs average different hands, so the highest need not be the chart's play.
+    @property
+    def best(self) -> Action:
+        return self.cell.action
+
+    @property
+    def margin(self) -> float | None:
+        return self.cell.margin
+
+    @property
+    def title(self) -> str:
+        return f"The chart's cell for {self.hand} against {self.up}"
+
+    def _remarks(self) -> list[str]:
+        return [
+            f"Basic strategy: {LEGEND[self.cell.code]} ({self.cell.code})",
+            "These EVs average the hands with this total. Name the cards for one hand's own.",
+        ]
