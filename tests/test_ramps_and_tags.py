@@ -47,6 +47,7 @@ def test_bad_ramps(text):
         "Bet;Count\n1,0;0\n2,0;1\n6,0;3\n",
         "count,0,1,3\nbet,1,2,6\n",
         "Edge,True count,Units\n-0.5,0,1\n0,1,2\n1,3,6\n",
+        "```csv\ncount,bet\n0.0,1E+00\n1.0,2E+00\n3.0,6E+00\n```\n",
         "0: 1\n1: 2\n3: 6\n",
     ],
 )
@@ -61,6 +62,7 @@ def test_a_ramp_in_a_file(saved, text, encoding):
         ("", "a column of counts"),
         ("count,bet,hands\n0,1,1\n2,4,2\n", "one hand"),
         ("count,bet A,bet B\n0,1,1\n2,4,8\n", "just one column"),
+        ("count;bet\n0;12,5\n2;1.000\n", "thousands or decimals"),
         ("count,bet\n0,1\n2,\n", "the bet at '2'"),
     ],
 )
@@ -101,6 +103,7 @@ def test_bad_tags(text, cause):
     [
         "| Cards | Tag |\n|---|---|\n| 2-6 | +1 |\n| 7-9 | 0 |\n| 10-A | -1 |\n",
         "A;2;3;4;5;6;7;8;9;T\r\n-1;1;1;1;1;1;0;0;0;-1\r\n",
+        "Tag,Cards,Kind\n1.0,2-6,low\n0.0,7-9,middle\n-1.0,10-A,high\n",
         "2-6: +1\n7-9: 0\n10-A: -1\n",
     ],
 )

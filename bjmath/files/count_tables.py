@@ -31,6 +31,12 @@ def read_ramp(path: FilePath) -> dict[int, float]:
         if not rows or len(rows[0]) < 2:
             raise InputError("a ramp is a table with a column of counts and a column of bets")
         counts, bets = _ramp_columns(headings, rows)
+        for row in rows:
+            if re.fullmatch(r"\D?[1-9]\d{0,2}\.\d{3}", row[bets]):
+                raise InputError(
+                    f"the point in the bet {quoted(row[bets])} may mark thousands or decimals: "
+                    "write thousands with no mark, and at most two decimals"
+                )
         return count_text.bets_by_count((row[counts], _number(row[bets])) for row in rows)
 
 
@@ -58,15 +64,14 @@ def read_tags(path: FilePath, name: str | None = None) -> dict[str, dict[str, st
     """The tags by rank of each system in a table, by its name; or of the system `name` alone."""
     table = _read_table(path)
     with _naming(path):
-        if table and not _runs_across(table[0], _names_ranks):
-            table = _transposed(table)
-        if len(table) < 2 or not _runs_across(table[0], _names_ranks):
-            raise InputError("tags are a table whose first row or column names the ranks, 2 to A")
-        headings, *rows = table
+        headings, rows = _split_off_ranks(table)
         ranks = [at for at, heading in enumerate(headings) if _names_ranks(heading)]
         if numbers := [each for each in headings if each.isdigit() and not _names_ranks(each)]:
             raise InputError(f"{quoted(numbers[0])} is not a rank: write A, 2 to 10, J, Q or K")
         systems = {}
+        rows = [row for row in rows if any(re.search(r"\d", row[at]) for at in ranks)]
+        if not rows:
+            raise InputError("the ranks have no tags beside them")
         for number, row in enumerate(rows, 1):
             label = row[0] if 0 not in ranks and row[0] else str(number)
             if label in systems:
@@ -78,6 +83,17 @@ def read_tags(path: FilePath, name: str | None = None) -> dict[str, dict[str, st
         if name is not None and not chosen:
             raise InputError(f"no system is named {quoted(name)}: it has {', '.join(systems)}")
         return systems if name is None else chosen
+
+
+def _split_off_ranks(table: Table) -> tuple[list[str], Table]:
+    """The row or column that names the ranks, and the others that run the same way."""
+    for lines in (table, _transposed(table)):
+        for at, line in enumerate(lines):
+            labels = [cell for cell in line if _names_ranks(cell)]
+            # Tags such as 2 and 3 look like ranks, but they repeat.
+            if _runs_across(line, _names_ranks) and len(set(labels)) > len(line) / 2:
+                return line, lines[:at] + lines[at + 1 :]
+    raise InputError("tags are a table with a row or column that names the ranks, 2 to A")
 
 
 def _read_table(path: FilePath) -> Table:
@@ -92,7 +108,9 @@ def _read_table(path: FilePath) -> Table:
         raise InputError(f"{name} has over {MOST_ROWS} rows or columns: give the table alone")
     table = []
     for row in rows:
-        cells = [cell.strip("*` ") for cell in row]
+        if row[0].startswith("```"):
+            continue
+        cells = [_plain_number(cell.strip("*` ")) for cell in row]
         if len(cells) == 1 and re.search(r"\d", cells[0]) and not cells[0].startswith("#"):
             cells = _without_delimiters(cells[0])
         is_ruled_line = all(re.fullmatch(r"[-:=+ ]*", cell) for cell in cells)
@@ -100,6 +118,12 @@ def _read_table(path: FilePath) -> Table:
         if not is_ruled_line and not is_note and not cells[0].startswith("# "):
             table.append(cells)
     return _transposed([column for column in _transposed(table) if any(column)])
+
+
+def _plain_number(cell: str) -> str:
+    """A number such as "2.0" or "5E-01" in its shortest form. Other cells stay as they are."""
+    is_padded = re.fullmatch(r"(?i)[+-]?\d{1,9}(\.0{1,2}|\.0{4,}|(\.\d+)?e[+-]?\d\d?)", cell)
+    return f"{float(cell):.15g}" if is_padded else cell
 
 
 def _without_delimiters(line: str) -> list[str]:
