@@ -130,7 +130,7 @@ def test_a_grid_writes_each_chart_and_an_index(cli):
 
 
 def test_the_usual_grid():
-    assert len(grid_games("DOA", None)) == 24
+    assert len(grid_games("DOA", None).games) == 24
 
 
 def test_a_grid_is_the_same_in_another_process():
@@ -147,7 +147,7 @@ def test_a_grid_is_the_same_in_another_process():
         (["--vary", ""], "cannot vary"),
         (["--vary", "H17 X17"], "unknown rule"),
         (["--vary", "H17", "--vary", "S17"], "contradict"),
-        (["--rules", "ENHC", "--vary", "NS LS"], "ENHC LS"),
+        (["--rules", "ENHC", "--vary", "LS"], "ENHC LS"),
         (["--shoe", "2D", "--vary", "1D 2D"], "overrides the decks"),
         (["--vary", " ".join(f"{n}D" for n in range(1, 502))], "keep it to 500"),
     ],
@@ -162,7 +162,7 @@ def test_a_bad_grid_gives_one_line_and_no_file(options, message, cli):
     ("rules", "games"), [("", 24), ("6D S17", 4), ("ENHC", 12), ("european", 1), ("simple21", 1)]
 )
 def test_the_usual_grid_keeps_what_the_rules_say(rules, games):
-    found = [each for each, _ in grid_games(rules, None)]
+    found = [each for each, _ in grid_games(rules, None).games]
     assert len(found) == games and all(each.changed(rules) == each for each in found)
 
 
