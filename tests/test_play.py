@@ -148,7 +148,7 @@ def test_the_seed_that_is_shown_repeats_the_game(cli):
         (["--rounds", 0], "rounds"),
         (["--strategy", "basic"], "--auto"),
         (["--auto", "--strategy", "best"], "not a strategy"),
-        (["--order", "T X"], "not a card"),
+        (["--order", "T Z"], "not a card"),
         (["--rules", "INF", "--cut-card", 9], "cut card"),
     ],
 )
