@@ -40,6 +40,19 @@ LISTS = {
     ),
     "no plays": "Illustrious 18\nOrder;Play;Index\n1;Insurance;+3\n2;16 Vs. 10;0\n3;10,10 Vs. 6;4\n"
     "4;9 Vs. 2;1\n5;13 Vs. 2;-1\n6;A8 Vs. 5;1\nFab 4 Surrenders\nOrder;Play;Index\n1;15 Vs. 9;2",
+    "ranked": text(
+        [
+            ["Rank", "Play", "Index", "Action"],
+            *([f"{n}", *r[:2], r[3]] for n, r in enumerate(JOINED)),
+        ],
+        ";",
+    ),
+    "unsigned, play first": text(
+        [["Play", *NAMES[:3]], *([r[4], r[0], r[1], r[2].lstrip("+")] for r in ROWS)], ";"
+    ),
+    "ranked, with remarks in an unnamed column": text(
+        [["Rank", *NAMES], *([f"{n}", *r, "learn this"] for n, r in enumerate(ROWS, 1))], ";"
+    ),
     "directions": json.dumps(
         [
             dict(zip(["playerHand", "upCard", "index", "direction", "action"], row, strict=True))
@@ -92,6 +105,21 @@ def test_every_layout_gives_the_same_strategy(read, tmp_path, layout):
         assert plays.insures(count) == (count >= 3)
     plays.save(tmp_path / "saved.csv")
     assert bj.IndexChart.read(tmp_path / "saved.csv") == plays
+
+
+def test_a_row_of_small_numbers_is_not_a_header_of_up_cards(read):
+    chart = read("Hand,Dealer,Index\n9,2,1\n10,A,4\n9,7,3\n12,3,2").at(4)
+    places = [("hard 9", "2"), ("hard 10", "A"), ("hard 9", "7"), ("hard 12", "3")]
+    assert [chart[place] for place in places] == ["Dh", "Dh", "Dh", "S"]
+    with pytest.raises(bj.InputError, match="line 2: 'Dubble' is no play"):
+        read("Hand,Dealer,Index,Play\n9,2,1,Dubble")
+
+
+def test_a_rows_number_is_not_taken_for_a_card(read):
+    with pytest.raises(bj.InputError, match="line 1: '10,9' may start with a row's number"):
+        read("10,9 vs 2,+1")
+    plays = read("10,10 vs 6,+4\nIns 3")
+    assert (plays.at(4)["pair T", "6"], plays.insures(3)) == ("P", True)
 
 
 def test_zero_minus_is_any_negative_count(read):
@@ -154,13 +182,17 @@ def test_a_commands_list_lies_over_its_games_basic_strategy(tmp_path):
 
 @pytest.mark.parametrize(
     "command",
-    [("count", "edge"), ("simulate", "--rounds", 2000, "--cut-card", 30, "--seed", 1)],
+    [
+        ("count", "edge", "--penetration", 0.1),
+        ("simulate", "--rounds", 2000, "--cut-card", 30, "--seed", 1),
+    ],
 )
 def test_a_command_plays_a_list_as_it_plays_the_saved_strategy(cli, tmp_path, command):
-    (path := tmp_path / "mine.csv").write_text(LISTS["unquoted"])
-    bj.IndexChart.read(path, bj.Game("1D").chart()).save(tmp_path / "saved.csv")
+    (path := tmp_path / "mine.csv").write_text("Hand,Index,Play\n16 v 10,0,Stand")
+    bj.IndexChart.read(path, bj.Game("1D SPL1").chart()).save(tmp_path / "saved.csv")
     listed, saved = (
-        cli(*command, "--rules", "1D", "--strategy", name) for name in ("mine.csv", "saved.csv")
+        cli(*command, "--rules", "1D SPL1", "--strategy", name)
+        for name in ("mine.csv", "saved.csv")
     )
     assert (listed.status, listed.stdout.replace("mine.csv", "saved.csv")) == (0, saved.stdout)
     assert "taken to be for the hi-lo" in listed.stderr

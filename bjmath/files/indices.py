@@ -74,7 +74,10 @@ def read_indices(path: FilePath, over: Chart | None, method: CountMethod) -> Ind
             return _saved_strategy(records, over, file)
         found = contents_of(sheets)
         if not (found.marked or found.listed):
-            raise InputError(f"{file} has no indices: `Chart.read` reads a plain chart")
+            raise InputError(
+                f"{file} has no indices: give a hand, up, index and play for each, or cells such"
+                " as 4+. `Chart.read` reads a plain chart"
+            )
         return overlaid(found, over, method, file.name)
 
 

@@ -72,8 +72,10 @@ def split_off_index_plays(
         if found := _columns(line, lines, number):
             header, columns, interrupted = line, found, False
             continue
-        row = _fields(line, header, columns) if columns and not up_columns(line) else {}
-        is_row = len(filled) > 1 and _is_row(row, interrupted)
+        row = _fields(line, header, columns) if columns else {}
+        # The row 9,2,1 looks like a short header of up-cards, so such a line must be whole.
+        ups = up_columns(line)
+        is_row = len(filled) > 1 and len(ups) < 10 and _is_row(row, interrupted or bool(ups))
         has_index = is_row and read_threshold(row.get("index", ""))
         where = line[0].where
         if not has_index and (sentence := _sentence(",".join(filled), where, section, notes)):
@@ -83,7 +85,7 @@ def split_off_index_plays(
             interrupted = False
         else:
             others.append(line)
-            if up_columns(line) or _names_a_long_chart(line):
+            if ups or _names_a_long_chart(line):
                 columns, section = {}, None
             elif len(filled) == 1 and re.search("[a-z]", tidy(filled[0])):
                 surrenders = re.search(r"^\W*(the )?fab|surrenders\b", tidy(filled[0]))
@@ -117,9 +119,10 @@ def _columns(line: Line, lines: list[Line], number: int) -> dict[str, int]:
     body = list(takewhile(lambda row: sum(bool(c.text) for c in row) > 1, lines[number + 1 :]))
     for column, role in enumerate(roles):
         texts = [text for row in body if (text := tidy(text_at(row, column))).strip("-:")]
-        if role == "index" and _is_no_index(texts, roles.count("index") > 1):
+        has_rival = role and roles.count(role) > 1
+        if (has_rival and _numbers_rows(texts)) or (role == "index" and _is_tally(texts)):
             roles[column] = None
-        elif role != "hand" and "up" not in roles and _mostly(texts, _PLACE.search):
+        elif role != "hand" and not {"hand", "up"} <= {*roles} and _mostly(texts, _PLACE.search):
             roles[column] = "hand" if "hand" not in roles else None
         elif not role and _mostly(texts, lambda text: read_play(text, {})):
             roles[column] = "usual" if "play" in roles else "play"
@@ -141,10 +144,13 @@ def _mostly(texts: list[str], test: Callable[[str], object]) -> bool:
     return 2 * sum(bool(test(text)) for text in texts) > len(texts)
 
 
-def _is_no_index(texts: list[str], has_rival: bool) -> bool:
-    """Whether a column called "index" or "count" numbers the rows, or tallies a chart's cells."""
-    if has_rival and texts in ([str(n + first) for n in range(len(texts))] for first in (0, 1)):
-        return True
+def _numbers_rows(texts: list[str]) -> bool:
+    """Whether a column, which may be called "index" or "rank", only counts up from 0 or 1."""
+    return texts in ([str(n + first) for n in range(len(texts))] for first in (0, 1))
+
+
+def _is_tally(texts: list[str]) -> bool:
+    """Whether a column called "count" says how often each cell of a chart was met."""
     is_tally = len(set(texts)) == 1 or any(re.fullmatch(r"\d{3,}|[7-9]\d", text) for text in texts)
     return len(texts) >= _FEWEST_ROWS_OF_A_CHART and is_tally
 
@@ -153,7 +159,9 @@ def _fields(line: Line, header: Line, columns: dict[str, int]) -> dict[str, str]
     """A row's text in each role, with its hand and up-card apart."""
     at = columns["hand"]
     is_cut = len(line) > len(header) or _PLACE.match(tidy(text_at(line, at + 1)))
-    if is_cut and up_card(text_at(line, at)) and re.match(r"\d|[AT]\b", text_at(line, at + 1)):
+    is_card = re.fullmatch(r"10|[2-9AT]", text_at(line, at))
+    has_index = at > columns["index"] or read_threshold(text_at(line, columns["index"] + 1))
+    if is_cut and is_card and has_index and re.match(r"\d|[AT]\b", text_at(line, at + 1)):
         joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)  # A,8 unquoted
         line = [*line[:at], joined, *line[at + 2 :]]
     row = {role: text_at(line, column) for role, column in columns.items()}
@@ -168,12 +176,12 @@ def _fields(line: Line, header: Line, columns: dict[str, int]) -> dict[str, str]
     return row
 
 
-def _is_row(row: dict[str, str], interrupted: bool) -> bool:
+def _is_row(row: dict[str, str], must_be_whole: bool) -> bool:
     """Whether a line is one of the list's, if perhaps a damaged one."""
     hand = row.get("hand", "")
     has_place = (hand == INSURANCE or parse_label(hand)) and up_card(row.get("up", ""))
     has_count = read_threshold(row.get("index", ""))
-    return bool((has_place and has_count) if interrupted else (has_place or has_count))
+    return bool((has_place and has_count) if must_be_whole else (has_place or has_count))
 
 
 def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend) -> IndexPlay:
@@ -210,7 +218,7 @@ def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> 
     place = _PLACE.search(text)
     if place and parse_label(place["hand"]) and (up := up_card(place["up"])):
         hand, rest = place["hand"], text.replace(place[0], " ")
-    elif re.search(r"\binsur", text):
+    elif re.search(r"\bins(ur|\b)", text):
         hand, up, rest = INSURANCE, "A", re.sub(r"\b(or )?even money", "", _INSURING.sub("", text))
     else:
         return None
@@ -219,5 +227,7 @@ def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> 
         if re.search(r"(?<!\w)[+-]\d+\b(?![.%])|\d\+|\btc\b", rest):
             unread.append(f"{where} looks like an index play, but is not read as one")
         return None
+    if re.match(r"(\d+), ?(?!\1\b)\d", hand) and text.startswith(hand):
+        raise ReadingError(where, f"{quoted(hand)} may start with a row's number: {_HOW_TO_LIST}")
     play = "Y" if hand == INSURANCE else threshold.play
     return IndexPlay(Entry(where, section, hand, up, play), threshold, in_prose=True)
