@@ -68,6 +68,6 @@ def test_a_resplit_has_only_the_splits_that_remain():
 def test_split_aces_are_valued_for_what_they_may_do():
     assert list(hint_at("RSA", "ATA9A", ["split"]).evs) == ["stand", "split"]
     assert list(hint_at("RSA HSA SPL1", "ATA9A", ["split"]).evs) == ["stand", "hit"]
-    # The first hand's 21 is no blackjack, and has no choice to make.
-    _, seen = after("HSA", "ATA9T8", ["split", "stand"])
+    # The first hand's 21 is no blackjack: it may hit, and it wins even money.
+    _, seen = after("HSA", "ATA9T8", ["split", "stand", "stand"])
     assert seen.hands[0].value == 1

@@ -1,16 +1,15 @@
 """Strategies that depend on the count: a chart with index plays, and a bet ramp."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
-from bjmath.model import hooks
+from bjmath.model import count_text, hooks
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import place_of
-from bjmath.model.counts import CountMethod
+from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
 
@@ -45,9 +44,22 @@ class IndexChart(Result):
     name: str = field(default="indices", compare=False)
 
     @staticmethod
-    def read(path: hooks.FilePath) -> "IndexChart":
-        """The strategy in a file that `save` wrote, edited or not."""
-        return hooks.read_indices(path)
+    def read(
+        path: hooks.FilePath,
+        over: Chart | None = None,
+        *,
+        system: SystemLike = "hi-lo",
+        rounding: Rounding = "floor",
+        deck_step: float = 0.5,
+    ) -> "IndexChart":
+        """The strategy in a file that `save` wrote, a list of indices, or a chart with "4+" cells.
+
+        `over` is played wherever the file says nothing. The other arguments say how the count is
+        kept, unless the file does. `chart.notes` lists what was assumed.
+        """
+        if over is not None and not isinstance(over, Chart):
+            raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")
+        return hooks.read_indices(path, over, CountMethod(System.of(system), rounding, deck_step))
 
     def save(self, path: hooks.FilePath) -> None:
         """Write the indices, the chart and the way of counting to a .csv or .json file."""
@@ -161,14 +173,13 @@ class Ramp:
 
     @classmethod
     def of(cls, ramp: "RampLike") -> "Ramp":
-        """From {count: bet}, or text such as "1=1 2=2 3=4 4=8"."""
+        """From {count: bet}, text such as "1=1 2=2 3=4 4=8", or a table's file."""
         if isinstance(ramp, Ramp):
             return ramp
-        if isinstance(ramp, str):
-            entries = re.findall(r"[^\s,;]+", ramp)
-            found = [re.fullmatch(r"([+-]?\d{1,4})[=:](\d{1,9}(?:\.\d+)?)", e) for e in entries]
-            steps = {int(match[1]): float(match[2]) for match in found if match}
-            ramp = steps if len(steps) == len(entries) else ramp
+        if file := count_text.table_file(ramp):
+            ramp = hooks.read_ramp(file[0])
+        elif isinstance(ramp, str):
+            ramp = count_text.parse_ramp(ramp)
         if not isinstance(ramp, Mapping) or not ramp:
             raise InputError(
                 f"cannot read the ramp {quoted(ramp)}: give each count once with its bet, "
@@ -191,7 +202,7 @@ class Ramp:
         return " ".join(f"{count}={bet:.15g}" for count, bet in self.steps)
 
 
-RampLike = Ramp | str | Mapping[int, float]
+RampLike = Ramp | hooks.FilePath | Mapping[int, float]
 
 
 def _checked_bet(bet: object) -> float:
