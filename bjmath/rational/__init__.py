@@ -1,7 +1,7 @@
 """The checker: a slow, literal calculation in fractions that shares no algorithm with the engine.
 
-`rulebook` is its only reading of the rules, `drawing` averages over the next card, `play` deals
-out a round, and `game` answers questions.
+`rulebook` is its only reading of the rules, and `drawing` averages over the next card. A round goes
+from `dealing` through `play` to `showdown`, which asks `suits`. `game` answers questions.
 """
 
 from bjmath.rational.drawing import TooLargeError

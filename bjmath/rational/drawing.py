@@ -22,6 +22,7 @@ Outcome = TypeVar("Outcome", bound=Hashable)
 
 LONGEST_ROUND = 128
 STEP_BUDGET = 4_000_000
+STEPS_PER_ACTION = 10
 MOST_SHOES_AFTER_SPLIT = 5_000_000
 
 
@@ -39,6 +40,7 @@ class CardEnumerator:
 
     def __init__(self, shoe: Shoe, effort: float, denominator: int = 1) -> None:
         self.full, self.is_infinite, self.effort = shoe.counts, shoe.is_infinite, effort
+        self.suits_from = shoe.suits_from
         size = sum(self.full)
         orders = size**LONGEST_ROUND if self.is_infinite else perm(size, min(size, LONGEST_ROUND))
         # Every mean's denominator divides this.

@@ -7,16 +7,16 @@ from threading import Lock
 
 from sympy import Rational
 
-from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs
+from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
-from bjmath.model.chart import Chart, mimic_chart
+from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import (
     OFF_THE_TOP,
     DealerQuestion,
     HandQuestion,
-    certain_blackjack,
+    SwitchQuestion,
     resolve,
     too_few_cards,
 )
@@ -24,6 +24,7 @@ from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.rational import rulebook
+from bjmath.rational.dealing import deal, ev_of_both, replay
 from bjmath.rational.drawing import (
     CardEnumerator,
     DistributionCode,
@@ -31,7 +32,9 @@ from bjmath.rational.drawing import (
     ScaledMean,
     round_too_long,
 )
-from bjmath.rational.play import Player, RoundEnumerator, dealer_play
+from bjmath.rational.play import Player, RoundEnumerator, View
+from bjmath.rational.showdown import dealer_play
+from bjmath.rational.suits import suits_denominator
 
 Strategy = str | Chart
 
@@ -86,22 +89,35 @@ class RationalGame:
         ask = DealerQuestion.from_total
         return self._dealer_odds(ask(self.rules, self.shoe, total, soft, player_total))
 
-    def hand(self, cards: CardsLike, up: str | int, strategy: Strategy = "composition") -> HandEVs:
-        """The EV of each legal action, with the strategy's choices afterwards."""
-        question = HandQuestion.ask(self.rules, self.shoe, cards, up)
-        held, up_card, chart = tuple(sorted(question.cards)), question.up, self._chart(strategy)
-        legal = rulebook.legal_actions(self.rules, held, up_card)
-        after_peek = rulebook.acts_after_peek(self.rules, held, up_card)
+    def hand(
+        self,
+        cards: CardsLike,
+        up: CardsLike,
+        strategy: Strategy = "composition",
+        *,
+        doubled: int = 0,
+        split: int = False,
+        free: bool = False,
+    ) -> HandEVs:
+        """The EV of each legal action, with the strategy's choices afterwards.
+
+        The last `doubled` cards were drawn by doubling. `split` counts the splits of the first
+        card, and `free` says that one gave this hand a free bet.
+        """
+        question = HandQuestion.ask(
+            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
+        )
+        chart, hand = self._chart(strategy), replay(question)
+        legal = rulebook.legal_actions(self.rules, hand, question.up, question.splits)
+        after_peek = rulebook.acts_after_peek(self.rules, hand, question.up)
         with self._player(chart) as player:
             enumerator, play = player.enumerator, player.round
-            unseen = enumerator.without(enumerator.full, (up_card, *held))
+            unseen = enumerator.without(enumerator.full, question.seen)
+            assumed = enumerator.without(enumerator.full, question.other_pair_cards)
+            view = View(assumed, question.shown, question.splits, by_own_values=bool(hand.pair))
             value_of = play.after_peek if after_peek else play.before_peek
-            holes = [hole for hole, _, _ in enumerator.draws(unseen)]
-            ends = (rulebook.peek_ends_round(self.rules, up_card, hole) for hole in holes)
-            if after_peek and all(ends):
-                raise certain_blackjack()
             # Backwards, so that a split that is too large is refused before other work is done.
-            values = {act: value_of(enumerator.full, up_card, held, act) for act in reversed(legal)}
+            values = {act: value_of(view, hand, act) for act in reversed(legal)}
         evs = {
             act: None if v is None else Rational(v) / enumerator.unit for act, v in values.items()
         }
@@ -113,8 +129,22 @@ class RationalGame:
             evs, after_peek=after_peek, insurance=insurance, strategy=_name(chart)
         )
 
+    def switch(
+        self, first: CardsLike, second: CardsLike, up: str | int, strategy: Strategy = "composition"
+    ) -> SwitchEVs:
+        """The EV of two hands together after the peek, as dealt and with second cards swapped."""
+        question = SwitchQuestion.ask(self.rules, self.shoe, first, second, up)
+        chart, evs = self._chart(strategy), []
+        with self._player(chart) as player:
+            for hands in rulebook.kept_and_switched(self.rules, question.first, question.second):
+                if (value := ev_of_both(player, (question.up,), hands)) is None:
+                    raise too_few_cards("both hands are finished")
+                evs.append(Rational(value) / player.enumerator.unit)
+        keep, switch = evs
+        return question.answer(keep, switch, _name(chart))
+
     def ev(self, strategy: Strategy = "composition") -> Rational:
-        """The round's EV per initial bet."""
+        """The round's EV per initial bet, or under SWITCH per unit of the two bets together."""
         return self.edge(strategy).ev
 
     def edge(self, strategy: Strategy = "composition") -> Edge:
@@ -122,23 +152,25 @@ class RationalGame:
         chart, ups = self._chart(strategy), [up for up in UP_CARDS if self.shoe[up]]
         with self._player(chart) as player:
             values = {up: self._deal(player.round, parse_card(up)) for up in ups}
-        by_up = FrozenMap((up, Rational(values[up], player.enumerator.unit)) for up in ups)
+        unit = player.enumerator.unit * rulebook.hands_dealt(self.rules)
+        by_up = FrozenMap((up, Rational(values[up], unit)) for up in ups)
         chances = FrozenMap((up, Rational(self.shoe[up], sum(self.shoe.counts))) for up in ups)
         ev = sum(chances[up] * by_up[up] for up in ups)
         return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), OFF_THE_TOP))
 
     def outcomes(self, strategy: Strategy = "composition") -> dict[Rational, Rational]:
-        """The probability of each net win, from the lowest to the highest."""
+        """The probability of each net win, in the units of `ev`, from the lowest to the highest."""
         with self._player(self._chart(strategy)) as player:
             enumerator = player.enumerator
             code: DistributionCode[Fraction] = DistributionCode(enumerator.unit)
             play = RoundEnumerator(player, code.certain)
             mixed = enumerator.mean(enumerator.full, lambda up, _: self._deal(play, up))
         assert mixed is not None
-        return {Rational(net): Rational(p) for net, p in sorted(code.chances(mixed).items())}
+        bets, chances = rulebook.hands_dealt(self.rules), sorted(code.chances(mixed).items())
+        return {Rational(net / bets): Rational(p) for net, p in chances}
 
     def _deal(self, play: RoundEnumerator, up: int) -> int:
-        if self.shoe.size < 4 or (value := play.deal(up)) is None:
+        if (value := deal(play, (up,))) is None:
             raise too_few_cards("the round ends")
         return value
 
@@ -167,6 +199,7 @@ class RationalGame:
 
     def _chart(self, strategy: Strategy) -> Chart | None:
         if isinstance(strategy, Chart):
+            require_fit(strategy, self.rules)
             return strategy
         name = strategy if isinstance(strategy, str) else None
         if name == "composition":
@@ -189,9 +222,10 @@ class RationalGame:
                 or player.chart != chart
                 or self._steps_kept > player.enumerator.budget
             ):
-                enumerator = CardEnumerator(
-                    self.shoe, self._effort, rulebook.payoff_denominator(self.rules)
-                )
+                denominator = rulebook.payoff_denominator(self.rules)
+                if rulebook.pays_by_suit(self.rules):
+                    denominator *= suits_denominator(self.shoe)
+                enumerator = CardEnumerator(self.shoe, self._effort, denominator)
                 player, self._steps_kept = Player(self.rules, enumerator, chart), 0
             player.enumerator.steps_left = player.enumerator.budget
             try:

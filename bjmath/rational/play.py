@@ -1,4 +1,4 @@
-"""Every way that a round can be dealt: the hole card, the player's hands in turn, the dealer's.
+"""Every way that hands can be played: the hole card, each of the player's hands in turn.
 
 Each `ScaledMean` is over every order of the cards still to come. What is legal, what an action
 does and what a hand wins all come from `rulebook`.
@@ -12,48 +12,46 @@ from typing import NamedTuple
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
 from bjmath.model.chart import Chart, preferences
+from bjmath.model.questions import certain_blackjack
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
-from bjmath.rational.drawing import CardEnumerator, RankCounts, ScaledMean, TooLargeError
-from bjmath.rational.rulebook import FinishedHand
-
-STEPS_PER_ACTION = 10
-
-
-def dealer_play(
-    rules: Rules, enumerator: CardEnumerator, player_total: int, score: Callable[[int], int]
-) -> Callable[[RankCounts, int, bool], ScaledMean]:
-    """The mean `score` of the dealer's final total, from a shoe and two or more cards."""
-    final_score = cache(score)
-
-    def play(shoe: RankCounts, total: int, soft: bool) -> ScaledMean:
-        if rulebook.dealer_stops(rules, total, soft, player_total):
-            return final_score(total)
-        return draw(shoe, total, soft)
-
-    @cache
-    def draw(shoe: RankCounts, total: int, soft: bool) -> ScaledMean:
-        return enumerator.mean(
-            shoe, lambda card, rest: play(rest, *rulebook.total_after(rules, total, soft, card))
-        )
-
-    return play
+from bjmath.rational.drawing import (
+    STEPS_PER_ACTION,
+    CardEnumerator,
+    RankCounts,
+    ScaledMean,
+    TooLargeError,
+)
+from bjmath.rational.rulebook import Hand
+from bjmath.rational.showdown import FinishedHands, Score, Showdown
 
 
-class RoundState(NamedTuple):
-    """The state of a round, apart from the shoe and the hand in play."""
+class View(NamedTuple):
+    """What a hand's choices go by, apart from the hand itself."""
 
     assumed: RankCounts
-    """The shoe, before any card is dealt, that the player's choices are made for."""
-    up: int
-    hole: int
-    pair: int = 0
-    """The card that has been split, if any."""
+    """The shoe that the hand and the dealer's cards are taken to have come from."""
+    shown: Cards
+    """The dealer's cards that are face up."""
     splits: int = 0
-    done: tuple[FinishedHand, ...] = ()
-    """The split hands that are already played."""
-    plain_21: bool = False
-    """Whether an unsplit ace and ten stand in for a split hand, and so are no blackjack."""
+    by_own_values: bool = False
+    """Whether a split hand does what is best for it, and not what it would do unsplit."""
+
+
+class Table(NamedTuple):
+    """The state of a round, apart from the shoe and the hand in play."""
+
+    view: View
+    dealer_cards: Cards
+    waiting: tuple[Hand, ...] = ()
+    """The split hands that have yet to get their second cards."""
+    second: tuple[View, Hand] | None = None
+    """Under SWITCH, the hand that is played after the first and all that is split from it."""
+    done: FinishedHands = ()
+
+
+AfterHoleCard = Callable[[Cards, RankCounts], ScaledMean]
+"""A mean, given the dealer's two cards and the shoe that they leave."""
 
 
 class Player:
@@ -64,17 +62,19 @@ class Player:
         self.round = RoundEnumerator(self, lambda net: int(net * enumerator.unit))
         self.choose = cache(self._choose)
 
-    def _choose(
-        self, assumed: RankCounts, up: int, cards: Cards, pair: int, splits: int
-    ) -> Action | None:
-        """The hand's action, judged as if it were unsplit; None if every action is left out."""
-        legal = rulebook.legal_actions(self.rules, cards, up, pair, splits)
-        if pair and Action.SPLIT in legal:
+    def _choose(self, view: View, hand: Hand) -> Action | None:
+        """The hand's action, or None if every action is left out."""
+        legal = rulebook.legal_actions(self.rules, hand, view.shown[0], view.splits)
+        if hand.pair and Action.SPLIT in legal:
             return Action.SPLIT
-        plain_21 = bool(pair) and rulebook.is_blackjack(self.rules, cards)
-        ev = partial(self.round.before_peek, assumed, up, cards, plain_21=plain_21)
+        if hand.doubles and len(legal) == 1:
+            return legal[0]
+        if not view.by_own_values:
+            view, hand = View(view.assumed, view.shown), rulebook.as_if_unsplit(hand)
+        ev = partial(self.round.before_peek, view, hand)
         if self.chart:
-            wanted = preferences(self.chart, cards, up, self.rules)
+            history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
+            wanted = preferences(self.chart, hand.cards, view.shown, self.rules, **history)
             return next((act for act in wanted if act in legal and ev(act) is not None), None)
         # Backwards, so that a split that is too large is refused before other work is done.
         evs = {act: value for act in reversed(legal) if (value := ev(act)) is not None}
@@ -82,135 +82,113 @@ class Player:
 
 
 class RoundEnumerator:
-    """The mean `score` of the round's net win, from any point in the round."""
+    """The mean `score` of the round's net win, from any point after the first cards are dealt."""
 
-    def __init__(self, player: Player, score: Callable[[Fraction], int]) -> None:
-        self.player, self.rules, self.enumerator, self.score = (
-            player,
-            player.rules,
-            player.enumerator,
-            score,
-        )
+    def __init__(self, player: Player, score: Score) -> None:
+        self.player, self.rules, self.enumerator = player, player.rules, player.enumerator
+        self.showdown = Showdown(self.rules, self.enumerator, score)
         self.act = cache(self._act)
         self.with_card = cache(self._with_card)
         self.finished = cache(partial(rulebook.finished, self.rules))
         self.is_bust = cache(partial(rulebook.is_bust, self.rules))
-        self.settle = cache(self._settle)
-        self.dealer_against = cache(self._dealer_against)
         self._alike: dict[Hashable, Cards] = {}
 
-    def deal(self, up: int, cards: Cards = ()) -> ScaledMean:
-        """The mean from the up-card and the player's first `cards`, at most two."""
-        full = self.enumerator.full
-        if len(cards) < 2:
-            unseen = self.enumerator.without(full, (up, *cards))
-            return self.enumerator.mean(
-                unseen, lambda card, _: self.deal(up, self.with_card(cards, card))
-            )
-        if self.is_bust(cards):
-            bust = self.finished(cards, Action.STAND, up, False)
-            return self.score(rulebook.net_win(self.rules, (bust,), 0, False))
-        action = self.player.choose(full, up, cards, 0, 0)
-        return None if action is None else self.before_peek(full, up, cards, action)
+    def over_hole_cards(self, shown: Cards, unseen: RankCounts, value: AfterHoleCard) -> ScaledMean:
+        """The mean of `value` over the dealer's second card, unless that is face up."""
+        if len(shown) == 2:
+            return value(shown, unseen)
+        return self.enumerator.mean(unseen, lambda hole, shoe: value((*shown, hole), shoe))
 
-    def before_peek(
-        self, assumed: RankCounts, up: int, cards: Cards, action: Action, plain_21: bool = False
-    ) -> ScaledMean:
-        """The mean of an unsplit hand's `action`, over every hole card."""
-
-        def with_hole(hole: int, shoe: RankCounts) -> ScaledMean:
-            ends = rulebook.peek_ends_round(self.rules, up, hole)
-            taken = rulebook.action_when_peek_ends_round(action) if ends else action
-            return self.act(RoundState(assumed, up, hole, plain_21=plain_21), shoe, cards, taken)
-
-        return self.enumerator.mean(self.enumerator.without(assumed, (up, *cards)), with_hole)
-
-    def after_peek(
-        self, assumed: RankCounts, up: int, cards: Cards, action: Action
+    def given_no_blackjack(
+        self, shown: Cards, unseen: RankCounts, value: AfterHoleCard
     ) -> Fraction | None:
-        """As `before_peek`, but over only the hole cards that let the round go on."""
-        weighted = ways = 0
-        for hole, count, shoe in self.enumerator.draws(
-            self.enumerator.without(assumed, (up, *cards))
-        ):
-            if not rulebook.peek_ends_round(self.rules, up, hole):
-                if (value := self.act(RoundState(assumed, up, hole), shoe, cards, action)) is None:
-                    return None
-                weighted, ways = weighted + count * value, ways + count
-        return Fraction(weighted, ways)
+        """As `over_hole_cards`, but over only those that let the round go on after the peek."""
 
-    def _act(self, state: RoundState, shoe: RankCounts, cards: Cards, action: Action) -> ScaledMean:
+        def where_round_goes_on(value: AfterHoleCard) -> ScaledMean:
+            ends = partial(rulebook.peek_ends_round, self.rules)
+            return self.over_hole_cards(
+                shown, unseen, lambda cards, shoe: 0 if ends(cards) else value(cards, shoe)
+            )
+
+        unit = self.enumerator.unit
+        if not (chance := where_round_goes_on(lambda _cards, _shoe: unit)):
+            raise certain_blackjack()
+        mean = where_round_goes_on(value)
+        return None if mean is None else Fraction(mean * unit, chance)
+
+    def before_peek(self, view: View, hand: Hand, action: Action) -> ScaledMean:
+        """The mean of a lone hand's `action`, over every hole card."""
+        return self.over_hole_cards(view.shown, *self._lone_hand(view, hand, action))
+
+    def after_peek(self, view: View, hand: Hand, action: Action) -> Fraction | None:
+        """The mean of a lone hand's `action`, given that the dealer has no blackjack."""
+        return self.given_no_blackjack(view.shown, *self._lone_hand(view, hand, action))
+
+    def _lone_hand(
+        self, view: View, hand: Hand, action: Action
+    ) -> tuple[RankCounts, AfterHoleCard]:
+        """The cards that the hand has not seen, and what its action is worth."""
+
+        def value(dealer_cards: Cards, shoe: RankCounts) -> ScaledMean:
+            ends = rulebook.peek_ends_round(self.rules, dealer_cards)
+            taken = rulebook.action_when_peek_ends_round(action) if ends else action
+            return self.act(Table(view, dealer_cards), shoe, hand, taken)
+
+        return self.enumerator.without(view.assumed, view.shown + hand.cards), value
+
+    def play(self, table: Table, shoe: RankCounts, hand: Hand) -> ScaledMean:
+        """Take the player's next action, unless the hand is bust."""
+        if self.is_bust(hand.cards):
+            return self._finish(table, shoe, hand, Action.STAND)
+        action = self.player.choose(table.view, hand)
+        if action == Action.STAND and hand.doubles:
+            return self._finish(table, shoe, hand, action)
+        return None if action is None else self.act(table, shoe, hand, action)
+
+    def _act(self, table: Table, shoe: RankCounts, hand: Hand, action: Action) -> ScaledMean:
         self.enumerator.spend(STEPS_PER_ACTION)
         if action == Action.SPLIT:
-            return self._split(state, shoe, cards[0])
-        effect, with_card = rulebook.EFFECTS[action], self.with_card
-        go_on = self._finish if effect.ends_hand else self._play
-        if not effect.draws_card:
-            return go_on(state, shoe, cards, action)
+            return self._split(table, shoe, hand)
+        if action not in rulebook.DRAWS_A_CARD:
+            return self._finish(table, shoe, hand, action)
+        if action == Action.DOUBLE:
+            hand = rulebook.doubled(self.rules, hand)
         return self.enumerator.mean(
-            shoe, lambda card, rest: go_on(state, rest, with_card(cards, card), action)
+            shoe, lambda card, rest: self.play(table, rest, self.with_card(hand, card))
         )
 
-    def _play(
-        self, state: RoundState, shoe: RankCounts, cards: Cards, last_action: Action
-    ) -> ScaledMean:
-        """Take the player's next action, unless the hand is bust."""
-        if self.is_bust(cards):
-            return self._finish(state, shoe, cards, last_action)
-        action = self.player.choose(state.assumed, state.up, cards, state.pair, state.splits)
-        return None if action is None else self.act(state, shoe, cards, action)
-
-    def _split(self, state: RoundState, shoe: RankCounts, pair: int) -> ScaledMean:
-        """Start the first hand from one pair card. `_finish` starts each of the others."""
+    def _split(self, table: Table, shoe: RankCounts, hand: Hand) -> ScaledMean:
+        """Start the first hand from one pair card. `_finish` starts the other."""
         if self.enumerator.is_infinite and rulebook.splits_are_unlimited(self.rules):
             raise TooLargeError(
                 "unlimited splits on the infinite deck never end: set a limit, such as SPL1"
             )
         self.enumerator.require_small_enough_to_split()
-        removed = rulebook.removed_for_split_choices(self.rules, pair)
-        if removed and not self.player.chart:
-            state = state._replace(assumed=self.enumerator.without(self.enumerator.full, removed))
-        return self.act(
-            state._replace(pair=pair, splits=state.splits + 1), shoe, (pair,), Action.HIT
-        )
+        first, new = rulebook.split(self.rules, hand)
+        assumed, shown, splits, by_own_values = table.view
+        if (by_own_values or not splits) and not self.player.chart:
+            removed = rulebook.removed_for_split_choices(self.rules, first.pair)
+            assumed = self.enumerator.without(assumed, removed)
+        table = table._replace(view=View(assumed, shown, splits + 1), waiting=(new, *table.waiting))
+        return self.act(table, shoe, first, Action.HIT)
 
-    def _finish(
-        self, state: RoundState, shoe: RankCounts, cards: Cards, last_action: Action
-    ) -> ScaledMean:
-        """Go on to the next split hand, or after the last to the dealer."""
-        hand = self.finished(cards, last_action, state.up, state.splits > 0 or state.plain_21)
-        done = tuple(sorted((*state.done, hand)))
-        if len(done) <= state.splits:
-            return self.act(state._replace(done=done), shoe, (state.pair,), Action.HIT)
-        return self._showdown(state, shoe, done)
+    def _finish(self, table: Table, shoe: RankCounts, hand: Hand, action: Action) -> ScaledMean:
+        """Go on to the player's next hand, or after the last to the dealer."""
+        view, dealer_cards, waiting, second, done = table
+        done = tuple(sorted((*done, self.finished(hand, action, view.shown[0]))))
+        if waiting:
+            table = Table(view, dealer_cards, waiting[1:], second, done)
+            return self.act(table, shoe, waiting[0], Action.HIT)
+        if second:
+            return self.play(Table(second[0], dealer_cards, done=done), shoe, second[1])
+        return self.showdown.mean(dealer_cards, shoe, done)
 
-    def _showdown(
-        self, state: RoundState, shoe: RankCounts, hands: tuple[FinishedHand, ...]
-    ) -> ScaledMean:
-        dealer_cards = (state.up, state.hole)
-        total, soft = rulebook.total_of(self.rules, dealer_cards)
-        if rulebook.dealer_must_play(self.rules, dealer_cards, hands):
-            return self.dealer_against(hands)(shoe, total, soft)
-        return self.settle(hands, total, rulebook.is_blackjack(self.rules, dealer_cards))
-
-    def _dealer_against(
-        self, hands: tuple[FinishedHand, ...]
-    ) -> Callable[[RankCounts, int, bool], ScaledMean]:
-        # Only a dealer who chases the player reads the total, and then there is one hand.
-        return dealer_play(
-            self.rules,
-            self.enumerator,
-            hands[0].total,
-            lambda total: self.settle(hands, total, False),
-        )
-
-    def _settle(self, hands: tuple[FinishedHand, ...], total: int, blackjack: bool) -> int:
-        self.enumerator.spend(STEPS_PER_ACTION)
-        return self.score(rulebook.net_win(self.rules, hands, total, blackjack))
-
-    def _with_card(self, cards: Cards, card: int) -> Cards:
-        hand = tuple(sorted((*cards, card)))
-        if not self.enumerator.is_infinite or len(hand) <= 2:
-            return hand
-        # With nothing removed from the deck, one hand can stand for all that play like it.
-        return self._alike.setdefault(rulebook.features_that_matter(self.rules, hand), hand)
+    def _with_card(self, hand: Hand, card: int) -> Hand:
+        cards = tuple(sorted((*hand.cards, card)))
+        if self.enumerator.is_infinite and len(cards) > 2:
+            # With nothing removed from the deck, one hand can stand for all that play like it.
+            chart = self.player.chart
+            length = len(cards) if chart and chart.counts_cards else 0
+            features = rulebook.features_that_matter(self.rules, cards), length
+            cards = self._alike.setdefault(features, cards)
+        return hand._replace(cards=cards)

@@ -1,45 +1,63 @@
 """The checker's reading of the rules: what a hand may do, what each action does, and what pays.
 
-No other module of the checker reads a rule, and nothing here draws a card. Cards are their pips.
+No other module of the checker reads a rule, and nothing here draws a card. Cards are their pips,
+and money is counted in original bets.
 """
 
+from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
+from math import lcm
 from typing import Literal, NamedTuple
 
 from bjmath.model.actions import Action
+from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
 from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.rules import Rules
 
 DOUBLING_TOTALS = {"DOA": range(21), "D9": range(9, 12), "D10": range(10, 12), "ND": range(0)}
+FREE_DOUBLING_TOTALS = range(9, 12)
 INSURANCE_ODDS = 2
+DRAWS_A_CARD = (Action.HIT, Action.DOUBLE)
+"""These actions play on. A split starts two hands, and every other action ends the hand."""
 
 
-class ActionEffect(NamedTuple):
-    """What an action does to the hand that takes it."""
+class Hand(NamedTuple):
+    """A hand in play, with its cards from the lowest, and its bets."""
 
-    draws_card: bool
-    ends_hand: bool
-    added_bet: int = 0
+    cards: Cards
+    is_blackjack: bool = False
+    """An ace and ten that come of a split or a swap are not one."""
+    pair: int = 0
+    """The card that was split to make this hand, if any."""
+    first_bet: Literal["original", "added", "free"] = "original"
+    """A split leaves the first hand its bet, and gives the new hand an added or a free one."""
+    paid_bets: int = 1
+    free_bets: int = 0
+    doubles: int = 0
 
-
-EFFECTS = {
-    Action.STAND: ActionEffect(draws_card=False, ends_hand=True),
-    Action.HIT: ActionEffect(draws_card=True, ends_hand=False),
-    Action.DOUBLE: ActionEffect(draws_card=True, ends_hand=True, added_bet=1),
-    Action.SURRENDER: ActionEffect(draws_card=False, ends_hand=True),
-}
-"""Every action but a split, which replaces the hand with two that each carry an original bet."""
+    @property
+    def bets(self) -> int:
+        """What the hand wins at even money."""
+        return self.paid_bets + self.free_bets
 
 
 class FinishedHand(NamedTuple):
     """All that matters about a hand once the player is done with it."""
 
-    state: Literal["live", "bust", "early", "late", "won", "charlie", "blackjack"]
-    """A surrender is "early" or "late", and a win at once is "won"."""
-    bet: int = 1
+    state: Literal["settled", "decided", "blackjack", "live"]
+    """A "settled" hand gets `win` whatever the dealer holds, and a "decided" one gets it unless
+    the dealer has blackjack. Only a "live" hand is compared with the dealer's total."""
+    win: Fraction | int
+    loss: int = 0
+    loss_to_blackjack: int = 0
     total: int = 0
-    paid_as_blackjack: bool = False
+    suited_bonuses: tuple[Bonus, ...] = ()
+    """The bonuses that the hand earns if `cards` turn out to have the right suits."""
+    cards: Cards = ()
+
+
+# Cards, and the dealer.
 
 
 def total_of(rules: Rules, cards: Cards) -> tuple[int, bool]:
@@ -62,21 +80,14 @@ def is_dealer_blackjack(rules: Rules, cards: Cards) -> bool:
     return is_blackjack(rules, cards) and rules.dealer_blackjack == "DBJ"
 
 
-def peek_ends_round(rules: Rules, up: int, hole: int) -> bool:
-    """Whether the dealer finds a blackjack before the player draws."""
-    return rules.hole_card == "PEEK" and is_blackjack(rules, (up, hole))
+def dealer_cards_shown(rules: Rules) -> int:
+    """How many of the dealer's cards are face up."""
+    return 2 if rules.exposed else 1
 
 
-def action_when_peek_ends_round(action: Action) -> Action:
-    """What becomes of the player's intended action. `net_win` decides what a surrender saves."""
-    return action if action == Action.SURRENDER else Action.STAND
-
-
-def acts_after_peek(rules: Rules, cards: Cards, up: int) -> bool:
-    """Whether an unsplit hand makes its choice knowing that the dealer has no blackjack."""
-    may_surrender = Action.SURRENDER in legal_actions(rules, cards, up)
-    early = may_surrender and surrender_timing(rules, cards, up) == "early"
-    return rules.hole_card == "PEEK" and not early
+def peek_ends_round(rules: Rules, dealer_cards: Cards) -> bool:
+    """Whether the dealer's two cards are a blackjack that shows before the player draws."""
+    return rules.hole_card == "PEEK" and is_blackjack(rules, dealer_cards)
 
 
 def total_after(rules: Rules, total: int, soft: bool, card: int) -> tuple[int, bool]:
@@ -103,6 +114,37 @@ def dealer_must_play(rules: Rules, dealer_cards: Cards, hands: tuple[FinishedHan
     return live and not is_dealer_blackjack(rules, dealer_cards)
 
 
+# What the player may do.
+
+
+def hands_dealt(rules: Rules) -> int:
+    """How many hands the player starts with. A round's figures are per unit of all their bets."""
+    return 2 if rules.switch else 1
+
+
+def dealt(rules: Rules, cards: Cards) -> Hand:
+    """The hand of these cards, on the original bet."""
+    return Hand(tuple(sorted(cards)), is_blackjack(rules, cards))
+
+
+def kept_and_switched(rules: Rules, first: Cards, second: Cards) -> tuple[tuple[Hand, Hand], ...]:
+    """Two hands as they were dealt, and then with their second cards swapped."""
+    one, other = sorted((first[0], second[1])), sorted((second[0], first[1]))
+    return (dealt(rules, first), dealt(rules, second)), (Hand(tuple(one)), Hand(tuple(other)))
+
+
+def action_when_peek_ends_round(action: Action) -> Action:
+    """What becomes of the player's intended action. `finished` decides what a surrender saves."""
+    return action if action == Action.SURRENDER else Action.STAND
+
+
+def acts_after_peek(rules: Rules, hand: Hand, up: int) -> bool:
+    """Whether a hand makes its choice knowing that the dealer has no blackjack."""
+    may_surrender = Action.SURRENDER in legal_actions(rules, hand, up)
+    early = may_surrender and surrender_timing(rules, hand.cards, up) == "early"
+    return rules.hole_card == "PEEK" and not early
+
+
 def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "late"] | None:
     """Which surrender is open to unsplit `cards`, if any."""
     if len(cards) != 2:
@@ -112,32 +154,62 @@ def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "l
     return "late" if "LS" in rules.surrender else None
 
 
-def legal_actions(
-    rules: Rules, cards: Cards, up: int, pair: int = 0, splits: int = 0
-) -> tuple[Action, ...]:
-    """An unbusted hand's actions, where `pair` is the card that has been split `splits` times."""
-    total, soft = hand_total(cards, rules.aces)
+def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[Action, ...]:
+    """An unbusted hand's actions, once the hand that was dealt has been split `splits` times."""
+    cards, pair = hand.cards, hand.pair
+    total, soft = total_of(rules, cards)
     if (
-        (not pair and is_blackjack(rules, cards))
+        hand.is_blackjack
         or len(cards) == rules.charlie
         or (total == 21 and (rules.must_stand_on_21 or rules.wins_at_once == "WIN21"))
+        or bonuses_that_fit(rules, hand)
     ):
         return (Action.STAND,)
     two_cards, split_ace = len(cards) == 2, pair == ACE
-    allowed = {
-        Action.STAND: True,
-        Action.HIT: not split_ace or rules.hit_split_aces,
-        Action.DOUBLE: (two_cards or rules.double_any_cards)
-        and total in DOUBLING_TOTALS[rules.doubling]
-        and (not soft or rules.doubling == "DOA")
-        and (rules.double_split_aces if split_ace else not pair or rules.double_after_split),
-        Action.SPLIT: two_cards
-        and cards[0] == cards[1]
-        and (rules.splits is None or splits < rules.splits)
-        and (not split_ace or rules.resplit_aces),
-        Action.SURRENDER: not pair and surrender_timing(rules, cards, up) is not None,
-    }
+    if hand.doubles:
+        allowed = {
+            Action.STAND: True,
+            Action.DOUBLE: hand.doubles <= rules.redoubles and total < 21,
+            Action.RESCUE: rules.rescue,
+        }
+    else:
+        allowed = {
+            Action.STAND: True,
+            Action.HIT: not split_ace or rules.hit_split_aces,
+            Action.DOUBLE: (two_cards or rules.double_any_cards)
+            and total in DOUBLING_TOTALS[rules.doubling]
+            and (not soft or rules.doubling == "DOA")
+            and (rules.double_split_aces if split_ace else not pair or rules.double_after_split),
+            Action.SPLIT: two_cards
+            and cards[0] == cards[1]
+            and (rules.splits is None or splits < rules.splits)
+            and (not split_ace or rules.resplit_aces),
+            Action.SURRENDER: not pair and surrender_timing(rules, cards, up) is not None,
+        }
     return tuple(action for action, legal in allowed.items() if legal)
+
+
+def doubled(rules: Rules, hand: Hand) -> Hand:
+    """The hand with as much again bet on it, before it gets its card."""
+    total, soft = total_of(rules, hand.cards)
+    hand = hand._replace(doubles=hand.doubles + 1)
+    if rules.free_double and len(hand.cards) == 2 and total in FREE_DOUBLING_TOTALS and not soft:
+        return hand._replace(free_bets=hand.free_bets + hand.bets)
+    return hand._replace(paid_bets=hand.paid_bets + hand.bets)
+
+
+def split(rules: Rules, hand: Hand) -> tuple[Hand, Hand]:
+    """The hands of one card that a pair becomes: the first with its bet, and a new one."""
+    pair = hand.cards[0]
+    first = hand._replace(cards=(pair,), pair=pair)
+    if rules.free_split and pair != TEN:
+        return first, first._replace(first_bet="free", paid_bets=0, free_bets=1)
+    return first, first._replace(first_bet="added")
+
+
+def as_if_unsplit(hand: Hand) -> Hand:
+    """The hand whose values a split hand chooses by: the same cards, on the same kind of bet."""
+    return hand._replace(pair=0, first_bet="free" if hand.first_bet == "free" else "original")
 
 
 def splits_are_unlimited(rules: Rules) -> bool:
@@ -151,63 +223,114 @@ def removed_for_split_choices(rules: Rules, pair: int) -> Cards:
 
 
 def features_that_matter(rules: Rules, cards: Cards) -> Hashable:
-    """All that the rules can tell about three or more cards. Hands that share it play alike."""
-    return *total_of(rules, cards), len(cards) if rules.charlie else 0
+    """All that the rules can tell about three or more cards from the infinite deck."""
+    if any(Counter(cards) <= Counter(bonus.cards) for bonus in rules.bonuses):
+        return cards
+    counts_cards = rules.charlie or any(bonus.least_cards for bonus in rules.bonuses)
+    return total_of(rules, cards), len(cards) if counts_cards else 0
 
 
-def finished(
-    rules: Rules, cards: Cards, last_action: Action, up: int, is_split: bool
-) -> FinishedHand:
-    """A hand that takes no more cards, with any that its last action drew."""
-    if last_action == Action.SURRENDER:
-        timing = surrender_timing(rules, cards, up)
-        assert timing
-        return FinishedHand(timing)
-    bet = 1 + EFFECTS[last_action].added_bet
-    total, _ = hand_total(cards, rules.aces)
-    blackjack = not is_split and is_blackjack(rules, cards)
-    if total > 21:
-        return FinishedHand("bust", bet)
-    if {"NOWIN": False, "WINBJ": blackjack, "WIN21": total == 21}[rules.wins_at_once]:
-        return FinishedHand("won", bet, paid_as_blackjack=blackjack)
-    if blackjack and rules.player_blackjack == "PBJ":
-        return FinishedHand("blackjack", paid_as_blackjack=True)
-    if len(cards) == rules.charlie:
-        return FinishedHand("charlie", bet)
-    # Against a dealer who always reaches 17, lower totals are all alike.
-    return FinishedHand(
-        "live", bet, total if rules.dealer_chases_player else max(total, 16), blackjack
+# What a hand wins.
+
+
+def bonuses_that_fit(rules: Rules, hand: Hand) -> tuple[Bonus, ...]:
+    """The bonuses for this hand's cards, whatever suits they ask for."""
+    if hand.doubles or total_of(rules, hand.cards)[0] != 21:
+        return ()
+    return tuple(
+        bonus
+        for bonus in rules.bonuses
+        if (bonus.for_blackjack and hand.is_blackjack)
+        or bonus.cards == hand.cards
+        or 0 < bonus.least_cards <= len(hand.cards)
     )
+
+
+def loss_to_blackjack(rules: Rules, hand: Hand) -> int:
+    """What a dealer's blackjack takes from a hand that is not yet settled."""
+    if rules.hole_card == "OBO":
+        return int(hand.first_bet == "original")
+    if rules.hole_card == "OBBO" and not is_bust(rules, hand.cards):
+        return 1
+    return hand.paid_bets
+
+
+def finished(rules: Rules, hand: Hand, last_action: Action, up: int) -> FinishedHand:
+    """A hand that has gone bust, or that has stood, surrendered or been rescued."""
+    total, _ = total_of(rules, hand.cards)
+    taken, half = loss_to_blackjack(rules, hand), Fraction(hand.bets, 2)
+    if total > 21:
+        return FinishedHand("decided", -hand.paid_bets, loss_to_blackjack=taken)
+    if last_action == Action.RESCUE:
+        return FinishedHand("settled", -half)
+    if last_action == Action.SURRENDER:
+        early = surrender_timing(rules, hand.cards, up) == "early"
+        return FinishedHand("settled" if early else "decided", -half, loss_to_blackjack=taken)
+
+    win = rules.blackjack_pays if hand.is_blackjack else hand.bets
+    if {"NOWIN": False, "WINBJ": hand.is_blackjack, "WIN21": total == 21}[rules.wins_at_once]:
+        stood = FinishedHand("settled", win)
+    elif hand.is_blackjack and rules.player_blackjack == "PBJ":
+        stood = FinishedHand("blackjack", win, hand.paid_bets)
+    elif len(hand.cards) == rules.charlie:
+        stood = FinishedHand("decided", win, loss_to_blackjack=taken)
+    else:
+        # Against a dealer who always reaches 17, lower totals are all alike.
+        total = total if rules.dealer_chases_player else max(total, 16)
+        stood = FinishedHand("live", win, hand.paid_bets, taken, total)
+
+    bonuses = bonuses_that_fit(rules, hand) if rules.bonus_after_split or not hand.pair else ()
+    if suited := tuple(bonus for bonus in bonuses if bonus.suits != ANY_SUITS):
+        stood = stood._replace(suited_bonuses=suited, cards=hand.cards)
+    return _earning(stood, [bonus for bonus in bonuses if bonus.suits == ANY_SUITS])
+
+
+def in_suit(hand: FinishedHand, suit: str | None) -> FinishedHand:
+    """The hand once its cards are known to be all of `suit`, or with None to be of mixed suits."""
+    earned = [bonus for bonus in hand.suited_bonuses if suit and bonus.suits in (ONE_SUIT, suit)]
+    return _earning(hand._replace(suited_bonuses=(), cards=()), earned)
+
+
+def _earning(hand: FinishedHand, bonuses: list[Bonus]) -> FinishedHand:
+    """An undoubled 21 with these bonuses. Each but a blackjack's makes it win as a Charlie does."""
+    for bonus in bonuses:
+        hand = hand._replace(win=max(hand.win, bonus.pays))
+        if hand.state == "live" and not bonus.for_blackjack:
+            hand = hand._replace(state="decided")
+    return hand
 
 
 def net_win(
     rules: Rules, hands: tuple[FinishedHand, ...], dealer_total: int, dealer_blackjack: bool
 ) -> Fraction:
-    """What the round's hands win together, in original bets."""
-    beats_all = dealer_blackjack and rules.dealer_blackjack == "DBJ"
+    """What the round's hands win together, once their suits are known."""
 
     def result(hand: FinishedHand) -> Fraction | int:
-        win = rules.blackjack_pays if hand.paid_as_blackjack else hand.bet
-        tie = {"TIEPUSH": 0, "TIELOSE": -hand.bet, "TIEWIN": win}[rules.ties]
+        tie = {"TIEPUSH": 0, "TIELOSE": -hand.loss, "TIEWIN": hand.win}[rules.ties]
         match hand.state:
-            case "won":
-                return win
-            case "early":
-                return Fraction(-1, 2)
+            case "settled":
+                return hand.win
             case "blackjack":
-                return tie if dealer_blackjack else win
-            case _ if beats_all or hand.state == "bust":
-                return -hand.bet
-            case "late":
-                return Fraction(-1, 2)
-            case _ if hand.state == "charlie" or dealer_total > 21 or hand.total > dealer_total:
-                return win
-        return tie if hand.total == dealer_total else -hand.bet
+                return tie if dealer_blackjack else hand.win
+            case _ if dealer_blackjack and rules.dealer_blackjack == "DBJ":
+                return -hand.loss_to_blackjack
+            case "decided":
+                return hand.win
+            case _ if dealer_total == 22 and rules.push_22:
+                return 0
+            case _ if dealer_total > 21 or hand.total > dealer_total:
+                return hand.win
+        return tie if hand.total == dealer_total else -hand.loss
 
-    net = Fraction(sum(map(result, hands)))
-    return max(net, Fraction(-1)) if beats_all and rules.hole_card == "OBO" else net
+    return Fraction(sum(map(result, hands)))
 
 
 def payoff_denominator(rules: Rules) -> int:
     """A number that makes every `net_win` whole when it is multiplied by it."""
-    return 2 * rules.blackjack_pays.denominator
+    rates = (rules.blackjack_pays, *(bonus.pays for bonus in rules.bonuses))
+    return lcm(2, *(rate.denominator for rate in rates))
+
+
+def pays_by_suit(rules: Rules) -> bool:
+    """Whether any hand can have `suited_bonuses`."""
+    return any(bonus.suits != ANY_SUITS for bonus in rules.bonuses)

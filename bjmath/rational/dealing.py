@@ -1,0 +1,97 @@
+"""The start of a round: the first cards, the choice to switch, and a given hand's history."""
+
+from fractions import Fraction
+from functools import cache
+
+from bjmath.model.actions import Action
+from bjmath.model.cards import Cards
+from bjmath.model.chart import switches
+from bjmath.model.questions import HandQuestion
+from bjmath.rational import rulebook
+from bjmath.rational.drawing import RankCounts, ScaledMean
+from bjmath.rational.play import AfterHoleCard, Player, RoundEnumerator, Table, View
+from bjmath.rational.rulebook import Hand
+
+TwoHands = tuple[Hand, Hand]
+
+
+def deal(play: RoundEnumerator, shown: Cards, cards: Cards = ()) -> ScaledMean:
+    """The round's mean, from the dealer's cards that show and the player's cards so far."""
+    rules, enumerator = play.rules, play.enumerator
+    unseen = enumerator.without(enumerator.full, shown + cards)
+    if len(shown) < rulebook.dealer_cards_shown(rules):
+        return enumerator.mean(unseen, lambda card, _: deal(play, tuple(sorted((*shown, card)))))
+    if len(cards) < 2 * rulebook.hands_dealt(rules):
+        return enumerator.mean(unseen, lambda card, _: deal(play, shown, (*cards, card)))
+    if len(cards) == 4:
+        return _with_two_hands(play, shown, cards[:2], cards[2:], unseen)
+    view, hand = View(enumerator.full, shown), rulebook.dealt(rules, cards)
+    action = Action.STAND if play.is_bust(cards) else play.player.choose(view, hand)
+    return None if action is None else play.before_peek(view, hand, action)
+
+
+def _with_two_hands(
+    play: RoundEnumerator, shown: Cards, first: Cards, second: Cards, unseen: RankCounts
+) -> ScaledMean:
+    """The mean of a round under SWITCH, where a dealer's blackjack meets the hands as dealt."""
+    kept, _ = rulebook.kept_and_switched(play.rules, first, second)
+    choose = cache(lambda: _hands_to_play(play.player, shown, first, second))
+
+    def value(dealer_cards: Cards, shoe: RankCounts) -> ScaledMean:
+        if rulebook.peek_ends_round(play.rules, dealer_cards):
+            stood = tuple(play.finished(hand, Action.STAND, shown[0]) for hand in kept)
+            return play.showdown.mean(dealer_cards, shoe, stood)
+        hands = choose()
+        return None if hands is None else _in_turn(play, shown, hands)(dealer_cards, shoe)
+
+    return play.over_hole_cards(shown, unseen, value)
+
+
+def _hands_to_play(player: Player, shown: Cards, first: Cards, second: Cards) -> TwoHands | None:
+    """The hands kept or switched, or None if both ways can empty the shoe."""
+    rules, chart = player.rules, player.chart
+    options = rulebook.kept_and_switched(rules, first, second)
+    if chart and chart.switch_points:
+        wanted = options[::-1] if switches(chart, first, second, shown[0], rules) else options
+        return next((two for two in wanted if ev_of_both(player, shown, two) is not None), None)
+    evs = {two: ev for two in options if (ev := ev_of_both(player, shown, two)) is not None}
+    return max(evs, key=evs.__getitem__, default=None)
+
+
+def ev_of_both(player: Player, shown: Cards, hands: TwoHands) -> Fraction | None:
+    """The scaled EV of two hands together, after the peek."""
+    enumerator = player.enumerator
+    unseen = enumerator.without(enumerator.full, shown + hands[0].cards + hands[1].cards)
+    return player.round.given_no_blackjack(shown, unseen, _in_turn(player.round, shown, hands))
+
+
+def _in_turn(play: RoundEnumerator, shown: Cards, hands: TwoHands) -> AfterHoleCard:
+    """Play one hand and then the other. Each knows the other's two cards, but not its draws."""
+    (first, second), enumerator = hands, play.enumerator
+    first_view = View(enumerator.without(enumerator.full, second.cards), shown)
+    second_view = View(enumerator.without(enumerator.full, first.cards), shown)
+    return lambda dealer_cards, shoe: play.play(
+        Table(first_view, dealer_cards, second=(second_view, second)), shoe, first
+    )
+
+
+def replay(question: HandQuestion) -> Hand:
+    """The hand that a question describes, refused if its splits or doubles were not legal."""
+    rules, cards = question.rules, question.cards
+    if not question.splits and not question.doubled:
+        return rulebook.dealt(rules, cards)
+    hand = rulebook.dealt(rules, cards[:2])
+    if question.splits:
+        pair = rulebook.dealt(rules, cards[:1] * 2)
+        if rulebook.is_bust(rules, pair.cards):
+            raise question.cannot_occur()
+        first, new = rulebook.split(rules, pair)
+        hand = (new if question.free else first)._replace(cards=hand.cards)
+    hits = len(cards) - 2 - question.doubled
+    actions = [Action.HIT] * hits + [Action.DOUBLE] * question.doubled
+    for action, card in zip(actions, cards[2:], strict=True):
+        if action not in rulebook.legal_actions(rules, hand, question.up):
+            raise question.cannot_occur()
+        hand = rulebook.doubled(rules, hand) if action == Action.DOUBLE else hand
+        hand = hand._replace(cards=tuple(sorted((*hand.cards, card))))
+    return hand
