@@ -142,11 +142,16 @@ class Game:
     def _context_of_hands(self, strategy: Strategy) -> Context:
         return context_of(self, strategy, self._solver.what_hands_know())
 
+    @property
+    def _identity(self) -> tuple[Any, ...]:
+        # Equal shoes can differ in their suits, if one came from decks and one from counts.
+        return self.rules, self.shoe, self.rules.reads_suits and self.shoe.suits
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and (self.rules, self.shoe) == (other.rules, other.shoe)
+        return isinstance(other, Game) and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash((self.rules, self.shoe))
+        return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Game, (self.rules, self.shoe)

@@ -39,7 +39,6 @@ from bjmath.model.actions import HIT
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import ROWS
-from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.rules import Rules
@@ -73,7 +72,7 @@ class CountedRounds:
     """A game whose full shoe is dealt to some depth, and counted with tags[rank]."""
 
     def __init__(self, rules: Rules, shoe: Shoe, tags: tuple[int, ...]) -> None:
-        self._views = compile_views(rules, Suits(shoe.suits_from))
+        self._views = compile_views(rules, shoe.suits)
         self._rules, self._counts, self._tags = self._views[0], np.array(shoe.counts), tags
         _, self._groups = group_by_tag(self._counts, tags)
         self._tags_on_table = (COUNTS @ tags)[:, None] + tags  # [hand, up]

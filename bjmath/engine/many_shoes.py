@@ -8,13 +8,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from bjmath.engine import one_hand
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
 from bjmath.engine.rules.compiling import compile_views, view_showing
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.strategies import fixed_choices
 from bjmath.engine.strategy_values import StrategyValues
+from bjmath.engine.suited_hand import suited_hand_evs
 from bjmath.engine.whole_round import Play, ev_of
 from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
@@ -71,14 +71,14 @@ class ManyShoes:
     def ev(self, shoe: Shoe) -> float:
         """The EV of any shoe, the infinite deck and a shoe known by its count included."""
         weights = self._covered(weights_of(shoe))
-        return _play(self, Suits(shoe.suits_from)).ev(weights)
+        return _play(self, shoe.suits).ev(weights)
 
     def hand_evs(self, question: HandQuestion, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand in the question's shoe."""
         shoe = self._covered(weights_of(question.shoe))
-        views, policies, _ = _play(self, Suits(question.shoe.suits_from))
+        views, policies, _ = _play(self, question.shoe.suits)
         view = view_showing(views, question.shown)
-        return one_hand.fresh_hand_evs(question, views[view], shoe, policies[view], strategy_name)
+        return suited_hand_evs(question, view, shoe, policies[view], strategy_name)
 
     def _evs_by_passes(self, counts: np.ndarray) -> list[float | InputError]:
         play, shoes = _play(self, Suits()), _each(self._covered, list(map(ShoeWeights, counts)))
@@ -129,7 +129,7 @@ def _play(shoes: ManyShoes, suits: Suits) -> Play:
             "under SWITCH the composition strategy depends on the other hand, so it cannot be "
             "kept fixed: use a chart, or re-optimise"
         )
-    best = Play.of(compile_views(shoes.rules, Suits(full_shoe.suits_from)), None)
+    best = Play.of(compile_views(shoes.rules, full_shoe.suits), None)
     policies = [fixed_choices(each.all_choices()) for each in best.values(weights_of(full_shoe))]
     return Play(views, policies, None)
 

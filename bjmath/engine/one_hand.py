@@ -27,7 +27,7 @@ def insurance_ev(shoe: ShoeWeights, seen: Cards) -> float:
 
 def hand_evs(question: HandQuestion, values: StrategyValues, strategy_name: str) -> HandEVs:
     """The answer for an unsplit hand, from the values of the view that holds its up-card."""
-    state, up = state_asked_about(values.rules, question), _up_of(values.rules, question)
+    state, up = state_asked_about(values.rules, question), up_of(values.rules, question)
     after_peek = bool(values.rules.after_peek(state)[up])
     evs = unsplit_evs(values, state, up, after_peek)
     insurance = insurance_ev(values.shoe, question.seen) if question.insurable else None
@@ -47,7 +47,7 @@ def fresh_hand_evs(
     question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, name: str
 ) -> HandEVs:
     """The answer for any hand, with nothing kept from other questions."""
-    up = _up_of(rules, question)
+    up = up_of(rules, question)
     if not question.splits:
         return hand_evs(
             question, values_for_one_hand(rules, shoe, policy, question.cards, up), name
@@ -68,7 +68,8 @@ def unsplit_evs(values: StrategyValues, state: int, up: int, after_peek: bool) -
     return _evs(values.weighed, values.action_values, state, up, after_peek)
 
 
-def _up_of(rules: CompiledRules, question: HandQuestion) -> int:
+def up_of(rules: CompiledRules, question: HandQuestion) -> int:
+    """The `up` of what the dealer shows, in the view that holds it."""
     return rules.dealer.shown.index(tuple(sorted(question.shown)))
 
 

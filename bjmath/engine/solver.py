@@ -19,6 +19,7 @@ from bjmath.engine.read_only import read_only
 from bjmath.engine.rules.compiling import CompiledRules, compile_views, view_showing
 from bjmath.engine.strategies import policy_of
 from bjmath.engine.strategy_values import StrategyValues
+from bjmath.engine.suited_hand import suited_hand_evs
 from bjmath.engine.variance import ExactOutcomes
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.engine.whole_round import Play, ev_of, shares_by_first_card
@@ -27,7 +28,6 @@ from bjmath.model.answers import DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import RANKS, UP_CARDS, Cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import Place
-from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import DealerQuestion, HandQuestion, SwitchQuestion
@@ -54,7 +54,7 @@ class Solver:
 
     def __init__(self, rules: Rules, shoe: Shoe) -> None:
         self._given_rules, self._shoe = rules, weights_of(shoe)
-        self._suits = Suits(shoe.suits_from)
+        self._suits = shoe.suits
         self._lock = threading.RLock()
         self._basic_chart: Chart | None = None
         self._weighed: dict[int, WeighedShoe] = {}
@@ -71,9 +71,9 @@ class Solver:
     def hand_evs(self, question: HandQuestion, chart: Chart | None, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand."""
         view = view_showing(self._views, question.shown)
-        if question.splits:
-            rules, policy = self._views[view], policy_of(self._views[view], chart)
-            return one_hand.fresh_hand_evs(question, rules, self._shoe, policy, strategy_name)
+        if question.splits or question.typed:
+            policy = policy_of(self._views[view], chart)
+            return suited_hand_evs(question, view, self._shoe, policy, strategy_name)
         with self._lock:
             return one_hand.hand_evs(question, self._values_in(view, chart), strategy_name)
 

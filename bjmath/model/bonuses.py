@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from bjmath.model.cards import RANKS, Cards, hand_total
-from bjmath.model.decks import SUITS
+from bjmath.model.cards import RANKS, SUITS, Cards, hand_total
 from bjmath.model.errors import InputError, quoted
 
 ANY_SUITS, ONE_SUIT = "", "SUITED"

@@ -8,39 +8,63 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, repeat
 from numbers import Integral
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 from bjmath.model.errors import InputError, quoted, whole_number
 
 Cards = tuple[int, ...]
-CardsLike = str | int | Iterable[str | int] | Mapping[Any, int]
+CardsLike = str | int | Iterable[Any] | Mapping[Any, int]
 """Cards as text, one by one, or as a mapping from each card to how many there are of it."""
 
 ACE, TEN = 1, 10
 RANKS = "A23456789T"
 UP_CARDS = "23456789TA"
+SUITS = ("SPADES", "HEARTS", "DIAMONDS", "CLUBS")
 MOST_CARDS_NAMED = 100_000
 
 _PIPS = {rank: pips for pips, rank in enumerate(RANKS, 1)} | dict.fromkeys(["10", *"JQK"], TEN)
 _NAMES = ["ACE", "TWO", "THREE", "FOUR", "FIVE", "SIX", "SEVEN", "EIGHT", "NINE", "TEN"]
 _FACES = {"10": "T", "X": "T", "DEUCE": "2", "JACK": "J", "QUEEN": "Q", "KING": "K"}
 _FACES |= zip(_NAMES, RANKS, strict=True)
-_SUIT_SIGN = "[♠-♧]\ufe0f?"
-_CARD = rf"(10|[2-9ATJQKX])(?:[CDHS]|{_SUIT_SIGN})?"
-_SUIT_IN_WORDS = r"(?<=\w) OF (?:CLUB|DIAMOND|HEART|SPADE)S\b"
+_SUIT_OF = dict(zip("SHDC♠♡♢♣♤♥♦♧", SUITS * 3, strict=True))
+_SIGN_OF = dict(zip(SUITS, "♠♥♦♣", strict=True))
+_CARD = r"(10|[2-9ATJQKX])([CDHS♠-♧]?)"
+_SUIT_IN_WORDS = rf"(?<=\w) OF ({'|'.join(SUITS)})\b"
 _BETWEEN_CARDS = r"""(?:[\s,+:;/|&()\[\]{}'"-]|\bAND\b)+"""
 _HOW_TO_WRITE_A_CARD = "write A, 2 to 9, T, 10, J, Q or K"
 _TOO_MANY = f"at most {MOST_CARDS_NAMED:,} cards can be named; give the shoe's counts"
 
 
+class TypedCard(NamedTuple):
+    """A card as it was typed. With a suit it is named in full, and T is then the ten-spot."""
+
+    face: str
+    """A, 2 to 9, T, J, Q or K."""
+    suit: str = ""
+    """One of `SUITS`, or empty."""
+
+    @property
+    def pips(self) -> int:
+        return _PIPS[self.face]
+
+    def __str__(self) -> str:
+        return self.face + self.suit[0].lower() if self.suit else rank_of(self.pips)
+
+
 def parse_cards(cards: CardsLike) -> Cards:
-    """Read "T6", "10, 6", "Ks 6♣", "ace:7", "5=3", [10, 6] or {"5": 3}. Suits are dropped."""
+    """Read "T6", "10, 6", "Ks 6♣", "ace:7", "5=3", [10, 6] or {"5": 3}, by their values alone."""
+    return tuple(card.pips for card in typed_cards(cards))
+
+
+def typed_cards(cards: CardsLike) -> tuple[TypedCard, ...]:
+    """As `parse_cards`, with each card's face and any suit."""
     if isinstance(cards, str):
-        found: Iterable[int] = (_PIPS[face] for face in faces_in(cards))
+        found: Iterable[TypedCard] = _cards_in(cards)
     elif _holds_counts(cards):
-        found = (pips for card, count in cards.items() for pips in _repeated(card, count))
+        found = (each for card, count in cards.items() for each in _repeated(card, count))
     else:
-        found = map(_one_card, cards if isinstance(cards, Iterable) else [cards])
+        is_one = isinstance(cards, TypedCard) or not isinstance(cards, Iterable)
+        found = map(_one_card, [cards] if is_one else cards)  # type: ignore[arg-type]
     kept = tuple(islice(found, MOST_CARDS_NAMED + 1))
     if len(kept) > MOST_CARDS_NAMED:
         raise InputError(_TOO_MANY)
@@ -48,6 +72,11 @@ def parse_cards(cards: CardsLike) -> Cards:
 
 
 def parse_seen(cards: CardsLike) -> Cards:
+    """The values of `seen_cards`."""
+    return tuple(card.pips for card in seen_cards(cards))
+
+
+def seen_cards(cards: CardsLike) -> tuple[TypedCard, ...]:
     """Read cards that have left the shoe. Here "5:3" or "5x3" could be a count, and is refused."""
     counted = rf"\w['\"]?\s?:\s?\d+|\d\s?X\s?\w|\w\s?X\s?\d|(?:{'|'.join(_NAMES[1:])}) \w+'?S\b"
     text = cards[: 4 * MOST_CARDS_NAMED].upper() if isinstance(cards, str) else ""
@@ -56,12 +85,12 @@ def parse_seen(cards: CardsLike) -> Cards:
             f"{quoted(match[0])} may be cards or a number of cards: list the cards, as in 5 5 5 T, "
             "or count them, as in 5=3 T=1"
         )
-    return parse_cards(cards)
+    return typed_cards(cards)
 
 
 def parse_card(card: object) -> int:
     """Read a card that stands alone, such as an up-card, so that 11 can only be an ace."""
-    return ACE if is_ace_as_number(card) else _one_card(card)
+    return ACE if is_ace_as_number(card) else _one_card(card).pips
 
 
 def is_ace_as_number(card: object) -> bool:
@@ -74,23 +103,23 @@ def is_ace_as_number(card: object) -> bool:
 def parse_rank(label: object) -> int:
     """Read the label of a count or a tag. It has no suit, since "8s" and "6d" mean other things."""
     if not isinstance(label, str):
-        return _one_card(label)
+        return _one_card(label).pips
     if (pips := _PIPS.get(label.strip().upper())) is None:
         raise InputError(f"{quoted(label)} is not a card's rank: {_HOW_TO_WRITE_A_CARD}")
     return pips
 
 
-def faces_in(text: str) -> Iterator[str]:
-    """The face of each card in the text: A, 2 to 9, T, J, Q or K."""
+def _cards_in(text: str) -> Iterator[TypedCard]:
     if len(text) > 4 * MOST_CARDS_NAMED:
         raise InputError(_TOO_MANY)
-    text = re.sub(r" ?= ?", "=", " ".join(text.upper().split()))
-    for word in re.split(_BETWEEN_CARDS, re.sub(_SUIT_IN_WORDS, "", text)):
+    # U+FE0F follows a suit's sign where it was typed as an emoji.
+    text = re.sub(r" ?= ?", "=", " ".join(text.upper().replace("\ufe0f", "").split()))
+    text = re.sub(_SUIT_IN_WORDS, lambda match: _SIGN_OF[match[1]], text)
+    for word in re.split(_BETWEEN_CARDS, text):
         if counted := re.fullmatch(r"([^=]+)=([0-9]{1,9})", word):
-            _one_card(counted[1])
-            yield from repeat(_faces_of(counted[1])[0], int(counted[2]))
+            yield from repeat(_one_card(counted[1]), int(counted[2]))
         else:
-            yield from _faces_of(word)
+            yield from _cards_of_word(word)
 
 
 def _holds_counts(cards: Any) -> TypeGuard[Mapping[Any, int]]:
@@ -101,30 +130,33 @@ def _holds_counts(cards: Any) -> TypeGuard[Mapping[Any, int]]:
     return labelled_by_rank or getattr(cards, "name", None) == "count"
 
 
-def _faces_of(word: str) -> list[str]:
-    if name := _FACES.get(re.sub(f"{_SUIT_SIGN}$", "", word)):
-        return [name]
+def _cards_of_word(word: str) -> list[TypedCard]:
+    if (name := word.rstrip("♠♡♢♣♤♥♦♧")) in _FACES and len(word) <= len(name) + 1:
+        return [TypedCard(_FACES[name], _SUIT_OF.get(word[len(name) :], ""))]
     if not re.sub(_CARD, "", word):
-        return [_FACES.get(face, face) for face in re.findall(_CARD, word)]
+        found = re.findall(_CARD, word)
+        return [TypedCard(_FACES.get(face, face), _SUIT_OF.get(suit, "")) for face, suit in found]
     if word.isdigit():
         raise InputError(f"{quoted(word)} reads as a total: name the cards, such as T6 or A")
     raise InputError(f"{quoted(word)} is not a card: {_HOW_TO_WRITE_A_CARD}")
 
 
-def _one_card(card: object) -> int:
+def _one_card(card: object) -> TypedCard:
+    if isinstance(card, TypedCard):
+        return card
     if isinstance(card, str):
-        cards = parse_cards(card)
+        cards = typed_cards(card)
         if len(cards) != 1:
             raise InputError(f"expected one card, not {quoted(card)}: {_HOW_TO_WRITE_A_CARD}")
         return cards[0]
     if isinstance(card, Integral) and not isinstance(card, bool) and ACE <= int(card) <= TEN:
-        return int(card)
+        return TypedCard(rank_of(int(card)))
     raise InputError(f"{quoted(card)} is not a card: as numbers, cards run from 1 (the ace) to 10")
 
 
-def _repeated(card: object, count: object) -> Iterator[int]:
-    pips = _one_card(card)
-    return repeat(pips, whole_number(count, f"the count of {card}", 0, MOST_CARDS_NAMED))
+def _repeated(card: object, count: object) -> Iterator[TypedCard]:
+    one = _one_card(card)
+    return repeat(one, whole_number(count, f"the count of {card}", 0, MOST_CARDS_NAMED))
 
 
 def rank_of(card: int) -> str:

@@ -1,13 +1,13 @@
 """The decks that a shoe was made from, which decide the suits of its cards."""
 
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
-from math import perm, prod
+from math import perm
 from typing import NamedTuple
 
-from bjmath.model.cards import ACE, TEN, Cards
-
-SUITS = ("SPADES", "HEARTS", "DIAMONDS", "CLUBS")
+from bjmath.model.cards import ACE, SUITS, TEN, Cards, TypedCard
+from bjmath.model.errors import InputError
 
 
 class Decks(NamedTuple):
@@ -21,30 +21,51 @@ class Decks(NamedTuple):
         """The cards of each value, aces first."""
         return tuple(len(SUITS) * self.in_one_suit(card) for card in range(ACE, TEN + 1))
 
+    def copies_of(self, face: str) -> int:
+        """How many cards of that face each suit has."""
+        return 0 if self.spanish and face == "T" else self.number
+
     def in_one_suit(self, card: int) -> int:
         """How many cards of that value each suit has."""
         return self.number * (1 if card != TEN else 3 if self.spanish else 4)
 
 
-def chance_of_suit(cards: Cards, decks: Decks | None) -> Fraction:
-    """The probability that cards of these values are all spades, or all of any other given suit.
-
-    With no `decks`, as in the infinite deck or a shoe given as counts, suits are independent.
-    """
-    if decks is None:
-        return Fraction(1, len(SUITS) ** len(cards))
-    held = [(decks.in_one_suit(card), times) for card, times in Counter(cards).items()]
-    in_suit = prod(perm(each, times) for each, times in held)
-    in_any_suit = prod(perm(len(SUITS) * each, times) for each, times in held)
-    return Fraction(in_suit, max(in_any_suit, 1))
-
-
 class Suits(NamedTuple):
-    """What is known about the suits of the cards that a hand is drawn from."""
+    """What is known about the suits of a shoe's cards, and of the hand that is asked about.
+
+    Given their values, cards have the suits of a draw from the decks less the cards named in full.
+    """
 
     decks: Decks | None = None
     """With none, as in the infinite deck or a shoe given as counts, suits are independent."""
+    gone: tuple[TypedCard, ...] = ()
+    """The cards named in full that have left the decks, but are not in the hand."""
+    held: tuple[TypedCard, ...] = ()
+    """The cards named in full that are in the hand."""
+
+    def without(self, cards: Iterable[TypedCard]) -> "Suits":
+        """Once these cards have left as well. One that the decks cannot supply is refused."""
+        if self.decks is None:
+            return self
+        gone = Counter([*self.gone, *(card for card in cards if card.suit)])
+        for card, times in gone.items():
+            if times > (had := self.decks.copies_of(card.face)):
+                raise InputError(f"that takes {times} of {card}, but the decks have {had}")
+        return self._replace(gone=tuple(sorted(gone.elements())))
+
+    def holding(self, cards: Iterable[TypedCard]) -> "Suits":
+        """For a hand that holds these cards."""
+        return self._replace(held=tuple(sorted(card for card in cards if card.suit)))
 
     def chance_all_in(self, suit: str, cards: Cards) -> Fraction:
-        """The probability that a hand of these values is all of one of `SUITS`."""
-        return chance_of_suit(cards, self.decks)
+        """The probability that a hand of these values, `held` among them, is all of one suit."""
+        chance = Fraction(all(card.suit == suit for card in self.held))
+        for pips, drawn in (Counter(cards) - Counter(card.pips for card in self.held)).items():
+            if self.decks is None:
+                chance /= len(SUITS) ** drawn
+                continue
+            out = [card.suit for card in (*self.gone, *self.held) if card.pips == pips]
+            in_suit = self.decks.in_one_suit(pips) - out.count(suit)
+            in_any_suit = len(SUITS) * self.decks.in_one_suit(pips) - len(out)
+            chance *= Fraction(perm(in_suit, drawn), max(perm(in_any_suit, drawn), 1))
+        return chance

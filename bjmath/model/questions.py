@@ -1,7 +1,7 @@
 """Questions about a game, checked once here so that no method sees bad input."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
@@ -11,6 +11,7 @@ from bjmath.model.cards import (
     TEN,
     Cards,
     CardsLike,
+    TypedCard,
     format_cards,
     format_hand,
     hand_total,
@@ -20,7 +21,9 @@ from bjmath.model.cards import (
     parse_seen,
     rank_of,
     tally,
+    typed_cards,
 )
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError, OutOfCardsError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context
@@ -154,6 +157,8 @@ class HandQuestion:
     """Whether a split gave this hand a free bet."""
     is_first: bool = True
     """Whether a split hand bears the loss to a blackjack that takes only the original bet."""
+    typed: tuple[TypedCard, ...] = ()
+    """`cards` and then `shown` with their suits, where any is given and the rules pay for suits."""
 
     @classmethod
     def ask(
@@ -167,7 +172,8 @@ class HandQuestion:
         split: int = False,
         free: bool = False,
     ) -> "HandQuestion":
-        held, (up_card, hole) = parse_cards(cards), _shown_cards(rules, up)
+        own, dealers = typed_cards(cards), _shown_cards(rules, up)
+        held, (up_card, hole, *_) = parse_cards(own), (*parse_cards(dealers), 0)
         if len(held) < 2:
             raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
         _unbusted_total(rules, held)
@@ -179,7 +185,14 @@ class HandQuestion:
         shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")
-        return asked
+        shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
+        suits_matter = rules.reads_suits and any(card.suit for card in own + dealers)
+        return replace(asked, typed=own + dealers) if suits_matter else asked
+
+    def suits_if_holding(self, *places: int) -> Suits:
+        """The suits for a hand with the cards at these places of `typed`, and the rest out."""
+        others = (card for place, card in enumerate(self.typed) if place not in places)
+        return self.shoe.suits.without(others).holding(self.typed[place] for place in places)
 
     def _require_possible_history(self) -> None:
         rules, pair = self.rules, self.cards[0]
@@ -257,7 +270,11 @@ class HandQuestion:
         given = ", ".join([given, *(words for words, holds in history.items() if holds)])
         context = Context(self.rules, self.shoe, strategy, given)
         hand = (format_cards if self.splits or self.doubled else format_hand)(self.cards)
-        return HandEVs(hand, format_cards(self.shown), kept, context, left_out, insurance)
+        shown = format_cards(self.shown)
+        if self.typed:
+            names = list(map(str, self.typed))
+            hand, shown = "+".join(names[: len(self.cards)]), "+".join(names[len(self.cards) :])
+        return HandEVs(hand, shown, kept, context, left_out, insurance)
 
 
 @dataclass(frozen=True)
@@ -280,6 +297,10 @@ class SwitchQuestion:
         if len(one) != 2 or len(other) != 2:
             raise InputError("give two hands of two cards each, in the order of dealing, as T 5")
         shoe.require(tally((*one, *other, up_card)))
+        if rules.reads_suits and any(
+            card.suit for each in (first, second) for card in typed_cards(each)
+        ):
+            raise InputError("a switch is priced on the mean bonus: give the cards without suits")
         if shoe.size < 6:
             raise too_few_cards("the dealer has a second card")
         return cls(rules, shoe, one, other, up_card)
@@ -296,15 +317,16 @@ class SwitchQuestion:
         return SwitchEVs(*hands, rank_of(self.up), FrozenMap(keep=keep, switch=switch), context)
 
 
-def _shown_cards(rules: Rules, up: CardsLike) -> tuple[int, int]:
-    """The up-card, and the dealer's second card if it is exposed or else 0."""
+def _shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:
+    """The up-card, and the dealer's second card if it is exposed."""
     if not rules.exposed:
-        return parse_card(up), 0
-    if len(shown := parse_cards(up)) != 2:
+        pips = parse_card(up)
+        return typed_cards(pips if is_ace_as_number(up) else up)
+    if len(shown := typed_cards(up)) != 2:
         raise InputError(
             f"under EXPOSED give both of the dealer's cards, such as T6, not {quoted(up)}"
         )
-    return shown[0], shown[1]
+    return shown
 
 
 def _how_often(times: int, name: str) -> int:

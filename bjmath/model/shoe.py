@@ -1,6 +1,7 @@
 """Shoes: how many cards of each rank are left, and how that is written as text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,9 +9,9 @@ from numbers import Real
 from operator import sub
 from typing import Any
 
-from bjmath.model.cards import RANKS, TEN, CardsLike, parse_rank, parse_seen, tally
+from bjmath.model.cards import RANKS, TEN, CardsLike, TypedCard, parse_rank, seen_cards, tally
 from bjmath.model.counts import MOST_COUNTED_CARDS, KnownCount, System, SystemLike
-from bjmath.model.decks import Decks
+from bjmath.model.decks import Decks, Suits
 from bjmath.model.errors import InputError, flag, quoted, whole_number
 
 MOST_DECKS = 1_000_000
@@ -36,6 +37,9 @@ class Shoe:
 
     made_from: Decks | None = field(default=None, compare=False)
     """The decks that the cards came from, or None for a shoe that was given as counts."""
+
+    named: tuple[TypedCard, ...] = ()
+    """The cards that left those decks and were named in full, with their suits."""
 
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
         by_rank = [0] * len(RANKS)
@@ -77,6 +81,8 @@ class Shoe:
         if match := re.fullmatch(_AT_COUNT, text):
             running, remaining = float(match[3]), int(match[4])
             return cls.parse(match[1]).at_count(match[2], running=running, remaining=remaining)
+        if match := re.fullmatch(r"(?i)(.+?) less (.+)", text):
+            return cls.parse(match[1]).without(match[2])
         decks, spanish = re.subn(r"(?i) ?spanish", "", text, count=1)
         if re.fullmatch(r"(?i)inf(inite( deck)?)?", decks.strip()):
             return cls.infinite(spanish=bool(spanish))
@@ -123,15 +129,19 @@ class Shoe:
         shoe = Shoe(counts, RANKS)
         object.__setattr__(shoe, "count", count)
         object.__setattr__(shoe, "made_from", self.made_from)
+        object.__setattr__(shoe, "named", self.named)
         return shoe
 
     def without(self, cards: CardsLike) -> "Shoe":
-        """This shoe after `cards` are dealt: "555A", or counts such as {"5": 3, "A": 1}."""
-        dealt = tally(parse_seen(cards))
-        self.require(dealt)
+        """This shoe after `cards` are dealt: "555A", "Ks Th 5", or counts such as {"5": 3}."""
+        dealt = seen_cards(cards)
+        by_rank = tally(tuple(card.pips for card in dealt))
+        self.require(by_rank)
         if self.is_infinite:
             return self
-        return self._with(map(sub, self.counts, dealt), self.count)
+        shoe = self._with(map(sub, self.counts, by_rank), self.count)
+        object.__setattr__(shoe, "named", self.suits.without(dealt).gone)
+        return shoe
 
     def holds(self, needed: tuple[int, ...]) -> bool:
         """Whether the shoe can supply these cards, given as ten counts with the aces first."""
@@ -158,6 +168,11 @@ class Shoe:
         """The decks that suits are drawn from, or None where suits are independent and even."""
         return None if self.is_infinite else self.made_from
 
+    @property
+    def suits(self) -> Suits:
+        """What is known about the suits of the cards."""
+        return Suits(self.suits_from, self.named)
+
     def __getitem__(self, card: str | int) -> int:
         return self.counts[parse_rank(card) - 1]
 
@@ -171,6 +186,13 @@ class Shoe:
             running = whole_running / system.scale
             before = self._with(self.counts, None)
             return f"{before} at {system} count {running:+g} with {self.size} cards left"
+        if self.named and self.made_from:
+            full = Shoe.decks(self.made_from.number, spanish=spanish)
+            by_value = map(sub, full.without(self.named).counts, self.counts)
+            gone = Counter(map(str, self.named)) + Counter(dict(zip(RANKS, by_value, strict=True)))
+            return f"{full} less " + " ".join(
+                f"{card}={n}" if n > 1 else card for card, n in gone.items()
+            )
         decks = self.counts[0] // 4
         if self.counts == Decks(decks, spanish).counts:
             return f"{decks} {deck}{'s' * (decks > 1)}"

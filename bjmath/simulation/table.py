@@ -7,7 +7,7 @@ import numpy as np
 
 from bjmath.game import Game
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.cards import RANKS, TEN, CardsLike, faces_in, parse_cards, rank_of
+from bjmath.model.cards import RANKS, TEN, CardsLike, parse_cards, rank_of, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.chunks import CHUNK, ChunkInPlay
@@ -128,7 +128,7 @@ class Table:
 def _stacked_cards(order: CardsLike) -> bytes:
     """The simulator's cards for an order, which keep their faces if it is text."""
     cards = parse_cards(order)
-    faces = iter([f for f in faces_in(order) if f in "TJQK"] if isinstance(order, str) else ())
+    faces = iter([card.face for card in typed_cards(order) if card.pips == TEN])
     return bytes(
         card - 1 | (max("TJQK".find(next(faces, "T")), 0) << 4 if card == TEN else 0)
         for card in cards

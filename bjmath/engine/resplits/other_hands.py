@@ -39,6 +39,8 @@ class Turn(Enum):
     ANY = auto()
     FIRST = auto()
     LATER = auto()
+    SECOND = auto()
+    """The one that keeps the original pair's other card. It can only be singled out alone."""
 
 
 class SplitHand(NamedTuple):
@@ -80,7 +82,7 @@ def other_hands_terms(most_hands: float, pair_cards: float, *singled_out: SplitH
     terms = []
     for ending in endings(most_hands, pair_cards):
         for are_early in product((False, True), repeat=len(singled_out)):
-            if ways := ending.orders * _ways_to_single_out(ending, singled_out, are_early):
+            if ways := _ways_to_single_out(ending, singled_out, are_early):
                 others = ending.early - sum(are_early)
                 terms.append(Term(ways, ending.hands - len(singled_out), others))
     return tuple(terms)
@@ -89,16 +91,33 @@ def other_hands_terms(most_hands: float, pair_cards: float, *singled_out: SplitH
 def _ways_to_single_out(
     ending: Ending, hands: tuple[SplitHand, ...], are_early: tuple[bool, ...]
 ) -> int:
-    """In how many ways the `hands` can be picked from the early and the late ones, as told."""
-    first_is_early, ways = ending.early > 0, 1
+    """The ending's orders, times the ways to pick `hands` from the early and late ones as told."""
+    if any(
+        is_early and hand.kind == PAIRED for hand, is_early in zip(hands, are_early, strict=True)
+    ):
+        return 0
+    if hands and hands[0].turn is Turn.SECOND:
+        late = _orders_with_second_hand_late(ending)
+        return ending.orders - late if are_early[0] else late
+    first_is_early, ways = ending.early > 0, ending.orders
     left = Counter({(Turn.ANY, True): ending.early, (Turn.ANY, False): ending.hands - ending.early})
     for is_early in (False, True):
         left[Turn.FIRST, is_early] = int(is_early == first_is_early)
         left[Turn.LATER, is_early] = left[Turn.ANY, is_early] - left[Turn.FIRST, is_early]
-    for (kind, turn), is_early in zip(hands, are_early, strict=True):
-        ways *= 0 if is_early and kind == PAIRED else left[turn, is_early]
+    for (_, turn), is_early in zip(hands, are_early, strict=True):
+        ways *= left[turn, is_early]
         left[turn, is_early] -= 1
     return ways
+
+
+def _orders_with_second_hand_late(ending: Ending) -> int:
+    """The SECOND hand's turn comes after all those that are split off the first."""
+    if ending.early in (0, ending.hands):
+        return 0 if ending.early else ending.orders
+    early, draws = ending.early, ending.hands - 3 + ending.early
+    before_its_turn = comb(draws, early) - comb(draws, early - 1)
+    by_its_own_resplits = comb(2 * early - 2, early - 1) // early
+    return before_its_turn + by_its_own_resplits
 
 
 def require_few_resplits(most_hands: float, pair_cards: float, share: float) -> None:

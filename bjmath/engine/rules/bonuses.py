@@ -9,8 +9,8 @@ import numpy as np
 from bjmath.engine.hands import COUNTS, N_HANDS, SIZES, cards_of
 from bjmath.engine.rules.totals import totals_of
 from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
-from bjmath.model.cards import Cards
-from bjmath.model.decks import SUITS, Suits
+from bjmath.model.cards import SUITS, Cards
+from bjmath.model.decks import Suits
 
 NO_BONUS = 0.0
 RateChances = tuple[tuple[float, float], ...]

@@ -18,10 +18,12 @@ def turns_of(rules: CompiledRules, pair: int) -> tuple[Turn, ...]:
 
 @lru_cache(maxsize=1024)
 def split_starts(rules: CompiledRules, pair: int) -> dict[SplitHand, Start]:
-    """The two-card states in which an UNPAIRED and a PAIRED hand of each turn begin."""
-    is_pair_card, starts = np.arange(N_RANKS) == pair, {}
-    for turn in turns_of(rules, pair):
-        states = rules.split_state[pair, int(turn is Turn.LATER), TWO_CARDS[pair]]
-        for kind in KINDS:
-            starts[SplitHand(kind, turn)] = start_from(states[is_pair_card == (kind == PAIRED)])
-    return starts
+    """The start of each hand that stands for some of the split's."""
+    hands = (SplitHand(kind, turn) for turn in turns_of(rules, pair) for kind in KINDS)
+    return {hand: start_of(rules, pair, hand) for hand in hands}
+
+
+def start_of(rules: CompiledRules, pair: int, hand: SplitHand) -> Start:
+    """The two-card states in which such a hand can begin."""
+    states = rules.split_state[pair, int(hand.turn in (Turn.LATER, Turn.SECOND)), TWO_CARDS[pair]]
+    return start_from(states[(np.arange(N_RANKS) == pair) == (hand.kind == PAIRED)])

@@ -6,7 +6,7 @@ longer hands often show that the split cannot be chosen, and the second stage is
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ from bjmath.engine.resplits.other_hands import SplitHand, Turn
 from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
-from bjmath.engine.splits.starts import split_starts
+from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import inline, kernel
@@ -68,27 +68,43 @@ def prepare_split(
     to_beat[up], and returns the set of up-cards that it wrote. The split hands play
     choice[state, up], and unsplit[result, hand, up] has the shoe's ordinary weights.
     """
-    plan, starts = plan_for_all_hands(rules.dealer, shoe.groups, pair), split_starts(rules, pair)
-
-    def prepare(turn: Turn, to_beat: np.ndarray | None) -> Callable[[int, np.ndarray], int]:
-        factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair], turn)
-        shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
-        split = _Split(
-            rules.graph,
-            rules.pair_states[pair],
-            (starts[SplitHand(UNPAIRED, turn)], starts[SplitHand(PAIRED, turn)]),
-            turn is Turn.LATER,
-            rules.total,
-            rules.result_coefficients,
-        )
-        bound = upper_bound(rules, shoe, pair, to_beat)
-        return partial(_value_split, split, plan, shoes, unsplit, choice, bound)
-
     if not rules.new_hands_differ[pair]:
-        return prepare(Turn.ANY, to_beat)
+        return prepare_turn(rules, shoe, unsplit, pair, choice, Turn.ANY, to_beat)
     # A split on free bets is nearly always right, so no bound is tried.
-    first, later = prepare(Turn.FIRST, None), prepare(Turn.LATER, None)
+    first, later = (
+        prepare_turn(rules, shoe, unsplit, pair, choice, turn) for turn in turns_of(rules, pair)
+    )
     return lambda ups, out: later(first(ups, out), out)
+
+
+def prepare_turn(
+    rules: CompiledRules,
+    shoe: ShoeWeights,
+    unsplit: np.ndarray,
+    pair: int,
+    choice: np.ndarray,
+    turn: Turn,
+    to_beat: np.ndarray | None = None,
+) -> Callable[[int, np.ndarray], int]:
+    """As `prepare_split`, for the hands of one turn. The LATER hands' value is added to `out`."""
+    plan = plan_for_all_hands(rules.dealer, shoe.groups, pair)
+    factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair], turn)
+    shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
+    bound = upper_bound(rules, shoe, pair, to_beat)
+    return partial(_value_split, _split_of(rules, pair, turn), plan, shoes, unsplit, choice, bound)
+
+
+@lru_cache(maxsize=1024)
+def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
+    unpaired, paired = (start_of(rules, pair, SplitHand(kind, turn)) for kind in (UNPAIRED, PAIRED))
+    return _Split(
+        rules.graph,
+        rules.pair_states[pair],
+        (unpaired, paired),
+        turn is Turn.LATER,
+        rules.total,
+        rules.result_coefficients,
+    )
 
 
 @kernel
