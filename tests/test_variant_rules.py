@@ -23,3 +23,13 @@ def test_san_surrenders_a_drawn_sixteen():
 def test_rules_that_clash_are_refused(rules, cause):
     with pytest.raises(bj.InputError, match=cause):
         bj.Rules.parse(rules)
+
+
+def test_an_exposed_dealer_who_stands_needs_no_cards():
+    play = bj.Game("EXPOSED", bj.Shoe.parse("2=2 T=2")).hand("22", "TT")
+    assert play.evs == {"stand": -1}
+
+
+def test_a_split_that_the_rules_forbid_is_refused():
+    with pytest.raises(bj.InputError, match="no split hand"):
+        bj.Game("ACE11").hand("AT", "T", split=True)

@@ -39,6 +39,8 @@ def pips_that_suffice(hands: Any) -> Any:
 
 def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> np.ndarray:
     """For each hand, the set of up-cards from which the dealer can use every card and want more."""
+    if not any(len(hands.counts) for hands in unfinished_hands(rules.dealer)):
+        return np.zeros(N_HANDS, np.int64)  # In this view the dealer stands on the exposed cards.
     plan = plan_for_all_hands(rules.dealer, shoe.groups, unfinished=True)
     uses_every_card = shoe.class_factors(plan.classes) * (plan.classes.sum(axis=1) == shoe.size)
     targets, totals = np.array(rules.dealer.targets), np.arange(BUST_TOTAL + 1)[:, None, None]

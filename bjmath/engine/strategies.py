@@ -67,7 +67,7 @@ def chart_priorities(rules: CompiledRules, chart: Chart, cards: int = 2) -> np.n
         rows: tuple[str, ...] = (row,)
         if row.startswith("pair"):
             rows = rows_of((RANKS.index(row[-1]) + 1,) * 2, rules.rules)
-        by_row = ([chart.codes[name, column] for column in columns] for name in rows)
+        by_row = ([chart.codes.get((name, column), "S") for column in columns] for name in rows)
         table[ALL_ROWS.index(row)] = list(map(priorities, *by_row))
     return np.ascontiguousarray(table.swapaxes(1, 2))
 

@@ -16,6 +16,8 @@ def state_asked_about(rules: CompiledRules, question: HandQuestion) -> int:
     graph, cards = rules.graph, question.cards
     undoubled = rules.unsplit_state
     if question.splits:
+        if cards[0] - 1 not in rules.splittable:
+            raise question.cannot_occur()
         undoubled = rules.split_state[cards[0] - 1, int(question.free)]
     before_doubles = len(cards) - question.doubled
     state = undoubled[hand_of(cards[:before_doubles])]
