@@ -1,16 +1,19 @@
 """Hypothesis strategies for rules, shoes and charts."""
 
 import random
+from collections import Counter
+from contextlib import suppress
 from dataclasses import fields
 from fractions import Fraction
+from itertools import product
 from typing import Literal, get_args, get_origin
 
 from hypothesis import strategies as st
 
 from bjmath import Action, Chart, Rules, Shoe
-from bjmath.model.cards import RANKS
-from bjmath.model.chart_codes import CODES
-from bjmath.model.chart_layout import PLACES
+from bjmath.model.cards import RANKS, UP_CARDS
+from bjmath.model.chart_codes import CODES, DOUBLED_CODES, joined_code
+from bjmath.model.chart_layout import DOUBLED_ROWS, ROWS, SWITCH_ROWS, columns_in, rows_in
 
 _NUMBERS = {
     "decks": [6, 1, 2, 8, None],
@@ -23,10 +26,17 @@ _NUMBERS = {
         "BONUS21",
         "PAY3CARDS=2:1 PAYBJSUITED=2:1",
         "PAY4CARDSSUITED=5:2 PAYATTHEARTS=9",
+        "PAY3CARDSSUITED=3:1 PAY4CARDS=6:5 PAYBJCLUBS=4:1",
     ],
 }
 # Each of these replaces much of the casino game, so half the draws keep its default.
 _UNUSUAL = ("charlie", "aces", "ties", "wins_at_once", "player_blackjack", "dealer_blackjack")
+_MORE_OFTEN = {"dealer": ["H17", "S17"] * 2, "hole_card": ["PEEK"], "switch": [False]}
+_BRINGS = {"LEVEL": {"splits": 0}, "AHEAD": {"splits": 0}, "DBJ21": {"hole_card": "ENHC"}}
+_OF_VARIANTS = (
+    *("spanish", "double_any_cards", "redoubles", "rescue", "surrender_any_cards", "push_22"),
+    *("free_double", "free_split", "exposed", "bonuses", "bonus_after_split", "switch"),
+)
 
 
 def _values(field):
@@ -39,31 +49,36 @@ RULE_VALUES = {field.name: _values(field) for field in fields(Rules)}
 """The values to try for every field. A new field is covered, or fails here on import."""
 
 
+def rules(**fixed):
+    """Valid rules, of which half are classic. A keyword gives a field's value, or a strategy."""
+    classic = {name: getattr(Rules, name) for name in _OF_VARIANTS}
+    return st.one_of(variant_rules(**classic | fixed), variant_rules(**fixed))
+
+
 @st.composite
-def rules(draw, **fixed):
-    """Valid rules. A keyword gives one field's value, or a strategy for it."""
+def variant_rules(draw, **fixed):
+    """As `rules`, but always with some mixture of the rules of the casino's variants."""
     chosen = {}
     for name, values in RULE_VALUES.items():
         usual = [getattr(Rules, name)] * len(values) if name in _UNUSUAL else []
-        casino_dealers = ["H17", "S17"] * 2 if name == "dealer" else []
-        wanted = fixed.get(name, st.sampled_from(usual + casino_dealers + values))
+        wanted = fixed.get(name, st.sampled_from(usual + _MORE_OFTEN.get(name, []) + values))
         chosen[name] = draw(wanted) if isinstance(wanted, st.SearchStrategy) else wanted
-    return Rules(**_without_clashes(chosen, fixed))
+    # Of two rules that clash the first is kept, so each must sometimes come first.
+    order = draw(st.permutations([name for name in chosen if name not in fixed]))
+    return _without_clashes(chosen, fixed, order)
 
 
-def _without_clashes(chosen, fixed):
+def _without_clashes(chosen, fixed, order):
     """Take each field's value in turn, unless `Rules` refuses it beside those already taken."""
     taken = {name: chosen[name] for name in fixed}
-    # The defaults of these two clash with other rules, so they start from a value that never does.
-    mild = {"splits": 0, "hole_card": "ENHC"}
-    first = ["dealer", "dealer_blackjack", "splits", "hole_card"]
-    for name in [*first, *chosen]:
-        try:
-            Rules(**mild | taken | {name: chosen[name]})
-        except ValueError:
-            continue
-        taken[name] = chosen[name]
-    return mild | taken
+    # Rules that need another, as SAN needs LS, get a second turn. LEVEL and DBJ21 need a rare one,
+    # so they bring it with them.
+    for name in order * 2:
+        change = {name: chosen[name]} | _BRINGS.get(chosen[name], {})
+        with suppress(ValueError):
+            Rules(**change | taken)
+            taken = change | taken
+    return Rules(**taken)
 
 
 @st.composite
@@ -75,6 +90,23 @@ def shoes(draw, least=4, most=24, ranks=5):
     size = draw(st.sampled_from(range(least, most + 1)))
     cards = draw(st.lists(st.sampled_from(held), min_size=size, max_size=size))
     return Shoe({rank: cards.count(rank) for rank in held})
+
+
+@st.composite
+def from_decks(draw, shoe, rules):
+    """The same cards, half of the time as what is left of whole decks, which ties their suits."""
+    if not draw(st.booleans()):
+        return shoe
+    full = Shoe.decks(max(shoe.counts) // 4 + 1, spanish=rules.spanish)
+    return full.without((Counter(cards_of(full)) - Counter(cards_of(shoe))).elements())
+
+
+def high_shoes(ranks=2):
+    """Shoes of so many tens that short rounds seldom empty them, with a few other ranks."""
+    others = st.dictionaries(
+        st.sampled_from("A56789"), st.integers(1, 4), min_size=1, max_size=ranks
+    )
+    return others.map(lambda counts: Shoe(counts | {"T": 30}))
 
 
 def ample_shoes():
@@ -93,13 +125,37 @@ def deals(shoe):
     return st.permutations(cards_of(shoe))
 
 
-def random_chart(seed):
-    """A chart with any valid code in each cell."""
+def random_chart(seed, rules=None):
+    """A chart with any valid code in each cell.
+
+    With `rules` it has that game's columns. It may then count cards, and may have the game's tables
+    for doubled hands, for free hands and for switching.
+    """
     choose = random.Random(seed).choice
     unsplit = ["H", "S", *(code for code in CODES if Action.SPLIT not in CODES[code])]
     paired = ["P", "P", "P", *CODES]
-    return Chart({at: choose(paired if at[0].startswith("pair") else unsplit) for at in PLACES})
+    rows = choose([ROWS, rows_in(rules), rows_in(rules)]) if rules else ROWS
+    counts_cards = rules and choose([False, True])
+
+    def code(row):
+        if row.startswith("pair"):
+            return choose(paired)
+        plain = list(DOUBLED_CODES) if row in DOUBLED_ROWS else unsplit
+        lengths = choose([(2,), (2, 3), (2, 4), (2, 3, 5)]) if counts_cards else (2,)
+        return joined_code({cards: choose(plain) for cards in lengths})
+
+    columns = columns_in(rules) if rules else UP_CARDS
+    codes = {(row, column): code(row) for row, column in product(rows, columns)}
+    scored = SWITCH_ROWS if rules and rules.switch and choose([False, True]) else ()
+    return Chart(codes, switch_points={at: choose(range(3)) for at in product(scored, UP_CARDS)})
 
 
-def charts():
-    return st.integers(0, 2**32).map(random_chart)
+def charts(rules=None):
+    return st.integers(0, 2**32).map(lambda seed: random_chart(seed, rules))
+
+
+@st.composite
+def strategies(draw, rules):
+    """The strategies that both the engine and the checker can play under `rules`."""
+    name = draw(st.sampled_from(["composition", "chart"] * 2 + ["mimic"]))
+    return draw(charts(rules)) if name == "chart" else name

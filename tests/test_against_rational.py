@@ -7,16 +7,27 @@ import strategies as some
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from bjmath import Game, InputError, RationalGame, Shoe
+from bjmath import Game, InputError, OutOfCardsError, RationalGame, Shoe, variance
 from bjmath.rational import TooLargeError
 
-STRATEGIES = st.one_of(st.just("composition"), st.just("mimic"), some.charts())
+OF_BOTH_HANDS = ("switch", "edge", "variance")
+SOME_SPLITS = st.sampled_from([1, 2, 3, 4, None])
+PAIRS = st.sampled_from([1, *range(1, 11)])
 PLAYER_TOTALS = st.integers(2, 21)
+
+
+def variance_of(game, strategy):
+    if isinstance(game, Game):
+        return variance(game, strategy)
+    outcomes, ev = game.outcomes(strategy), game.ev(strategy)
+    return sum((net - ev) ** 2 * chance for net, chance in outcomes.items())
 
 
 def figures(game, question, *arguments, **options):
     """An answer as {label: figure}, or the class of the error that refuses the question."""
     try:
+        if question == "variance":
+            return {"variance": float(variance_of(game, *arguments))}
         answer = getattr(game, question)(*arguments, **options)
         ev = game.ev(*arguments) if question == "edge" else None
     except TooLargeError:
@@ -27,6 +38,8 @@ def figures(game, question, *arguments, **options):
         left_out = {f"{action} left out": 0 for action in answer.left_out}
         found = {**answer.evs, **left_out, f"best is {answer.best}": 0}
         found |= {} if answer.insurance is None else {"insurance": answer.insurance}
+    elif question == "switch":
+        found = {**answer.evs, f"best is {answer.best}": 0}
     elif question == "edge":
         found = {**answer.by_up, "ev": ev}
     else:
@@ -37,10 +50,17 @@ def figures(game, question, *arguments, **options):
 def agree(rules, shoe, *questions, **options):
     engine, checker = Game(rules, shoe), RationalGame(rules, shoe, effort=0.1)
     for question in questions:
-        expected = figures(checker, *question, **options)
+        expected, found = (figures(game, *question, **options) for game in (checker, engine))
+        # The engine does not deal two hands from one shoe, so it wants cards to spare for both.
+        if engine.rules.switch and question[0] in OF_BOTH_HANDS and found is OutOfCardsError:
+            continue
         if isinstance(expected, dict):
             expected = pytest.approx(expected, abs=1e-12)
-        assert figures(engine, *question, **options) == expected, question
+        assert found == expected, question
+
+
+def shown(rules, up, hole):
+    return (up, hole) if rules.exposed else up
 
 
 @settings(max_examples=150)
@@ -64,36 +84,83 @@ def test_dealer_from(rules, shoe, total, soft, player_total):
 
 
 @settings(max_examples=150)
-@given(some.rules(), some.shoes(most=16, ranks=7), STRATEGIES, st.data())
-def test_hand(rules, shoe, strategy, data):
-    up, *cards = data.draw(some.deals(shoe))
-    agree(rules, shoe, *(("hand", cards[:size], up, strategy) for size in (2, 3, 4)))
+@given(some.rules(), some.shoes(most=16, ranks=7), st.data())
+def test_hand(rules, shoe, data):
+    shoe, strategy = data.draw(some.from_decks(shoe, rules)), data.draw(some.strategies(rules))
+    up, hole, *cards = data.draw(some.deals(shoe))
+    dealer = shown(rules, up, hole)
+    agree(rules, shoe, *(("hand", cards[:size], dealer, strategy) for size in (2, 3, 4)))
 
 
 @settings(max_examples=150)
 @given(
-    some.rules(splits=st.sampled_from([1, 2, 3, 4, None])),
+    some.rules(splits=SOME_SPLITS),
     some.shoes(least=2, most=16, ranks=4),
-    st.sampled_from([1, *range(1, 11)]),
+    PAIRS,
     st.integers(2, 6),
-    STRATEGIES,
+    st.data(),
 )
-def test_split(rules, others, pair, pair_cards, strategy):
+def test_split(rules, others, pair, pair_cards, data):
     shoe = Shoe(Counter([pair] * pair_cards + some.cards_of(others)))
+    strategy, hole = data.draw(some.strategies(rules)), data.draw(some.deals(others))[0]
     ups = sorted(set(some.cards_of(others)))
-    agree(rules, shoe, *(("hand", [pair, pair], up, strategy) for up in ups))
+    agree(rules, shoe, *(("hand", [pair, pair], shown(rules, up, hole), strategy) for up in ups))
+
+
+@settings(max_examples=100)
+@given(some.rules(splits=SOME_SPLITS), some.shoes(least=5, most=16, ranks=4), PAIRS, st.data())
+def test_a_split_hand(rules, others, pair, data):
+    shoe = Shoe(Counter([pair] * 5 + some.cards_of(others)))
+    strategy = data.draw(some.strategies(rules))
+    up, hole, *cards = data.draw(some.deals(others))
+    hands = [pair, pair], [pair, *cards[:1]], [pair, *cards[:2]]
+    questions = [("hand", hand, shown(rules, up, hole), strategy) for hand in hands]
+    free = rules.free_split and data.draw(st.booleans())
+    agree(rules, shoe, *questions, split=data.draw(st.sampled_from([1, 1, 2])), free=free)
+
+
+@settings(max_examples=100)
+@given(
+    some.variant_rules(doubling=st.sampled_from(["DOA", "DOA", "D9"])),
+    some.shoes(least=2, most=14, ranks=4),
+    st.lists(st.integers(1, 7), min_size=3, max_size=5),
+    st.data(),
+)
+def test_a_doubled_hand(rules, others, cards, data):
+    shoe = Shoe(Counter(cards[:1] + cards + some.cards_of(others)))
+    strategy = data.draw(some.strategies(rules))
+    up, hole, *_ = data.draw(some.deals(others))
+    split = data.draw(st.booleans())
+    free = split and rules.free_split and data.draw(st.booleans())
+    for doubled in range(1, rules.redoubles + 2):
+        hands = cards[: 2 + doubled], cards[: 3 + doubled]
+        questions = [("hand", hand, shown(rules, up, hole), strategy) for hand in hands]
+        agree(rules, shoe, *questions, doubled=doubled, split=split, free=free)
 
 
 @settings(max_examples=120)
-@given(some.rules(), some.shoes(least=3, most=18, ranks=4), STRATEGIES)
-def test_ev(rules, shoe, strategy):
-    agree(rules, shoe, ("edge", strategy))
+@given(some.rules(), some.shoes(least=3, most=18, ranks=4), st.data())
+def test_ev_and_variance(rules, shoe, data):
+    shoe, strategy = data.draw(some.from_decks(shoe, rules)), data.draw(some.strategies(rules))
+    agree(rules, shoe, ("edge", strategy), ("variance", strategy))
+
+
+@settings(max_examples=30)
+@given(
+    some.variant_rules(switch=True, splits=st.sampled_from([0, 1, 2])), some.high_shoes(), st.data()
+)
+def test_switch(rules, shoe, data):
+    strategy = data.draw(some.strategies(rules))
+    # Some of the tens are set aside, so that the other cards are dealt more often.
+    up, *cards = data.draw(st.permutations(some.cards_of(shoe)[:8]))
+    agree(rules, shoe, ("switch", cards[:2], cards[2:4], up, strategy), ("edge", strategy))
 
 
 @settings(max_examples=15)
-@given(some.rules(decks=None, splits=st.sampled_from([0, 1])), st.integers(1, 10), STRATEGIES)
-def test_infinite_deck(rules, up, strategy):
-    agree(rules, None, *(("hand", cards, up, strategy) for cards in ("A5", "AT", "T23", "99")))
+@given(some.rules(decks=None, splits=st.sampled_from([0, 1])), st.integers(1, 10), st.data())
+def test_infinite_deck(rules, up, data):
+    dealer, strategy = shown(rules, up, 6), data.draw(some.strategies(rules))
+    agree(rules, None, *(("hand", cards, dealer, strategy) for cards in ("A5", "AT", "T23", "99")))
 
 
 @pytest.mark.parametrize(
