@@ -78,20 +78,18 @@ def _in_turn(play: RoundEnumerator, shown: Cards, hands: TwoHands) -> AfterHoleC
 def replay(question: HandQuestion) -> Hand:
     """The hand that a question describes, refused if its splits or doubles were not legal."""
     rules, cards = question.rules, question.cards
-    if not question.splits and not question.doubled:
-        return rulebook.dealt(rules, cards)
-    hand = rulebook.dealt(rules, cards[:2])
+    undoubled = len(cards) - question.doubled
+    hand = rulebook.dealt(rules, cards[:undoubled])
     if question.splits:
         pair = rulebook.dealt(rules, cards[:1] * 2)
-        if rulebook.is_bust(rules, pair.cards):
-            raise question.cannot_occur()
         first, new = rulebook.split(rules, pair)
         hand = (new if question.free else first)._replace(cards=hand.cards)
-    hits = len(cards) - 2 - question.doubled
-    actions = [Action.HIT] * hits + [Action.DOUBLE] * question.doubled
-    for action, card in zip(actions, cards[2:], strict=True):
-        if action not in rulebook.legal_actions(rules, hand, question.up):
+        if rulebook.is_bust(rules, pair.cards) or (
+            undoubled > 2 and not rulebook.may_hit(rules, hand)
+        ):
             raise question.cannot_occur()
-        hand = rulebook.doubled(rules, hand) if action == Action.DOUBLE else hand
-        hand = hand._replace(cards=tuple(sorted((*hand.cards, card))))
+    for card in cards[undoubled:]:
+        if Action.DOUBLE not in rulebook.legal_actions(rules, hand, question.up):
+            raise question.cannot_occur()
+        hand = rulebook.doubled(rules, hand)._replace(cards=tuple(sorted((*hand.cards, card))))
     return hand

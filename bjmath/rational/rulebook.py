@@ -154,6 +154,11 @@ def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "l
     return "late" if "LS" in rules.surrender else None
 
 
+def may_hit(rules: Rules, hand: Hand) -> bool:
+    """Whether an undoubled hand that has a choice may take a card."""
+    return hand.pair != ACE or rules.hit_split_aces
+
+
 def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[Action, ...]:
     """An unbusted hand's actions, once the hand that was dealt has been split `splits` times."""
     cards, pair = hand.cards, hand.pair
@@ -175,7 +180,7 @@ def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[A
     else:
         allowed = {
             Action.STAND: True,
-            Action.HIT: not split_ace or rules.hit_split_aces,
+            Action.HIT: may_hit(rules, hand),
             Action.DOUBLE: (two_cards or rules.double_any_cards)
             and total in DOUBLING_TOTALS[rules.doubling]
             and (not soft or rules.doubling == "DOA")
