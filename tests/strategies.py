@@ -93,11 +93,11 @@ def shoes(draw, least=4, most=24, ranks=5):
 
 
 @st.composite
-def from_decks(draw, shoe, rules):
+def from_decks(draw, shoe, rules, spare_decks=0):
     """The same cards, half of the time as what is left of whole decks, which ties their suits."""
     if not draw(st.booleans()):
         return shoe
-    full = Shoe.decks(max(shoe.counts) // 4 + 1, spanish=rules.spanish)
+    full = Shoe.decks(max(shoe.counts) // 4 + 1 + spare_decks, spanish=rules.spanish)
     return full.without((Counter(cards_of(full)) - Counter(cards_of(shoe))).elements())
 
 

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from bjmath import Game, InputError, OutOfCardsError, RationalGame, Shoe, variance
 from bjmath.rational import TooLargeError
 
-OF_BOTH_HANDS = ("switch", "edge", "variance")
+OF_BOTH_HANDS = ("switch", "edge")
 SOME_SPLITS = st.sampled_from([1, 2, 3, 4, None])
 PAIRS = st.sampled_from([1, *range(1, 11)])
+SUITED_BONUSES = ["BONUS21", "PAY3CARDSSUITED=40:1 PAY777HEARTS=9:1"]
 PLAYER_TOTALS = st.integers(2, 21)
 
 
@@ -142,7 +143,24 @@ def test_a_doubled_hand(rules, others, cards, data):
 @given(some.rules(), some.shoes(least=3, most=18, ranks=4), st.data())
 def test_ev_and_variance(rules, shoe, data):
     shoe, strategy = data.draw(some.from_decks(shoe, rules)), data.draw(some.strategies(rules))
-    agree(rules, shoe, ("edge", strategy), ("variance", strategy))
+    agree(rules, shoe, ("edge", strategy))
+    if not rules.switch:  # The engine has no joint distribution of the two hands.
+        agree(rules, shoe, ("variance", strategy))
+
+
+@settings(max_examples=60)
+@given(
+    some.variant_rules(aces="ACE1/11", bonuses=st.sampled_from(SUITED_BONUSES)),
+    st.lists(st.sampled_from("678"), min_size=6, max_size=9),
+    st.lists(st.sampled_from(["s", "s", "h", ""]), min_size=5, max_size=5),
+    st.data(),
+)
+def test_cards_with_suits(rules, ranks, suits, data):
+    shoe = data.draw(some.from_decks(Shoe(Counter(ranks) + Counter(T=5)), rules, spare_decks=4))
+    gone, up, hole, *cards = (rank + suit for rank, suit in zip(ranks, suits, strict=False))
+    strategy, dealer = data.draw(some.strategies(rules)), shown(rules, up, hole)
+    for split in (False, True):
+        agree(rules, shoe.without(gone), ("hand", " ".join(cards), dealer, strategy), split=split)
 
 
 @settings(max_examples=30)

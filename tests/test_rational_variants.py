@@ -12,10 +12,10 @@ import pytest
 from sympy import Rational
 
 from bjmath import Chart, InputError, OutOfCardsError, RationalGame, Rules, Shoe
-from bjmath.model.cards import UP_CARDS, parse_cards
+from bjmath.model.cards import SUITS, UP_CARDS, parse_cards
 from bjmath.model.chart import mimic_chart
 from bjmath.model.chart_layout import SWITCH_ROWS, columns_in, rows_in
-from bjmath.model.decks import SUITS, Decks
+from bjmath.rational.rulebook import FinishedHand
 from bjmath.rational.suits import chance_of_suits
 
 HALF = Rational(1, 2)
@@ -130,6 +130,8 @@ def test_a_split_hand(rules, cards, up, history, expected):
         ("", "2345", {"doubled": 1}),
         ("NDAS", "832", {"doubled": 1, "split": 1}),
         ("", "A23", {"split": 1}),
+        ("HSA STAND21", "ATT", {"split": 1}),
+        ("ACE11", "AT", {"split": 1}),
     ],
 )
 def test_a_history_that_the_rules_forbid(rules, cards, history):
@@ -162,6 +164,16 @@ def test_suits_come_from_the_decks():
     assert pay("INF") == 1 + Rational(1, 16)
 
 
+def test_named_cards_have_their_own_suits():
+    def pay(cards, up="5", gone=""):
+        game = RationalGame("PAY777SUITED=2:1 WIN21", Shoe.decks(6).without(gone))
+        return game.hand(cards, up).evs["stand"]
+
+    assert [pay("7s 7s 7s"), pay("7s 7h 7")] == [2, 1]
+    assert pay("7s 7s 7") == 1 + Rational(4, 22)
+    assert pay("7s 7s 7", up="7s") == pay("7s 7s 7", gone="7s") == 1 + Rational(3, 21)
+
+
 def test_hands_from_the_same_decks_share_their_suits():
     # Deal the four aces and four twos of one deck in every order, to two hands of an ace and a two.
     orders = [(aces, twos) for aces in permutations(SUITS, 2) for twos in permutations(SUITS, 2)]
@@ -170,8 +182,8 @@ def test_hands_from_the_same_decks_share_their_suits():
         for order in orders
     )
     for suits, times in seen.items():
-        hands = tuple(((1, 2), suit) for suit in suits)
-        assert chance_of_suits(hands, Decks(1)) == Fraction(times, len(orders))
+        hands = tuple((FinishedHand("live", 1, cards=(1, 2)), suit) for suit in suits)
+        assert chance_of_suits(hands, Shoe.decks(1).suits) == Fraction(times, len(orders))
 
 
 def test_outcomes_have_each_suits_own_pay():

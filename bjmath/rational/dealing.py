@@ -7,6 +7,7 @@ from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
 from bjmath.model.chart import switches
 from bjmath.model.questions import HandQuestion
+from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
 from bjmath.rational.drawing import RankCounts, ScaledMean
 from bjmath.rational.play import AfterHoleCard, Player, RoundEnumerator, Table, View
@@ -84,12 +85,22 @@ def replay(question: HandQuestion) -> Hand:
         pair = rulebook.dealt(rules, cards[:1] * 2)
         first, new = rulebook.split(rules, pair)
         hand = (new if question.free else first)._replace(cards=hand.cards)
-        if rulebook.is_bust(rules, pair.cards) or (
-            undoubled > 2 and not rulebook.may_hit(rules, hand)
-        ):
+        if rulebook.is_bust(rules, pair.cards) or not _can_be_drawn(rules, hand, question.up):
             raise question.cannot_occur()
     for card in cards[undoubled:]:
         if Action.DOUBLE not in rulebook.legal_actions(rules, hand, question.up):
             raise question.cannot_occur()
         hand = rulebook.doubled(rules, hand)._replace(cards=tuple(sorted((*hand.cards, card))))
-    return hand
+    return hand._replace(typed=question.typed[: len(cards)])
+
+
+def _can_be_drawn(rules: Rules, hand: Hand, up: int) -> bool:
+    """Whether a split hand can hit its way to these cards, in any order."""
+    cards = hand.cards
+    earlier = {hand._replace(cards=cards[:at] + cards[at + 1 :]) for at in range(len(cards))}
+    return len(cards) == 2 or any(
+        hand.pair in each.cards
+        and Action.HIT in rulebook.legal_actions(rules, each, up)
+        and _can_be_drawn(rules, each, up)
+        for each in earlier
+    )

@@ -40,7 +40,6 @@ class CardEnumerator:
 
     def __init__(self, shoe: Shoe, effort: float, denominator: int = 1) -> None:
         self.full, self.is_infinite, self.effort = shoe.counts, shoe.is_infinite, effort
-        self.suits_from = shoe.suits_from
         size = sum(self.full)
         orders = size**LONGEST_ROUND if self.is_infinite else perm(size, min(size, LONGEST_ROUND))
         # Every mean's denominator divides this.

@@ -112,6 +112,8 @@ class RationalGame:
         after_peek = rulebook.acts_after_peek(self.rules, hand, question.up)
         with self._player(chart) as player:
             enumerator, play = player.enumerator, player.round
+            if question.typed:
+                play = RoundEnumerator(player, self.shoe.suits.without(question.typed))
             unseen = enumerator.without(enumerator.full, question.seen)
             assumed = enumerator.without(enumerator.full, question.other_pair_cards)
             view = View(assumed, question.shown, question.splits, by_own_values=bool(hand.pair))
@@ -163,7 +165,7 @@ class RationalGame:
         with self._player(self._chart(strategy)) as player:
             enumerator = player.enumerator
             code: DistributionCode[Fraction] = DistributionCode(enumerator.unit)
-            play = RoundEnumerator(player, code.certain)
+            play = RoundEnumerator(player, self.shoe.suits, code.certain)
             mixed = enumerator.mean(enumerator.full, lambda up, _: self._deal(play, up))
         assert mixed is not None
         bets, chances = rulebook.hands_dealt(self.rules), sorted(code.chances(mixed).items())
@@ -226,7 +228,7 @@ class RationalGame:
                 if rulebook.pays_by_suit(self.rules):
                     denominator *= suits_denominator(self.shoe)
                 enumerator = CardEnumerator(self.shoe, self._effort, denominator)
-                player, self._steps_kept = Player(self.rules, enumerator, chart), 0
+                player, self._steps_kept = Player(self.rules, enumerator, self.shoe.suits, chart), 0
             player.enumerator.steps_left = player.enumerator.budget
             try:
                 yield player

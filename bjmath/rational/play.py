@@ -12,6 +12,7 @@ from typing import NamedTuple
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
 from bjmath.model.chart import Chart, preferences
+from bjmath.model.decks import Suits
 from bjmath.model.questions import certain_blackjack
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
@@ -57,9 +58,11 @@ AfterHoleCard = Callable[[Cards, RankCounts], ScaledMean]
 class Player:
     """Follows `chart`, or without one takes the action with the highest EV."""
 
-    def __init__(self, rules: Rules, enumerator: CardEnumerator, chart: Chart | None) -> None:
+    def __init__(
+        self, rules: Rules, enumerator: CardEnumerator, suits: Suits, chart: Chart | None
+    ) -> None:
         self.rules, self.enumerator, self.chart = rules, enumerator, chart
-        self.round = RoundEnumerator(self, lambda net: int(net * enumerator.unit))
+        self.round = RoundEnumerator(self, suits)
         self.choose = cache(self._choose)
 
     def _choose(self, view: View, hand: Hand) -> Action | None:
@@ -69,6 +72,7 @@ class Player:
             return Action.SPLIT
         if hand.doubles and len(legal) == 1:
             return legal[0]
+        hand = hand._replace(typed=())  # Strategies do not read suits.
         if not view.by_own_values:
             view, hand = View(view.assumed, view.shown), rulebook.as_if_unsplit(hand)
         ev = partial(self.round.before_peek, view, hand)
@@ -82,11 +86,13 @@ class Player:
 
 
 class RoundEnumerator:
-    """The mean `score` of the round's net win, from any point after the first cards are dealt."""
+    """The mean of the round's net win, or of its `score`, once the first cards are dealt."""
 
-    def __init__(self, player: Player, score: Score) -> None:
+    def __init__(self, player: Player, suits: Suits, score: Score | None = None) -> None:
         self.player, self.rules, self.enumerator = player, player.rules, player.enumerator
-        self.showdown = Showdown(self.rules, self.enumerator, score)
+        unit = self.enumerator.unit
+        score = score or (lambda net: int(net * unit))
+        self.showdown = Showdown(self.rules, self.enumerator, suits, score)
         self.act = cache(self._act)
         self.with_card = cache(self._with_card)
         self.finished = cache(partial(rulebook.finished, self.rules))
@@ -185,7 +191,7 @@ class RoundEnumerator:
 
     def _with_card(self, hand: Hand, card: int) -> Hand:
         cards = tuple(sorted((*hand.cards, card)))
-        if self.enumerator.is_infinite and len(cards) > 2:
+        if self.enumerator.is_infinite and len(cards) > 2 and not hand.typed:
             # With nothing removed from the deck, one hand can stand for all that play like it.
             chart = self.player.chart
             length = len(cards) if chart and chart.counts_cards else 0

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
-from bjmath.model.cards import ACE, TEN, Cards, hand_total
+from bjmath.model.cards import ACE, TEN, Cards, TypedCard, hand_total
 from bjmath.model.rules import Rules
 
 DOUBLING_TOTALS = {"DOA": range(21), "D9": range(9, 12), "D10": range(10, 12), "ND": range(0)}
@@ -35,6 +35,8 @@ class Hand(NamedTuple):
     paid_bets: int = 1
     free_bets: int = 0
     doubles: int = 0
+    typed: tuple[TypedCard, ...] = ()
+    """The cards that a question gave, in order, where it gave any suit that matters."""
 
     @property
     def bets(self) -> int:
@@ -55,6 +57,7 @@ class FinishedHand(NamedTuple):
     suited_bonuses: tuple[Bonus, ...] = ()
     """The bonuses that the hand earns if `cards` turn out to have the right suits."""
     cards: Cards = ()
+    typed: tuple[TypedCard, ...] = ()
 
 
 # Cards, and the dealer.
@@ -154,11 +157,6 @@ def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "l
     return "late" if "LS" in rules.surrender else None
 
 
-def may_hit(rules: Rules, hand: Hand) -> bool:
-    """Whether an undoubled hand that has a choice may take a card."""
-    return hand.pair != ACE or rules.hit_split_aces
-
-
 def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[Action, ...]:
     """An unbusted hand's actions, once the hand that was dealt has been split `splits` times."""
     cards, pair = hand.cards, hand.pair
@@ -180,7 +178,7 @@ def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[A
     else:
         allowed = {
             Action.STAND: True,
-            Action.HIT: may_hit(rules, hand),
+            Action.HIT: not split_ace or rules.hit_split_aces,
             Action.DOUBLE: (two_cards or rules.double_any_cards)
             and total in DOUBLING_TOTALS[rules.doubling]
             and (not soft or rules.doubling == "DOA")
@@ -206,10 +204,11 @@ def doubled(rules: Rules, hand: Hand) -> Hand:
 def split(rules: Rules, hand: Hand) -> tuple[Hand, Hand]:
     """The hands of one card that a pair becomes: the first with its bet, and a new one."""
     pair = hand.cards[0]
-    first = hand._replace(cards=(pair,), pair=pair)
+    first = hand._replace(cards=(pair,), pair=pair, typed=hand.typed[:1])
+    new = first._replace(first_bet="added", typed=hand.typed[1:])
     if rules.free_split and pair != TEN:
-        return first, first._replace(first_bet="free", paid_bets=0, free_bets=1)
-    return first, first._replace(first_bet="added")
+        new = new._replace(first_bet="free", paid_bets=0, free_bets=1)
+    return first, new
 
 
 def as_if_unsplit(hand: Hand) -> Hand:
@@ -286,14 +285,14 @@ def finished(rules: Rules, hand: Hand, last_action: Action, up: int) -> Finished
 
     bonuses = bonuses_that_fit(rules, hand) if rules.bonus_after_split or not hand.pair else ()
     if suited := tuple(bonus for bonus in bonuses if bonus.suits != ANY_SUITS):
-        stood = stood._replace(suited_bonuses=suited, cards=hand.cards)
+        stood = stood._replace(suited_bonuses=suited, cards=hand.cards, typed=hand.typed)
     return _earning(stood, [bonus for bonus in bonuses if bonus.suits == ANY_SUITS])
 
 
 def in_suit(hand: FinishedHand, suit: str | None) -> FinishedHand:
     """The hand once its cards are known to be all of `suit`, or with None to be of mixed suits."""
     earned = [bonus for bonus in hand.suited_bonuses if suit and bonus.suits in (ONE_SUIT, suit)]
-    return _earning(hand._replace(suited_bonuses=(), cards=()), earned)
+    return _earning(hand._replace(suited_bonuses=(), cards=(), typed=()), earned)
 
 
 def _earning(hand: FinishedHand, bonuses: list[Bonus]) -> FinishedHand:

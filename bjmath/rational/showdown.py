@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from bjmath.model.cards import Cards
-from bjmath.model.decks import SUITS
+from bjmath.model.cards import SUITS, Cards
+from bjmath.model.decks import Suits
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
 from bjmath.rational.drawing import (
@@ -48,8 +48,10 @@ def dealer_play(
 class Showdown:
     """The mean `score` of the net win, once the player has finished every hand."""
 
-    def __init__(self, rules: Rules, enumerator: CardEnumerator, score: Score) -> None:
-        self.rules, self.enumerator, self.score = rules, enumerator, score
+    def __init__(
+        self, rules: Rules, enumerator: CardEnumerator, suits: Suits, score: Score
+    ) -> None:
+        self.rules, self.enumerator, self.suits, self.score = rules, enumerator, suits, score
         self.with_suits = cache(self._with_suits)
         self.dealer_against = cache(self._dealer_against)
         self.settle = cache(self._settle)
@@ -81,13 +83,12 @@ class Showdown:
         """What the hands can turn out to be when their suits are looked at, and how likely."""
         open_hands = [hand for hand in hands if hand.suited_bonuses]
         others = [hand for hand in hands if not hand.suited_bonuses]
-        cards = [hand.cards for hand in open_hands]
-        # A hand has four suits, and being of none is worked out from five more chances.
+        # Each hand has four chances of one suit, and its chance of mixed suits takes five more.
         self.enumerator.spend(STEPS_PER_ACTION * (2 * len(SUITS) + 1) ** len(open_hands))
         chances: dict[FinishedHands, Fraction] = defaultdict(Fraction)
         for suits in product((*SUITS, None), repeat=len(open_hands)):
-            suited = tuple(zip(cards, suits, strict=True))
-            if chance := chance_of_suits(suited, self.enumerator.suits_from):
+            suited = tuple(zip(open_hands, suits, strict=True))
+            if chance := chance_of_suits(suited, self.suits):
                 known = sorted([*others, *map(rulebook.in_suit, open_hands, suits)])
                 chances[tuple(known)] += chance
         return chances

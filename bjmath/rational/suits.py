@@ -8,29 +8,40 @@ from collections import Counter
 from fractions import Fraction
 from math import perm, prod
 
-from bjmath.model.cards import Cards
-from bjmath.model.decks import SUITS, Decks
+from bjmath.model.cards import SUITS, tally
+from bjmath.model.decks import Suits
 from bjmath.model.shoe import Shoe
 from bjmath.rational.drawing import LONGEST_ROUND
+from bjmath.rational.rulebook import FinishedHand
 
-SuitedHand = tuple[Cards, str | None]
-"""Some cards, and the suit that they all have, or None if their suits are mixed."""
+SuitedHand = tuple[FinishedHand, str | None]
+"""A hand, and the suit that all its cards have, or None if their suits are mixed."""
 
 
-def chance_of_suits(hands: tuple[SuitedHand, ...], decks: Decks | None) -> Fraction:
-    """The probability that every hand is suited as it says. With no `decks`, suits are even."""
-    for at, (cards, suit) in enumerate(hands):
+def chance_of_suits(hands: tuple[SuitedHand, ...], known: Suits) -> Fraction:
+    """The probability that every hand is suited as it says. Its typed cards are `known.gone`."""
+    needed: Counter[tuple[int, str]] = Counter()
+    for at, (hand, suit) in enumerate(hands):
         if suit is None:
             others = hands[:at] + hands[at + 1 :]
-            of_one_suit = sum(chance_of_suits((*others, (cards, each)), decks) for each in SUITS)
-            return chance_of_suits(others, decks) - of_one_suit
-    named = Counter((card, suit) for cards, suit in hands for card in cards)
-    if decks is None:
-        return Fraction(1, len(SUITS) ** named.total())
-    values = Counter(card for card, _ in named.elements())
+            of_one_suit = sum(chance_of_suits((*others, (hand, each)), known) for each in SUITS)
+            return chance_of_suits(others, known) - of_one_suit
+        named = [card for card in hand.typed if card.suit]
+        if any(card.suit != suit for card in named):
+            return Fraction(0)
+        needed.update((card, suit) for card in hand.cards)
+        needed.subtract((card.pips, suit) for card in named)
+    if (decks := known.decks) is None:
+        return Fraction(1, len(SUITS) ** needed.total())
+
+    def left(card: int, *suits: str) -> int:
+        gone = sum(each.pips == card and each.suit in suits for each in known.gone)
+        return len(suits) * decks.in_one_suit(card) - gone
+
+    values = Counter(card for card, _ in needed.elements())
     return Fraction(
-        prod(perm(decks.in_one_suit(card), times) for (card, _), times in named.items()),
-        prod(perm(decks.counts[card - 1], times) for card, times in values.items()),
+        prod(perm(left(card, suit), times) for (card, suit), times in needed.items()),
+        prod(perm(left(card, *SUITS), times) for card, times in values.items()),
     )
 
 
@@ -38,7 +49,8 @@ def suits_denominator(shoe: Shoe) -> int:
     """A number that makes every `chance_of_suits` of a round whole when it is multiplied by it."""
     if (decks := shoe.suits_from) is None:
         return len(SUITS) ** int(min(shoe.size, LONGEST_ROUND))
+    gone = tally(tuple(card.pips for card in shoe.suits.gone))
     return prod(
-        perm(in_decks, min(in_shoe, LONGEST_ROUND))
-        for in_decks, in_shoe in zip(decks.counts, shoe.counts, strict=True)
+        perm(in_decks - named, min(in_shoe, LONGEST_ROUND))
+        for in_decks, named, in_shoe in zip(decks.counts, gone, shoe.counts, strict=True)
     )
