@@ -142,9 +142,11 @@ def test_a_doubled_hand(rules, others, cards, data):
 @settings(max_examples=120)
 @given(some.rules(), some.shoes(least=3, most=18, ranks=4), st.data())
 def test_ev_and_variance(rules, shoe, data):
-    shoe, strategy = data.draw(some.from_decks(shoe, rules)), data.draw(some.strategies(rules))
-    agree(rules, shoe, ("edge", strategy))
-    if not rules.switch:  # The engine has no joint distribution of the two hands.
+    strategy = data.draw(some.strategies(rules))
+    agree(rules, data.draw(some.from_decks(shoe, rules)), ("edge", strategy))
+    # The engine's variance takes split hands' suits to be independent, as they are in a shoe given
+    # as counts, and it has none for the two hands of SWITCH.
+    if not rules.switch:
         agree(rules, shoe, ("variance", strategy))
 
 
@@ -194,3 +196,16 @@ def test_infinite_deck(rules, up, data):
 )
 def test_resplits_at_the_end_of_the_shoe(rules, shoe):
     agree(rules, Shoe.parse(shoe), ("hand", "44", "T"), ("hand", "TT", "T"), ("edge",))
+
+
+def test_a_chart_where_two_aces_are_bust():
+    agree("ACE11", Shoe.parse("A=3 9=3 T=8"), ("edge", "mimic"))
+
+
+def test_aces_that_cannot_have_been_split():
+    agree("ACE11", Shoe.parse("A=5 T=5"), ("hand", "AT", "T"), split=True)
+
+
+@pytest.mark.parametrize("shoe", ["T=3", "T=4", "2=2 T=2"])
+def test_an_exposed_dealer_who_cannot_draw(shoe):
+    agree("EXPOSED", Shoe.parse(shoe), ("hand", "22", "TT"), ("edge",))

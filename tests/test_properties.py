@@ -88,6 +88,38 @@ def test_obo_is_worth_what_a_peek_is():
     assert Game("2D OBO LS").ev() == exactly(Game("2D PEEK LS").ev())
 
 
+@pytest.mark.parametrize(
+    "better", ["DAN", "RD1", "RESCUE", "FREEDOUBLE", "FREESPLIT", "EXPOSED", "BONUS21"]
+)
+def test_variant_rules_that_help_the_player(better):
+    assert Game(f"INF {better}").ev() > Game("INF").ev()
+
+
+@pytest.mark.parametrize("worse", ["SPANISH", "PUSH22", "NBAS"])
+def test_variant_rules_that_hurt_the_player(worse):
+    assert Game(f"INF BONUS21 {worse}").ev() < Game("INF BONUS21").ev()
+
+
+def test_obbo_takes_more_than_obo_and_less_than_enhc():
+    assert Game("2D ENHC").ev() < Game("2D OBBO").ev() < Game("2D OBO").ev()
+
+
+@settings(max_examples=20)
+@given(some.variant_rules(decks=None, splits=0), st.data())
+def test_without_splits_no_chart_beats_the_composition_strategy(rules, data):
+    game = Game(rules)
+    assert game.ev(data.draw(some.charts(rules))) <= game.ev() + 1e-12
+
+
+@settings(max_examples=20)
+@given(some.variant_rules(switch=True, splits=1), some.ample_shoes(), st.permutations("23456789T"))
+def test_switching_gives_the_hands_that_could_have_been_dealt(rules, shoe, ranks):
+    # With no ace among the cards, neither deal is a blackjack.
+    game, (a, b, c, d, up, *_) = Game(rules, shoe), ranks
+    dealt, swapped = game.switch([a, b], [c, d], up).evs, game.switch([a, d], [c, b], up).evs
+    assert (dealt["keep"], dealt["switch"]) == exactly((swapped["switch"], swapped["keep"]))
+
+
 def test_the_edge_by_up_card_adds_up():
     edge = Game("2D LS").edge("basic")
     assert sum(edge.up_chances[up] * edge.by_up[up] for up in UP_CARDS) == exactly(edge.ev)
