@@ -74,6 +74,8 @@ def _without_clashes(chosen, fixed, order):
     # Rules that need another, as SAN needs LS, get a second turn. LEVEL and DBJ21 need a rare one,
     # so they bring it with them.
     for name in order * 2:
+        if name in taken or chosen[name] == getattr(Rules, name):
+            continue
         change = {name: chosen[name]} | _BRINGS.get(chosen[name], {})
         with suppress(ValueError):
             Rules(**change | taken)

@@ -75,12 +75,13 @@ def test_dealer(rules, shoe, peeked, player_total, data):
 
 @given(
     some.rules(),
-    st.one_of(some.shoes(least=1, ranks=10), st.just(Shoe.infinite())),
+    st.one_of(some.shoes(least=1, ranks=10), st.none()),
     st.integers(2, 21),
     st.booleans(),
     PLAYER_TOTALS,
 )
 def test_dealer_from(rules, shoe, total, soft, player_total):
+    shoe = shoe or Shoe.infinite(spanish=rules.spanish)
     agree(rules, shoe, ("dealer_from", total), soft=soft, player_total=player_total)
 
 

@@ -13,7 +13,9 @@ from bjmath.model.cards import format_cards, parse_cards
 @given(some.rules())
 def test_rules_read_back_in_any_order_and_case(rules):
     assert Rules.parse(str(rules)) == rules
-    assert Rules.parse(",".join(str(rules).lower().split()[::-1])) == rules
+    # In small letters, "switch" names the preset.
+    tokens = str(rules).lower().replace("switch", "SWITCH").split()
+    assert Rules.parse(",".join(tokens[::-1])) == rules
 
 
 def test_default_rules():
