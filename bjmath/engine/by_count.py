@@ -14,7 +14,6 @@ from bjmath.engine.chart_cells import arrivals, may_hit
 from bjmath.engine.counted.chances import count_factors
 from bjmath.engine.counted.mixtures import mixtures
 from bjmath.engine.counted.weights import group_by_tag
-from bjmath.engine.graph import N_ACTIONS
 from bjmath.engine.hands import (
     ACE_INDEX,
     COUNTS,
@@ -35,7 +34,7 @@ from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.engine.whole_round import Play
-from bjmath.model.actions import HIT
+from bjmath.model.actions import CLASSIC_ACTIONS, HIT
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import ROWS
@@ -209,7 +208,7 @@ def _sum_into_cells(values: StrategyValues, orders: np.ndarray) -> tuple[np.ndar
     for pair in np.flatnonzero(orders[PAIRS].any(axis=1)).tolist():
         values.value_split(pair)
     hands = np.flatnonzero(orders.any(axis=1))
-    own = values.available_values(rules.unsplit_state[hands])
+    own = values.available_values(rules.unsplit_state[hands], np.s_[: len(CLASSIC_ACTIONS)])
     own[HIT + 1 :, SIZES[hands] > 2] = 0
     weights = values.weighed.weight_at_choice(hands, rules.ups_after_peek)
 
@@ -217,7 +216,7 @@ def _sum_into_cells(values: StrategyValues, orders: np.ndarray) -> tuple[np.ndar
     times, length = orders[hands[at], up], np.where(SIZES[hands] > 2, LONGER_HANDS, TWO_CARD_HANDS)
     cell = (length[at], chart_rows(rules).first_row[hands[at]], up)
     chances = np.zeros((2, len(ROWS), N_UPS))
-    returns = np.zeros((*chances.shape, N_ACTIONS))
+    returns = np.zeros((*chances.shape, len(CLASSIC_ACTIONS)))
     np.add.at(chances, cell, times * weights[at, up])
     np.add.at(returns, cell, (times * own[:, at, up]).T)
     return returns, chances
