@@ -6,10 +6,13 @@ import json
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from bjmath.files.display import printable
 from bjmath.files.writing import file_path, write_files
 from bjmath.model.chart import Chart
+from bjmath.model.chart_tables import printed_tables
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.hooks import FilePath
 from bjmath.model.result import CONTEXT_COLUMNS, Listing, Record, Result
@@ -59,8 +62,26 @@ def to_json(results: Iterable[Result]) -> str:
     return json.dumps({"format_version": FORMAT_VERSION, "results": described}, indent=1) + "\n"
 
 
+def to_markdown(chart: Chart) -> str:
+    """A chart's tables under its title and context, and then its legend."""
+    from tabulate import tabulate
+
+    parts = [f"# {printable(chart.title)}", _bullets(str(chart.context or "").splitlines())]
+    for heading, records in printed_tables(chart._cells):
+        parts += [heading and f"## {heading}", tabulate(records, "keys", "github")]
+    return "\n\n".join(filter(None, [*parts, _bullets(chart._remarks())])) + "\n"
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {printable(line)}" for line in lines)
+
+
 def save_chart(chart: Chart, path: FilePath) -> None:
-    """Write a .csv file with one row a hand, or a .json file with one record a cell."""
+    """Write .csv with one row a hand, .json with one record a cell, or Markdown (.md)."""
+    if (file := file_path(path)).suffix.lower() == ".md":
+        # A file's name is users' text, which Markdown would read as markup.
+        write_files({file: to_markdown(replace(chart, name=_plain_name(chart), notes=()))})
+        return
     wide = Listing(chart.title, tuple(chart._shown_rows()), chart.context)
     save_strategy(path, as_csv=wide, as_json=chart)
 
@@ -72,6 +93,10 @@ def save_strategy(path: FilePath, as_csv: Result, as_json: Result) -> None:
         raise InputError(f"cannot save a chart as {quoted(file.name)}: end it in .csv or .json")
     is_csv = file.suffix.lower() == ".csv"
     write_files({file: to_csv(as_csv.to_records()) if is_csv else to_json([as_json])})
+
+
+def _plain_name(chart: Chart) -> str:
+    return re.sub(r"[^\w .-]", " ", chart.name)
 
 
 def _finite(value: Any) -> Any:

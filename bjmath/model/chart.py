@@ -36,13 +36,13 @@ from bjmath.model.chart_layout import (
     rows_of,
     switch_row_of,
 )
+from bjmath.model.chart_tables import HEADINGS, HOW_TO_USE, SWITCH, table_and_hand
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
-_MOST_POINTS = 10**6
-SWITCH_RULE = "Add up the two hands' points, and switch if that raises the sum."
+MOST_POINTS = 10**6
 
 
 class Cell(NamedTuple):
@@ -85,12 +85,14 @@ class Chart(Result):
             _require_valid(place, self.codes.get(place))
         object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in places))
         _require_mapping(self.switch_points)
+        if self.switch_points and self.columns == EXPOSED_COLUMNS:
+            raise InputError("points for switching are by up-card, so they do not go with EXPOSED")
         points = {
             (row, up): whole_number(
                 self.switch_points.get((row, up)),
                 f"the points of {row} against {up}",
-                -_MOST_POINTS,
-                _MOST_POINTS,
+                -MOST_POINTS,
+                MOST_POINTS,
             )
             for row, up in product(SWITCH_ROWS if self.switch_points else (), UP_CARDS)
         }
@@ -142,7 +144,7 @@ class Chart(Result):
         )
 
     def save(self, path: hooks.FilePath) -> None:
-        """Write a .csv file with one row a hand, or a .json file with one record a cell."""
+        """Write .csv with one row a hand, .json with one record a cell, or Markdown (.md)."""
         hooks.save_chart(self, path)
 
     def __getitem__(self, place: tuple[str, str | int]) -> str:
@@ -174,20 +176,32 @@ class Chart(Result):
     def title(self) -> str:
         return "Basic strategy" if self.name == "basic" else f"Strategy: {self.name}"
 
+    @cached_property
+    def _cells(self) -> Mapping[Place, str | int]:
+        """The codes, and then any points, whose rows have names such as "switch hard 16"."""
+        points = {(f"{SWITCH} {row}", up): n for (row, up), n in self.switch_points.items()}
+        return FrozenMap({**self.codes, **points})
+
     def _shown_rows(self) -> list[Record]:
-        return [
-            {"hand": row} | {up: self.codes[row, up] for up in self.columns} for row in self.rows
-        ]
+        rows: dict[str, Record] = {}
+        for (row, up), cell in self._cells.items():
+            rows.setdefault(row, {"hand": row})[up] = cell
+        return list(rows.values())
 
     def _rows(self) -> list[Record]:
         cells = ((place, self.cell(*place)) for place in self.codes)
-        return [
+        rows = [
             {"hand": row, "up": up, "code": cell.code, "action": str(cell.action)}
             | {"fallback": cell.fallback and str(cell.fallback)}
             | {f"ev_{action}": cell.evs.get(action) for action in CLASSIC_ACTIONS}
             | {"margin": cell.margin}
             | {f"ev_{action}": cell.evs.get(action) for action in self._new_actions}
+            | ({"points": None} if self.switch_points else {})
             for (row, up), cell in cells
+        ]
+        return rows + [
+            dict.fromkeys(rows[0]) | {"hand": f"{SWITCH} {row}", "up": up, "points": points}
+            for (row, up), points in self.switch_points.items()
         ]
 
     @property
@@ -196,9 +210,16 @@ class Chart(Result):
         rules = self.context and self.context.rules
         return rules.actions[len(CLASSIC_ACTIONS) :] if rules else ()
 
+    def _instructions(self) -> list[str]:
+        """How to use each table beyond the main one."""
+        tables = {table_and_hand(row)[0] for row, _ in self._cells}
+        return [f"{HEADINGS[each]}: {how}" for each, how in HOW_TO_USE.items() if each in tables]
+
     def _remarks(self) -> list[str]:
         legend = legend_for(self.codes.values())
-        return ["; ".join(f"{code} {words}" for code, words in legend.items()), *self.notes]
+        plain = [f"{code} {words}" for code, words in legend.items() if code in ACTIONS_OF]
+        numbered = [f"{code}: {words}" for code, words in legend.items() if code not in ACTIONS_OF]
+        return ["; ".join(plain), *numbered, *self._instructions(), *self.notes]
 
 
 def _require_valid(place: Place, code: object) -> None:
@@ -228,6 +249,22 @@ def require_fit(chart: Chart, rules: Rules) -> None:
             "this one has up-cards"
             if rules.exposed
             else "this chart's columns are the dealer's exposed totals, so it needs EXPOSED"
+        )
+
+
+def require_classic(chart: Chart) -> None:
+    """Refuse to lay indices over a variant's chart."""
+    extras = {
+        "cells that change with the number of cards": chart.counts_cards,
+        "a table for doubled hands": DOUBLED_ROWS[0] in chart.rows,
+        "a table for free hands": FREE_ROWS[0] in chart.rows,
+        "columns for the dealer's exposed totals": chart.columns == EXPOSED_COLUMNS,
+        "points for switching": chart.switch_points,
+    }
+    if found := [words for words, has in extras.items() if has]:
+        raise InputError(
+            f"indices need a classic game's chart, but {quoted(chart.name)} has "
+            + " and ".join(found)
         )
 
 

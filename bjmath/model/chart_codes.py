@@ -9,6 +9,7 @@ stand, but hit with four cards or more.
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from bjmath.model.actions import Action
 from bjmath.model.rules import Rules
@@ -85,21 +86,31 @@ def joined_code(by_cards: Mapping[int, str]) -> str:
 
 def in_words(code: str) -> str:
     """What a code tells the player to do."""
-    (_, first), *later = plain_codes(code).items()
-    changes = (f"; from {cards} cards {LEGEND[plain]}" for cards, plain in later)
-    return LEGEND[first] + "".join(changes)
+    plain = plain_codes(code)
+    (_, first), *later = plain.items()
+    if not later:
+        return LEGEND[first]
+    last, words = later[-1][0], LEGEND[later[-1][1]]
+    if len(later) == 1:
+        return f"{LEGEND[first]}, but with {last} or more cards {words}"
+    sizes = {n: str(n) if end == n + 1 else f"{n} to {end - 1}" for n, end in pairwise(plain)}
+    spans = (f"with {size} cards {LEGEND[plain[least]]}" for least, size in sizes.items())
+    return f"{'; '.join(spans)}; with more {words}"
 
 
 def legend_for(codes: Iterable[str]) -> dict[str, str]:
-    """The words for each plain code among `codes`, and for an example of one with a number."""
+    """The words for each plain code among `codes`, and then for those with numbers.
+
+    One example stands for all the codes that only end in a number, as "S4" and "Dh3" do.
+    """
     used = set(codes)
     plain = {each for code in used for each in plain_codes(code).values()}
     legend = {code: words for code, words in LEGEND.items() if code in plain}
     numbered = sorted(used - LEGEND.keys(), key=lambda code: (len(code), code))
-    for ends_in_hit in (True, False):
-        for code in [each for each in numbered if each[-1].isdigit() == ends_in_hit][:1]:
-            legend[code] = in_words(code).replace(";", ", but") + " (other numbers likewise)"
-    return legend
+    simple = [code for code in numbered if code[:-1] in LEGEND]
+    for code in simple[:1]:
+        legend[code] = f"{in_words(code)}; a number after any code works the same way"
+    return legend | {code: in_words(code) for code in numbered if code not in simple}
 
 
 def preferred(codes: list[str], rules: Rules) -> tuple[Action, ...]:

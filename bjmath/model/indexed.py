@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model import count_text, hooks
-from bjmath.model.chart import Chart
+from bjmath.model.chart import Chart, require_classic
 from bjmath.model.chart_layout import place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
@@ -43,6 +43,9 @@ class IndexChart(Result):
     context: Context | None = field(default=None, compare=False)
     name: str = field(default="indices", compare=False)
 
+    def __post_init__(self) -> None:
+        require_classic(self.chart)
+
     @staticmethod
     def read(
         path: hooks.FilePath,
@@ -59,6 +62,8 @@ class IndexChart(Result):
         """
         if over is not None and not isinstance(over, Chart):
             raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")
+        if over is not None:
+            require_classic(over)
         return hooks.read_indices(path, over, CountMethod(System.of(system), rounding, deck_step))
 
     def save(self, path: hooks.FilePath) -> None:

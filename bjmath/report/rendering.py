@@ -3,31 +3,61 @@
 import re
 from collections.abc import Sequence
 from html import escape
+from textwrap import wrap
 
 from tabulate import tabulate
 
 from bjmath.files.display import format_value, printable
+from bjmath.model.chart import Chart
+from bjmath.model.chart_tables import PrintedTable, printed_tables
 from bjmath.model.result import CONTEXT_COLUMNS, Record, Result, context_lines
 
 # A cell that starts with a small letter, holds a space or is empty is words, not a figure.
 _WORDS = re.compile(r"[a-z]|.* |$")
+_TERMINAL_WIDTH = 80
 
 
 def result_text(result: Result) -> str:
     """What `str(result)` gives: the title, the context, the table and the remarks."""
     context, rows = context_and_rows(result)
-    return "\n".join([result.title, *context, "", *text_table(cell_grid(rows)), *result._remarks()])
+    lines = [result.title, *context]
+    for heading, records in tables_of(result, rows):
+        lines += ["", *filter(None, [heading]), *text_table(cell_grid(records))]
+    return "\n".join([*lines, *remark_lines(result)])
 
 
 def result_html(result: Result) -> str:
     """What Jupyter shows: a table under the title, then the context and the remarks."""
     context, rows = context_and_rows(result)
-    table = "<table></table>"
-    if grid := cell_grid(rows):
-        table = tabulate(grid, "firstrow", "html", disable_numparse=True, stralign=None)
-    caption = f"<caption>{escape(result.title)}</caption>"
+    html, title = "", result.title
+    for heading, records in tables_of(result, rows):
+        table = "<table></table>"
+        if grid := cell_grid(records):
+            table = tabulate(grid, "firstrow", "html", disable_numparse=True, stralign=None)
+        caption, title = escape(": ".join(filter(None, (title, heading)))), ""
+        html += f"<table><caption>{caption}</caption>{table.removeprefix('<table>')}"
     notes = "<br>".join(map(escape, [*context, *result._remarks()]))
-    return f"<table>{caption}{table.removeprefix('<table>')}<p><small>{notes}</small></p>"
+    return f"{html}<p><small>{notes}</small></p>"
+
+
+def tables_of(result: Result, rows: list[Record]) -> list[PrintedTable]:
+    """The result's `rows` as one table with no heading, or else a chart's tables."""
+    return printed_tables(result._cells) if isinstance(result, Chart) else [PrintedTable("", rows)]
+
+
+def remark_lines(result: Result) -> list[str]:
+    """The lines under the tables. A variant's chart has much to explain, so that is wrapped."""
+    remarks = result._remarks()
+    if not isinstance(result, Chart) or result.is_classic:
+        return remarks
+    legend, *others = remarks
+    # The legend breaks only between codes, since "double, else" alone would read as a meaning.
+    whole = "; ".join(part.replace(" ", "\0") for part in legend.split("; "))
+    lines = [line.replace("\0", " ") for line in wrap(whole, _TERMINAL_WIDTH)]
+    others = [
+        line for each in others for line in wrap(each, _TERMINAL_WIDTH, subsequent_indent="  ")
+    ]
+    return ["", *lines, *others]
 
 
 def context_and_rows(result: Result) -> tuple[list[str], list[Record]]:

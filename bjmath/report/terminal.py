@@ -11,7 +11,7 @@ from bjmath.files.display import printable
 from bjmath.model.answers import DealerOdds
 from bjmath.model.chart import Chart
 from bjmath.model.result import Record, Result
-from bjmath.report.rendering import cell_grid, context_and_rows, text_table
+from bjmath.report.rendering import cell_grid, context_and_rows, remark_lines, tables_of, text_table
 
 _CODE_STYLES = {
     "H": "black on grey85",
@@ -19,6 +19,7 @@ _CODE_STYLES = {
     "D": "black on pale_green3",
     "P": "black on sky_blue1",
     "R": "black on light_pink1",
+    "F": "black on light_pink1",
 }
 _BAR_WIDTH = 30
 
@@ -46,10 +47,11 @@ def draw(results: Sequence[Result], file: IO[str]) -> None:
         last_context = context
         console.print()
         if isinstance(result, Chart):
-            console.print(Text("\n").join(_chart_lines(rows)))
+            tables = (Text("\n").join(_chart_lines(*each)) for each in tables_of(result, rows))
+            console.print(Text("\n\n").join(tables))
         elif rows:
             console.print(Text("\n").join(_table_lines(result, rows, console)))
-        for remark in result._remarks():
+        for remark in remark_lines(result):
             console.print(printable(remark))
 
 
@@ -67,12 +69,22 @@ def _table_lines(result: Result, rows: list[Record], console: Console) -> Iterat
         yield line
 
 
-def _chart_lines(rows: list[Record]) -> Iterator[Text]:
-    """A chart's grid, with each cell coloured by its action."""
-    (corner, *ups), *body = cell_grid(rows)
-    yield Text(corner.ljust(8) + "".join(f" {up:<3}" for up in ups).rstrip(), "bold")
-    for hand, *codes in body:
-        yield Text.assemble(hand.ljust(8), *((f" {c:<3}", _CODE_STYLES[c[0]]) for c in codes))
+def _chart_lines(heading: str, rows: list[Record]) -> Iterator[Text]:
+    """One of a chart's tables, with each code coloured by its action and points to the right."""
+    grid = cell_grid(rows)
+    first, *widths = (max(3, *map(len, column)) for column in zip(*grid, strict=True))
+    side = ">" if isinstance(list(rows[0].values())[-1], int) else "<"
+    if side == ">":
+        widths = [max(widths) + 1] * len(widths)
+    if heading:
+        yield Text(heading, "bold")
+    for number, (hand, *cells) in enumerate(grid):
+        padded = [f" {cell:{side}{width}}" for cell, width in zip(cells, widths, strict=True)]
+        if number == 0:
+            yield Text(hand.ljust(first + 1) + "".join(padded).rstrip(), "bold")
+        else:
+            styled = ((text, _CODE_STYLES.get(text[1], "")) for text in padded)
+            yield Text.assemble(hand.ljust(first + 1), *styled)
 
 
 def _bar(record: Record, console: Console) -> Text:

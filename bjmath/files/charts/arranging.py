@@ -3,20 +3,23 @@
 People also put tables side by side, or transpose them so that each hand has a column.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bjmath.files.charts.entries import ReadingError, words
-from bjmath.files.charts.headings import role_of, section_of, up_card
+from bjmath.files.charts.entries import ReadingError, tidy, words
+from bjmath.files.charts.headings import column_named, role_of, section_of, up_card
 from bjmath.files.charts.labels import parse_label
-from bjmath.files.charts.plays import read_play
+from bjmath.files.charts.plays import read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
 
 # A table of surrenders may have only 9, T and A.
 FEWEST_HEADINGS = 3
 # Rearranging a sheet copies it, so its size is bounded.
 MOST_COLUMNS, MOST_ROWS = 300, 5_000
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]+([.,]0+)?")
+_HEADING_NOT_PLAY = re.compile(r"[ds] ?([12ta]|\d\d)")
 
 
 class SheetCell(NamedTuple):
@@ -41,13 +44,26 @@ def trimmed(line: Line) -> Line:
 
 
 def up_columns(line: Line) -> dict[int, str]:
-    """Each column's up-card, if this is a header of up-cards."""
-    ups = {column: up for column, cell in enumerate(line) if (up := up_card(cell.text))}
+    """Each column's up-card or exposed total, if this is a header of them."""
+    if is_row_of_points(line):
+        return {}
+    ups = {column: up for column, cell in enumerate(line) if (up := column_named(cell.text))}
     # card1 and card2 are the player's, unless the up-cards go on in that style: card3, card4.
     styles = {column: tuple(words(line[column].text)[:-1]) for column in ups}
     dealers = {style for column, style in styles.items() if role_of(line[column].text) != "hand"}
     ups = {column: up for column, up in ups.items() if styles[column] in dealers}
-    return ups if len(set(ups.values())) >= FEWEST_HEADINGS and not _has_plays(line) else {}
+    return ups if len(set(ups.values())) >= FEWEST_HEADINGS and not has_plays(line) else {}
+
+
+def is_row_of_points(line: Line) -> bool:
+    """Whether this is a hand with a number for each up-card, some of which may look like cards."""
+    cells = [cell.text for cell in line if cell.text]
+    numbers = [text for text in cells[1:] if _WHOLE_NUMBER.fullmatch(tidy(text))]
+    if len(numbers) != 10 or not parse_label(cells[0]):
+        return False
+    # A header of totals with no corner, such as 8, 9, ... 18, counts up or down.
+    values = [float(tidy(text).replace(",", ".")) for text in numbers]
+    return sorted(values) != [min(values) + step for step in range(10)]
 
 
 def arranged(lines: list[Line]) -> list[Line]:
@@ -77,9 +93,14 @@ def _gutters(lines: list[Line]) -> Iterator[int]:
             yield end
 
 
-def _has_plays(line: Line) -> bool:
-    # The first cell may be a section's name, such as Split.
-    return any(read_play(cell.text, {}) and not section_of(cell.text) for cell in line[1:])
+def has_plays(line: Line) -> bool:
+    """Whether the line has a play after its first cell, which may be a section such as Split."""
+    texts = [cell.text for cell in line[1:]]
+    # D3 and S4 are plays, but beside D2 or S13 they are an up-card and a soft hand.
+    after_label = [cell.text for cell in line if cell.text][1:]
+    are_headings = any(_HEADING_NOT_PLAY.fullmatch(tidy(text)) for text in after_label)
+    read = read_play if are_headings else read_cell
+    return any(read(text, {}) and not section_of(text) for text in texts)
 
 
 def _table_edges(line: Line) -> list[int]:
@@ -95,8 +116,10 @@ def _table_edges(line: Line) -> list[int]:
 
 def _is_header_of_hands(line: Line) -> bool:
     """Whether this is the header of a transposed table, with a hand over each column."""
+    if is_row_of_points(line):
+        return False
     hands = {cell.text for cell in line if not up_card(cell.text) and parse_label(cell.text)}
-    return sum(not read_mark(hand) for hand in hands) > FEWEST_HEADINGS and not _has_plays(line)
+    return sum(not read_mark(hand) for hand in hands) > FEWEST_HEADINGS and not has_plays(line)
 
 
 def _is_header_of_sections(line: Line) -> bool:
@@ -109,7 +132,7 @@ def _tables(lines: list[Line]) -> Iterator[list[Line]]:
     table: list[Line] = []
     for line in lines:
         under_sections = len(table) == 1 and _is_header_of_sections(table[0])
-        is_heading = not _has_plays(line) and any(section_of(cell.text) for cell in line)
+        is_heading = not has_plays(line) and any(section_of(cell.text) for cell in line)
         if (
             table
             and not under_sections
@@ -127,7 +150,7 @@ def _with_hands_as_rows(table: list[Line]) -> list[Line]:
     head = table[:depth]
     body = [line for line in table[depth:] if any(up_card(cell.text) for cell in line[:2])]
     # Pairs numbered 2 to A look like up-cards, so such a table is taken to be transposed too.
-    all_ups = up_columns(head[-1]) and len(body) == sum(map(_has_plays, table[depth:]))
+    all_ups = up_columns(head[-1]) and len(body) == sum(map(has_plays, table[depth:]))
     if not body or not (_is_header_of_hands(head[-1]) or all_ups):
         return table
     if len(body) > MOST_COLUMNS:

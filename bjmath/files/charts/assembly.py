@@ -4,16 +4,30 @@ This step finds the rows that each label names, refuses contradictions and gaps,
 rows that charts usually leave out.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
+from bjmath.files.charts import variant_tables
 from bjmath.files.charts.entries import Entry, ReadingError, tidy
 from bjmath.files.charts.labels import counts_other_card, parse_label, rows_named, why_unreadable
-from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
+from bjmath.files.charts.plays import (
+    FOOTNOTE,
+    NO,
+    ONLY_UNDER_DAS,
+    YES,
+    Legend,
+    completed,
+    read_cell,
+    read_play,
+)
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import PLACES, ROWS, Place, describe_row
+from bjmath.model.chart_codes import CODES, in_words, plain_code, plain_codes
+from bjmath.model.chart_layout import EXPOSED_COLUMNS, PLACES, ROWS, Place, describe_row
+from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
 from bjmath.model.errors import InputError, quoted
 
 BLANK = ""
@@ -46,19 +60,75 @@ def assemble(
     If `over` is given, it supplies every cell that the entries leave out.
     """
     notes = list(earlier_notes)
-    given, surrenders = _gather(entries, legend, notes)
+    columns = _columns(entries)
+    tables = {
+        table: list(entries_with_rows([e for e in entries if e.table == table], legend, notes))
+        for table in (MAIN, DOUBLED, FREE, SWITCH)
+    }
+    codes = _main_table(tables[MAIN], legend, columns, entries[-1:], over, notes)
+    if tables[FREE]:
+        codes |= variant_tables.free_codes(tables[FREE], legend, codes, notes)
+    if tables[DOUBLED]:
+        codes |= variant_tables.doubled_codes(tables[DOUBLED], legend, columns, notes)
+    points = variant_tables.switch_points(tables[SWITCH], notes) if tables[SWITCH] else {}
+    notes += _notes_on_numbers(codes, entries)
+    used = {tidy(entry.text) for entry in entries}
+    notes += [f"the legend makes {k.upper()} mean {v}" for k, v in legend.items() if k in used]
+    return Chart(codes, name=name, notes=tuple(dict.fromkeys(notes)), switch_points=points)
+
+
+def _columns(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """The up-cards, or the dealer's exposed totals. A chart cannot have both."""
+    exposed = [entry for entry in entries if entry.up in EXPOSED_COLUMNS]
+    if exposed and len(exposed) < len(entries):
+        raise ReadingError(
+            exposed[0].where,
+            f"{exposed[0].up} is a total of the dealer's two cards, but other cells are against "
+            "up-cards: keep one kind",
+        )
+    return EXPOSED_COLUMNS if exposed else tuple(UP_CARDS)
+
+
+def _notes_on_numbers(codes: dict[Place, str], entries: Sequence[Entry]) -> Iterator[str]:
+    """Say how cells such as S4 are read, and which of their footnotes are dropped."""
+    numbered = [code for code in codes.values() if len(plain_codes(code)) > 1]
+    if numbered:
+        code = min(numbered, key=len)
+        yield f"a number in a cell is of cards, not an index: {code} is {in_words(code)}"
+    marked = [e for e in entries if FOOTNOTE.search(e.text) and (numbered or "$" in e.text)]
+    if marked:
+        cells = ", ".join(f"{e.text} for {e.label} against {e.up}" for e in marked[:12])
+        yield (
+            "footnote marks are dropped, as a chart cannot tell suits or a possible 6-7-8 or "
+            f"7-7-7: {cells}{', and more' * (len(marked) > 12)}"
+        )
+
+
+def _main_table(
+    cells: variant_tables.Cells,
+    legend: Legend,
+    columns: Sequence[str],
+    last: Sequence[Entry],
+    over: Chart | None,
+    notes: list[str],
+) -> dict[Place, str]:
+    """The codes of the hard, soft and pair rows. `last` holds the file's last entry, if any."""
+    places = list(product(ROWS, columns))
+    given, surrenders = _gather(cells, legend)
     _refuse_s_for_split(given, legend)
     codes = {place: completed(cell.play, place[0]) for place, cell in given.items()}
     notes += [
-        note for bare, note in _FALLBACKS.items() if any(bare == p for p, _ in given.values())
+        note
+        for bare, note in _FALLBACKS.items()
+        if any(bare in re.split(r"\d", play) for play, _ in given.values())
     ]
     notes += _open_ended_surrenders(given | surrenders)
-    if over is None:
-        codes |= _implied(given, entries[-1].where, notes)
+    if over is None or tuple(columns) != over.columns:
+        codes |= _implied(given, columns, last[0].where, notes)
     else:
-        codes = {place: codes.get(place) or over.codes[place] for place in PLACES}
-    _refuse_gaps(codes, given)
-    for place in PLACES:  # Totals come first, so they are settled before the pairs look at them.
+        codes = {place: codes.get(place) or over.codes[place] for place in places}
+    _refuse_gaps(codes, given, places)
+    for place in places:  # Totals come first, so they are settled before the pairs look at them.
         row, up = place
         if row.startswith("pair"):
             codes[place] = _pair_code(codes[place], codes[total_row(row), up])
@@ -66,13 +136,11 @@ def assemble(
             codes[place] = _with_surrender(surrenders[place].play, codes[place])
     if any(cell.play in (NO, ONLY_UNDER_DAS) for cell in given.values()):
         notes.append("a pair that is not split plays its total's row")
-    used = {tidy(entry.text) for entry in entries}
-    notes += [f"the legend makes {k.upper()} mean {v}" for k, v in legend.items() if k in used]
-    return Chart(codes, name=name, notes=tuple(dict.fromkeys(notes)))
+    return codes
 
 
 def _gather(
-    entries: Sequence[Entry], legend: Legend, notes: list[str]
+    named: variant_tables.Cells, legend: Legend
 ) -> tuple[dict[Place, Given], dict[Place, Given]]:
     """The cells of the main chart, and those of a separate table of surrenders."""
     given: dict[Place, Given] = {}
@@ -80,10 +148,10 @@ def _gather(
     # If there are hits or stands under "Surrender: late", it is a title and not a surrender table.
     asks_surrender = not any(
         entry.section == "surrender" and read_play(entry.text, legend) in ("H", "S")
-        for entry in entries
+        for entry, _ in named
     )
-    for entry, row in entries_with_rows(entries, legend, notes):
-        play = read_play(entry.text, legend) if entry.text.strip("-") else BLANK
+    for entry, row in named:
+        play = read_cell(entry.text, legend) if entry.text.strip("-") else BLANK
         cell = f"{row} against {entry.up}"
         if play is None:
             raise ReadingError(
@@ -91,12 +159,18 @@ def _gather(
                 f"{quoted(entry.text)} for {cell} is no play: {_HOW_TO_WRITE_A_PLAY},"
                 " or add a legend such as X = surrender",
             )
+        if not CODES.keys() >= set(plain_codes(completed(play, row)).values()):
+            raise ReadingError(
+                entry.where,
+                f"{cell} says {quoted(entry.text)}, but only a doubled hand can be rescued: write R"
+                " for a surrender, or head the table After doubling",
+            )
         cells = given
         if entry.section == "surrender" and asks_surrender:
             if play in (BLANK, NO):
                 continue
             cells, play = surrenders, "R" if play == YES else play
-            if not play.startswith("R"):
+            if not play.startswith("R") or not play.isalpha():
                 raise ReadingError(entry.where, f"{cell} must say whether to surrender: Y or N")
         if not row.startswith("pair") and (_splits(play) or play == NO):
             raise ReadingError(
@@ -142,6 +216,8 @@ def entries_with_rows(
         if kind == "soft" and not any(_splits(read_play(e.text, legend)) for e in groups[key]):
             rows = ["soft 12" if row == "pair A" else row for row in rows]
         named[key] = [row for row in rows if row in ROWS]
+        if groups[key][0].table == SWITCH and not label.spans and "bust" not in tidy(key[1]):
+            named[key] = ["blackjack"]
         surrenders = (read_play(e.text, legend) in (YES, "R") for e in groups[key])
         if not named[key] and key[0] == "surrender" and any(surrenders):
             raise ReadingError(groups[key][0].where, f"{quoted(key[1])} is no hand to surrender")
@@ -153,7 +229,7 @@ def entries_with_rows(
 
 
 def _splits(play: str | None) -> bool:
-    return play in (YES, ONLY_UNDER_DAS, "P", "Ph", "Pd", "Ps", "Rp")
+    return play in (YES, ONLY_UNDER_DAS) or "p" in (play or "").lower()
 
 
 def _refuse_s_for_split(given: dict[Place, Given], legend: Legend) -> None:
@@ -176,7 +252,9 @@ def _open_ended_surrenders(given: dict[Place, Given]) -> Iterator[str]:
             yield f"{quoted(cell.entry.label)} makes hard 18 to 21 surrender too, against {up}"
 
 
-def _implied(given: dict[Place, Given], end: str, notes: list[str]) -> dict[Place, str]:
+def _implied(
+    given: dict[Place, Given], columns: Sequence[str], end: str, notes: list[str]
+) -> dict[Place, str]:
     """The plays of the rows that charts often leave out."""
     plays: dict[str, str] = {}
     for rows, code in _implied_totals(given, end):
@@ -184,7 +262,7 @@ def _implied(given: dict[Place, Given], end: str, notes: list[str]) -> dict[Plac
         span = rows[0] if len(rows) == 1 else f"{rows[0]} to {rows[-1].split()[1]}"
         notes.append(f"{span} not given: {'hit' if code == 'H' else 'stand'}")
     pairs = [row for row in ROWS if row.startswith("pair")]
-    missing = [row for row in pairs if not any((row, up) in given for up in UP_CARDS)]
+    missing = [row for row in pairs if not any((row, up) in given for up in columns)]
     if missing == pairs:
         plays |= dict.fromkeys(pairs, NO)
         notes.append("no pair rows are given: the chart never splits, and a pair plays its total")
@@ -192,7 +270,7 @@ def _implied(given: dict[Place, Given], end: str, notes: list[str]) -> dict[Plac
         if row in missing and row not in plays:
             plays[row] = NO
             notes.append(f"{row} not given: plays as {total_row(row)}")
-    return {(row, up): play for row, play in plays.items() for up in UP_CARDS}
+    return {(row, up): play for row, play in plays.items() for up in columns}
 
 
 def _implied_totals(given: dict[Place, Given], end: str) -> list[tuple[list[str], str]]:
@@ -212,9 +290,9 @@ def _implied_totals(given: dict[Place, Given], end: str) -> list[tuple[list[str]
     return implied
 
 
-def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given]) -> None:
+def _refuse_gaps(codes: dict[Place, str], given: dict[Place, Given], places: list[Place]) -> None:
     """Refuse a chart with a cell missing, and point to the nearest line of the file."""
-    for row, up in PLACES:
+    for row, up in places:
         if codes.get((row, up)):
             continue
         beside = given.get((row, up)) or next((c for at, c in given.items() if at[0] == row), None)
@@ -237,13 +315,15 @@ def total_row(pair: str) -> str:
 
 
 def _pair_code(play: str, total_code: str) -> str:
-    """A pair's code, where its table says only whether to split."""
+    """A pair's code, where its table says only whether to split. A pair has just two cards."""
+    total_code = plain_code(total_code)
     unsplit = total_code.removeprefix("R")[0].lower()
-    return {YES: "P", NO: total_code, ONLY_UNDER_DAS: f"P{unsplit}"}.get(play, play)
+    return plain_code({YES: "P", NO: total_code, ONLY_UNDER_DAS: f"P{unsplit}"}.get(play, play))
 
 
 def _with_surrender(play: str, code: str) -> str:
     """Surrender, falling back to the main table's play."""
-    if play != "R":
-        return play
-    return "Rp" if code.startswith("P") else f"R{code[-1].lower()}"
+    first = plain_code(code)
+    if play == "R":
+        play = "Rp" if first.startswith("P") else f"R{first[-1].lower()}"
+    return play + code.removeprefix(first)

@@ -1,14 +1,22 @@
 """Finding what a file's sheets hold: a chart's cells, index plays and a legend."""
 
+import re
 from dataclasses import dataclass, field
 
 from bjmath.files.charts.arranging import Line, arranged
 from bjmath.files.charts.entries import Entry, ReadingError, errors_in, tidy
-from bjmath.files.charts.headings import section_in_name
+from bjmath.files.charts.exposed import with_dealer_totals
+from bjmath.files.charts.headings import section_in_name, table_heading
 from bjmath.files.charts.index_lists import IndexPlay, split_off_index_plays
 from bjmath.files.charts.layouts import line_entries, spaced_rows
-from bjmath.files.charts.legends import Definition, check_unread, find_definitions, legend_of
-from bjmath.files.charts.plays import Legend, read_play
+from bjmath.files.charts.legends import (
+    Definition,
+    check_unread,
+    find_definitions,
+    legend_of,
+    refuse_other_numbers,
+)
+from bjmath.files.charts.plays import Legend, read_cell
 from bjmath.files.charts.records import json_tables
 from bjmath.files.charts.sources import Sheet, lines_of
 from bjmath.files.charts.thresholds import read_mark
@@ -49,13 +57,14 @@ def contents_of(sheets: list[Sheet]) -> Contents:
         with errors_in(sheet.name):
             own = _read(lines, section, found.legend)
             if sheet.lines and sheet.text and not own.has_tables:
-                spaced = arranged(lines_of(spaced_rows(sheet.text.split("\n"))))
+                spaced = _upright(lines_of(spaced_rows(sheet.text.split("\n"))))
                 other = _read(spaced, section, found.legend)
                 own = other if other.has_tables else own
         entries, listed = own.entries, own.listed
         found.notes += [f"{sheet.name}: {note}" if sheet.name else note for note in own.notes]
         entries += [each._replace(section=each.section or section) for each in nested]
-        found.entries += [_placed(entry, sheet) for entry in entries]
+        table = _table_in_name(sheet.name) if len(sheets) > 1 else ""
+        found.entries += [_placed(e._replace(table=e.table or table), sheet) for e in entries]
         found.listed += [each._replace(entry=_placed(each.entry, sheet)) for each in listed]
         if not (entries or listed) and (bare := _bare_plays(lines, found.legend)):
             raise ReadingError(_within(sheet, bare[0].where), _why_unplaced(bare, found.legend))
@@ -63,12 +72,30 @@ def contents_of(sheets: list[Sheet]) -> Contents:
         raise _no_chart(sheets[0])
     used = {tidy(each.text) for each in [*found.entries, *(play.entry for play in found.listed)]}
     found.notes += check_unread(definitions, used)
+    for sheet, (lines, _) in zip(sheets, tables, strict=True):
+        with errors_in(sheet.name):
+            refuse_other_numbers(lines, used)
     return found
 
 
 def _tables(sheet: Sheet) -> tuple[list[Line], list[Entry]]:
     with errors_in(sheet.name):
-        return (arranged(sheet.lines), []) if sheet.lines else json_tables(sheet.text)
+        if sheet.lines:
+            return _upright(sheet.lines), []
+        lines, nested = json_tables(sheet.text)
+        return with_dealer_totals(lines) or lines, nested
+
+
+def _upright(lines: list[Line]) -> list[Line]:
+    """The lines with a row for each hand. A chart for EXPOSED is read only as it stands."""
+    rearranged = arranged(lines)  # This also refuses a sheet that is too large.
+    return with_dealer_totals(lines) or rearranged
+
+
+def _table_in_name(name: str) -> str:
+    """The table that a file or a sheet is named for, as "after_doubling.csv" is."""
+    heading = table_heading(re.sub(r"^.*\bsheet |\.\w+$", "", name))
+    return heading[0] if heading else ""
 
 
 def _read(lines: list[Line], section: str | None, legend: Legend) -> Contents:
@@ -87,13 +114,13 @@ def _placed(entry: Entry, sheet: Sheet) -> Entry:
 
 def _bare_plays(lines: list[Line], legend: Legend) -> Line | None:
     """The first whole row of plays, in a sheet where no table was found."""
-    plays = ((line, sum(bool(read_play(cell.text, legend)) for cell in line)) for line in lines)
+    plays = ((line, sum(bool(read_cell(cell.text, legend)) for cell in line)) for line in lines)
     return next((line for line, count in plays if count >= len(UP_CARDS)), None)
 
 
 def _why_unplaced(line: Line, legend: Legend) -> str:
     header = "a header of up-cards (hand,2,3,...,A), since tools put the ace first or last"
-    if all(read_play(cell.text, legend) for cell in line):
+    if all(read_cell(cell.text, legend) for cell in line):
         return f"the rows need labels, such as hard 16, A7 and 8,8, and {header}"
     return f"these plays need {header}"
 

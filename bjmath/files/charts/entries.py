@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     label: str
     up: str
     text: str
+    table: str = ""
+    """The table that a heading puts it in, if not the main one: doubled, free or switch."""
 
 
 class ReadingError(InputError):

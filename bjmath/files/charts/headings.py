@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy, words
+from bjmath.model.chart_layout import EXPOSED_COLUMNS
+from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
 
 NUMBER_WORDS = {
     word: str(number)
@@ -11,6 +13,9 @@ NUMBER_WORDS = {
         ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2
     )
 } | {"ace": "a", "deuce": "2", "jack": "j", "queen": "q", "king": "k"}
+
+DEALER_TOTAL = "dealer's exposed "
+"""This starts a heading that `exposed` has found to be a total of the dealer's two cards."""
 
 _RANKS = (
     {str(pips): str(pips) for pips in range(2, 10)}
@@ -26,12 +31,22 @@ _SECTION_WORDS = re.compile(
     r"(total|hand|player|dealer|card|upcard|value|count|table|chart|section|decision)s?"
     r"|your|up|vs?|versus|strategy|basic|late|early|of|for|the|when|to"
 )
+# "Free Bet" and "Switch" alone are the names of games, and "Double" may head ordinary rows.
+_TABLES = {
+    DOUBLED: r"(already )?doubled|after (a )?doubl(e|ing)( down)?"
+    r"|(double (down )?)?(rescue|forfeit)|double down surrender|re ?doubl(e|es|ing)",
+    FREE: r"free|free bet hands?|on (a )?free bets?",
+    SWITCH: r"switch(ing)? (points|values)|switching",
+    MAIN: r"main|real( money)?( bets?)?|(not|not yet|un) ?doubled|before doubling",
+}
+_TABLE_WORDS = r"(hard|soft|pairs?|hands?|totals?|table|chart|strategy|and|or)"
 _ROLES = {
     "fallback": r"fallback|else|otherwise",
     "code": r"(action|play|strategy)?code",
     "action": r"(best|correct|optimal|recommended|player|basic)?"
     r"(action|play|move|decision|choice|advice|recommendation)|best",
     "strategy": r"(basic)?strategy|policy",
+    "points": r"points",
     "soft": r"(is|player)?soft(hand)?|(has)?(use?able)ace",
     "pair": r"(is|player)?pair|cansplit",
     "pair_card": r"pair(rank|card|value|of)",
@@ -58,10 +73,35 @@ def section_of(text: str) -> str | None:
 
     A title that only mentions one of those words, as in "Dealer hits soft 17", gives None.
     """
-    heading = re.sub(r"^\W*(\d[.)] )?", "", tidy(text))
-    named = words(re.split(r"\(|: | - ", heading)[0])
+    named = _heading_parts(text)[0].split()
     found = {_SECTIONS.get(word) for word in named if not _SECTION_WORDS.fullmatch(word)}
     return found.pop() if len(found) == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def table_heading(text: str) -> tuple[str, str | None] | None:
+    """The table that a heading such as "After doubling" starts, and any section that it names."""
+    parts = _heading_parts(text)
+    # What follows a section may name the table, as in "Soft totals (free hands)".
+    heading = " ".join(parts[: 2 if section_of(text) or section_of(" ".join(parts[1:2])) else 1])
+    for table, names in _TABLES.items():
+        one_or_two = rf"(?:{names})( (and |or )?(?:{names}))?"
+        if re.fullmatch(rf"({_TABLE_WORDS} )*{one_or_two}( {_TABLE_WORDS})*", heading):
+            sections = {_SECTIONS.get(word) for word in heading.split()} - {None, "surrender"}
+            return table, sections.pop() if len(sections) == 1 else None
+    return None
+
+
+def _heading_parts(text: str) -> list[str]:
+    """A heading's words without its number, cut where a bracket, a colon or a dash adds more."""
+    heading = re.sub(r"^\W*(\d[.)] )?", "", tidy(text))
+    return [" ".join(words(part)) for part in re.split(r"\(|: | - ", heading)]
+
+
+def column_named(text: str) -> str | None:
+    """The up-card that a heading names, or the exposed total that it has been found to name."""
+    total = text.removeprefix(DEALER_TOTAL)
+    return total if total != text and total in EXPOSED_COLUMNS else up_card(text)
 
 
 def section_in_name(name: str) -> str | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bjmath.files.charts.entries import tidy
 from bjmath.files.charts.headings import NUMBER_WORDS
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
-from bjmath.model.chart_layout import describe_row
+from bjmath.model.chart_layout import EXPOSED_COLUMNS, describe_row
 from bjmath.model.errors import InputError
 
 _CARD = r"10|11|[1-9atjqk]"
@@ -30,6 +30,7 @@ _DATE_OR_TIME = re.compile(
     r"|\d+:\d\d [ap]m"
 )
 _SAID_TWICE = re.compile(r"([^=]+?) ?(?:[(\[]([^(\[=]+)[)\]]|= ?([^=]+))")
+_TABLE_FIRST = re.compile(r"(doubled|free|switch)[ :,]+(.+)")
 _HOW_TO_WRITE_A_ROW = "write rows such as hard 16, soft 18 or A7, and pair 8 or 8,8"
 
 
@@ -54,6 +55,8 @@ class Label(NamedTuple):
     spans: tuple[Span, ...]
     restated: "Label | None" = None
     """The same hand said again, as in "A,2 (13)"."""
+    table: str = ""
+    """The table that the label names, as "doubled hard 12" does."""
 
     @property
     def numbers(self) -> set[int]:
@@ -65,6 +68,9 @@ class Label(NamedTuple):
 def parse_label(text: str) -> Label | None:
     """The parsed label, or None if the text is not one. "Blackjack" and "bust" list no hands."""
     body = re.sub(r"^[(\[](.*)[)\]]$", r"\1", tidy(text))
+    if found := _TABLE_FIRST.fullmatch(body):
+        label = parse_label(found[2])
+        return label._replace(table=found[1]) if label and not label.table else None
     if body in ("bj", "blackjack", "black jack", "natural", "bust"):
         return Label(None, ())
     if _DATE_OR_TIME.fullmatch(body):
@@ -88,6 +94,18 @@ def parse_label(text: str) -> Label | None:
         if all(spans):
             return Label(kind, tuple(span for span in spans if span))
     return _said_twice(tidy(text))
+
+
+@lru_cache(maxsize=4096)
+def dealer_total(text: str) -> str | None:
+    """The column of an exposed chart that "hard 16", "16", "S17", "A6" or "AA" would name."""
+    label = parse_label(text)
+    try:
+        rows = rows_named(label, label.kind, label.numbers) if label and not label.table else []
+    except InputError:
+        return None
+    column = "soft 12" if rows == ["pair A"] else rows[0] if len(rows) == 1 else None
+    return column if column in EXPOSED_COLUMNS else None
 
 
 def why_unreadable(text: str) -> str:

@@ -9,13 +9,14 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from bjmath.files.charts.arranging import Line, SheetCell, text_at, up_columns
+from bjmath.files.charts.arranging import Line, SheetCell, is_row_of_points, text_at, up_columns
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, tidy
-from bjmath.files.charts.headings import role_of, section_of, up_card
-from bjmath.files.charts.labels import parse_label
-from bjmath.files.charts.plays import YES, Legend, read_play
+from bjmath.files.charts.headings import role_of, section_of, table_heading, up_card
+from bjmath.files.charts.labels import dealer_total, parse_label
+from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.files.sheets import Row
+from bjmath.model.chart_tables import DOUBLED, MAIN, SWITCH
 from bjmath.model.errors import quoted
 
 _SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
@@ -40,12 +41,47 @@ class Header:
     def plays(self) -> list[int]:
         """The columns of plays. In a long table the first that is filled counts."""
         named = [self.roles[role] for role in ("code", "action") if role in self.roles]
-        return list(self.ups) or named or [self.roles["strategy"]]
+        points = [self.roles["points"]] if "points" in self.roles else []
+        return list(self.ups) or [*(named or [self.roles["strategy"]]), *points]
+
+
+@dataclass
+class Headings:
+    """The table and the section that the headings so far put a row in."""
+
+    section: str | None
+    table: str = MAIN
+    _subsections: set[str] | None = None
+    """Those that have had a heading within the table. None if it has rows under no such heading."""
+
+    def read(self, texts: Iterable[str], section: str | None) -> bool:
+        """Take note of a line that may name a table or a `section`. False if it names neither."""
+        if heading := next(filter(None, map(table_heading, texts)), None):
+            self.table, self.section = heading[0], heading[1] or (None if heading[0] else section)
+            self._subsections = None if heading[1] else set()
+        elif section:
+            # Hard and Soft may divide a variant's table. Otherwise they are the main table's again.
+            is_new = section != self.section and section in (self._subsections or ())
+            if self._subsections is None or is_new or section == "surrender":
+                self.table = MAIN
+            else:
+                self._subsections.add(section)
+            self.section = section
+        return bool(heading or section)
+
+    def placed(self, entries: list[Entry]) -> list[Entry]:
+        """A row's entries, in the current table unless they name their own."""
+        self.section, self._subsections = entries[-1].section, self._subsections or None
+        return [entry._replace(table=entry.table or self.table) for entry in entries]
 
 
 def spaced_rows(lines: Iterable[str]) -> list[Row]:
     """Rows of a table that is lined up with spaces."""
-    cell = re.compile(r"(?:(?:hard|soft|pair) (?!2 +3 ))?(?:[\dAT]\S* vs?\.? )?\S+", re.IGNORECASE)
+    cell = re.compile(
+        r"(?:(?:doubled|free|switch) (?=hard|soft|pair|blackjack))?"
+        r"(?:(?:hard|soft|pair) (?!2 +3 ))?(?:[\dAT]\S* vs?\.? )?\S+",
+        re.IGNORECASE,
+    )
     rows = [Row(number, cell.findall(line)) for number, line in enumerate(lines, 1)]
     for row in rows:
         if ups := up_columns([SheetCell(text, "") for text in row.cells]):
@@ -60,21 +96,23 @@ def line_entries(
     """The entries of tables that lie one under another, with a row for each hand or cell."""
     tables: list[list[Entry]] = [[]]
     table = None if any(map(_header, lines)) else _unnamed_columns(lines, legend)
-    interrupted = False
+    interrupted, under = False, Headings(section)
     for line in lines:
         if header := _header(line):
             table, interrupted = header, False
-            section = _section_in(line, None if header.ups else header.hands) or section
+            corner = [text_at(line, column) for column in header.hands]
+            under.read(corner, _section_in(line, None if header.ups else header.hands))
             tables.append([])
             continue
-        found = _entries(_rejoined(line, table), table, section, legend) if table else []
+        found = _entries(_rejoined(line, table), table, under, legend) if table else []
         filled = [cell.text for cell in line if cell.text]
         if found and (not interrupted or _are_mostly_plays(found, legend)):
-            section, interrupted = found[-1].section, False
-            tables[-1] += found
+            interrupted = False
+            tables[-1] += under.placed(found)
         elif not found:
-            heading = _section_in(line) if len(filled) <= 3 else None
-            section = heading or section
+            heading = under.read(
+                [" ".join(filled)], _section_in(line) if len(filled) <= 3 else None
+            )
             # A line of words may head another kind of table, whose rows have no plays.
             is_words = sum(bool(re.search(r"[^\W\d]{2}", text)) for text in filled) > 1
             interrupted = not heading and (interrupted or is_words)
@@ -87,7 +125,7 @@ def line_entries(
 
 
 def _is_play(text: str, legend: Legend) -> bool:
-    return bool(read_play(text, legend) or read_mark(text))
+    return bool(read_cell(text, legend) or read_mark(text))
 
 
 def _are_mostly_plays(entries: list[Entry], legend: Legend) -> bool:
@@ -98,7 +136,9 @@ def _are_mostly_plays(entries: list[Entry], legend: Legend) -> bool:
 def _are_figures(entries: list[Entry]) -> bool:
     """Whether a table holds only numbers, such as EVs, and so is no part of the chart."""
     texts = [tidy(entry.text) for entry in entries if entry.text]
-    return bool(texts) and entries[0].section != "surrender" and all(map(_FIGURE.fullmatch, texts))
+    if not texts or entries[0].section == "surrender" or entries[0].table == SWITCH:
+        return False
+    return all(map(_FIGURE.fullmatch, texts))
 
 
 def _section_in(line: Line, columns: Iterable[int] | None = None) -> str | None:
@@ -135,7 +175,7 @@ def _header(line: Line) -> Header | None:
 def _unnamed_columns(lines: list[Line], legend: Legend) -> Header | None:
     """The header for a long table of three unnamed columns, inferred from their contents."""
     triples = [line for line in lines if len(line) == 3]
-    plays = Counter(c for line in triples for c in range(3) if read_play(line[c].text, legend))
+    plays = Counter(c for line in triples for c in range(3) if read_cell(line[c].text, legend))
     if plays.total() < 20:
         return None
     play = plays.most_common(1)[0][0]
@@ -152,6 +192,8 @@ def _rejoined(line: Line, table: Header) -> Line:
     def is_card(column: int) -> bool:
         return bool(_SECOND_CARD.fullmatch(tidy(text_at(line, column))))
 
+    if len(line) <= table.width and is_row_of_points(line):
+        return line
     at = table.hands[-1]
     while is_card(at + 1) and (len(line) > table.width or is_card(table.plays[0])):
         joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)
@@ -162,13 +204,14 @@ def _rejoined(line: Line, table: Header) -> Line:
     return line
 
 
-def _entries(line: Line, table: Header, section: str | None, legend: Legend) -> list[Entry]:
+def _entries(line: Line, table: Header, under: Headings, legend: Legend) -> list[Entry]:
     """A line's cells, or none if it is a heading or a note."""
-    label = _label(line, table)
+    label, section = _label(line, table), under.section
     if label.startswith("#"):
         return []
     if table.ups:
-        found = _wide_cells(line, table, label, legend, section == "surrender")
+        is_sparse = section == "surrender" or under.table == DOUBLED
+        found = _wide_cells(line, table, label, legend, is_sparse)
     else:
         found = _long_cells(line, table, label, legend)
     if found:
@@ -176,7 +219,17 @@ def _entries(line: Line, table: Header, section: str | None, legend: Legend) -> 
         section = _own_section(line, table, flags) or section
         if flags.get("soft") and flags.get("pair"):  # Its total alone would read as two sixes.
             label = "A,A"
-    return [Entry(cell.where, section, label, up, cell.text) for up, cell in found]
+    named = _own_table(line, table, label) if found else None
+    own, section = (named[0], named[1] or section) if named else (MAIN, section)
+    return [Entry(cell.where, section, label, up, cell.text, own) for up, cell in found]
+
+
+def _own_table(line: Line, table: Header, label: str) -> tuple[str, str | None] | None:
+    """The table that a row names in its label or in a column of its own, and any section."""
+    if (parsed := parse_label(label)) and parsed.table:
+        return parsed.table, None
+    columns = [*range(table.hands[0]), *table.hands, table.roles.get("kind", 0)]
+    return next(filter(None, (table_heading(text_at(line, at)) for at in columns)), None)
 
 
 def _label(line: Line, table: Header) -> str:
@@ -185,7 +238,7 @@ def _label(line: Line, table: Header) -> str:
         return f"{card},{card}"
     texts = [text for column in table.hands if (text := text_at(line, column))]
     texts = [text for text in texts if tidy(text) not in _MISSING] or texts
-    parts = [text for text in texts if not section_of(text) or parse_label(text)]
+    parts = [t for t in texts if not (section_of(t) or table_heading(t)) or parse_label(t)]
     whole = (part for part in parts if not (part.isdigit() or up_card(part)) and parse_label(part))
     return next(whole, ",".join(parts))
 
@@ -202,7 +255,7 @@ def _wide_cells(
     if not parse_label(label):
         is_legend = read_play(label, legend) or tidy(label).rstrip(":") in ("legend", "key")
         plays = sum(_is_play(cell.text, legend) for cell in filled)
-        answers = [cell for cell in line if read_play(cell.text, {}) in (YES, "R")]
+        answers = [cell for cell in line if read_play(cell.text, {}) in (YES, "R", "F")]
         is_surrender = is_sparse and answers and not any(len(c.text) > 8 for c in line)
         is_row = 2 * plays > len(cells) or is_surrender
         return cells if is_row and not is_legend else []
@@ -222,7 +275,9 @@ def _long_cells(
 ) -> list[tuple[str, SheetCell]]:
     where, up_text = line[0].where, text_at(line, table.roles["up"])
     column = next((column for column in table.plays if text_at(line, column)), table.plays[0])
-    text, up = text_at(line, column), up_card(up_text)
+    # A bare number could be an up-card or a total, so an exposed total must say hard or soft.
+    text = text_at(line, column)
+    up = up_card(up_text) or (None if tidy(up_text).isdigit() else dealer_total(up_text))
     # The line is a note unless at least two of its hand, up-card and play can be read.
     if sum(map(bool, (parse_label(label), up, _is_play(text, legend)))) < 2:
         return []

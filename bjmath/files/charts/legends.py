@@ -25,6 +25,13 @@ _CODE = re.compile(
 _LINK = r"(?:[=:()\[\]\u2192]|-+>?|=>|\bmeans\b|\bstands for\b|\bis\b|\bfor\b)"
 _LINK_FIRST, _LINK_LAST = re.compile(rf"(?: ?{_LINK}>?)+ ?"), re.compile(rf"(?:{_LINK} ?){{1,4}}$")
 _TITLE = re.compile(r"^\W*(legend|key|codes?|actions?)\b")
+_NUMBERED = re.compile(r"\b([sdr][hs]?[3-9])(?: ?[=:]| -| means) ?([^;=]+)")
+# What a legend may say of S4 that is not "stand, but hit with four or more cards".
+_OTHER_NUMBER = re.compile(
+    r"\b(count|tc|index)\b|^(stand|double|surrender)( only)? (with|on|at|if|from) \d( cards)?"
+    r"( or more|\+)"
+    r"|^(stand|double|surrender)( only)? (with|on) (up to|at most|\d( cards)? or (fe|le))"
+)
 _WIDE_ROW = 11
 _LONGEST_LINE = 1_000
 
@@ -50,13 +57,32 @@ def find_definitions(lines: Iterable[Line]) -> Iterator[Definition]:
         yield from _definitions(_TITLE.sub("", text), line[0].where)
 
 
+def refuse_other_numbers(lines: Iterable[Line], used: Collection[str]) -> None:
+    """Refuse a legend in which the number in a used code, such as S4, has another meaning."""
+    for line in lines:
+        cells = [cell.text for cell in line if cell.text]
+        text = plain(("=" if len(cells) == 2 else ", ").join(cells)[:_LONGEST_LINE])
+        for code, meaning in _NUMBERED.findall(text):
+            said = _OTHER_NUMBER.search(meaning)
+            # "D4: double with up to 3 cards" is the usual meaning.
+            if code in used and said and not re.search(rf"\b{int(code[-1]) - 1} ", meaning):
+                raise ReadingError(
+                    line[0].where,
+                    f"the legend has {quoted(meaning)} for {code.upper()}, but such a code means to"
+                    f" hit with {code[-1]} or more cards: write an index as S 4+, and a change"
+                    " to another play as H4S",
+                )
+
+
 def legend_of(definitions: Iterable[Definition]) -> dict[str, str]:
     """The codes whose meaning is not the usual one."""
     legend = {}
     for _, code, _, play in definitions:
         usual = read_play(code, {}) or ""
         # A legend that says less than its code does, as in "Ds = double", changes nothing.
-        if play and not usual.startswith(play) and usual not in (YES, NO, ONLY_UNDER_DAS):
+        # R is a rescue after a double in any case, and must stay a surrender in the main table.
+        is_usual = not play or usual.startswith(play) or (usual, play) == ("R", "F")
+        if play and not is_usual and usual not in (YES, NO, ONLY_UNDER_DAS):
             legend[code] = play
     return legend
 

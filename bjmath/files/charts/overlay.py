@@ -12,7 +12,7 @@ from bjmath.files.charts.index_lists import IndexPlay
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import Chart
+from bjmath.model.chart import Chart, require_classic
 from bjmath.model.chart_codes import CODES
 from bjmath.model.chart_layout import Place, describe_row
 from bjmath.model.counts import CountMethod
@@ -51,6 +51,7 @@ def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str
         )
     cells = [e._replace(text="") if read_mark(e.text) else e for e in found.entries]
     chart = assemble(cells, found.legend, name, notes, over)
+    require_classic(chart)
     changes: dict[Place, list[Change]] = defaultdict(list)
     plays = [each for each in found.listed if each.entry.label != INSURANCE]
     # A mark's row is told with the help of the other rows of its table.

@@ -1,7 +1,8 @@
 """Reading the play in a chart's cell.
 
 A play is a chart's code, or something that still needs its row to become one: D and R without a
-fallback, or the Y, N and Y/N of a table that says only whether to split or to surrender.
+fallback, or the Y, N and Y/N of a table that says only whether to split or to surrender. A cell
+may also hold plays that change with the number of cards, such as S4.
 """
 
 import re
@@ -9,7 +10,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy
-from bjmath.model.chart_codes import CODES
+from bjmath.model.chart_codes import ACTIONS_OF, plain_codes
 from bjmath.model.chart_layout import describe_row
 
 Legend = Mapping[str, str]
@@ -19,9 +20,10 @@ YES, NO, ONLY_UNDER_DAS = "Y", "N", "Y/N"
 _SPELLINGS = {
     "H": "h hit hits draw",
     "S": "s st std stand stands stay stick",
-    "D": "d dd db dbl double doubledown",
-    "P": "p sp spl split",
+    "D": "d dd db dbl double doubledown redouble fd",
+    "P": "p sp spl split fp",
     "R": "r u sr su sur surr surrender",
+    "F": "f forfeit rescue",
 }
 _LETTERS = {word: letter for letter, known in _SPELLINGS.items() for word in known.split()}
 _ANSWERS = (
@@ -34,8 +36,27 @@ _ANSWERS = (
 _DAS = re.compile(r"\b(doubl(e|ing) (down )?after (a )?split(ting)?|das)\b")
 _FILLER = re.compile(
     r"\b((if|when) (not )?(is )?(allowed|possible|permitted|offered|available)|if not"
-    r"|down|else|otherwise|or|then|o w|always)\b"
+    r"|down|else|otherwise|or|then|o w|always|free(?= (double|split)))\b"
 )
+# There is no space or sign beside the number, as there is in an index such as "S 4+".
+_BY_CARDS = re.compile(r"[a-z]{1,2}([3-9][a-z]{1,2})*[3-9][a-z]{0,2}")
+FOOTNOTE = re.compile(r"(?<=\w)[*$'\"\u2019\u201d\u2020\u2021\u2032\u2033]+$")
+"""The marks with which published Spanish 21 charts make exceptions for a possible bonus."""
+
+
+def read_cell(text: str, legend: Legend) -> str | None:
+    """As `read_play`, where the cell may also change with the number of cards."""
+    bare = FOOTNOTE.sub("", text) if len(text) < 20 else text
+    if play := read_play(text, legend) or read_play(bare, legend):
+        return play
+    if not _BY_CARDS.fullmatch(tidy(bare)):
+        return None
+    parts = re.split(r"([3-9])", tidy(bare))
+    parts[::2] = [part and (read_play(part, legend) or "?") for part in parts[::2]]
+    code = "".join(parts)
+    # H4 could only mean a change that it does not name, and it is also a way to write hard 4.
+    is_code = plain_codes(completed(code, "hard 4")) and not re.fullmatch(r"H\d", code)
+    return code if is_code else None
 
 
 def read_play(text: str, legend: Legend) -> str | None:
@@ -47,8 +68,10 @@ def read_play(text: str, legend: Legend) -> str | None:
 
 
 def completed(play: str, row: str) -> str:
-    """`play`, with the usual fallback for this row if it is a bare D or R."""
+    """`play`, with the usual fallback for this row after any bare D or R."""
     total, soft, _ = describe_row(row)
+    if len(parts := re.split(r"([3-9])", play)) > 1:
+        return "".join(part if part.isdigit() else completed(part, row) for part in parts)
     if play == "D":
         return "Ds" if soft and total >= 18 else "Dh"
     if play == "R":
@@ -76,4 +99,4 @@ def _play(text: str) -> str | None:
         return code[::-1].capitalize()
     if under_das:
         return ONLY_UNDER_DAS if code == "P" else code if code in ("Ph", "Pd", "Ps") else None
-    return code if code in CODES or code in _SPELLINGS else None
+    return code if code in ACTIONS_OF or code in _SPELLINGS else None

@@ -7,10 +7,10 @@ from typing import Any
 
 from bjmath.files.charts.arranging import MOST_COLUMNS, MOST_ROWS, Line, SheetCell
 from bjmath.files.charts.entries import Entry, ReadingError, words
-from bjmath.files.charts.headings import role_of, section_of, up_card
+from bjmath.files.charts.headings import role_of, section_of, table_heading, up_card
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.layouts import line_entries
-from bjmath.files.charts.plays import YES, read_play
+from bjmath.files.charts.plays import YES, read_cell, read_play
 from bjmath.files.export import FORMAT_VERSION
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.errors import quoted
@@ -197,7 +197,10 @@ def _nested(
                 yield Entry(where, section, key, named, _text(play))
         if not isinstance(value, dict):
             continue
-        if not section and (kind := section_of(key)):
+        if heading := table_heading(key):
+            inner = _nested(value, heading[1] or section, order)
+            yield from (entry._replace(table=heading[0]) for entry in inner)
+        elif not section and (kind := section_of(key)):
             yield from _nested(value, kind, order)
         elif _may_be_the_pairs(value, document):
             raise ReadingError(where, "these rows split: call their section pairs")
@@ -242,7 +245,7 @@ def _order(document: dict[str, Any]) -> tuple[str, ...]:
 
 def _is_row(key: str, cells: list[Any]) -> bool:
     # A full row of plays under a mistyped hand is reported, not passed over.
-    plays = sum(bool(read_play(_text(cell), {})) for cell in cells)
+    plays = sum(bool(read_cell(_text(cell), {})) for cell in cells)
     return bool(parse_label(key)) or plays >= len(UP_CARDS)
 
 
