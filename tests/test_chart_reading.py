@@ -554,7 +554,9 @@ def test_a_damaged_file_gives_the_same_chart_or_is_refused(read, tmp_path):
         except InputError as error:
             assert re.fullmatch(r".*mine\.csv.{1,400}", str(error)), content
         else:
-            assert dict(chart.codes) == dict(CHART.codes), content
+            # A 9 after a play makes a cell that changes with the number of cards, which is noted.
+            assert chart.counts_cards == any("is of cards" in note for note in chart.notes)
+            assert {at: c.rstrip("9") for at, c in chart.codes.items()} == CHART.codes, content
             accepted += 1
     assert accepted >= 20
 

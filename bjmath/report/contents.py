@@ -6,6 +6,7 @@ from functools import cached_property
 from bjmath.analysis.variations import rule_effects
 from bjmath.game import Game
 from bjmath.model.answers import DealerOdds
+from bjmath.model.cards import hand_total, parse_cards
 from bjmath.model.errors import OutOfCardsError
 from bjmath.model.result import Listing
 from bjmath.report import tables
@@ -30,11 +31,14 @@ class ReportContents:
 
     @property
     def shown_dealer(self) -> list[DealerOdds]:
-        """The dealer's odds from each up-card.
+        """The dealer's odds from each up-card, or from each exposed hand that draws.
 
         If the dealer's play depends on the player's total, these are the odds against one total.
         """
-        return self.dealer.get(_SHOWN_TOTAL) or next(iter(self.dealer.values()), [])
+        odds = self.dealer.get(_SHOWN_TOTAL) or next(iter(self.dealer.values()), [])
+        if not self.game.rules.exposed:
+            return odds
+        return [each for each in odds if not each.get(hand_total(parse_cards(each.start))[0])]
 
     @property
     def summary(self) -> Listing:
@@ -50,7 +54,7 @@ class ReportContents:
 
 def _dealer_odds(game: Game, player_total: int | None) -> list[DealerOdds]:
     odds = []
-    for up in tables.up_cards(game):
+    for up in tables.dealer_starts(game):
         # A small shoe may last through every real round, yet run out if the dealer always draws.
         with suppress(OutOfCardsError):
             odds.append(game.dealer(up, player_total=player_total))

@@ -9,9 +9,10 @@ from bjmath.model.result import CONTEXT_COLUMNS, Context
 from bjmath.model.rule_words import words_in_shorthand
 from bjmath.report import tables
 from bjmath.report.contents import ReportContents
+from bjmath.report.formatting import game_name
 
 PAGE = "index.html"
-_HISTOGRAM_UP_CARD = "6"
+_HISTOGRAM_STARTS = ("6", "T+6")
 
 
 def short_name(game: Game) -> str:
@@ -43,7 +44,9 @@ def report_files(
     if plots:
         from bjmath.report.page import page
 
-        files[PAGE] = page(report, title or f"Blackjack: {short_name(game)}")
+        files[PAGE] = page(
+            report, title or game_name(game.rules) or f"Blackjack: {short_name(game)}"
+        )
         files |= _pictures(report, title)
     return files
 
@@ -80,7 +83,7 @@ def _pictures(report: ReportContents, title: str | None) -> dict[str, bytes]:
     }
     if dealer:
         histogram_odds = next(
-            (odds for odds in dealer if odds.start == _HISTOGRAM_UP_CARD), dealer[0]
+            (odds for odds in dealer if odds.start in _HISTOGRAM_STARTS), dealer[0]
         )
         figures["dealer-bust.png"] = plots.bust_by_up(dealer)
         figures["dealer-totals.png"] = plots.dealer_totals(histogram_odds)

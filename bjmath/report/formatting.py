@@ -1,25 +1,61 @@
 """The labels and number formats that the page and the plots share."""
 
-from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import LEGEND
-from bjmath.model.chart_layout import ROWS
+import re
 
-BLOCKS = {
-    heading: tuple(row for row in ROWS if row.startswith(kind))
-    for kind, heading in {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}.items()
-}
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import LEGEND, legend_for
+from bjmath.model.chart_tables import HEADINGS, MAIN, SWITCH, table_and_hand
+from bjmath.model.rules import Rules
+
+_KINDS = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
+
+
+def blocks(chart: Chart) -> dict[str, list[str]]:
+    """The rows under each heading of a card or a page, such as "Soft totals"."""
+    found: dict[str, list[str]] = {}
+    for row in dict.fromkeys(row for row, _ in chart._cells):
+        table, hand = table_and_hand(row)
+        kind = hand.split()[0]
+        heading = HEADINGS[table] if table == SWITCH else f"{HEADINGS[table]}: {kind}"
+        found.setdefault(_KINDS[kind] if table == MAIN else heading, []).append(row)
+    return found
 
 
 def row_label(row: str) -> str:
     """A chart row's label under its block's heading, such as "16" or "8,8"."""
-    kind, name = row.split()
+    table, hand = table_and_hand(row)
+    if hand == "blackjack":
+        return "BJ"
+    kind, name = hand.split()
+    if (table, kind) == (SWITCH, "soft"):  # All kinds of hand share that table's block.
+        return "A,T" if name == "21" else f"A,{int(name) - 11}"
     return f"{name},{name}" if kind == "pair" else name
 
 
+def code_lines(code: str) -> list[str]:
+    """A code as it fits a cell: one with several changes, such as "Ds4Dh5", takes two lines."""
+    return re.split(r"(?<=\d)(?=\D)", code, maxsplit=1) if len(code) > 3 else [code]
+
+
 def legend(chart: Chart) -> dict[str, str]:
-    """The meaning of each code that the chart uses."""
-    used = set(chart.codes.values())
-    return {code: words for code, words in LEGEND.items() if code in used}
+    """The meaning of each code that the chart uses, or of an example of it."""
+    return legend_for(chart.codes.values())
+
+
+def plain_legend(chart: Chart) -> dict[str, str]:
+    """The part of the legend that is about codes without a number."""
+    return {code: words for code, words in legend(chart).items() if code in LEGEND}
+
+
+def game_name(rules: Rules) -> str:
+    """What casinos call the variant with these rules, or nothing if it is no such game."""
+    names = {
+        "Spanish 21": rules.spanish,
+        "Free Bet": rules.free_double or rules.free_split,
+        "Double Exposure": rules.exposed,
+        "Blackjack Switch": rules.switch,
+    }
+    return " with ".join(name for name, is_played in names.items() if is_played)
 
 
 def signed(value: float, places: int) -> str:

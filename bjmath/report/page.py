@@ -10,8 +10,10 @@ from bjmath import __version__
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import best_action
 from bjmath.model.cards import UP_CARDS, parse_cards
-from bjmath.model.chart_codes import LEGEND
-from bjmath.model.chart_layout import PLACES, Place, rows_of
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import in_words
+from bjmath.model.chart_layout import ROWS, Place, column_of, rows_of
+from bjmath.model.chart_tables import HEADINGS, HOW_TO_USE, column_label, table_and_hand
 from bjmath.model.result import Record
 from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
 from bjmath.report import formatting, palette, tables
@@ -31,6 +33,7 @@ def page(report: ReportContents, title: str) -> str:
         keep_trailing_newline=True,
     )
     templates.filters |= {"signed": formatting.signed, "row_label": formatting.row_label}
+    templates.filters |= {"column_label": column_label, "code_lines": formatting.code_lines}
     rules, dealer = report.game.rules, report.shown_dealer
     return templates.get_template("page.html").render(
         title=title,
@@ -40,9 +43,12 @@ def page(report: ReportContents, title: str) -> str:
         rules=rules_in_words(rules),
         split_play=[words for words in words_in_force(rules) if words.topic == SPLIT_PLAY],
         dealer_chases_player=rules.dealer_chases_player,
-        blocks=formatting.BLOCKS,
+        tables=_tables(report.chart),
+        how_to_use=HOW_TO_USE,
+        headings=HEADINGS,
         up_cards=UP_CARDS,
-        legend=formatting.legend(report.chart),
+        legend=formatting.plain_legend(report.chart),
+        full_legend=formatting.legend(report.chart),
         cells=_cells(report),
         dealer=tables.dealer_grid(dealer) if dealer else None,
         first_exceptions=_FIRST_EXCEPTIONS,
@@ -50,21 +56,31 @@ def page(report: ReportContents, title: str) -> str:
     )
 
 
+def _tables(chart: Chart) -> dict[str, dict[str, list[str]]]:
+    """The blocks of each of the chart's tables."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for heading, rows in formatting.blocks(chart).items():
+        found[table_and_hand(rows[0])[0]][heading] = rows
+    return found
+
+
 def _cells(report: ReportContents) -> dict[str, Any]:
     """The figures that the page shows for each cell, by a name such as "hard 16 against T"."""
     hands = _hands_by_cell(report)
     cells = {}
-    for row, up in PLACES:
+    for row, up in report.chart.codes:
         cell = report.chart.cell(row, up)
         cells[f"{row} against {up}"] = {
-            "advice": LEGEND[cell.code],
+            "advice": in_words(cell.code),
             "best": cell.action,
             "margin": cell.margin and round(cell.margin, 6),
             "evs": _rounded_evs(cell.evs),
             "hands": [
-                {"cards": hand["hand"], "best": hand["best"], "evs": _rounded_evs(_evs_of(hand))}
+                {"cards": _name_of(hand), "best": hand["best"], "evs": _rounded_evs(_evs_of(hand))}
                 for hand in hands[row, up]
-            ],
+            ]
+            if row in ROWS
+            else None,
         }
     return cells
 
@@ -78,10 +94,16 @@ def _hands_by_cell(report: ReportContents) -> dict[Place, list[Record]]:
     pairs: dict[Place, list[Record]] = defaultdict(list)
     for hand in report.hands.records:
         own, *total = rows_of(parse_cards(hand["hand"]), report.game.rules)
-        hands[own, hand["up"]].append(hand)
+        column = column_of(parse_cards(hand["up"]))
+        hands[own, column].append(hand)
         if total:
-            pairs[total[0], hand["up"]].append(_without_split(hand))
+            pairs[total[0], column].append(_without_split(hand))
     return defaultdict(list, pairs | hands)
+
+
+def _name_of(hand: Record) -> str:
+    """The player's cards, and the dealer's if their column is a total."""
+    return f"{hand['hand']} v {hand['up']}" if "+" in hand["up"] else hand["hand"]
 
 
 def _without_split(hand: Record) -> Record:

@@ -14,4 +14,5 @@ CODE_COLOURS = {
     "D": ("#7fc4b2", INK),
     "P": (BLUE, PAPER),
     "R": ("#84300f", PAPER),
+    "F": ("#84300f", PAPER),
 }

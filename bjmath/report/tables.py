@@ -1,12 +1,14 @@
 """Builds the tables that combine several of a game's results, for commands and reports."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
 from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
-from bjmath.model.cards import RANKS, UP_CARDS, parse_cards, tally
+from bjmath.model.cards import RANKS, UP_CARDS, format_hand, hand_total, parse_cards, tally
 from bjmath.model.chart import Chart
+from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing, Record, figure
 
@@ -22,24 +24,41 @@ def up_cards(game: "Game | RationalGame") -> list[str]:
     return [up for up in UP_CARDS if game.shoe.holds(tally(parse_cards(up)))]
 
 
+def dealer_starts(game: "Game | RationalGame") -> list[str]:
+    """The up-cards, or under EXPOSED the dealer's two cards in the order of their totals."""
+    if not game.rules.exposed:
+        return up_cards(game)
+    hands = [
+        cards
+        for cards in combinations_with_replacement(parse_cards(RANKS), 2)
+        if game.shoe.holds(tally(cards)) and hand_total(cards)[0] < 21
+    ]
+    hands.sort(key=lambda cards: EXPOSED_COLUMNS.index(column_of(cards)))
+    return list(map(format_hand, hands))
+
+
 def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
-    """The dealer's odds with one row for each up-card, and all busts in one column."""
+    """The dealer's odds with one row for each up-card, and all busts in one column.
+
+    Under PUSH22 a last column has the chance of a 22, which is among the busts.
+    """
     totals = sorted({end for each in odds for end in each if isinstance(end, int) and end <= 21})
     rows = [
         {"up": each.start}
         | {str(end): float(each.get(end, 0)) for end in totals}
         | {"blackjack": float(each["blackjack"]), "bust": float(each.bust)}
+        | ({"push_22": float(each.get(22, 0))} if each.context.rules.push_22 else {})
         for each in odds
     ]
     return Listing("Dealer's final totals", tuple(rows), odds[0].context)
 
 
 def two_card_evs(game: "Game") -> Listing:
-    """The EVs of every playable two-card hand against every up-card."""
-    rows = []
+    """The EVs of every playable two-card hand against all that the dealer can show."""
+    rows, starts = [], dealer_starts(game)
     for index, first in enumerate(RANKS):
         for second in RANKS[index:]:
-            for up in UP_CARDS:
+            for up in starts:
                 try:
                     play = game.hand(first + second, up)
                 except InputError:  # The shoe cannot deal this hand, or the player never acts.
@@ -48,6 +67,7 @@ def two_card_evs(game: "Game") -> Listing:
                     {"hand": play.hand, "up": up}
                     | {f"ev_{action}": play.evs.get(action) for action in CLASSIC_ACTIONS}
                     | {"best": str(play.best), "margin": play.margin}
+                    | ({"ev_rescue": None} if game.rules.rescue else {})
                     | play.context.columns()
                 )
     return Listing("Two-card hands", tuple(rows))

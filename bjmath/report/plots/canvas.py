@@ -36,9 +36,7 @@ class Picture(Figure):
 
 def new_picture(title: str, context: Context | str, height: float, note: str = "") -> Picture:
     """A figure with a heading and the game's context, and `height` inches below to draw in."""
-    printable = "".join(c if c.isprintable() else " " for c in str(title))
-    heading = textwrap.wrap(printable, _TITLE_LETTERS, max_lines=3, placeholder=" …")
-    about = [*_context_lines(context), *textwrap.wrap(note, _SMALL_LETTERS)]
+    heading, about = _heading_lines(title, context, note)
     under_title = height + 0.12 + len(about) * _SMALL_LINE
     top = under_title + 0.04 + len(heading) * _TITLE_LINE
     figure = Picture((WIDTH, top + MARGIN - 0.05), facecolor=PAPER)
@@ -48,6 +46,18 @@ def new_picture(title: str, context: Context | str, height: float, note: str = "
     for index, line in enumerate(about):
         add_text(figure, MARGIN, under_title - (index + 0.8) * _SMALL_LINE, line, 8.5, MUTED)
     return figure
+
+
+def heading_height(title: str, context: Context | str, note: str) -> float:
+    """How much `new_picture` adds above the height to draw in."""
+    heading, about = _heading_lines(title, context, note)
+    return MARGIN + 0.11 + len(heading) * _TITLE_LINE + len(about) * _SMALL_LINE
+
+
+def _heading_lines(title: str, context: Context | str, note: str) -> tuple[list[str], list[str]]:
+    printable = "".join(c if c.isprintable() else " " for c in str(title))
+    heading = textwrap.wrap(printable, _TITLE_LETTERS, max_lines=3, placeholder=" …")
+    return heading, [*_context_lines(context), *textwrap.wrap(note, _SMALL_LETTERS)]
 
 
 def _context_lines(context: Context | str) -> list[str]:

@@ -20,6 +20,7 @@ _LINE_STYLES: dict[str, tuple[str, str]] = {
     Action.DOUBLE: ("#3d8b5f", "^"),
     Action.SPLIT: ("#7d5ba6", "D"),
     Action.SURRENDER: (MUTED, "v"),
+    Action.RESCUE: ("#84300f", "X"),
     "insure": (BLUE, "o"),
     "decline": (ORANGE, "s"),
 }

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter
 
 from bjmath.model.answers import BLACKJACK, DealerOdds
 from bjmath.model.errors import InputError
-from bjmath.report.palette import BLUE, INK, ORANGE, PAPER
+from bjmath.report.palette import BLUE, INK, MUTED, ORANGE, PAPER
 from bjmath.report.plots.canvas import add_graph, add_legend, new_picture
 from bjmath.report.plots.dispatch import draw
 from bjmath.report.plots.saving import default_style
@@ -38,10 +38,16 @@ def dealer_totals(
     note = f"Sample: {sampled.rounds:,} deals; {sampled.context.given}" if sampled else ""
     figure = new_picture(title or odds.title, odds.context, _HEIGHT, note)
     axes = add_graph(figure, _HEIGHT, "Final total", "Probability")
-    bust = float(odds.bust)
+    bust, push = float(odds.bust), _push_chance(odds)
+    busted = standing + (push > 0)
     for positions, colour, label in (
         (range(standing), BLUE, f"Stands: {1 - bust:.2%}"),
-        (range(standing, len(outcomes)), ORANGE, f"Busts (over 21): {bust:.2%}"),
+        (range(standing, busted), MUTED, f"Pushes (22): {push:.2%}"),
+        (
+            range(busted, len(outcomes)),
+            ORANGE,
+            f"Busts (over {21 + (push > 0)}): {bust - push:.2%}",
+        ),
     ):
         if positions:
             axes.bar(
@@ -74,18 +80,29 @@ def bust_by_up(
     if sampled:  # The peek discards deals, so the samples may differ in size.
         most = max(sample.rounds for sample in sampled)
         note = f"Samples: up to {most:,} deals; {sampled[0].context.given}"
-    figure = new_picture(
-        title or "Dealer's chance of busting, by up-card", odds[0].context, _HEIGHT, note
-    )
-    axes = add_graph(figure, _HEIGHT, "Dealer's up-card", "Probability of a bust")
-    chances = [float(each.bust) for each in odds]
-    axes.bar(range(len(odds)), chances, _BAR_WIDTH, color=ORANGE)
+    start = "two cards" if all("+" in each.start for each in odds) else "up-card"
+    title = title or f"Dealer's chance of busting, by {start}"
+    figure = new_picture(title, odds[0].context, _HEIGHT, note)
+    axes = add_graph(figure, _HEIGHT, f"Dealer's {start}", "Probability of a bust")
+    chances, pushes = [float(each.bust) for each in odds], list(map(_push_chance, odds))
+    losses = [chance - push for chance, push in zip(chances, pushes, strict=True)]
+    bars = axes.bar(range(len(odds)), losses, _BAR_WIDTH, color=ORANGE)
+    if any(pushes):
+        bars.set_label("Over 22, which loses")
+        axes.bar(
+            range(len(odds)), pushes, _BAR_WIDTH, losses, color=MUTED, label="22, which pushes"
+        )
+        add_legend(axes)
     tops = chances
     if sampled:
         tops = _error_bars(axes, chances, [(each.bust, each.stderr("bust")) for each in sampled])
         add_legend(axes)
     _label_bars(axes, [each.start for each in odds], chances, tops)
     return figure
+
+
+def _push_chance(odds: DealerOdds) -> float:
+    return float(odds.get(22, 0)) if odds.context.rules.push_22 else 0.0
 
 
 def _require_same_question(odds: DealerOdds, sampled: SampledDealer) -> None:
@@ -127,11 +144,15 @@ def _error_bars(
 def _label_bars(axes: Axes, names: list[str], chances: list[float], tops: list[float]) -> None:
     highest = max(tops) or 1
     size = 8.5 if len(names) <= 12 else 6.5
+    turn = 90 if len(names) > 20 else 0
     for position, (chance, top) in enumerate(zip(chances, tops, strict=True)):
+        height = top + 0.025 * highest
         axes.text(
-            position, top + 0.025 * highest, f"{chance:.1%}", ha="center", size=size, color=INK
+            position, height, f"{chance:.1%}", ha="center", size=size, color=INK, rotation=turn
         )
     axes.set_xticks(range(len(names)), names)
+    if turn:
+        axes.tick_params(axis="x", labelrotation=turn, labelsize=size, pad=3)
     padding = 0.6 + max(0, 5 - len(names)) / 2
     axes.set(xlim=(-padding, len(names) - 1 + padding), ylim=(0, 1.22 * highest))
     axes.set_yticks([tick for tick in axes.get_yticks() if tick <= min(1.1 * highest, 1)])

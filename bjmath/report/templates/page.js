@@ -3,7 +3,8 @@ const cells = JSON.parse(document.getElementById("cells").textContent);
 const buttons = [...document.querySelectorAll("[data-cell]")];
 const detail = document.getElementById("detail");
 const ACTIONS = ["stand", "hit", "double", "split", "surrender"];
-const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -10, ArrowDown: 10 };
+const COLUMNS = buttons[0].closest("tr").querySelectorAll("button").length;
+const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 let chosen = null;
 
 function element(tag, children, properties = {}) {
@@ -45,14 +46,17 @@ function handsTable(hands) {
 
 function describe(name) {
   const cell = cells[name];
-  const margin = cell.margin === null ? "" : ` It leads by ${cell.margin.toFixed(4)} of a bet.`;
+  const lead = /\d/.test(cell.advice) ? "For the shortest hands, its first play leads" : "It leads";
+  const margin = cell.margin === null ? "" : ` ${lead} by ${cell.margin.toFixed(4)} of a bet.`;
   const advice = element("p", [element("b", `${capital(cell.advice)}.`), margin]);
   const parts = [element("h3", capital(name)), advice];
   if (!cell.evs.length) return [...parts, element("p", "No hand of this game comes to this choice.")];
+  parts.push(actionsTable("This cell, with the chart's later play", cell));
+  if (!cell.hands) return parts;
   const hands = cell.hands.length
     ? handsTable(cell.hands)
     : element("p", "No two-card hand has this choice.", { className: "statement" });
-  return [...parts, actionsTable("This cell, with the chart's later play", cell), hands];
+  return [...parts, hands];
 }
 
 function choose(button) {
