@@ -36,7 +36,7 @@ from bjmath.model.chart_layout import (
     rows_of,
     switch_row_of,
 )
-from bjmath.model.chart_tables import HEADINGS, HOW_TO_USE, SWITCH, table_and_hand
+from bjmath.model.chart_tables import HEADINGS, SWITCH, instructions
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
@@ -212,8 +212,7 @@ class Chart(Result):
 
     def _instructions(self) -> list[str]:
         """How to use each table beyond the main one."""
-        tables = {table_and_hand(row)[0] for row, _ in self._cells}
-        return [f"{HEADINGS[each]}: {how}" for each, how in HOW_TO_USE.items() if each in tables]
+        return [f"{HEADINGS[table]}: {how}" for table, how in instructions(self._cells).items()]
 
     def _remarks(self) -> list[str]:
         legend = legend_for(self.codes.values())

@@ -109,7 +109,7 @@ def legend_for(codes: Iterable[str]) -> dict[str, str]:
     numbered = sorted(used - LEGEND.keys(), key=lambda code: (len(code), code))
     simple = [code for code in numbered if code[:-1] in LEGEND]
     for code in simple[:1]:
-        legend[code] = f"{in_words(code)}; a number after any code works the same way"
+        legend[code] = f"{in_words(code)}; likewise any code and number"
     return legend | {code: in_words(code) for code in numbered if code not in simple}
 
 

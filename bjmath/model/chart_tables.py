@@ -7,17 +7,16 @@ for switching. The name of each of their rows starts with the table's, as "doubl
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bjmath.model.chart_layout import Place
+from bjmath.model.chart_layout import DOUBLED_ROWS, Place
 
 MAIN, DOUBLED, FREE, SWITCH = "", "doubled", "free", "switch"
 HEADINGS = {MAIN: "", DOUBLED: "After doubling", FREE: "Free hands", SWITCH: "Switching points"}
-HOW_TO_USE = {
-    DOUBLED: "Find your total with the card that the double drew. A double here is a redouble, "
-    "and a rescue gives up half of the doubled bet.",
+_HOW_TO_USE = {
+    DOUBLED: "Find your total with the card that the double drew.",
     FREE: "These are the split hands that carry a free bet. The first hand of a split keeps your "
     "own bet, and plays the main table.",
     SWITCH: "Add the points of your two hands as dealt, and again with their second cards swapped. "
-    "Switch if that raises the sum. An ace and ten made by switching is a soft 21, not a "
+    "Switch if that raises the sum. An ace and ten made by switching (A,T) is a soft 21, not a "
     "blackjack.",
 }
 
@@ -33,6 +32,18 @@ def table_and_hand(row: str) -> tuple[str, str]:
     """The table that a row is in, and its name there."""
     table, _, hand = row.partition(" ")
     return (table, hand) if table in HEADINGS else (MAIN, row)
+
+
+def instructions(cells: Mapping[Place, str | int]) -> dict[str, str]:
+    """How to use each table of these cells, beyond the main one."""
+    tables = {table_and_hand(row)[0] for row, _ in cells}
+    how = {table: text for table, text in _HOW_TO_USE.items() if table in tables}
+    doubled = {cell for (row, _), cell in cells.items() if row in DOUBLED_ROWS}
+    if doubled & {"Ds", "Df"}:
+        how[DOUBLED] += " A double here is a redouble, of the whole bet."
+    if doubled & {"F", "Df"}:
+        how[DOUBLED] += " A rescue gives up half of the doubled bet."
+    return how
 
 
 def column_label(column: str) -> str:

@@ -200,7 +200,7 @@ RULE_WORDS = (
     _variant_rule("NSAN", "Surrender", "Surrender on two cards only"),
 
     RuleWords("PEEK", "Hole card", "Dealer peeks for blackjack", "the dealer peeks for blackjack",
-              tried=_has_blackjacks, in_name=False),
+              shown=lambda rules: not rules.exposed, tried=_has_blackjacks, in_name=False),
     RuleWords("OBO", "Hole card", "No peek, only the original bet is lost",
               "no peek; a blackjack takes the original bet only", tried=_has_blackjacks),
     RuleWords("ENHC", "Hole card", "No peek, every bet is lost", _no_hole_card,

@@ -13,7 +13,7 @@ from bjmath.model.cards import UP_CARDS, parse_cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import in_words
 from bjmath.model.chart_layout import ROWS, Place, column_of, rows_of
-from bjmath.model.chart_tables import HEADINGS, HOW_TO_USE, column_label, table_and_hand
+from bjmath.model.chart_tables import HEADINGS, column_label, instructions, table_and_hand
 from bjmath.model.result import Record
 from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
 from bjmath.report import formatting, palette, tables
@@ -44,7 +44,7 @@ def page(report: ReportContents, title: str) -> str:
         split_play=[words for words in words_in_force(rules) if words.topic == SPLIT_PLAY],
         dealer_chases_player=rules.dealer_chases_player,
         tables=_tables(report.chart),
-        how_to_use=HOW_TO_USE,
+        how_to_use=instructions(report.chart._cells),
         headings=HEADINGS,
         up_cards=UP_CARDS,
         legend=formatting.plain_legend(report.chart),

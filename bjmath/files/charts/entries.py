@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
@@ -33,6 +33,10 @@ class Entry(NamedTuple):
     text: str
     table: str = ""
     """The table that a heading puts it in, if not the main one: doubled, free or switch."""
+
+
+Cells = Sequence[tuple[Entry, str]]
+"""Entries of one table, each with a row that it names, such as "hard 12"."""
 
 
 class ReadingError(InputError):

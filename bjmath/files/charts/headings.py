@@ -1,9 +1,11 @@
 """Recognising a chart's headings: up-cards, section titles and the names of columns."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
-from bjmath.files.charts.entries import tidy, words
+from bjmath.files.charts.entries import Entry, tidy, words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS
 from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
 
@@ -55,6 +57,36 @@ _ROLES = {
     "up": r"(dealers?|vs|against)?(face)?(up|show(s|ing|n)?|visible|open)?"
     r"(card|hand)?(value|rank)?",
 }
+
+
+@dataclass
+class Headings:
+    """The table and the section that the headings so far put a row in."""
+
+    section: str | None
+    table: str = MAIN
+    _subsections: set[str] | None = None
+    """Those that have had a heading within the table. None if it has rows under no such heading."""
+
+    def read(self, texts: Iterable[str], section: str | None) -> bool:
+        """Take note of a line that may name a table or a `section`. False if it names neither."""
+        if heading := next(filter(None, map(table_heading, texts)), None):
+            self.table, self.section = heading[0], heading[1] or (None if heading[0] else section)
+            self._subsections = None if heading[1] else set()
+        elif section:
+            # Hard and Soft may divide a variant's table. Otherwise they are the main table's again.
+            is_new = section != self.section and section in (self._subsections or ())
+            if self._subsections is None or is_new or section == "surrender":
+                self.table = MAIN
+            else:
+                self._subsections.add(section)
+            self.section = section
+        return bool(heading or section)
+
+    def placed(self, entries: list[Entry]) -> list[Entry]:
+        """A row's entries, in the current table unless they name their own."""
+        self.section, self._subsections = entries[-1].section, self._subsections or None
+        return [entry._replace(table=entry.table or self.table) for entry in entries]
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from bjmath.files.charts.arranging import Line, SheetCell, is_row_of_points, text_at, up_columns
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, tidy
-from bjmath.files.charts.headings import role_of, section_of, table_heading, up_card
+from bjmath.files.charts.headings import Headings, role_of, section_of, table_heading, up_card
 from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
@@ -43,36 +43,6 @@ class Header:
         named = [self.roles[role] for role in ("code", "action") if role in self.roles]
         points = [self.roles["points"]] if "points" in self.roles else []
         return list(self.ups) or [*(named or [self.roles["strategy"]]), *points]
-
-
-@dataclass
-class Headings:
-    """The table and the section that the headings so far put a row in."""
-
-    section: str | None
-    table: str = MAIN
-    _subsections: set[str] | None = None
-    """Those that have had a heading within the table. None if it has rows under no such heading."""
-
-    def read(self, texts: Iterable[str], section: str | None) -> bool:
-        """Take note of a line that may name a table or a `section`. False if it names neither."""
-        if heading := next(filter(None, map(table_heading, texts)), None):
-            self.table, self.section = heading[0], heading[1] or (None if heading[0] else section)
-            self._subsections = None if heading[1] else set()
-        elif section:
-            # Hard and Soft may divide a variant's table. Otherwise they are the main table's again.
-            is_new = section != self.section and section in (self._subsections or ())
-            if self._subsections is None or is_new or section == "surrender":
-                self.table = MAIN
-            else:
-                self._subsections.add(section)
-            self.section = section
-        return bool(heading or section)
-
-    def placed(self, entries: list[Entry]) -> list[Entry]:
-        """A row's entries, in the current table unless they name their own."""
-        self.section, self._subsections = entries[-1].section, self._subsections or None
-        return [entry._replace(table=entry.table or self.table) for entry in entries]
 
 
 def spaced_rows(lines: Iterable[str]) -> list[Row]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from bjmath.files.charts.assembly import assemble, entries_with_rows, total_row
+from bjmath.files.charts.assembly import assemble, entries_with_rows
 from bjmath.files.charts.contents import Contents
 from bjmath.files.charts.entries import ReadingError
 from bjmath.files.charts.index_lists import IndexPlay
+from bjmath.files.charts.main_table import total_row
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby, product
 from typing import TypeVar
 
-from bjmath.files.charts.entries import Entry, ReadingError, tidy
+from bjmath.files.charts.entries import Cells, Entry, ReadingError, tidy
 from bjmath.files.charts.plays import NO, Legend, completed, read_cell
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import MOST_POINTS
@@ -15,8 +15,6 @@ from bjmath.model.chart_tables import DOUBLED, FREE, SWITCH
 from bjmath.model.errors import quoted
 
 T = TypeVar("T")
-Cells = Sequence[tuple[Entry, str]]
-"""Entries of one table, each with a row that it names, such as "hard 12"."""
 
 # Published tables write a rescue as a surrender, and leave the cells that stand empty.
 _AFTER_A_DOUBLE = {"D": "Ds", "R": "F", "Rs": "F", NO: "S"} | {code: code for code in DOUBLED_CODES}

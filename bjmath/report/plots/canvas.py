@@ -14,6 +14,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from bjmath.model.result import Context
+from bjmath.report.formatting import game_name
 from bjmath.report.palette import HAIRLINE, INK, MUTED, PAPER
 from bjmath.report.plots.saving import render
 
@@ -65,6 +66,11 @@ def _context_lines(context: Context | str) -> list[str]:
     pairs = ("   ·   ".join(lines[at : at + 2]) for at in range(0, len(lines), 2))
     # Capitals and digits, which rules and shoes are made of, are wider than small letters.
     widths = (_SMALL_LETTERS * 5 // 6, _SMALL_LETTERS, _SMALL_LETTERS)
+    if isinstance(context, Context) and game_name(context.rules):  # These have long rules.
+        return [
+            *textwrap.wrap(lines[0], widths[0]),
+            *textwrap.wrap("   ·   ".join(lines[1:]), widths[1]),
+        ]
     return [
         line
         for pair, most in zip(pairs, widths, strict=False)

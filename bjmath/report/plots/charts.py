@@ -81,10 +81,11 @@ def chart_picture(
     marked = {chart._own_place(place): str(text) for place, text in (marks or {}).items()}
     context = chart.context or f"Strategy: {chart.name}\nNot computed for any rules or shoe"
     title = title or _title(chart, kind)
+    if not chart.is_classic or (chart.context and game_name(chart.context.rules)):
+        note = f"{_rules_in_words(chart)} {note}".strip()
     if chart.is_classic:
         layout = classic_layout(chart)
     else:
-        note = f"{_rules_in_words(chart)} {note}".strip()
         layout = _variant_layout(chart, kind, marked, heading_height(title, context, note))
     figure = new_picture(title, context, layout.height, note)
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, figure.get_figheight()))
