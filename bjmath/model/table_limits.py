@@ -21,16 +21,18 @@ def checked_rounds(rounds: float, least: int = 1) -> int:
     return whole_number(rounds, "the number of rounds", least, MOST_ROUNDS)
 
 
-def checked_seats(shoe: Shoe, seats: int | None, strategies: int) -> int:
-    """The number of seats, which by default is the number of strategies."""
+def checked_seats(shoe: Shoe, seats: int | None, strategies: int, boxes: int = 1) -> int:
+    """The number of seats, each dealt `boxes` hands. By default, one for each strategy."""
     seats = whole_number(strategies if seats is None else seats, "seats", 1, MOST_SEATS)
     if strategies not in (1, seats):
         raise InputError(f"{seats} seats need one strategy or {seats}, not {strategies}")
-    if shoe.size < 4:
-        raise OutOfCardsError("the shoe is too small: a round needs at least 4 cards; add cards")
-    if shoe.size < 2 * seats + 2:
+    if shoe.size < (least := 2 * boxes + 2):
+        raise OutOfCardsError(
+            f"the shoe is too small: a round needs at least {least} cards; add cards"
+        )
+    if shoe.size < (least := 2 * boxes * seats + 2):
         raise InputError(
-            f"too many seats for the shoe: {seats} and the dealer need {2 * seats + 2} cards to "
+            f"too many seats for the shoe: {seats} and the dealer need {least} cards to "
             f"begin, and it has {shoe.size}"
         )
     return seats

@@ -4,63 +4,53 @@ Each chunk starts a new shoe, with a generator seeded by the run's seed and the 
 So one seed gives one result, wherever and in whatever order the chunks are played.
 """
 
-import operator
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.model.cards import Cards
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import stop_if_abandoned
 from bjmath.simulation.kernels.events import EventLog, new_log
+from bjmath.simulation.kernels.hand_states import state_of
 from bjmath.simulation.kernels.play import FINISHED_HAND_RECORD, NOT_GIVEN, TableInPlay
 from bjmath.simulation.kernels.quick import play_quick_rounds
 from bjmath.simulation.kernels.rounds import RunCounters, play_rounds
-from bjmath.simulation.kernels.rule_tables import (
+from bjmath.simulation.kernels.rule_meanings import (
+    DEALER_BLACKJACK,
     DEALER_ENDINGS,
-    MOST_HANDS_PER_SEAT,
-    RESULT_BINS,
-    rule_tables_for,
+    MOST_HANDS_PER_BOX,
+    boxes_per_seat,
 )
+from bjmath.simulation.kernels.rule_tables import PUSH_BIN, RESULT_BINS, rule_tables_for
 from bjmath.simulation.kernels.seats import BY_STRATEGY, SeatTables, new_seats
 from bjmath.simulation.kernels.shuffling import new_shoe_in_play
+from bjmath.simulation.kernels.strategies import VariantStrategies
+from bjmath.simulation.kernels.suits import new_suit_pool
+from bjmath.simulation.kernels.variant_dealing import VariantInPlay
+from bjmath.simulation.kernels.variant_rounds import SEAT_ROUND_RECORD, play_variant_rounds
+from bjmath.simulation.kernels.variant_tables import VARIANT_HAND_RECORD, variant_tables_for
+from bjmath.simulation.totals import RunTotals
 
 CHUNK = 1 << 20
 _HANDS_IN_FIRST_CALL = 1 << 22
 _SHORT_CALL_SECONDS = 0.02
+_RESULTS_AT_A_TIME = 1 << 14
 
 
-class RunTotals(NamedTuple):
-    """The rounds played, the shoe's run-outs, and the arrays of `RunCounters`, for any chunks."""
+class GivenCards(NamedTuple):
+    """The cards, in pips, that every round of a run with one seat starts from."""
 
-    rounds: int
-    run_outs: int
-    results: np.ndarray
-    resplit_results: np.ndarray
-    dealer_endings: np.ndarray
-    by_count: np.ndarray
-    shoe_sums: np.ndarray
-
-    def plus(self, other: "RunTotals") -> "RunTotals":
-        """The totals of these rounds and the other's together."""
-        return RunTotals(*map(operator.add, self, other))
-
-    def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
-        """The net win of one seat's round, or of the average seat's, and its standard error."""
-        sums = self.shoe_sums[-1 if seat is None else seat]
-        net, net_squared, net_by_rounds, rounds_squared, shoes = sums
-        mean = net / self.rounds
-        squared_deviations = max(
-            net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0
-        )
-        error = (
-            (squared_deviations * shoes / (shoes - 1)) ** 0.5 / self.rounds if shoes > 1 else np.inf
-        )
-        seats = len(self.results) if seat is None else 1
-        return float(mean / seats), float(error / seats)
+    hand: Cards
+    shown: Cards
+    after_peek: bool = False
+    """Whether the net wins leave out the rounds in which the dealer has blackjack."""
 
 
 @dataclass(frozen=True)
@@ -74,17 +64,26 @@ class RunSetup:
     players: SeatTables
     cut_card: int
     seed: int
-    given_hand: int = 0
-    given_up_card: int = NOT_GIVEN
-    """The state of the one seat's hand and the up-card's rank, if every round starts from them."""
+    variant: VariantStrategies | None = None
+    """The seats' strategies, if the game's round is not the classic one."""
+    given: GivenCards | None = None
     stacked: bytes = b""
     """The cards to deal first."""
+
+    @property
+    def has_spanish_decks(self) -> bool:
+        """Whether every ten-valued card is a jack, a queen or a king."""
+        return self.rules.spanish or bool(self.shoe.made_from and self.shoe.made_from.spanish)
+
+    def open_chunk(self, number: int) -> "ChunkInPlay":
+        """A chunk that is ready for its first round."""
+        return (VariantChunkInPlay if self.variant else ChunkInPlay)(self, number)
 
     def play_chunk(self, chunk: tuple[int, int]) -> list[RunTotals]:
         """The totals of chunk (number, rounds); for the first, also at points along the way."""
         number, rounds = chunk
         stops = [int(2 ** (exponent / 2)) for exponent in range(14, 40)] if number == 0 else []
-        in_play, along_the_way = ChunkInPlay(self, number), []
+        in_play, along_the_way = self.open_chunk(number), []
         # Ctrl-C cannot stop a kernel, and a round can have 1,792 hands, so a chunk is played in
         # several short calls. Their lengths do not change the result.
         most_hands = len(self.kinds) * int(rule_tables_for(self.rules).most_hands.max())
@@ -110,10 +109,11 @@ class ChunkInPlay:
     """The shoe, seats and counters of one chunk, which can be played a few rounds at a time."""
 
     def __init__(self, setup: RunSetup, chunk: int) -> None:
-        seed = np.random.SeedSequence([setup.seed, chunk])
-        self.shoe = new_shoe_in_play(setup.shoe, seed, setup.stacked if chunk == 0 else b"")
+        seed, given = np.random.SeedSequence([setup.seed, chunk]), setup.given
+        stacked = setup.stacked if chunk == 0 else b""
+        self.shoe = new_shoe_in_play(setup.shoe, seed, stacked, setup.has_spanish_decks)
         self.seats = new_seats(setup.kinds)
-        self.seats["given_hand"] = setup.given_hand
+        self.seats["given_hand"] = state_of(given.hand if given else ())
         self.rounds = self.shoe_rounds = 0
         self.counters = RunCounters(
             np.zeros((len(self.seats), RESULT_BINS), np.int64),
@@ -122,9 +122,11 @@ class ChunkInPlay:
             np.zeros((setup.players.bet_at.shape[1], 3)),
             np.zeros((len(self.seats) + 1, 5)),
         )
-        finished = np.zeros(len(self.seats) * MOST_HANDS_PER_SEAT, FINISHED_HAND_RECORD)
+        finished = np.zeros(len(self.seats) * MOST_HANDS_PER_BOX, FINISHED_HAND_RECORD)
         one_strategy = setup.kinds == (BY_STRATEGY,) and not setup.players.keeps_count
-        self._is_quick = one_strategy and setup.given_up_card == NOT_GIVEN
+        self._is_quick = one_strategy and not given
+        self._given = given
+        self._order_of_cards = [self.shoe.cards]
         self._table = TableInPlay(
             rule_tables_for(setup.rules),
             setup.players,
@@ -133,7 +135,7 @@ class ChunkInPlay:
             finished,
             new_log(),
             setup.cut_card,
-            setup.given_up_card,
+            given.shown[0] - 1 if given else NOT_GIVEN,
         )
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
@@ -143,13 +145,94 @@ class ChunkInPlay:
         self.shoe_rounds = play(table, self.counters, rounds, self.shoe_rounds)
         self.rounds += rounds
 
+    def value_of_hand(self, settled: int) -> float:
+        """A hand's net win in the last round, from the value of its HAND_SETTLED event."""
+        return float(self._table.rules.net_wins[PUSH_BIN + settled])
+
+    def bookmark(self) -> Callable[[], None]:
+        """A function that puts the shoe back as it is now. It leaves the counters alone."""
+        orders, state = [each.copy() for each in self._order_of_cards], self.shoe.state.item()
+        rounds = self.rounds, self.shoe_rounds
+
+        def go_back() -> None:
+            for array, earlier in zip(self._order_of_cards, orders, strict=True):
+                array[:] = earlier
+            for name, value in zip(self.shoe.state.dtype.names, state, strict=True):
+                self.shoe.state[name] = value
+            self.rounds, self.shoe_rounds = rounds
+
+        return go_back
+
     def totals(self) -> RunTotals:
         """The totals so far, with the shoe in play counted as if it were finished."""
-        counters = RunCounters(*(array.copy() for array in self.counters))
-        shoes = counters.shoe_sums
+        _, _, dealer_endings, by_count, shoes = (array.copy() for array in self.counters)
         if played := self.shoe_rounds:
             net = np.append(self.seats["shoe_net"], self.seats["shoe_net"].sum())
             shoes[:, :3] += np.column_stack([net, net * net, net * played])
             shoes[:, 3:] += played * played, 1
         run_outs = int(self.shoe.state["run_outs"])
-        return RunTotals(self.rounds, run_outs, *counters)
+        return RunTotals(self.rounds, run_outs, *self._net_wins(), dealer_endings, by_count, shoes)
+
+    def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
+        """The two counts of net wins in `RunTotals`."""
+        rules, results = self._table.rules, self.counters.results.sum(axis=0)
+        if self._given and self._given.after_peek:
+            ending = rules.hand_ending[0, state_of(self._given.hand)]
+            against_blackjack = PUSH_BIN + rules.half_bets[ending, DEALER_BLACKJACK]
+            results[against_blackjack] -= self.counters.dealer_endings[DEALER_BLACKJACK]
+        resplits = self.counters.resplit_results
+        return _counted(rules.net_wins, results), _counted(rules.net_wins, resplits)
+
+
+class VariantChunkInPlay(ChunkInPlay):
+    """A chunk of a variant's rounds. Their wins have no fixed bins, so they are counted here."""
+
+    def __init__(self, setup: RunSetup, chunk: int) -> None:
+        super().__init__(setup, chunk)
+        assert setup.variant is not None
+        hand, shown, _ = setup.given or GivenCards((), ())
+        boxes = len(self.seats), boxes_per_seat(setup.rules)
+        suits = new_suit_pool(setup.shoe, setup.has_spanish_decks, setup.rules.reads_suits)
+        self._variant = VariantInPlay(
+            variant_tables_for(setup.rules),
+            setup.variant,
+            suits,
+            np.zeros((*boxes, len(hand) or 2), np.int64),
+            np.zeros(prod(boxes) * MOST_HANDS_PER_BOX, VARIANT_HAND_RECORD),
+            np.array([*hand[:1], *shown[:1], *hand[1:], *shown[1:]], np.int64) - 1,
+        )
+        self._order_of_cards += [suits.cards, suits.taken]
+        self._all: Counter[float] = Counter()
+        self._resplits: Counter[float] = Counter()
+
+    def play(self, rounds: int, log: EventLog | None = None) -> None:
+        table = self._table._replace(log=log) if log else self._table
+        for played in range(0, rounds, _RESULTS_AT_A_TIME):
+            shape = min(rounds - played, _RESULTS_AT_A_TIME), len(self.seats)
+            results = np.empty(shape, SEAT_ROUND_RECORD)
+            self.shoe_rounds = play_variant_rounds(
+                table, self._variant, self.counters, results, self.shoe_rounds
+            )
+            nets = results["net"]
+            after_peek = self._given and self._given.after_peek
+            self._all += _tallied(nets[~results["dealer_blackjack"]] if after_peek else nets)
+            self._resplits += _tallied(nets[results["resplit"]])
+        self.rounds += rounds
+
+    def value_of_hand(self, settled: int) -> float:
+        return float(self._variant.hands["won"][settled])
+
+    def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
+        return self._all.copy(), self._resplits.copy()
+
+
+def _tallied(net_wins: np.ndarray) -> Counter[float]:
+    return _counted(*np.unique(net_wins, return_counts=True))
+
+
+def _counted(net_wins: np.ndarray, times: np.ndarray) -> Counter[float]:
+    """How often each net win came, from a list in which one may stand twice."""
+    counter: Counter[float] = Counter()
+    for place in np.flatnonzero(times):
+        counter[float(net_wins[place])] += int(times[place])
+    return counter

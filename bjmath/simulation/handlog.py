@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bjmath.files.export import csv_lines
 from bjmath.files.writing import replacing, uninterrupted
-from bjmath.simulation.round_view import LOG_COLUMNS, Round
+from bjmath.simulation.round_view import Round, log_columns
 from bjmath.simulation.seating import Seating
 from bjmath.simulation.table import Table
 
@@ -25,12 +25,12 @@ def play_and_log(
     context = seating.context.columns()
     with replacing(log) if log else nullcontext() as file, suppress(KeyboardInterrupt):
         if file:
-            file.write(csv_lines([[*LOG_COLUMNS, *context]]).encode())
+            file.write(csv_lines([log_columns(seating.context)]).encode())
         while played < rounds:
             batch = [table.play_round() for _ in range(min(_ROUNDS_AT_A_TIME, rounds - played))]
             with uninterrupted():
                 if file:
-                    rows = ((row | context).values() for each in batch for row in each._rows())
+                    rows = (row.values() for each in batch for row in each._records(context))
                     file.write(csv_lines(rows).encode())
                 played += len(batch)
             for each in batch if on_round else ():

@@ -8,23 +8,25 @@ from functools import partial
 
 import numpy as np
 
-from bjmath.game import Game, Strategy, as_game, strategy_name
+from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import BLACKJACK
-from bjmath.model.cards import Cards, CardsLike, format_hand, parse_cards, rank_of
+from bjmath.model.cards import Cards, CardsLike, format_cards, format_hand, hand_total, parse_cards
 from bjmath.model.errors import InputError, flag, require_callback
-from bjmath.model.questions import DealerQuestion, HandQuestion, too_few_cards
+from bjmath.model.questions import DealerQuestion, HandQuestion, certain_blackjack, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
-from bjmath.simulation.chunks import RunSetup, RunTotals, chunks_of
-from bjmath.simulation.kernels import rule_tables
+from bjmath.simulation.chunks import GivenCards, RunSetup, chunks_of
 from bjmath.simulation.kernels.hand_states import dealer_state, state_of
 from bjmath.simulation.kernels.play import play_dealer_alone
+from bjmath.simulation.kernels.rule_meanings import DEALER_ENDINGS, NOT_SPLIT, SURRENDERED_EARLY
+from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.shuffling import new_shoe_in_play
 from bjmath.simulation.results import SampledDealer, SampledHand
 from bjmath.simulation.run import named_dealer_endings, play_chunks
 from bjmath.simulation.seating import require_real_cards, seat
+from bjmath.simulation.totals import RunTotals
 
 
 def sample_dealer(
@@ -56,7 +58,7 @@ def sample_dealer(
     else:
         asked = DealerQuestion.from_total(game.rules, game.shoe, total, soft, player_total)
     deal = partial(_deal_to_dealer, asked, seed)
-    counts = np.zeros(rule_tables.DEALER_ENDINGS, np.int64)
+    counts = np.zeros(DEALER_ENDINGS, np.int64)
     with closing(ordered_map(deal, chunks_of(rounds), executor, threads)) as chunks:
         for chunk in chunks:
             counts += chunk
@@ -70,12 +72,9 @@ def sample_dealer(
 
 
 def _deal_to_dealer(asked: DealerQuestion, seed: int, chunk: tuple[int, int]) -> np.ndarray:
-    shoe, tables = (
-        asked.shoe.without(asked.cards + asked.seen),
-        rule_tables.rule_tables_for(asked.rules),
-    )
+    shoe, tables = asked.shoe.without(asked.cards + asked.seen), rule_tables_for(asked.rules)
     start = dealer_state(asked.total, asked.soft, len(asked.cards) or 3)
-    ends = np.zeros(rule_tables.DEALER_ENDINGS, np.int64)
+    ends = np.zeros(DEALER_ENDINGS, np.int64)
     in_play = new_shoe_in_play(shoe, np.random.SeedSequence([seed, chunk[0]]))
     play_dealer_alone(tables, in_play, start, asked.player_total or 21, chunk[1], ends)
     if in_play.state["run_outs"]:
@@ -86,7 +85,7 @@ def _deal_to_dealer(asked: DealerQuestion, seed: int, chunk: tuple[int, int]) ->
 def sample_hand(
     game: Game | str,
     cards: CardsLike,
-    up: str | int,
+    up: CardsLike,
     action: str,
     strategy: Strategy = "composition",
     *,
@@ -99,77 +98,88 @@ def sample_hand(
     """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
 
     Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
+    Under EXPOSED, `up` is both of the dealer's cards.
     """
     game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
     require_callback(progress, "progress")
     name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
     asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
-    tables, hand, rank = (
-        rule_tables.rule_tables_for(game.rules),
-        state_of(asked.cards),
-        asked.up - 1,
-    )
-    legal = int(tables.legal[rule_tables.NOT_SPLIT, hand, rank])
+    # As in `Game.hand`, a hand under SWITCH is played with no other beside it.
+    rules = replace(game.rules, switch=False)
+    alone = game if rules == game.rules else Game(rules, game.shoe)
+    tables, hand, rank = rule_tables_for(rules), state_of(asked.cards), asked.up - 1
+    if hand_total(asked.shown) == (21, True):
+        raise certain_blackjack()
+    legal = int(tables.legal[NOT_SPLIT, hand, rank])
     if not legal >> ACTIONS.index(first) & 1:
         names = ", ".join(each for bit, each in enumerate(ACTIONS) if legal >> bit & 1)
         raise InputError(f"this hand cannot {first}: it can {names}")
 
-    setup = seat(game, strategy, seed=seed).setup
-    setup.players.strategies[:, rule_tables.NOT_SPLIT, hand, rank] = ACTIONS.index(first)
-    totals = _play_from(setup, asked.cards, asked.up, rounds, progress, threads, executor)
+    setup = seat(alone, chart_of(game, strategy) or name, seed=seed).setup
+    after_peek = tables.peeks and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
+    given_cards = GivenCards(asked.cards, asked.shown, bool(after_peek))
+    forced = _with_first_action(setup, hand, ACTIONS.index(first))
+    totals = _play_from(forced, given_cards, rounds, progress, threads, executor)
     if totals.run_outs:
         raise too_few_cards(f"the round ends, after the {first}")
 
-    times = totals.results[0]
-    early = tables.surrender_ending[hand, rank] == rule_tables.SURRENDERED_EARLY
-    after_peek = tables.peeks and not early
-    if after_peek:
-        blackjack = rule_tables.DEALER_BLACKJACK
-        against_blackjack = tables.half_bets[tables.hand_ending[0, hand], blackjack]
-        times[rule_tables.PUSH_BIN + against_blackjack] -= totals.dealer_endings[blackjack]
-    if not (counted := int(times.sum())):
+    if not (counted := totals.net_wins.total()):
         raise InputError("the dealer had blackjack in every deal, so nobody acted")
-    ev = float(tables.net_wins @ times / counted)
-    variance = float((tables.net_wins - ev) ** 2 @ times / counted)
+    net_wins, times = np.array(sorted(totals.net_wins.items())).T
+    ev = float(net_wins @ times / counted)
+    variance = float((net_wins - ev) ** 2 @ times / counted)
     stderr = (variance / (counted - 1)) ** 0.5 if counted > 1 else np.inf
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
     given = f"{peek}, sampled with seed {setup.seed}"
     context = Context(game.rules, game.shoe, name, given)
-    hand_text, up_text = format_hand(asked.cards), rank_of(asked.up)
+    hand_text, up_text = format_hand(asked.cards), format_cards(asked.shown)
     return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)
 
 
+def _with_first_action(setup: RunSetup, hand: int, action: int) -> RunSetup:
+    """The setup of one seat, whose strategy takes this action with this unsplit hand."""
+    if setup.variant is None:
+        strategies = setup.players.strategies.copy()
+        strategies[:, NOT_SPLIT, hand] = action
+        return replace(setup, players=setup.players._replace(strategies=strategies))
+    plans, plan_at = setup.variant.plans, setup.variant.plan_at.copy()
+    as_dealt = 0, 0, NOT_SPLIT, 0, 0
+    plans = np.concatenate([plans, plans[[plan_at[as_dealt]]]])
+    plans[-1, hand], plan_at[as_dealt] = action, len(plans) - 1
+    return replace(setup, variant=setup.variant._replace(plans=plans, plan_at=plan_at))
+
+
 def sample_resplits(
-    game: Game, strategy: Strategy, splits: Sequence[tuple[int, int, int]], seed: int
+    game: Game, strategy: Strategy, splits: Sequence[tuple[int, int | Cards, int]], seed: int
 ) -> list[dict[float, int]]:
     """For each split, how many dealt rounds of three or more hands had each net win.
 
     A split is (pair card in pips, up-card in pips, deals), and the strategy must split that pair.
+    Under EXPOSED both of the dealer's cards may stand in place of the up-card.
     A round in which the dealer's blackjack takes only the original bet is not counted. Net wins
     come in rising order, and a split that was never resplit has none.
     """
-    setup = seat(game, strategy, seed=seed).setup
-    net_wins = rule_tables.rule_tables_for(game.rules).net_wins
-    samples = []
-    for number, (pair, up, deals) in enumerate(splits):
+    if game.rules.switch:
+        raise InputError("under SWITCH a split is only part of a round: simulate whole rounds")
+    setup, samples = seat(game, strategy, seed=seed).setup, []
+    for number, (pair, shown, deals) in enumerate(splits):
         own_seed = replace(setup, seed=setup.seed << 8 | number)
-        times = _play_from(own_seed, (pair, pair), up, deals, threads=1).resplit_results
-        samples.append({float(net_wins[at]): int(times[at]) for at in np.flatnonzero(times)})
+        given = GivenCards((pair, pair), parse_cards(shown))
+        times = _play_from(own_seed, given, deals, threads=1).resplit_net_wins
+        samples.append(dict(sorted(times.items())))
     return samples
 
 
 def _play_from(
     setup: RunSetup,
-    cards: Cards,
-    up: int,
+    given: GivenCards,
     rounds: int,
     progress: Callable[[int], object] | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
 ) -> RunTotals:
-    """The totals of rounds that all start from these cards and this up-card, both in pips."""
-    shoe = setup.shoe.without((*cards, up))
-    setup = replace(setup, shoe=shoe, given_hand=state_of(cards), given_up_card=up - 1)
+    """The totals of rounds that all start from the same cards."""
+    setup = replace(setup, shoe=setup.shoe.without(given.hand + given.shown), given=given)
     totals, _ = play_chunks(setup, rounds, progress, threads, executor)
     if totals.rounds < rounds:
         raise KeyboardInterrupt

@@ -1,16 +1,18 @@
-"""A round as Python objects, built from the kernel's events: its cards, hands and winnings."""
+"""A round as Python objects: its cards, hands and winnings."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.actions import Action
 from bjmath.model.cards import TEN, Cards, hand_total, rank_of
 from bjmath.model.result import Context, Record, Result
-from bjmath.simulation.kernels import events, rule_tables
+from bjmath.model.rules import Rules
+from bjmath.simulation.kernels import rule_meanings as meanings
 from bjmath.simulation.kernels.shuffling import RANK_BITS
 
-LOG_COLUMNS = (
+SWITCH_CHOICES = KEEP, SWITCH = "keep", "switch"
+_LOG_COLUMNS = (
     *("round", "seat", "up", "first", "second", "total", "soft", "blackjack", "busted"),
     *("actions", "result", "value", "hand", "cards", "dealer_cards"),
 )
@@ -61,31 +63,69 @@ class Hand:
     finished: bool = False
     blackjack: bool = False
     value: float | None = None
-    """Its net win for each unit of the seat's bet, once it is settled."""
+    """Its net win in original bets, once it is settled."""
     bets: int = 1
-    """How many of the seat's original bets are staked on it."""
+    """How many of the player's own original bets are staked on it."""
     busted: bool = False
     surrendered: bool = False
     charlie: bool = False
     """Whether it finished by reaching the number of cards that wins."""
+    free_bets: int = 0
+    """How many original bets are on it that cost nothing if it loses."""
+    rescued: bool = False
+    bonus: bool = False
+    """Whether it was paid more than such a hand is without a bonus."""
+    box: int = 1
+    """Which of the seat's original bets it comes from: 1, or under SWITCH 1 or 2."""
+    switched: bool = False
 
     @property
     def result(self) -> str | None:
-        """One of "win", "push", "loss" and "surrender", once it is settled."""
+        """One of "win", "push", "loss", "surrender" and "rescue", once it is settled."""
         if self.value is None:
             return None
-        if self.surrendered:
-            return "surrender"
+        if self.surrendered or self.rescued:
+            return "rescue" if self.rescued else "surrender"
         return "win" if self.value > 0 else "loss" if self.value < 0 else "push"
 
 
+def added_bets(rules: Rules, hand: Hand, action: str) -> tuple[int, int]:
+    """How many of the player's own bets an action puts on the table, and how many free ones."""
+    if action == Action.SPLIT:
+        added, free = 1, meanings.splits_free(rules, hand.cards[0].pips)
+    elif action == Action.DOUBLE:
+        added, free = hand.bets + hand.free_bets, meanings.doubles_free(rules, pips_of(hand.cards))
+    else:
+        return 0, 0
+    return (0, added) if free else (added, 0)
+
+
+def variant_columns(rules: Rules) -> tuple[str, ...]:
+    """The fields of `Hand` that have a column of the log in this game but not in every game."""
+    has = {
+        "free_bets": rules.free_double or rules.free_split,
+        "bonus": rules.bonuses,
+        "box": rules.switch,
+        "switched": rules.switch,
+    }
+    return tuple(name for name, in_game in has.items() if in_game)
+
+
+def log_columns(context: Context) -> list[str]:
+    """The names in each of a round's records."""
+    return [*_LOG_COLUMNS, *context.columns(), *variant_columns(context.rules)]
+
+
 class RoundStep(NamedTuple):
-    """One thing that happened: a "card", an "action", "insurance", or the "reveal" of the hole."""
+    """One thing that happened: a "card", an "action", "insurance", or the "reveal" of the hole.
+
+    Under SWITCH there is also the "switch" decision, and the "swap" that gives a hand its new card.
+    """
 
     kind: str
     hand: Hand | None
     """The hand as it then stood; None for the dealer's."""
-    detail: Card | Action | None
+    detail: Card | str | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,8 +143,8 @@ class Round(Result):
     context: Context
     turn: Hand | None = None
     """The hand that waits for a choice, if one does."""
-    options: tuple[Action, ...] = ()
-    """What it may do. Empty if the choice is whether to insure."""
+    options: tuple[str, ...] = ()
+    """Its actions, or SWITCH_CHOICES. Empty if the choice is whether to insure."""
     has_hole_card: bool = False
     """Whether the dealer took a card face down before the players acted."""
     dealer_blackjack: bool = False
@@ -114,29 +154,39 @@ class Round(Result):
         """The total of these cards under the round's rules, and whether it is soft."""
         return hand_total(pips_of(cards), self.context.rules.aces)
 
+    @property
+    def boxes(self) -> int:
+        """How many original bets each seat starts with."""
+        return meanings.boxes_per_seat(self.context.rules)
+
+    @property
+    def shown(self) -> tuple[Card, ...]:
+        """The dealer's cards that are face up while the players act."""
+        return self.dealer[: 1 + self.context.rules.exposed]
+
     def net_win(self, seat: int = 1) -> float:
-        """What the seat won for each unit of its bet, insurance included."""
+        """What the seat won for each unit of its original bets together, insurance included."""
         won = sum(hand.value or 0.0 for hand in self.hands if hand.seat == seat)
-        return won + self.insurance_win(seat)
+        return won / self.boxes + self.insurance_win(seat)
 
     def insurance_win(self, seat: int = 1) -> float:
-        """What the seat's insurance won for each unit of its bet, or 0 if it took none."""
-        odds = rule_tables.INSURANCE_PAYS if self.dealer_blackjack else -1
-        return rule_tables.INSURANCE_STAKE * odds if seat in self.insured else 0.0
+        """The part of `net_win` that the seat's insurance won, or 0 if it took none."""
+        odds = meanings.INSURANCE_PAYS if self.dealer_blackjack else -1
+        return meanings.INSURANCE_STAKE * odds if seat in self.insured else 0.0
 
     def staked(self, seat: int = 1) -> float:
-        """How many original bets the seat has on the table, insurance included."""
+        """How many original bets of its own the seat has on the table, insurance included."""
         bets = sum(hand.bets for hand in self.hands if hand.seat == seat)
-        return bets + rule_tables.INSURANCE_STAKE * (seat in self.insured)
+        return bets + self.insurance_stake * (seat in self.insured)
 
-    def added_stake(self, action: Action) -> int:
-        """How many more original bets an action puts on the table."""
-        return _added_bets(action)
+    def added_stake(self, action: str) -> int:
+        """How many more original bets of the player's own one of the `options` costs."""
+        return added_bets(self.context.rules, self.turn, action)[0] if self.turn else 0
 
     @property
     def insurance_stake(self) -> float:
         """How many original bets insurance costs."""
-        return rule_tables.INSURANCE_STAKE
+        return meanings.INSURANCE_STAKE * self.boxes
 
     @property
     def title(self) -> str:
@@ -153,8 +203,18 @@ class Round(Result):
                 *(hand.result, hand.value, hand.number, "+".join(ranks)),
                 "+".join(card.rank for card in self.dealer),
             )
-            rows.append(dict(zip(LOG_COLUMNS, values, strict=True)))
+            own = {name: getattr(hand, name) for name in variant_columns(self.context.rules)}
+            rows.append(dict(zip(_LOG_COLUMNS, values, strict=True)) | own)
         return rows
+
+    def to_records(self) -> list[Record]:
+        """A row of the hand log for each hand."""
+        return self._records(self.context.columns())
+
+    def _records(self, context: Record) -> list[Record]:
+        """A variant's own columns come last, so the others keep their places in every game."""
+        shared = dict.fromkeys(_LOG_COLUMNS) | context
+        return [shared | row for row in self._rows()]
 
     def story(self) -> list[str]:
         """The round card by card."""
@@ -169,110 +229,12 @@ class Round(Result):
                 else "Dealer"
             )
             total, soft = self.total(hand.cards if hand else dealer)
-            drew = f"{'turns over ' * (kind == 'reveal')}{detail} ({'soft ' * soft}{total})"
+            verb = {"reveal": "turns over ", "swap": "swaps for "}.get(kind, "")
+            drew = f"{verb}{detail} ({'soft ' * soft}{total})"
             lines.append(f"  {who}: {drew if isinstance(detail, Card) else detail or 'insures'}")
         return lines + [
             f"  Seat {hand.seat}, hand {hand.number}: {hand.result} {hand.value:+g}"
+            + ", with a bonus" * hand.bonus
             for hand in self.hands
             if hand.value is not None
         ]
-
-
-def _added_bets(action: Action) -> int:
-    return rule_tables.ADDS_BET >> ACTIONS.index(action) & 1
-
-
-class RoundReader:
-    """Builds a `Round` from the simulator's events, up to the first question if there is one."""
-
-    def __init__(self, seats: int, net_wins: list[float]) -> None:
-        self._net_wins = net_wins
-        self._hands = [[Hand(seat, 1)] for seat in range(1, seats + 1)]
-        self._dealer: list[Card] = []
-        self._hole: Card | None = None
-        self._steps: list[RoundStep] = []
-        self._insured: list[int] = []
-        self._shuffled = self._has_hole_card = self._dealer_blackjack = False
-
-    def read(self, number: int, happened: list[list[int]], context: Context) -> Round:
-        """The round that these events, each (kind, seat, value), describe."""
-        turn, options = None, 0
-        for kind, seat, value in happened:
-            if kind == events.QUESTION_ASKED:
-                turn, options = self._in_play(seat), value
-                break
-            if seat == events.DEALER_SEAT:
-                self._dealer_event(kind, value)
-            else:
-                self._seat_event(kind, seat, value)
-        return Round(
-            number,
-            tuple(hand for seat in self._hands for hand in seat),
-            tuple(self._dealer),
-            tuple(self._steps),
-            tuple(self._insured),
-            self._shuffled,
-            context,
-            turn,
-            tuple(action for bit, action in enumerate(ACTIONS) if options >> bit & 1),
-            self._has_hole_card,
-            self._dealer_blackjack,
-        )
-
-    def _dealer_event(self, kind: int, value: int) -> None:
-        if self._hole:  # The dealer's next event comes after the players have finished.
-            self._dealer.append(self._hole)
-            self._steps.append(RoundStep("reveal", None, self._hole))
-        self._hole = Card.of(value) if kind == events.HOLE_CARD_DEALT else None
-        self._shuffled |= kind == events.SHOE_SHUFFLED
-        self._has_hole_card |= kind == events.HOLE_CARD_DEALT
-        if kind == events.DEALER_FINISHED:
-            self._dealer_blackjack = value == rule_tables.DEALER_BLACKJACK
-        if kind == events.CARD_DEALT:
-            self._dealer.append(Card.of(value))
-            self._steps.append(RoundStep("card", None, self._dealer[-1]))
-
-    def _seat_event(self, kind: int, seat: int, value: int) -> None:
-        if kind == events.HAND_SETTLED:
-            hand = next(hand for hand in self._hands[seat] if hand.value is None)
-            self._put(replace(hand, value=self._net_wins[rule_tables.PUSH_BIN + value]))
-            return
-        hand = self._in_play(seat)
-        if kind == events.CARD_DEALT:
-            hand = self._put(replace(hand, cards=(*hand.cards, Card.of(value))))
-            self._steps.append(RoundStep("card", hand, hand.cards[-1]))
-        elif kind == events.HAND_FINISHED:
-            self._finish(hand, value)
-        elif kind == events.INSURANCE_TAKEN:
-            self._insured.append(hand.seat)
-            self._steps.append(RoundStep("insurance", hand, None))
-        elif kind == events.ACTION_CHOSEN:
-            self._act(hand, ACTIONS[value])
-
-    def _act(self, hand: Hand, action: Action) -> None:
-        self._steps.append(RoundStep("action", hand, action))
-        hand = self._put(replace(hand, actions=(*hand.actions, action)))
-        if action == Action.SPLIT:
-            self._put(replace(hand, cards=hand.cards[:1]))
-            hands = self._hands[hand.seat - 1]
-            hands.append(replace(hand, number=len(hands) + 1, cards=hand.cards[1:]))
-        elif added := _added_bets(action):
-            self._put(replace(hand, bets=hand.bets + added))
-
-    def _finish(self, hand: Hand, ending: int) -> None:
-        finished = replace(
-            hand,
-            finished=True,
-            blackjack=ending == rule_tables.PLAYER_BLACKJACK,
-            busted=ending == rule_tables.BUSTED,
-            surrendered=ending in (rule_tables.SURRENDERED_EARLY, rule_tables.SURRENDERED_LATE),
-            charlie=ending == rule_tables.CHARLIE,
-        )
-        self._put(finished)
-
-    def _in_play(self, seat: int) -> Hand:
-        return next(hand for hand in self._hands[seat] if not hand.finished)
-
-    def _put(self, hand: Hand) -> Hand:
-        self._hands[hand.seat - 1][hand.number - 1] = hand
-        return hand

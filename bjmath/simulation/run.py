@@ -19,12 +19,13 @@ from bjmath.model.indexed import RampLike
 from bjmath.model.result import Listing
 from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map, thread_count
-from bjmath.simulation.chunks import RunSetup, RunTotals, chunks_of
+from bjmath.simulation.chunks import RunSetup, chunks_of
 from bjmath.simulation.handlog import play_and_log
-from bjmath.simulation.kernels import rule_tables
+from bjmath.simulation.kernels import rule_meanings
 from bjmath.simulation.results import Estimate, Run
 from bjmath.simulation.round_view import Round
 from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
+from bjmath.simulation.totals import RunTotals
 
 FLAT_RAMP = "With no cut card every round starts at a count of 0, so the ramp's bet never changes."
 _TRACE_GROWTH = 1.1
@@ -107,9 +108,9 @@ def play_chunks(
 def named_dealer_endings(counts: np.ndarray) -> dict[int | str, int]:
     """The dealer's endings by total or by name, from counts of shape (DEALER_ENDINGS,)."""
     names: dict[int, int | str] = {
-        rule_tables.DEALER_BLACKJACK: BLACKJACK,
-        rule_tables.DEALER_PLAIN_BLACKJACK: 21,
-        rule_tables.DEALER_NOT_NEEDED: "not needed",
+        rule_meanings.DEALER_BLACKJACK: BLACKJACK,
+        rule_meanings.DEALER_PLAIN_BLACKJACK: 21,
+        rule_meanings.DEALER_NOT_NEEDED: "not needed",
     }
     ends: Counter[int | str] = Counter()
     for ending in np.flatnonzero(counts).tolist():
@@ -119,10 +120,8 @@ def named_dealer_endings(counts: np.ndarray) -> dict[int | str, int]:
 
 def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interrupted: bool) -> Run:
     setup = seating.setup
-    net_wins, times = rule_tables.rule_tables_for(setup.rules).net_wins, totals.results.sum(axis=0)
-    histogram: Counter[float] = Counter()
-    for result in np.flatnonzero(times):
-        histogram[float(net_wins[result])] += int(times[result])
+    histogram = FrozenMap(sorted(totals.net_wins.items()))
+    net_wins, times = np.array(list(histogram)), np.array(list(histogram.values()))
     ev, stderr = totals.mean_and_error()
 
     played, _, squares = totals.by_count.T
@@ -138,7 +137,7 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
             (name, Estimate(totals.rounds, *totals.mean_and_error(number)))
             for number, name in enumerate(seating.names)
         ),
-        histogram=FrozenMap(sorted(histogram.items())),
+        histogram=histogram,
         dealer_totals=FrozenMap(named_dealer_endings(totals.dealer_endings)),
         trace=tuple(trace),
         by_count=_by_count(seating, totals) if counting else None,

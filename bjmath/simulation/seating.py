@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name
-from bjmath.model.chart import Chart, chart_by_row
+from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name, switch_choices
+from bjmath.model.chart import Chart, require_fit
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
@@ -15,16 +15,18 @@ from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
 from bjmath.simulation.chunks import RunSetup
-from bjmath.simulation.kernels.rule_tables import rule_tables_for
-from bjmath.simulation.kernels.seats import (
-    AT_RANDOM,
-    BY_PERSON,
-    BY_STRATEGY,
-    SeatTables,
-    strategy_from_chart,
-    strategy_from_choices,
-)
+from bjmath.simulation.kernels.rule_meanings import boxes_per_seat, is_classic
+from bjmath.simulation.kernels.rule_tables import SPLIT_CARDS, rule_tables_for
+from bjmath.simulation.kernels.seats import AT_RANDOM, BY_PERSON, BY_STRATEGY, SeatTables
 from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
+from bjmath.simulation.kernels.strategies import (
+    VariantStrategies,
+    choices_by_state,
+    choices_of_chart,
+    classic_strategy,
+    switches_by_points,
+    variant_strategies,
+)
 
 SeatStrategy = str | Chart | IndexChart
 """A game's strategy, "random" (any legal action, each as likely), or a chart with indices."""
@@ -32,9 +34,9 @@ SeatStrategy = str | Chart | IndexChart
 RANDOM, PERSON = "random", "person"
 _KINDS = {RANDOM: AT_RANDOM, PERSON: BY_PERSON}
 _FARTHEST_COUNT = 200
-_PLACEHOLDER_CHART = chart_by_row(
-    lambda total, soft: "S", "placeholder for a seat with no strategy"
-)
+_NO_TABLE = "no table"
+_Played = Chart | str | None
+"""A chart, None for the composition strategy, or _NO_TABLE for a seat that has no strategy."""
 
 
 class Seating(NamedTuple):
@@ -71,7 +73,7 @@ def seat(
     counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
     bets = Ramp.of({0: 1} if ramp is None else ramp)
 
-    chart_numbers: dict[Chart | None, int] = {}
+    chart_numbers: dict[_Played, int] = {}
     strategy_at = [
         [
             chart_numbers.setdefault(chart, len(chart_numbers))
@@ -79,9 +81,10 @@ def seat(
         ]
         for each in strategies
     ]
+    classic, variant = _strategy_tables(game, list(chart_numbers))
     players = SeatTables(
         method is not None,
-        np.array([_strategy_table(game, chart) for chart in chart_numbers]),
+        classic,
         np.array(strategy_at, np.uint16),
         np.array([[bets.bet(count) for count in counts]] * len(strategies)),
         np.array([[_insures(each, count) for count in counts] for each in strategies]),
@@ -90,7 +93,7 @@ def seat(
     )
     cut = checked_cut_card(game.shoe, cut_card)
     kinds = tuple(map(_kind, strategies))
-    setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
+    setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed), variant)
 
     given = [f"{len(kinds)} seats" if len(kinds) > 1 else "one player"]
     given.append(f"cut card at {cut}" if cut else "reshuffled every round")
@@ -115,7 +118,7 @@ def _for_each_seat(
 ) -> list[SeatStrategy]:
     given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
     require_real_cards(game.shoe)
-    seats = checked_seats(game.shoe, seats, len(given))
+    seats = checked_seats(game.shoe, seats, len(given), boxes_per_seat(game.rules))
     if seats > 1 and rule_tables_for(game.rules).dealer_chases_player:
         raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
     return given * (seats // len(given))  # type: ignore[return-value]
@@ -131,20 +134,40 @@ def _name(strategy: SeatStrategy) -> str:
     return strategy_name(strategy) if _kind(strategy) == BY_STRATEGY else str(strategy).lower()
 
 
-def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[Chart | None]:
-    """The chart at each count; None for the composition strategy."""
+def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[_Played]:
+    """What the seat plays at each count."""
     if isinstance(strategy, IndexChart):
         return strategy.at_each(counts)
-    if _kind(strategy) != BY_STRATEGY:
-        return [_PLACEHOLDER_CHART] * len(counts)
-    return [chart_of(game, strategy)] * len(counts)
+    return [chart_of(game, strategy) if _kind(strategy) == BY_STRATEGY else _NO_TABLE] * len(counts)
 
 
-def _strategy_table(game: Game, chart: Chart | None) -> np.ndarray:
+def _strategy_tables(
+    game: Game, charts: list[_Played]
+) -> tuple[np.ndarray, VariantStrategies | None]:
+    """`SeatTables.strategies` and `RunSetup.variant`, of which a game uses one."""
+    rules, choices = game.rules, (_choices(game, chart) for chart in charts)
+    if is_classic(rules):
+        return np.array([classic_strategy(each, rules) for each in choices]), None
+    switches = (switch_table(game, chart) for chart in charts if rules.switch)
+    return np.zeros((0,) * 4, np.int8), variant_strategies(choices, switches, rules)
+
+
+def _choices(game: Game, chart: _Played) -> np.ndarray:
     if chart is None:
-        counts, choices = composition_choices(game)
-        return strategy_from_choices(counts, choices[0, :, 0, 0], game.rules)
-    return strategy_from_chart(chart, game.rules)
+        return choices_by_state(*composition_choices(game))
+    if isinstance(chart, str):
+        return np.zeros((1, SPLIT_CARDS, 1, 1, 1, 1), np.int8)
+    require_fit(chart, game.rules)
+    return choices_of_chart(chart, game.rules)
+
+
+def switch_table(game: Game, chart: _Played) -> np.ndarray:
+    """[a, b, c, d, up]: whether the strategy swaps the hands of ranks (a, b) and (c, d)."""
+    if isinstance(chart, str):
+        return np.zeros((10,) * 5, bool)
+    if chart is not None and chart.switch_points:
+        return switches_by_points(chart, game.rules)
+    return switch_choices(game, chart)
 
 
 def _insures(strategy: SeatStrategy, count: int) -> bool:

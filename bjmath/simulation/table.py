@@ -10,11 +10,12 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import RANKS, TEN, CardsLike, parse_cards, rank_of, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.chunks import CHUNK, ChunkInPlay
+from bjmath.simulation.chunks import CHUNK
 from bjmath.simulation.kernels.events import new_log
-from bjmath.simulation.kernels.rule_tables import MOST_HANDS_PER_SEAT, rule_tables_for
+from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX, boxes_per_seat
 from bjmath.simulation.kernels.shuffling import RANK_BITS
-from bjmath.simulation.round_view import Round, RoundReader
+from bjmath.simulation.round_reader import RoundReader
+from bjmath.simulation.round_view import SWITCH_CHOICES, Round
 from bjmath.simulation.seating import Seating, SeatStrategy, seat
 
 _MOST_EVENTS_PER_HAND = 50
@@ -26,6 +27,7 @@ class Table:
     A seat whose strategy is "person" makes the round wait: the round comes back with a `turn`,
     and `choose` or `insure` carries it on. `order` is the cards to deal first: one to each seat,
     the up-card, a second to each seat, under PEEK the hole card, and then as they are drawn.
+    Under SWITCH a seat takes two cards each time, one for each of its hands.
     """
 
     def __init__(
@@ -49,9 +51,9 @@ class Table:
 
     def _open(self, seating: Seating) -> None:
         self._setup, self._context = seating.setup, seating.context
-        self._chunk = ChunkInPlay(self._setup, 0)
-        self._net_wins = rule_tables_for(self._setup.rules).net_wins.tolist()
-        self._log = new_log(_MOST_EVENTS_PER_HAND * MOST_HANDS_PER_SEAT * len(self._setup.kinds))
+        self._chunk = self._setup.open_chunk(0)
+        boxes = len(self._setup.kinds) * boxes_per_seat(self._setup.rules)
+        self._log = new_log(_MOST_EVENTS_PER_HAND * MOST_HANDS_PER_BOX * boxes)
         self._played = 0
         self._script: tuple[int, ...] = ()
         self._waiting: Round | None = None
@@ -68,23 +70,25 @@ class Table:
         if not self._chunk.shoe_rounds:
             return self._setup.shoe
         left = shoe.cards[shoe.state["next"] : shoe.state["size"]] & RANK_BITS
-        return Shoe(np.bincount(left, minlength=len(RANKS)).tolist(), RANKS)
+        return self._setup.shoe._with(np.bincount(left, minlength=len(RANKS)).tolist(), None)
 
     def play_round(self) -> Round:
         """Play the next round to its end, or until a person has a choice to make."""
         if self._waiting:
             raise InputError("the round waits for a choice: call choose or insure")
         if self._chunk.rounds == CHUNK:
-            self._chunk = ChunkInPlay(self._setup, self._played // CHUNK)
+            self._chunk = self._setup.open_chunk(self._played // CHUNK)
         return self._play(())
 
     def choose(self, action: str) -> Round:
-        """Take an action for the hand whose turn it is."""
+        """Take an action for the hand whose turn it is or, under SWITCH, "keep" or "switch"."""
         options = self._waiting.options if self._waiting else ()
-        if Action(action) not in options:
+        choice = action if action in SWITCH_CHOICES else Action(action)
+        if choice not in options:
             open_now = ", ".join(options) or "no action"
             raise InputError(f"{action} is not open now: the table waits for {open_now}")
-        return self._play((*self._script, ACTIONS.index(Action(action))))
+        among = SWITCH_CHOICES if choice in SWITCH_CHOICES else ACTIONS
+        return self._play((*self._script, among.index(choice)))
 
     def insure(self, take: bool) -> Round:
         """Take or decline the insurance that is on offer."""
@@ -100,19 +104,16 @@ class Table:
         """Play the round from its start, and restore the shoe if it has to wait for a choice."""
         chunk, shoe = self._chunk, self._chunk.shoe
         may_wait = any(self._setup.kinds) or self._setup.stacked
-        before = (shoe.cards.copy(), shoe.state.item(), chunk.shoe_rounds) if may_wait else None
+        go_back = chunk.bookmark() if may_wait else None
         log = self._log._replace(script=np.array(script, np.int64))
         log.used[:] = 0
         chunk.play(1, log)
-        reader = RoundReader(len(chunk.seats), self._net_wins)
-        seen = reader.read(self._played + 1, log.events[: log.used[0]].tolist(), self._context)
+        reader = RoundReader(len(chunk.seats), self._context, chunk.value_of_hand)
+        seen = reader.read(self._played + 1, log.events[: log.used[0]].tolist())
 
         missing = int(shoe.state["missing"])
-        if before and (seen.turn or missing):
-            shoe.cards[:], state, chunk.shoe_rounds = before
-            for name, value in zip(shoe.state.dtype.names, state, strict=True):
-                shoe.state[name] = value
-            chunk.rounds -= 1
+        if go_back and (seen.turn or missing):
+            go_back()
         # A stacked card that the shoe lacks is an error only once it is really dealt: cards past
         # a question are provisional.
         shown = sum(step.kind == "card" for step in seen.steps)

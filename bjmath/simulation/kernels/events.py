@@ -15,15 +15,16 @@ from bjmath.runtime.jit import called, inline
 CARD_DEALT = 0  # The card.
 HOLE_CARD_DEALT = 1  # The card.
 ACTION_CHOSEN = 2  # The action. A stand with no alternative is not recorded.
-QUESTION_ASKED = 3  # The set of legal actions, or INSURANCE_QUESTION.
+QUESTION_ASKED = 3  # The set of legal actions, INSURANCE_QUESTION or SWITCH_QUESTION.
 INSURANCE_TAKEN = 4
 HAND_FINISHED = 5  # The hand's ending.
-HAND_SETTLED = 6  # The half bets won.
+HAND_SETTLED = 6  # The half bets won or, in a variant's round, the hand's place at the table.
 DEALER_FINISHED = 7  # The dealer's ending.
 SHOE_SHUFFLED = 8
+SWITCH_DECIDED = 9  # 1 if the second cards are swapped, and else 0.
 
 DEALER_SEAT = -1
-INSURANCE_QUESTION = 0
+INSURANCE_QUESTION, SWITCH_QUESTION = 0, -1
 
 
 class EventLog(NamedTuple):
@@ -33,7 +34,7 @@ class EventLog(NamedTuple):
     events: np.ndarray
     """Shape (room, 3): the kind, seat and value of each event."""
     script: np.ndarray
-    """Shape (choices,): actions, and 1 or 0 to take or decline insurance."""
+    """Shape (choices,): actions, and 1 or 0 to take or decline insurance or a switch."""
     used: np.ndarray
     """Shape (2,): how many events are written, and how many of the script's choices are taken."""
 

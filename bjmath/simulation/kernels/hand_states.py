@@ -29,6 +29,11 @@ def all_hands() -> dict[Cards, int]:
     return {cards: state for state, cards in enumerate(hands)}
 
 
+def cards_of_states() -> list[Cards]:
+    """The cards of each of the player's states, with an example for the bust."""
+    return [*all_hands(), (10, 10, 10)]
+
+
 def state_of(cards: Cards) -> int:
     """The state of the player's hand that holds these cards, in any order."""
     return all_hands().get(tuple(sorted(cards)), len(all_hands()))

@@ -1,4 +1,4 @@
-"""One round of blackjack, card by card: the order of dealing and of play.
+"""One round of classic blackjack, card by card: the order of dealing and of play.
 
 What is legal, what an action does and what a hand wins all come from `rule_tables`, which also
 defines the terms used here. `quick` compiles this same round a second time with a speculative
@@ -11,14 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import int64
 
-from bjmath.model.actions import SPLIT, STAND, SURRENDER
+from bjmath.model.actions import CLASSIC_ACTIONS, SPLIT, STAND, SURRENDER
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.llvm_hints import either, opaque
 from bjmath.simulation.kernels import events
 from bjmath.simulation.kernels.events import DEALER_SEAT, EventLog, log_event
 from bjmath.simulation.kernels.hand_states import NO_CARDS, look_up
-from bjmath.simulation.kernels.rule_tables import (
-    ACE_RANK,
+from bjmath.simulation.kernels.rule_meanings import (
     ADDS_BET,
     BUSTED,
     DEALER_BLACKJACK,
@@ -26,6 +25,9 @@ from bjmath.simulation.kernels.rule_tables import (
     ENDS_HAND,
     NOT_SPLIT,
     ONLY_STAND,
+)
+from bjmath.simulation.kernels.rule_tables import (
+    ACE_RANK,
     PUSH_BIN,
     RuleTables,
     acts_before_peek,
@@ -54,6 +56,7 @@ from bjmath.simulation.kernels.shuffling import (
 )
 
 NOT_GIVEN = -1
+_ACTION_COUNT = len(CLASSIC_ACTIONS)
 _DEALER_DRAWS_WITHOUT_A_BRANCH = 3
 FINISHED_HAND_RECORD = np.dtype([("ending", np.uint64), ("bets", np.int64)])
 
@@ -67,7 +70,7 @@ class TableInPlay(NamedTuple):
     seats: np.ndarray
     """Shape (seats,), of SEAT_RECORD."""
     finished: np.ndarray
-    """Shape (seats * MOST_HANDS_PER_SEAT,), of FINISHED_HAND_RECORD, in the order of play."""
+    """Shape (seats * MOST_HANDS_PER_BOX,), of FINISHED_HAND_RECORD, in the order of play."""
     log: EventLog
     cut_card: int
     """The shoe is reshuffled after the round that deals this many cards; at 0, after each."""
@@ -85,7 +88,7 @@ def play_round(table: TableInPlay) -> Any:
         hole = np.int64(_deal(table, events.HOLE_CARD_DEALT, DEALER_SEAT))
         dealer = look_up(rules.dealer_after, dealer, np.uint64(hole))
     if table.players.keeps_count or table.log.enabled:  # Only counters and people insure.
-        _offer_insurance(table, up, hole)
+        offer_insurance(table, up, hole)
 
     hands = int64(0)  # For a bare 0, numba would compile each callee a second time.
     for number in range(len(seats)):
@@ -159,7 +162,8 @@ def _deal_first_cards(table: TableInPlay) -> Any:
 
 
 @inline
-def _offer_insurance(table: TableInPlay, up: Any, hole: Any) -> None:
+def offer_insurance(table: TableInPlay, up: Any, hole: Any) -> None:
+    """Record in each seat whether it insures."""
     for number in range(len(table.seats)):
         seat = table.seats[number]
         seat.insured = 0
@@ -179,7 +183,8 @@ def _choose(
     """The action that the seat takes, from the set of `legal` ones."""
     players, kind = table.players, table.seats[number].kind
     if kind != BY_STRATEGY:
-        return choice_without_strategy(kind, number, legal, table.shoe.state, table.log)
+        state = table.shoe.state
+        return choice_without_strategy(kind, number, legal, _ACTION_COUNT, state, table.log)
     if split_card != NOT_SPLIT and includes(legal, SPLIT):
         return SPLIT
     strategy = players.strategy_at[number, count_bin(players, table.shoe, hole)]

@@ -37,7 +37,7 @@ def play_rounds(table: TableInPlay, counters: RunCounters, rounds: int, shoe_rou
         ran_out = play_and_count_round(table, counters)
         shoe_rounds += 1
         if table.shoe.state.next >= table.cut_card or ran_out:
-            _count_shoe(table.seats, counters.shoe_sums, shoe_rounds)
+            count_shoe(table.seats, counters.shoe_sums, shoe_rounds)
             shoe_rounds = 0
     return shoe_rounds
 
@@ -74,8 +74,8 @@ def play_and_count_round(table: TableInPlay, counters: RunCounters) -> bool:
 
 
 @inline
-def _count_shoe(seats: np.ndarray, sums: np.ndarray, rounds: int) -> None:
-    """Shoes are independent where rounds are not, so the standard error is taken over shoes."""
+def count_shoe(seats: np.ndarray, sums: np.ndarray, rounds: int) -> None:
+    """Add a finished shoe to the sums. Shoes, unlike rounds, are independent samples."""
     table_net = 0.0
     for number in range(len(seats)):
         net, seats[number].shoe_net = seats[number].shoe_net, 0.0

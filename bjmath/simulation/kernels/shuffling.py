@@ -14,6 +14,7 @@ from bjmath.runtime.jit import called, inline
 from bjmath.runtime.llvm_hints import never_inline, opaque
 
 RANK_BITS, RANK_AND_FACE_BITS = 0x0F, 0x3F
+SUIT_SHIFT = 6
 LARGEST_SHOE = 1 << 20
 SHUFFLED_AHEAD = 8
 _PADDING = 64
@@ -49,11 +50,19 @@ class ShoeInPlay(NamedTuple):
     """One record of _SHOE_STATE."""
 
 
-def new_shoe_in_play(shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"") -> ShoeInPlay:
+def cards_in_order(counts: tuple[int, ...], spanish: bool) -> np.ndarray:
+    """So many cards of each rank, spread evenly over suits and faces. `spanish` has no ten-spot."""
+    ranks = np.repeat(np.arange(10), counts)
+    copy = np.concatenate([np.arange(count) for count in counts])
+    faces = 1 + copy // 4 % 3 if spanish else copy // 4 % 4
+    return ranks | np.where(ranks == 9, faces, 0) << 4 | copy % 4 << SUIT_SHIFT
+
+
+def new_shoe_in_play(
+    shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"", spanish: bool = False
+) -> ShoeInPlay:
     """An unshuffled shoe with its own generator. Call `reshuffle` before drawing from it."""
-    ranks = np.repeat(np.arange(10), shoe.counts)
-    copy = np.concatenate([np.arange(count) for count in shoe.counts])
-    cards = ranks | np.where(ranks == 9, copy // 4 % 4, 0) << 4 | copy % 4 << 6
+    cards = cards_in_order(shoe.counts, spanish)
     if shoe.is_infinite:
         cards = np.concatenate([cards[:SHUFFLED_AHEAD], cards])
     state = np.zeros(1, _SHOE_STATE)[0]

@@ -1,0 +1,226 @@
+"""The simulator's reading of the rules: what a hand may do, what each action does, and what pays.
+
+This is plain Python. Kernels read it as the arrays of `rule_tables` and `variant_tables`.
+
+    box      a place for a bet. A seat has one, or two under SWITCH
+    origin   how a hand came about: NOT_SPLIT, the pips of the pair it was split from, or SWAPPED
+    doubles  how often a hand has doubled
+    suit     the position in SUITS of the suit that all of a hand's cards have, or MIXED_SUITS
+    ending   how a finished hand ranks: its total, or one of the codes below
+"""
+
+from fractions import Fraction
+
+from bjmath.model.actions import DOUBLE, HIT, RESCUE, SPLIT, STAND, SURRENDER
+from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
+from bjmath.model.cards import ACE, TEN, Cards, hand_total
+from bjmath.model.decks import SUITS
+from bjmath.model.rules import Rules
+
+# What each action does. A set of actions is an integer with one bit for each.
+DRAWS_CARD = 1 << HIT | 1 << DOUBLE
+ENDS_HAND = 1 << STAND | 1 << DOUBLE | 1 << SURRENDER
+"""In a classic game, where a doubled hand has no further choice."""
+ADDS_BET = 1 << DOUBLE | 1 << SPLIT
+"""In a classic game these stake one more original bet: for a split, on the new hand."""
+ONLY_STAND = 1 << STAND
+
+INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
+NOT_SPLIT, SWAPPED = 0, TEN + 1
+MIXED_SUITS = len(SUITS)
+MOST_HANDS_PER_BOX = 256
+"""Splitting stops here even under SPLINF, so that every round ends."""
+
+# The endings that are not totals: first the player's, then the dealer's.
+BUSTED, WON_AT_ONCE, CHARLIE, PLAYER_BLACKJACK, SURRENDERED_EARLY, SURRENDERED_LATE = range(22, 28)
+BONUS_21, RESCUED = range(28, 30)
+DEALER_BLACKJACK, DEALER_PLAIN_BLACKJACK, DEALER_NOT_NEEDED = range(33, 36)
+PLAYER_ENDINGS, DEALER_ENDINGS = RESCUED + 1, DEALER_NOT_NEEDED + 1
+
+# What becomes of a bet, as the half bets that it wins at even money.
+WIN, PUSH, LOSE_HALF, LOSE = 2, 0, -1, -2
+
+
+def is_classic(rules: Rules) -> bool:
+    """Whether a seat has one box, sees one card, and wins half bets with bets of its own alone."""
+    other_bets = rules.redoubles or rules.rescue or rules.free_double or rules.free_split
+    other_pays = rules.bonuses or rules.hole_card == "OBBO"
+    return not (other_bets or other_pays or rules.exposed or rules.switch)
+
+
+def boxes_per_seat(rules: Rules) -> int:
+    """How many hands a seat is dealt, each with an original bet."""
+    return 2 if rules.switch else 1
+
+
+def most_doubles(rules: Rules) -> int:
+    """How often one hand can double."""
+    return 1 + rules.redoubles
+
+
+def legal_actions(rules: Rules, cards: Cards, origin: int, doubles: int = 0) -> int:
+    """The set of a hand's actions. `surrender_ending` and `most_hands` narrow it further."""
+    total, soft = hand_total(cards, rules.aces)
+    is_over = hand_ending(rules, cards, origin, doubles) > 21
+    could_earn_bonus = not doubles and _bonuses_in_any_suits(rules, cards, blackjack=False)
+    if is_over or could_earn_bonus or (total == 21 and rules.must_stand_on_21):
+        return ONLY_STAND
+    if doubles:
+        may_redouble = doubles < most_doubles(rules) and total < 21
+        return ONLY_STAND | may_redouble << DOUBLE | rules.rescue << RESCUE
+    doubling_totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}
+    may_double = total in doubling_totals[rules.doubling] and (rules.doubling == "DOA" or not soft)
+    if _is_split(origin):
+        may_double &= rules.double_split_aces if origin == ACE else rules.double_after_split
+    two_cards = len(cards) == 2
+    allowed = {
+        STAND: True,
+        HIT: origin != ACE or rules.hit_split_aces,
+        DOUBLE: (two_cards or rules.double_any_cards) and may_double,
+        SPLIT: two_cards and cards[0] == cards[1] and rules.splits != 0,
+        SURRENDER: not _is_split(origin),
+    }
+    return sum(1 << action for action, yes in allowed.items() if yes)
+
+
+def surrender_ending(rules: Rules, size: int, up_card: int) -> int:
+    """How a hand of `size` cards surrenders against an up-card in pips, or 0 if it may not."""
+    if size != 2:
+        return SURRENDERED_LATE if size > 2 and rules.surrender_any_cards else 0
+    if rules.surrender == "ES" or (rules.surrender.startswith("ES10") and up_card != ACE):
+        return SURRENDERED_EARLY
+    return SURRENDERED_LATE if rules.surrender.endswith("LS") else 0
+
+
+def most_hands(rules: Rules, origin: int) -> int:
+    """How many hands one box may split into."""
+    if origin == ACE and not rules.resplit_aces:
+        return 2
+    no_limit = MOST_HANDS_PER_BOX
+    return no_limit if rules.splits is None else min(rules.splits + 1, no_limit)
+
+
+def doubles_free(rules: Rules, cards: Cards) -> bool:
+    """Whether a double of these cards is made with a free bet."""
+    total, soft = hand_total(cards, rules.aces)
+    return rules.free_double and len(cards) == 2 and not soft and 9 <= total <= 11
+
+
+def splits_free(rules: Rules, pair_card: int) -> bool:
+    """Whether the new hand from a split of this pair gets a free bet."""
+    return rules.free_split and ACE <= pair_card < TEN
+
+
+def hand_ending(
+    rules: Rules, cards: Cards, origin: int, doubles: int = 0, suit: int = MIXED_SUITS
+) -> int:
+    """The ending of a hand that stands or busts."""
+    total, _ = hand_total(cards, rules.aces)
+    if total > 21:
+        return BUSTED
+    if _is_blackjack(rules, cards, origin):
+        return PLAYER_BLACKJACK
+    if total == 21 and rules.wins_at_once == "WIN21":
+        return WON_AT_ONCE
+    if total == 21 and _bonuses_earned(rules, cards, origin, doubles, suit):
+        return BONUS_21
+    return CHARLIE if rules.charlie and len(cards) >= rules.charlie else total
+
+
+def win_pays(rules: Rules, cards: Cards, origin: int, doubles: int, suit: int) -> Fraction | int:
+    """What each bet on a hand is paid if it wins."""
+    ordinary = rules.blackjack_pays if _is_blackjack(rules, cards, origin) else 1
+    bonuses = _bonuses_earned(rules, cards, origin, doubles, suit)
+    return max([ordinary, *(bonus.pays for bonus in bonuses)])
+
+
+def total_to_beat(rules: Rules, ending: int) -> int:
+    """The total that the dealer plays against, or 0 if the hand needs no dealer."""
+    plays_as_21 = rules.player_blackjack == "PBJ21" and rules.wins_at_once == "NOWIN"
+    if ending == PLAYER_BLACKJACK and plays_as_21:
+        return 21
+    return ending if ending <= 21 else 0
+
+
+def showdown(rules: Rules, ending: int, dealer_ending: int) -> int:
+    """One of WIN, PUSH, LOSE_HALF and LOSE. The first case that fits decides."""
+    tie = {"TIEPUSH": PUSH, "TIELOSE": LOSE, "TIEWIN": WIN}[rules.ties]
+    if ending == BUSTED:
+        return LOSE
+    if ending in (SURRENDERED_EARLY, RESCUED):
+        return LOSE_HALF
+    if ending == WON_AT_ONCE or (ending == PLAYER_BLACKJACK and rules.wins_at_once != "NOWIN"):
+        return WIN
+    if ending == PLAYER_BLACKJACK and rules.player_blackjack == "PBJ":
+        return tie if dealer_ending in (DEALER_BLACKJACK, DEALER_PLAIN_BLACKJACK) else WIN
+    if dealer_ending == DEALER_BLACKJACK:
+        return LOSE
+    if ending == SURRENDERED_LATE:
+        return LOSE_HALF
+    if ending in (CHARLIE, BONUS_21):
+        return WIN
+    if dealer_ending == 22 and rules.push_22:
+        return PUSH
+    mine, theirs = min(ending, 21), 21 if dealer_ending == DEALER_PLAIN_BLACKJACK else dealer_ending
+    return WIN if theirs > 21 or mine > theirs else tie if mine == theirs else LOSE
+
+
+def most_bets_lost(rules: Rules, ending: int, dealer_ending: int, first: bool) -> int:
+    """How many of the player's own bets a hand can lose. `first` is of its box."""
+    if dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBO":
+        return int(first)
+    still_on_table = ending not in (BUSTED, RESCUED)
+    if dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBBO" and still_on_table:
+        return 1
+    return 2 ** most_doubles(rules)
+
+
+def dealer_hits(rules: Rules, total: int, soft: bool, to_beat: int) -> bool:
+    """Whether a dealer with two or more cards, and no blackjack, takes another."""
+    return {
+        "H17": total < 17 or (total == 17 and soft),
+        "S17": total < 17,
+        "LEVEL": total < to_beat,
+        "AHEAD": total <= to_beat,
+    }[rules.dealer]
+
+
+def total_after(rules: Rules, total: int, soft: bool, card: int) -> tuple[int, bool]:
+    """The total and softness after a card. An ace counts 11 until that would bust."""
+    if card == ACE and rules.aces == "ACE11":
+        return total + 11, False
+    if card == ACE and rules.aces == "ACE1/11" and total <= 10:
+        return total + 11, True
+    total += card
+    return (total - 10, False) if soft and total > 21 else (total, soft)
+
+
+def _is_split(origin: int) -> bool:
+    return origin not in (NOT_SPLIT, SWAPPED)
+
+
+def _is_blackjack(rules: Rules, cards: Cards, origin: int) -> bool:
+    return origin == NOT_SPLIT and len(cards) == 2 and hand_total(cards, rules.aces)[0] == 21
+
+
+def _bonuses_earned(
+    rules: Rules, cards: Cards, origin: int, doubles: int, suit: int
+) -> list[Bonus]:
+    if doubles or (_is_split(origin) and not rules.bonus_after_split):
+        return []
+    suits = (ANY_SUITS,) if suit == MIXED_SUITS else (ANY_SUITS, ONE_SUIT, SUITS[suit])
+    possible = _bonuses_in_any_suits(rules, cards, _is_blackjack(rules, cards, origin))
+    return [bonus for bonus in possible if bonus.suits in suits]
+
+
+def _bonuses_in_any_suits(rules: Rules, cards: Cards, blackjack: bool) -> list[Bonus]:
+    """The bonuses for these cards, given from the lowest, if their suits are right."""
+    if not rules.bonuses or hand_total(cards, rules.aces)[0] != 21:
+        return []
+    if blackjack:
+        return [bonus for bonus in rules.bonuses if bonus.for_blackjack]
+    return [
+        bonus
+        for bonus in rules.bonuses
+        if bonus.cards == cards or 0 < bonus.least_cards <= len(cards)
+    ]

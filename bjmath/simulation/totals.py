@@ -1,0 +1,39 @@
+"""What some rounds add up to, in a form that chunks of a run can be summed in."""
+
+import operator
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+
+class RunTotals(NamedTuple):
+    """The rounds played, the shoe's run-outs, the net wins, and three arrays of `RunCounters`."""
+
+    rounds: int
+    run_outs: int
+    net_wins: Counter[float]
+    """How many of the seats' rounds had each net win, before any ramp or insurance."""
+    resplit_net_wins: Counter[float]
+    """The same, for rounds in which three or more hands settled."""
+    dealer_endings: np.ndarray
+    by_count: np.ndarray
+    shoe_sums: np.ndarray
+
+    def plus(self, other: "RunTotals") -> "RunTotals":
+        """The totals of these rounds and the other's together."""
+        return RunTotals(*map(operator.add, self, other))
+
+    def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
+        """The net win of one seat's round, or of the average seat's, and its standard error."""
+        sums = self.shoe_sums[-1 if seat is None else seat]
+        net, net_squared, net_by_rounds, rounds_squared, shoes = sums
+        mean = net / self.rounds
+        squared_deviations = max(
+            net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0
+        )
+        error = (
+            (squared_deviations * shoes / (shoes - 1)) ** 0.5 / self.rounds if shoes > 1 else np.inf
+        )
+        seats = len(self.shoe_sums) - 1 if seat is None else 1
+        return float(mean / seats), float(error / seats)
