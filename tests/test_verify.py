@@ -13,7 +13,8 @@ from bjmath.analysis.verification import comparing
 from bjmath.analysis.verification.evidence import Mean, Share, chi_square
 from bjmath.model.presets import PRESETS
 from bjmath.simulation import chunks as runs
-from bjmath.simulation.kernels import rule_tables, seats
+from bjmath.simulation import questions as questions_module
+from bjmath.simulation.kernels import rule_tables, strategies
 
 QUICK = {"rounds": 200_000, "seed": 1, "effort": 0.01}
 
@@ -60,7 +61,7 @@ def test_what_the_shoe_cannot_answer_is_left_out():
 )
 def test_a_wrong_rule_in_the_simulator_fails(wrong, caught_by, cli, monkeypatch):
     right = rule_tables.rule_tables_for
-    for module in (rule_tables, runs, seats):
+    for module in (rule_tables, runs, questions_module, strategies):
         monkeypatch.setattr(module, "rule_tables_for", lambda rules: right(replace(rules, **wrong)))
     options = ["--rounds=4e6", "--seed=1", "--effort=0.001", "--format=csv"]
     status, stdout, stderr = cli("verify", "--hand", "88 v 6", *options)

@@ -29,7 +29,7 @@ def play(
     Args:
         hints: Show each action's exact EV, and at the end what the mistakes cost.
         bankroll: Play until this is lost. It must cover any further bet. Under spectrum, 3.
-        stake: The bet on each round.
+        stake: The bet on each round; under SWITCH, on each of the two hands.
         goal: Stop when the bankroll reaches this. Under spectrum, 10.
         rounds: Stop after this many. By default 1 without a bankroll, and else 1000 with --auto.
         auto: Let a strategy play.
@@ -46,7 +46,8 @@ def play(
         goal = _SPECTRUM_GOAL if goal is None and bankroll < _SPECTRUM_GOAL else goal
     if rounds is None:
         rounds = 1 if bankroll is None else _MOST_AUTOMATIC_ROUNDS if auto else None
-    terms = SessionTerms.checked(stake, bankroll, goal, rounds)
+    rules, _ = game.resolve(game.rules)
+    terms = SessionTerms.checked(stake, bankroll, goal, rounds, rules.boxes)
     auto_strategy = read_strategy(strategy or "composition")
     dealt = game.game()
     table = bj.Table(dealt, "person", seed, cut_card=cut_card, order=order)

@@ -48,7 +48,7 @@ class Question:
     """The options that sample one hand or the dealer alone, in place of whole rounds."""
 
     up: str | None = None
-    """The dealer's up-card. Without --hand, sample the dealer's final total."""
+    """The dealer's up-card, or both under EXPOSED. Without --hand, sample the dealer's total."""
 
     hand: str | None = None
     """The player's cards against --up, such as T6."""

@@ -184,6 +184,11 @@ class Rules:
         return ACTIONS if self.rescue else CLASSIC_ACTIONS
 
     @property
+    def boxes(self) -> int:
+        """How many hands a player is dealt, each with an original bet."""
+        return 2 if self.switch else 1
+
+    @property
     def reads_suits(self) -> bool:
         """Whether any pay depends on suits."""
         return any(bonus.suits for bonus in self.bonuses)

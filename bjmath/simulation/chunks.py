@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.cards import Cards
+from bjmath.model.cards import TypedCard, parse_cards
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import stop_if_abandoned
@@ -26,11 +26,10 @@ from bjmath.simulation.kernels.rule_meanings import (
     DEALER_BLACKJACK,
     DEALER_ENDINGS,
     MOST_HANDS_PER_BOX,
-    boxes_per_seat,
 )
 from bjmath.simulation.kernels.rule_tables import PUSH_BIN, RESULT_BINS, rule_tables_for
 from bjmath.simulation.kernels.seats import BY_STRATEGY, SeatTables, new_seats
-from bjmath.simulation.kernels.shuffling import new_shoe_in_play
+from bjmath.simulation.kernels.shuffling import card_like, new_shoe_in_play
 from bjmath.simulation.kernels.strategies import VariantStrategies
 from bjmath.simulation.kernels.suits import new_suit_pool
 from bjmath.simulation.kernels.variant_dealing import VariantInPlay
@@ -45,10 +44,10 @@ _RESULTS_AT_A_TIME = 1 << 14
 
 
 class GivenCards(NamedTuple):
-    """The cards, in pips, that every round of a run with one seat starts from."""
+    """The cards that every round of a run with one seat starts from."""
 
-    hand: Cards
-    shown: Cards
+    hand: tuple[TypedCard, ...]
+    shown: tuple[TypedCard, ...]
     after_peek: bool = False
     """Whether the net wins leave out the rounds in which the dealer has blackjack."""
 
@@ -67,7 +66,7 @@ class RunSetup:
     variant: VariantStrategies | None = None
     """The seats' strategies, if the game's round is not the classic one."""
     given: GivenCards | None = None
-    stacked: bytes = b""
+    stacked: tuple[int, ...] = ()
     """The cards to deal first."""
 
     @property
@@ -110,10 +109,10 @@ class ChunkInPlay:
 
     def __init__(self, setup: RunSetup, chunk: int) -> None:
         seed, given = np.random.SeedSequence([setup.seed, chunk]), setup.given
-        stacked = setup.stacked if chunk == 0 else b""
+        stacked = setup.stacked if chunk == 0 else ()
         self.shoe = new_shoe_in_play(setup.shoe, seed, stacked, setup.has_spanish_decks)
         self.seats = new_seats(setup.kinds)
-        self.seats["given_hand"] = state_of(given.hand if given else ())
+        self.seats["given_hand"] = state_of(parse_cards(given.hand) if given else ())
         self.rounds = self.shoe_rounds = 0
         self.counters = RunCounters(
             np.zeros((len(self.seats), RESULT_BINS), np.int64),
@@ -135,7 +134,7 @@ class ChunkInPlay:
             finished,
             new_log(),
             setup.cut_card,
-            given.shown[0] - 1 if given else NOT_GIVEN,
+            given.shown[0].pips - 1 if given else NOT_GIVEN,
         )
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
@@ -177,7 +176,7 @@ class ChunkInPlay:
         """The two counts of net wins in `RunTotals`."""
         rules, results = self._table.rules, self.counters.results.sum(axis=0)
         if self._given and self._given.after_peek:
-            ending = rules.hand_ending[0, state_of(self._given.hand)]
+            ending = rules.hand_ending[0, self.seats["given_hand"][0]]
             against_blackjack = PUSH_BIN + rules.half_bets[ending, DEALER_BLACKJACK]
             results[against_blackjack] -= self.counters.dealer_endings[DEALER_BLACKJACK]
         resplits = self.counters.resplit_results
@@ -191,7 +190,7 @@ class VariantChunkInPlay(ChunkInPlay):
         super().__init__(setup, chunk)
         assert setup.variant is not None
         hand, shown, _ = setup.given or GivenCards((), ())
-        boxes = len(self.seats), boxes_per_seat(setup.rules)
+        boxes = len(self.seats), setup.rules.boxes
         suits = new_suit_pool(setup.shoe, setup.has_spanish_decks, setup.rules.reads_suits)
         self._variant = VariantInPlay(
             variant_tables_for(setup.rules),
@@ -199,7 +198,7 @@ class VariantChunkInPlay(ChunkInPlay):
             suits,
             np.zeros((*boxes, len(hand) or 2), np.int64),
             np.zeros(prod(boxes) * MOST_HANDS_PER_BOX, VARIANT_HAND_RECORD),
-            np.array([*hand[:1], *shown[:1], *hand[1:], *shown[1:]], np.int64) - 1,
+            np.fromiter(map(card_like, hand[:1] + shown[:1] + hand[1:] + shown[1:]), np.int64),
         )
         self._order_of_cards += [suits.cards, suits.taken]
         self._all: Counter[float] = Counter()

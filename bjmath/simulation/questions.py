@@ -11,7 +11,14 @@ import numpy as np
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import BLACKJACK
-from bjmath.model.cards import Cards, CardsLike, format_cards, format_hand, hand_total, parse_cards
+from bjmath.model.cards import (
+    Cards,
+    CardsLike,
+    format_hand,
+    hand_total,
+    parse_cards,
+    typed_cards,
+)
 from bjmath.model.errors import InputError, flag, require_callback
 from bjmath.model.questions import DealerQuestion, HandQuestion, certain_blackjack, too_few_cards
 from bjmath.model.result import Context
@@ -117,7 +124,8 @@ def sample_hand(
 
     setup = seat(alone, chart_of(game, strategy) or name, seed=seed).setup
     after_peek = tables.peeks and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
-    given_cards = GivenCards(asked.cards, asked.shown, bool(after_peek))
+    typed, held = asked.typed or typed_cards(asked.cards + asked.shown), len(asked.cards)
+    given_cards = GivenCards(typed[:held], typed[held:], bool(after_peek))
     forced = _with_first_action(setup, hand, ACTIONS.index(first))
     totals = _play_from(forced, given_cards, rounds, progress, threads, executor)
     if totals.run_outs:
@@ -132,7 +140,8 @@ def sample_hand(
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
     given = f"{peek}, sampled with seed {setup.seed}"
     context = Context(game.rules, game.shoe, name, given)
-    hand_text, up_text = format_hand(asked.cards), format_cards(asked.shown)
+    hand_text, up_text = ("+".join(map(str, each)) for each in given_cards[:2])
+    hand_text = hand_text if asked.typed else format_hand(asked.cards)
     return SampledHand(hand_text, up_text, first, counted, ev, stderr, context)
 
 
@@ -164,7 +173,7 @@ def sample_resplits(
     setup, samples = seat(game, strategy, seed=seed).setup, []
     for number, (pair, shown, deals) in enumerate(splits):
         own_seed = replace(setup, seed=setup.seed << 8 | number)
-        given = GivenCards((pair, pair), parse_cards(shown))
+        given = GivenCards(typed_cards((pair, pair)), typed_cards(shown))
         times = _play_from(own_seed, given, deals, threads=1).resplit_net_wins
         samples.append(dict(sorted(times.items())))
     return samples

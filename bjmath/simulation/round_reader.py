@@ -15,7 +15,7 @@ class RoundReader:
 
     def __init__(self, seats: int, context: Context, value_of_hand: Callable[[int], float]) -> None:
         self._context, self._value_of_hand = context, value_of_hand
-        boxes = range(1, meanings.boxes_per_seat(context.rules) + 1)
+        boxes = range(1, context.rules.boxes + 1)
         self._hands = [[Hand(seat + 1, box, box=box) for box in boxes] for seat in range(seats)]
         self._dealer: list[Card] = []
         self._hole: Card | None = None

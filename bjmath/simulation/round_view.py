@@ -157,7 +157,7 @@ class Round(Result):
     @property
     def boxes(self) -> int:
         """How many original bets each seat starts with."""
-        return meanings.boxes_per_seat(self.context.rules)
+        return self.context.rules.boxes
 
     @property
     def shown(self) -> tuple[Card, ...]:

@@ -15,7 +15,7 @@ from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
 from bjmath.simulation.chunks import RunSetup
-from bjmath.simulation.kernels.rule_meanings import boxes_per_seat, is_classic
+from bjmath.simulation.kernels.rule_meanings import is_classic
 from bjmath.simulation.kernels.rule_tables import SPLIT_CARDS, rule_tables_for
 from bjmath.simulation.kernels.seats import AT_RANDOM, BY_PERSON, BY_STRATEGY, SeatTables
 from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
@@ -118,7 +118,7 @@ def _for_each_seat(
 ) -> list[SeatStrategy]:
     given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
     require_real_cards(game.shoe)
-    seats = checked_seats(game.shoe, seats, len(given), boxes_per_seat(game.rules))
+    seats = checked_seats(game.shoe, seats, len(given), game.rules.boxes)
     if seats > 1 and rule_tables_for(game.rules).dealer_chases_player:
         raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
     return given * (seats // len(given))  # type: ignore[return-value]

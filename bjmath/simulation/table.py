@@ -7,13 +7,13 @@ import numpy as np
 
 from bjmath.game import Game
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.cards import RANKS, TEN, CardsLike, parse_cards, rank_of, typed_cards
+from bjmath.model.cards import RANKS, CardsLike, rank_of, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.chunks import CHUNK
 from bjmath.simulation.kernels.events import new_log
-from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX, boxes_per_seat
-from bjmath.simulation.kernels.shuffling import RANK_BITS
+from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX
+from bjmath.simulation.kernels.shuffling import RANK_BITS, card_like
 from bjmath.simulation.round_reader import RoundReader
 from bjmath.simulation.round_view import SWITCH_CHOICES, Round
 from bjmath.simulation.seating import Seating, SeatStrategy, seat
@@ -41,7 +41,8 @@ class Table:
         order: CardsLike = (),
     ) -> None:
         seating = seat(game, strategy, seats, cut_card, seed)
-        self._open(seating._replace(setup=replace(seating.setup, stacked=_stacked_cards(order))))
+        stacked = tuple(map(card_like, typed_cards(order)))
+        self._open(seating._replace(setup=replace(seating.setup, stacked=stacked)))
 
     @classmethod
     def _of(cls, seating: Seating) -> "Table":
@@ -52,7 +53,7 @@ class Table:
     def _open(self, seating: Seating) -> None:
         self._setup, self._context = seating.setup, seating.context
         self._chunk = self._setup.open_chunk(0)
-        boxes = len(self._setup.kinds) * boxes_per_seat(self._setup.rules)
+        boxes = len(self._setup.kinds) * self._setup.rules.boxes
         self._log = new_log(_MOST_EVENTS_PER_HAND * MOST_HANDS_PER_BOX * boxes)
         self._played = 0
         self._script: tuple[int, ...] = ()
@@ -124,13 +125,3 @@ class Table:
         self._script, self._waiting = script, seen if seen.turn else None
         self._played += not seen.turn
         return seen
-
-
-def _stacked_cards(order: CardsLike) -> bytes:
-    """The simulator's cards for an order, which keep their faces if it is text."""
-    cards = parse_cards(order)
-    faces = iter([card.face for card in typed_cards(order) if card.pips == TEN])
-    return bytes(
-        card - 1 | (max("TJQK".find(next(faces, "T")), 0) << 4 if card == TEN else 0)
-        for card in cards
-    )

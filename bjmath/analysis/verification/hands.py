@@ -38,6 +38,8 @@ def _possible_hands(game: Game, strategy: Strategy) -> Iterator[HandEVs]:
     common = sorted(RANKS, key=lambda rank: -game.shoe[rank])[:3]
     pairs = combinations_with_replacement(common, 2)
     others = ((first + second, up) for first, second in pairs for up in common)
+    # Under EXPOSED the dealer needs a second card, and a low one leaves the dealer to draw.
+    second = next(rank for rank in "5432" + common[0] if game.shoe[rank])
     for cards, up in dict.fromkeys(chain(_DEFAULT_HANDS, others)):
         with suppress(InputError):
-            yield game.hand(cards, up, strategy)
+            yield game.hand(cards, up + second * game.rules.exposed, strategy)

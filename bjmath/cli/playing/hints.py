@@ -6,14 +6,15 @@ from functools import lru_cache
 
 from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
+from bjmath.model.cards import ACE, TEN
 from bjmath.model.errors import InputError
 from bjmath.model.questions import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.round_view import Hand, Round, pips_of
+from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, pips_of
 
 INSURE, DECLINE = "insure", "decline"
-INSURANCE_BET = 0.5
+_SURRENDER_EV = -0.5
 
 _game = lru_cache(maxsize=8)(Game)
 
@@ -24,7 +25,7 @@ class Hint:
     """Per stake, in the order that settles ties. A choice that can empty the shoe has none."""
     meaning: str
     covers_round: bool = True
-    """False for one hand of a split, whose choices also bear a little on the hands after it."""
+    """False for one hand of several, whose choices also bear a little on the hands after it."""
 
     @property
     def best(self) -> str | None:
@@ -38,35 +39,67 @@ class Hint:
 def hint_for(seen: Round, hand: Hand, shoe: Shoe, choices: Sequence[str]) -> Hint:
     """The hint for the hand whose turn it is, in a round that started from `shoe`."""
     try:
-        hint = _action_hint(seen, hand, shoe) if seen.options else _insurance_hint(seen, hand, shoe)
+        if seen.options == SWITCH_CHOICES:
+            hint = _switch_hint(seen, shoe)
+        else:
+            hint = _action_hint(seen, hand, shoe) if seen.options else _insurance_hint(seen, shoe)
     except InputError:
         # The round may need the discards, or has already drawn on them.
         return Hint({}, "the shoe can run out in this round")
     return replace(hint, evs={choice: ev for choice, ev in hint.evs.items() if choice in choices})
 
 
-def _insurance_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
-    ev = INSURANCE_BET * _game(seen.context.rules, shoe).insurance(pips_of(hand.cards))
+def _insurance_hint(seen: Round, shoe: Shoe) -> Hint:
+    held = pips_of(card for hand in seen.hands for card in hand.cards)
+    ev = seen.insurance_stake * _game(seen.context.rules, shoe).insurance(held)
     return Hint({DECLINE: 0.0, INSURE: ev}, "the insurance bet alone")
 
 
+def _switch_hint(seen: Round, shoe: Shoe) -> Hint:
+    first, second = (pips_of(hand.cards) for hand in seen.hands)
+    both = _game(seen.context.rules, shoe).switch(first, second, seen.dealer[0].pips)
+    return Hint(dict(both.evs.items()), f"both hands together, {both.context.given}")
+
+
 def _action_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
-    if len(seen.hands) > 1:
-        return _split_hand_hint(seen, hand, shoe)
-    play = _game(seen.context.rules, shoe).hand(pips_of(hand.cards), seen.dealer[0].pips)
-    return Hint(dict(play.evs.items()), play.context.given)
+    """The hand alone, in a shoe without any other hands' cards."""
+    rules = seen.context.rules
+    cards, shown = _as_text(rules, hand.cards), _as_text(rules, seen.shown)
+    others = [other for other in seen.hands if other.number != hand.number]
+    siblings = [other for other in others if other.box == hand.box]
+    # The question itself removes the pair card of each hand from the same split.
+    gone = [card for other in others for card in other.cards[other in siblings :]]
+    game = _game(rules, shoe.without(_as_text(rules, gone)))
+    if hand.switched and not siblings and sorted(pips_of(hand.cards)) == [ACE, TEN]:
+        return _swapped_21_hint(game, hand, shown)
+    doubled, free = hand.actions.count(Action.DOUBLE), hand.free_bets > 0
+    asked = HandQuestion.ask(
+        game.rules, game.shoe, cards, shown, doubled=doubled, split=len(siblings), free=free
+    )
+    is_first = all(hand.number < other.number for other in siblings)
+    play = game.solver.hand_evs(replace(asked, is_first=is_first), None, "composition")
+    alone = ", this hand alone" if others and not siblings else ""
+    return Hint(dict(play.evs.items()), play.context.given + alone, covers_round=not others)
 
 
-def _split_hand_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
-    """The hand alone, in a shoe without the other hands' cards."""
-    others = [card for other in seen.hands if other.number != hand.number for card in other.cards]
-    cards, splits, drawn = pips_of(hand.cards), len(seen.hands) - 1, list(pips_of(others))
-    for _ in range(splits):
-        drawn.remove(cards[0])
-    game = _game(seen.context.rules, shoe.without(drawn))
-    asked = HandQuestion.ask(game.rules, game.shoe, cards, seen.dealer[0].pips, split=splits)
-    play = game.solver.hand_evs(replace(asked, is_first=hand.number == 1), None, "composition")
-    return Hint(dict(play.evs.items()), play.context.given, covers_round=False)
+def _swapped_21_hint(game: Game, hand: Hand, shown: str) -> Hint:
+    """`Game.hand` takes a dealt ace and ten for a blackjack, so ask about a split ten's 21."""
+    rules = replace(game.rules, splits=1, double_after_split=True, bonus_after_split=True)
+    shoe = game.shoe
+    if not shoe.is_infinite:  # The question will remove the ten's partner.
+        shoe = shoe._with((*shoe.counts[:-1], shoe[TEN] + 1), None)
+    evs = (
+        _game(rules, shoe)
+        .hand(_as_text(rules, sorted(hand.cards, reverse=True)), shown, split=True)
+        .evs
+    )
+    meaning = "the dealer has no blackjack, this hand alone"
+    return Hint(dict(evs.items()) | {Action.SURRENDER: _SURRENDER_EV}, meaning, covers_round=False)
+
+
+def _as_text(rules: Rules, cards: Sequence[Card]) -> str:
+    """The cards as the engine reads them, with their suits where suits pay."""
+    return " ".join(str(card) if rules.reads_suits else card.rank for card in cards)
 
 
 def split_assumption(rules: Rules) -> str:

@@ -3,15 +3,16 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from bjmath.cli.playing.hints import DECLINE, INSURE, Hint, hint_for
 from bjmath.cli.playing.screen import Screen
 from bjmath.game import Game, Strategy, chart_of
 from bjmath.model.actions import Action
-from bjmath.model.chart import preferences
+from bjmath.model.chart import preferences, require_fit
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.round_view import Hand, Round, pips_of
+from bjmath.simulation.round_view import KEEP, SWITCH, Hand, Round, pips_of
+from bjmath.simulation.seating import switch_table
 
 _STAND_WITHOUT_A_HINT = 17
 _QUIT = "quit"
@@ -21,6 +22,9 @@ _LABELS = {
     Action.DOUBLE: "[d]ouble",
     Action.SPLIT: "s[p]lit",
     Action.SURRENDER: "su[r]render",
+    Action.RESCUE: "res[c]ue",
+    KEEP: "[k]eep",
+    SWITCH: "s[w]itch",
     INSURE: "[y]es",
     DECLINE: "[n]o",
     _QUIT: "[q]uit",
@@ -73,17 +77,25 @@ def person(screen: Screen) -> Chooser:
 def automatic(game: Game, strategy: Strategy) -> Chooser:
     """Composition follows the hints. A chart takes its first choice on offer, and never insures."""
     chart = chart_of(game, strategy)
+    if chart:
+        require_fit(chart, game.rules)
+    switches = cache(lambda: switch_table(game, chart))
 
     def choose(decision: Decision) -> str:
         if chart is None and decision.hint.best:
             return decision.hint.best
         if DECLINE in decision.choices:
             return DECLINE
-        cards, up = pips_of(decision.hand.cards), decision.seen.dealer[0].pips
+        seen, hand = decision.seen, decision.hand
+        if SWITCH in decision.choices:
+            dealt = [*seen.hands[0].cards, *seen.hands[1].cards, *seen.shown]
+            return SWITCH if chart and switches()[tuple(card.pips - 1 for card in dealt)] else KEEP
         if chart:
-            wanted = list(preferences(chart, cards, up, game.rules))
+            asked = chart, pips_of(hand.cards), pips_of(seen.shown), game.rules
+            doubled = Action.DOUBLE in hand.actions
+            wanted = list(preferences(*asked, doubled=doubled, free=hand.free_bets > 0))
         else:
-            total, _ = decision.seen.total(decision.hand.cards)
+            total, _ = seen.total(hand.cards)
             wanted = [Action.HIT] if total < _STAND_WITHOUT_A_HINT else []
         return next((action for action in wanted if action in decision.choices), Action.STAND)
 

@@ -11,10 +11,9 @@ from bjmath.cli.playing.terms import dollars
 from bjmath.model.actions import Action
 from bjmath.model.cards import format_cards
 from bjmath.report.terminal import PipeAwareConsole
-from bjmath.simulation.round_view import Card, Hand, Round, pips_of
+from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, added_bets, pips_of
 
 _RED_SUITS = ("Hearts", "Diamonds")
-_OPENING_CARDS = 3
 
 
 class Misplay(NamedTuple):
@@ -46,11 +45,12 @@ class Screen:
         """Print a question, and leave the cursor after it."""
         self._console.print(Text(text, "bold"), end="")
 
-    def begin_round(self, number: int, stake: Fraction, funds: Fraction | None) -> None:
+    def begin_round(self, seen: Round, stake: Fraction, funds: Fraction | None) -> None:
         """Print a round's heading."""
         self._steps_shown = 0
         bankroll = "" if funds is None else f", bankroll {dollars(funds)}"
-        self.say(f"\nRound {number:,}: stake {dollars(stake)}{bankroll}", style="bold")
+        bet = dollars(stake) + " on each hand" * (seen.boxes > 1)
+        self.say(f"\nRound {seen.number:,}: stake {bet}{bankroll}", style="bold")
 
     def catch_up(self, seen: Round) -> None:
         """Tell what has happened since the round was last shown."""
@@ -61,23 +61,34 @@ class Screen:
             if index < self._steps_shown:
                 continue
             if not isinstance(detail, Card):
-                self.say(f"You {detail or 'take insurance'}.")
+                free = hand and detail and added_bets(seen.context.rules, hand, detail)[1]
+                self.say(f"You {detail or 'take insurance'}{', with a free bet' * bool(free)}.")
             elif hand is not None:
-                who = f"Hand {hand.number} gets" if Action.SPLIT in hand.actions else "You get"
+                several = seen.boxes > 1 or Action.SPLIT in hand.actions
+                verb = "now has" if kind == "swap" else "gets"
+                who = f"Hand {hand.number} {verb}" if several else "You get"
                 self.say(f"{who} the ", _card(detail), _running_total(seen, hand.cards))
             else:
-                verb = "turns over" if kind == "reveal" else "draws" if dealer[1:] else "shows"
+                drawn = len(dealer) > len(seen.shown)
+                verb = "turns over" if kind == "reveal" else "draws" if drawn else "shows"
                 self.say(f"Dealer {verb} the ", _card(detail), _running_total(seen, dealer))
-            if index + 1 == _OPENING_CARDS and seen.has_hole_card:
+            if index == 2 * seen.boxes and seen.has_hole_card:
                 self.say("Dealer takes a card face down.")
         self._steps_shown = len(seen.steps)
 
     def show_turn(self, seen: Round, hand: Hand) -> None:
-        """Print the hand that must choose, and the up-card."""
-        name = f"Hand {hand.number} of {len(seen.hands)}" if seen.hands[1:] else "Your hand"
-        cards = Text(", ").join(map(_card, hand.cards))
-        total = _total(seen, hand.cards)
-        self.say(f"{name}: ", cards, f" ({total}) against the ", _card(seen.dealer[0]))
+        """Print the hand that must choose, or both if the choice is about both, and the dealer."""
+        both = seen.boxes > 1 and seen.options in ((), SWITCH_CHOICES)
+        dealer = Text(" and the ").join(map(_card, seen.shown))
+        dealer += f" ({_total(seen, seen.shown)})" if seen.shown[1:] else ""
+        for each in seen.hands if both else [hand]:
+            name = f"Hand {each.number} of {len(seen.hands)}" if seen.hands[1:] else "Your hand"
+            name += ", on a free bet" * (each.free_bets > 0)
+            cards = Text(", ").join(map(_card, each.cards))
+            self.say(f"{name}: ", cards, f" ({_total(seen, each.cards)}) against the ", dealer)
+        rules = seen.context.rules
+        if free := [action for action in seen.options if added_bets(rules, hand, action)[1]]:
+            self.say(f"  It is free to {' or '.join(free)}.", style="dim")
 
     def show_hint(self, seen: Round, hint: Hint, choices: Sequence[str], limited: bool) -> None:
         """Print each choice's EV. `limited` says that the bankroll may not cover a split's bets."""
@@ -97,9 +108,9 @@ class Screen:
         """Print what each hand and any insurance won."""
         for hand in seen.hands:
             name = f"Hand {hand.number}: " if seen.hands[1:] else "Result: "
-            self.say(f"{name}{_showdown(seen, hand)}, {_gain(float(stake) * (hand.value or 0))}.")
+            self.say(f"{name}{_showdown(seen, hand)}, {_outcome(hand, stake)}.")
         if seen.insured:
-            self.say(f"Insurance: {_gain(float(stake) * seen.insurance_win())}.")
+            self.say(f"Insurance: {_gain(float(stake) * seen.boxes * seen.insurance_win())}.")
         if seen.insured or seen.hands[1:]:
             self.say(f"In all: {_gain(won)}.")
 
@@ -119,10 +130,13 @@ class Screen:
             self.say("You made no mistakes.")
         for mistake in mistakes:
             seen, hand, choice, hint = mistake
+            both = seen.options in ((), SWITCH_CHOICES)
+            hands = (format_cards(pips_of(each.cards)) for each in (seen.hands if both else [hand]))
+            alone = f" on that {'split ' * (Action.SPLIT in hand.actions)}hand alone"
             self.say(
-                f"  Round {seen.number:,}, {format_cards(pips_of(hand.cards))} against "
-                f"{seen.dealer[0].rank}: {choice} instead of {hint.best}, {mistake.cost:.6f}"
-                + ("" if hint.covers_round else " on that split hand alone")
+                f"  Round {seen.number:,}, {' and '.join(hands)} against "
+                f"{format_cards(pips_of(seen.shown))}: {choice} instead of {hint.best}, "
+                f"{mistake.cost:.6f}{alone * (not hint.covers_round)}"
             )
         if unjudged:
             self.say(f"Not judged, as the shoe could run out: {_count(unjudged, 'choice')}.")
@@ -145,10 +159,19 @@ def _showdown(seen: Round, hand: Hand) -> str:
     mine, theirs = seen.total(hand.cards)[0], seen.total(seen.dealer)[0]
     blackjack = seen.dealer_blackjack
     dealer = "the dealer's blackjack" if blackjack else "a bust" if theirs > 21 else str(theirs)
+    dealer = "the dealer's 22" if theirs == 22 and seen.context.rules.push_22 else dealer
+    if hand.rescued:
+        return "rescued"
     if hand.busted or hand.surrendered:
         return ("bust" if hand.busted else "surrendered") + f" against {dealer}" * blackjack
     player = "blackjack" if hand.blackjack else f"{len(hand.cards)} cards" if hand.charlie else mine
-    return f"{player} against {dealer}"
+    return f"{player}{' with a bonus' * hand.bonus} against {dealer}"
+
+
+def _outcome(hand: Hand, stake: Fraction) -> str:
+    if not hand.value and not hand.bets:
+        return "the free bet wins nothing"
+    return _gain(float(stake) * (hand.value or 0))
 
 
 def _gain(amount: Fraction | float) -> str:

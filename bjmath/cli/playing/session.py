@@ -43,7 +43,7 @@ class PlaySession:
     def _play_round(self) -> None:
         table, screen, stake = self._table, self._screen, self._terms.stake
         seen = table.play_round()
-        screen.begin_round(seen.number, stake, self._funds)
+        screen.begin_round(seen, stake, self._funds)
         if seen.shuffled and self._rounds:
             screen.say("The cards are shuffled.", style="dim")
         screen.catch_up(seen)
@@ -51,7 +51,7 @@ class PlaySession:
             choice = self._decide(seen, seen.turn)
             seen = table.choose(choice) if seen.options else table.insure(choice == INSURE)
             screen.catch_up(seen)
-        won = stake * Fraction(seen.net_win()).limit_denominator(_FINEST_PAYOUT)
+        won = stake * Fraction(seen.boxes * seen.net_win()).limit_denominator(_FINEST_PAYOUT)
         self._rounds, self._won = self._rounds + 1, self._won + won
         screen.show_result(seen, stake, won)
 

@@ -18,10 +18,17 @@ class SessionTerms:
     """None if the player can cover any bet."""
     goal: Fraction | None
     rounds: int | None
+    boxes: int
+    """How many hands a round starts with, each with a stake."""
 
     @classmethod
     def checked(
-        cls, stake: float, bankroll: float | None, goal: float | None, rounds: int | None
+        cls,
+        stake: float,
+        bankroll: float | None,
+        goal: float | None,
+        rounds: int | None,
+        boxes: int,
     ) -> "SessionTerms":
         """The terms from the command's options, refused if no session could be played on them."""
         bet = _money(stake, "the stake")
@@ -29,16 +36,17 @@ class SessionTerms:
         target = None if goal is None else _money(goal, "the goal")
         if start is None and target is not None:
             raise InputError("--goal is a bankroll to reach: give --bankroll too")
-        if start is not None and start < bet:
+        if start is not None and start < bet * boxes:
+            stakes = "a stake" if boxes == 1 else f"{boxes} stakes"
             raise InputError(
-                f"a bankroll of {dollars(start)} cannot cover a stake of {dollars(bet)}: "
+                f"a bankroll of {dollars(start)} cannot cover {stakes} of {dollars(bet)}: "
                 "raise --bankroll or lower --stake"
             )
         if start is not None and target is not None and target <= start:
             raise InputError(f"the goal must be above the bankroll of {dollars(start)}")
         if rounds is not None:
             rounds = whole_number(rounds, "the number of rounds", 1, _MOST_ROUNDS)
-        return cls(bet, start, target, rounds)
+        return cls(bet, start, target, rounds, boxes)
 
     def funds(self, won: Fraction) -> Fraction | None:
         """The bankroll after winning this much, or None if there is no bankroll."""
@@ -49,7 +57,7 @@ class SessionTerms:
         funds = self.funds(won)
         if funds is not None and self.goal is not None and funds >= self.goal:
             return f"You have reached the goal of {dollars(self.goal)}."
-        if funds is not None and funds < self.stake:
+        if funds is not None and funds < self.stake * self.boxes:
             return "You cannot cover the stake." if funds else "You are out of money."
         return "That was the last round." if rounds == self.rounds else None
 

@@ -13,8 +13,7 @@ from fractions import Fraction
 
 from bjmath.model.actions import DOUBLE, HIT, RESCUE, SPLIT, STAND, SURRENDER
 from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
-from bjmath.model.cards import ACE, TEN, Cards, hand_total
-from bjmath.model.decks import SUITS
+from bjmath.model.cards import ACE, SUITS, TEN, Cards, hand_total
 from bjmath.model.rules import Rules
 
 # What each action does. A set of actions is an integer with one bit for each.
@@ -46,11 +45,6 @@ def is_classic(rules: Rules) -> bool:
     other_bets = rules.redoubles or rules.rescue or rules.free_double or rules.free_split
     other_pays = rules.bonuses or rules.hole_card == "OBBO"
     return not (other_bets or other_pays or rules.exposed or rules.switch)
-
-
-def boxes_per_seat(rules: Rules) -> int:
-    """How many hands a seat is dealt, each with an original bet."""
-    return 2 if rules.switch else 1
 
 
 def most_doubles(rules: Rules) -> int:

@@ -5,16 +5,20 @@ ten, jack, queen or king, then two for the suit. The shoe is shuffled a few card
 deal, by the Fisher-Yates method, so a round costs the same however many decks there are.
 """
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from bjmath.model.cards import SUITS, TypedCard
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.jit import called, inline
 from bjmath.runtime.llvm_hints import never_inline, opaque
 
-RANK_BITS, RANK_AND_FACE_BITS = 0x0F, 0x3F
-SUIT_SHIFT = 6
+RANK_BITS, SUIT_SHIFT = 0x0F, 6
+ANY_SUIT = 4 << SUIT_SHIFT
+"""In place of the suit of a card that is stacked or given. No real card has it."""
+_FACE_BITS, _SUIT_BITS = 0x30, 7 << SUIT_SHIFT
 LARGEST_SHOE = 1 << 20
 SHUFFLED_AHEAD = 8
 _PADDING = 64
@@ -50,19 +54,31 @@ class ShoeInPlay(NamedTuple):
     """One record of _SHOE_STATE."""
 
 
-def cards_in_order(counts: tuple[int, ...], spanish: bool) -> np.ndarray:
-    """So many cards of each rank, spread evenly over suits and faces. `spanish` has no ten-spot."""
+def card_like(typed: TypedCard) -> int:
+    """The simulator's card for one that was typed, with ANY_SUIT if it names no suit."""
+    suit = SUITS.index(typed.suit) << SUIT_SHIFT if typed.suit else ANY_SUIT
+    return typed.pips - 1 | max("TJQK".find(typed.face), 0) << 4 | suit
+
+
+def cards_in_order(shoe: Shoe, spanish: bool) -> np.ndarray:
+    """The shoe's cards by rank, spread evenly over suits and faces. `spanish` has no ten-spot."""
+    counts = shoe.made_from.counts if shoe.made_from and shoe.named else shoe.counts
     ranks = np.repeat(np.arange(10), counts)
     copy = np.concatenate([np.arange(count) for count in counts])
     faces = 1 + copy // 4 % 3 if spanish else copy // 4 % 4
-    return ranks | np.where(ranks == 9, faces, 0) << 4 | copy % 4 << SUIT_SHIFT
+    cards = ranks | np.where(ranks == 9, faces, 0) << 4 | copy % 4 << SUIT_SHIFT
+    for card, times in Counter(map(card_like, shoe.named)).items():
+        cards = np.delete(cards, np.flatnonzero(cards == card)[:times])
+    return np.concatenate(
+        [cards[cards & RANK_BITS == rank][:n] for rank, n in enumerate(shoe.counts)]
+    )
 
 
 def new_shoe_in_play(
-    shoe: Shoe, seed: np.random.SeedSequence, stacked: bytes = b"", spanish: bool = False
+    shoe: Shoe, seed: np.random.SeedSequence, stacked: tuple[int, ...] = (), spanish: bool = False
 ) -> ShoeInPlay:
     """An unshuffled shoe with its own generator. Call `reshuffle` before drawing from it."""
-    cards = cards_in_order(shoe.counts, spanish)
+    cards = cards_in_order(shoe, spanish)
     if shoe.is_infinite:
         cards = np.concatenate([cards[:SHUFFLED_AHEAD], cards])
     state = np.zeros(1, _SHOE_STATE)[0]
@@ -70,7 +86,7 @@ def new_shoe_in_play(
     state["a"], state["b"], state["c"], state["counter"] = words
     state["size"], state["infinite"] = len(cards), shoe.is_infinite
     # Cards stay 64 bits wide: swapping neighbouring bytes stalls the CPU.
-    return ShoeInPlay(False, np.pad(cards, (0, _PADDING)), np.array(list(stacked), np.uint8), state)
+    return ShoeInPlay(False, np.pad(cards, (0, _PADDING)), np.array(stacked, np.uint16), state)
 
 
 @inline
@@ -183,10 +199,10 @@ def _bring_back_discards(cards: np.ndarray, state: Any) -> None:
 
 @inline
 def _move_to_top(cards: np.ndarray, state: Any, wanted: int) -> None:
-    """Make the next card one like `wanted`, of any suit, and of any face if that one is gone."""
+    """Make the next card `wanted` or, if that one is gone, the one of its rank most like it."""
     first, found = SHUFFLED_AHEAD if state.infinite else state.next, -1
-    for bits in (RANK_BITS, RANK_AND_FACE_BITS):
-        alike = 0
+    for beside_rank in (0, _FACE_BITS, _SUIT_BITS, _FACE_BITS | _SUIT_BITS):
+        bits, alike = RANK_BITS | beside_rank, 0
         for position in range(first, state.size):
             if cards[position] & bits == wanted & bits:
                 alike += 1

@@ -1,15 +1,14 @@
 """Suits for a shoe that says only how many cards of each rank it holds.
 
-A shoe of full decks deals its cards as they are. In any other, fixed suits would be a guess that a
-bonus could tell from the truth. So where suits pay, each card that such a shoe deals takes its face
-and suit at random: from the decks that the shoe was made from, or else independently.
+A shoe of decks that lack only cards named in full deals its cards as they are. In any other, fixed
+suits would be a guess that biases a bonus. So where suits pay, each card that such a shoe deals
+takes its face and suit at random: from the decks less the named cards, or else independently.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.model.decks import Decks
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.jit import called
 from bjmath.simulation.kernels.shuffling import cards_in_order, random_below
@@ -31,10 +30,11 @@ class SuitPool(NamedTuple):
 
 def new_suit_pool(shoe: Shoe, spanish: bool, suits_pay: bool) -> SuitPool:
     """The pool for this shoe, which is not in use where the shoe's own cards will do."""
-    decks = shoe.suits_from
-    in_use = suits_pay and not (decks and decks.counts == shoe.counts)
-    counts = (decks if decks and in_use else Decks(1, spanish)).counts
-    cards, starts = cards_in_order(counts, spanish), np.cumsum([0, *counts])
+    decks, source = shoe.suits_from, Shoe.decks(1, spanish=spanish)
+    in_use = suits_pay and not (decks and sum(decks.counts) == shoe.size + len(shoe.named))
+    if decks and in_use:
+        source = Shoe.decks(decks.number, spanish=decks.spanish).without(shoe.named)
+    cards, starts = cards_in_order(source, spanish), np.cumsum([0, *source.counts])
     return SuitPool(in_use, decks is None, cards, starts, np.zeros(10, np.int64))
 
 

@@ -17,6 +17,7 @@ from bjmath.simulation.kernels.seats import (
     NO_HOLE_CARD,
 )
 from bjmath.simulation.kernels.shuffling import (
+    ANY_SUIT,
     RANK_BITS,
     draw,
 )
@@ -38,7 +39,7 @@ class VariantInPlay(NamedTuple):
     hands: np.ndarray
     """Of VARIANT_HAND_RECORD, in the order of play."""
     given: np.ndarray
-    """The ranks of a round's first cards, in the order of dealing, where they are not drawn."""
+    """A round's first cards, in the order of dealing, where they are not drawn."""
 
 
 class DealerView(NamedTuple):
@@ -88,8 +89,10 @@ def deal_first_cards(table: TableInPlay, variant: VariantInPlay) -> tuple[int, D
 def _given_or_dealt(
     table: TableInPlay, variant: VariantInPlay, dealt: int, event: int, seat: int
 ) -> int:
-    """The round's next card, after `dealt` others. A given rank takes a suit at random."""
+    """The round's next card, after `dealt` others. One given with no suit takes any."""
     if dealt >= len(variant.given):
         return deal_card(table, variant, event, seat)
-    rank = variant.given[dealt]
-    return card_of_rank(variant.suits, rank, table.shoe.state) if variant.suits.in_use else rank
+    card = variant.given[dealt]
+    if variant.suits.in_use and card & ANY_SUIT:
+        return card_of_rank(variant.suits, card & RANK_BITS, table.shoe.state)
+    return card

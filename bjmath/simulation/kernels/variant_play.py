@@ -89,9 +89,9 @@ def play_variant_round(table: TableInPlay, variant: VariantInPlay) -> Any:
     while lacks_second_card or rules.dealer_draws[to_beat, dealer]:
         card = deal_card(table, variant, int64(events.CARD_DEALT), int64(DEALER_SEAT))
         dealer, lacks_second_card = int64(rules.dealer_after[dealer, card & RANK_BITS]), False
-    ending = np.uint64(dealer_ending_against(rules, dealer, to_beat))
+    ending = dealer_ending_against(rules, dealer, to_beat)
     log_event(table.log, events.DEALER_FINISHED, DEALER_SEAT, ending)
-    return ending
+    return np.uint64(ending)
 
 
 @inline
