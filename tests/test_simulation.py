@@ -55,6 +55,55 @@ def test_every_strategy_agrees_with_the_engine(rules, strategy):
     assert_near(bj.simulate(game, 1_000_000, strategy, seed=2), game.ev(strategy))
 
 
+VARIANTS = [
+    "spanish21 RD2",
+    "spanish21 NBAS OBBO PAY3CARDSSUITED=9",
+    "RD1 RESCUE ENHC ES CHARLIE5 D9",
+    "free-bet OBO HSA DSA PAY4CARDS=7:3",
+    "double-exposure DAS SPL3 FREESPLIT FREEDOUBLE LS",
+    "switch 3:2 LS SPL1",
+]
+
+
+@pytest.mark.parametrize("rules", VARIANTS)
+@pytest.mark.parametrize("strategy", ["composition", "basic"])
+def test_variant_rules_agree_with_the_engine_together(rules, strategy):
+    game = bj.Game(rules, PAIR_RICH)
+    assert_near(bj.simulate(game, 1_000_000, strategy, seed=2), game.ev(strategy))
+
+
+@pytest.mark.parametrize(
+    "shoe",
+    [
+        bj.Shoe.decks(1),
+        bj.Shoe.decks(1).without("7 7"),
+        bj.Shoe.decks(1).without("7h 7d 8h"),
+        bj.Shoe.decks(1).without("7h 7 8c"),
+        bj.Shoe({"6": 4, "7": 2, "8": 4, "9": 9, "T": 9}),
+        bj.Shoe.infinite(),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("cards", ["6 8", "6s 8s"])
+def test_suits_come_as_often_as_the_engine_says(shoe, cards):
+    game = bj.Game("PAY678SUITED=6 PAY678SPADES=12", shoe)
+    sample = bj.sample_hand(game, cards, "9", "hit", rounds=1_000_000, seed=7)
+    assert_near(sample, game.hand(cards, "9").evs["hit"])
+
+
+def test_a_chart_with_no_points_switches_by_its_own_evs():
+    game = bj.Game("switch", PAIR_RICH)
+    assert_near(bj.simulate(game, 1_000_000, "mimic", seed=2), game.ev("mimic"))
+
+
+@pytest.mark.parametrize("rules", ["spanish21 INF", "switch INF"])
+def test_the_seats_at_a_variant_do_not_disturb_each_other(rules):
+    game = bj.Game(rules)
+    run = bj.simulate(game, 300_000, ["random", "basic", "composition"], seed=3)
+    for name, estimate in run.seats[1:]:
+        assert_near(estimate, game.ev(name))
+
+
 def test_each_seat_has_its_own_strategy():
     game = bj.Game("INF")
     run = bj.simulate(game, 300_000, ["basic", "mimic", "random"], seed=3)
@@ -113,6 +162,11 @@ def test_a_shoe_that_every_round_empties_still_ends():
         ("1D ES", "T6", "A", "stand"),
         ("1D ENHC", "88", "T", "split"),
         ("1D LS", "A23", "T", "hit"),
+        ("spanish21 RD2", "234", "T", "double"),
+        ("free-bet", "55", "A", "split"),
+        ("double-exposure", "T2", "A5", "hit"),
+        ("switch", "88", "T", "split"),
+        ("PAYBJSUITED=4 TIEWIN", "AT", "A", "stand"),
     ],
 )
 def test_a_sampled_hand_has_the_engines_conditions(rules, cards, up, action):
@@ -140,6 +194,20 @@ def test_sampled_resplits_count_only_rounds_of_three_or_more_hands():
     assert sample_resplits(only_eights, chart, splits[:1], 1) == [{4.0: 50}]
     eights, nines = sample_resplits(bj.Game("", shoe), chart, splits, 1)
     assert (sum(eights.values()) > 40, nines) == (True, {})
+
+
+def test_sampled_resplits_in_the_variants():
+    # Four hands of 16 lose to the dealer's 17, and three of them are on free bets.
+    shoe, stands = bj.Shoe({"8": 30, "9": 1}), bj.Chart.from_function(split_or_stand)
+    assert sample_resplits(bj.Game("FREESPLIT", shoe), stands, [(8, 9, 50)], 1) == [{-1.0: 50}]
+    exposed = bj.Game("EXPOSED TIELOSE", bj.Shoe({"6": 1, "8": 30}))
+    assert sample_resplits(exposed, "composition", [(8, (8, 6), 50)], 1) == [{4.0: 50}]
+    with pytest.raises(bj.InputError, match="under SWITCH"):
+        sample_resplits(bj.Game("switch"), "basic", [(8, 6, 50)], 1)
+
+
+def split_or_stand(total, soft, pair, up):
+    return "P" if pair else "S"
 
 
 def test_the_command_gives_the_librarys_run(cli):
