@@ -31,6 +31,41 @@ def prompts(text):
     return [re.findall(r"\[(\w)\]", line) for line in text.splitlines() if "[q]uit" in line]
 
 
+@pytest.mark.parametrize(
+    ("rules", "order", "answers", "offered", "told"),
+    [
+        ("spanish21", "6 T 5 8 2", "d c", ["hsdrq", "scq"], "rescued, you lose $1."),
+        ("spanish21", "6s T 7s 8 8s", "h", ["hsdrq"], "21 with a bonus against 18, you win $3."),
+        ("free-bet", "8 T 8 T 9 9", "p s s", ["hsdpq", "hsdq", "hsdq"], "In all: you lose $1."),
+        ("free-bet", "6 6 5 6 9 T", "d", ["hsdq"], "20 against the dealer's 22, a push."),
+        ("double-exposure", "T A 6 7", "s", ["hsq"], "(soft 18)\n"),
+        ("switch", "T 5 9 6 T 9 T", "w s d", ["kwq", "hsdpq", "hsdq"], "In all: you win $3."),
+        ("switch", "9 9 A 9 9 T", "y", ["ynq"], "Insurance: you win $2."),
+    ],
+)
+def test_the_casinos_variants(play, rules, order, answers, offered, told):
+    text = play(answers, "--rules", rules, "--order", order)
+    assert prompts(text) == [list(keys) for keys in offered]
+    assert told in text
+
+
+def test_the_bankroll_covers_both_hands_and_no_free_bet(play, cli):
+    assert "2 stakes" in cli("play", "--rules", "switch", "--bankroll", 1).stderr
+    text = play("k s s", "--rules", "switch", "--bankroll", 2, "--order", "T 5 9 T T T")
+    assert prompts(text) == [list(keys) for keys in ("kwq", "hsq", "hsq")]
+    assert "You cannot cover the stake." in text
+    options = ["--bankroll", 1, "--rounds", 1, "--order", "5 6 5 T"]
+    assert prompts(play("q", "--rules", "free-bet", *options)) == [list("hsdpq")]
+
+
+@pytest.mark.parametrize("rules", ["spanish21 RD2", "free-bet", "double-exposure", "switch"])
+def test_a_chart_plays_a_variant_as_the_simulator_does(play, rules):
+    text = play("", "--rules", rules, "--auto", "--strategy", "basic", "--rounds", 150)
+    won = bj.simulate(rules, 150, "basic", 1).ev * 150 * bj.Rules.parse(rules).boxes
+    verb, amount = re.search(r"After 150 rounds you have (\w+) \$([\d.]+)\.", text).groups()
+    assert float(amount) * {"won": 1, "lost": -1}[verb] == pytest.approx(won)
+
+
 def test_the_hole_card_is_hidden_until_the_player_has_finished(play):
     before, after = play("s", "--order", "T 6 9 K 4").split("[q]uit?")
     assert len(set(re.findall(CARD, before))) == 3

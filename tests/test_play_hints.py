@@ -71,3 +71,31 @@ def test_split_aces_are_valued_for_what_they_may_do():
     # The first hand's 21 is no blackjack: it may hit, and it wins even money.
     _, seen = after("HSA", "ATA9T8", ["split", "stand", "stand"])
     assert seen.hands[0].value == 1
+
+
+def test_a_doubled_hand_and_a_free_hand_are_valued_as_such():
+    doubled = bj.Game("RESCUE", SHOE).hand("A 9 8", "T", doubled=1)
+    assert hint_at("RESCUE", "AT998", ["double"]).evs == doubled.evs
+    free = bj.Game("FREESPLIT", SHOE.without("T")).hand("89", "T", split=True, free=True)
+    assert hint_at("FREESPLIT", "8T89T9", ["split", "stand"]).evs == free.evs
+
+
+def test_a_hint_knows_the_suits_that_pay():
+    game, hits = bj.Game("spanish21"), {}
+    for second in ("7s", "7h"):
+        table = bj.Table(game, "person", 1, order=f"6s Kd {second} 9")
+        seen = table.play_round()
+        hits[second] = hint_for(seen, seen.turn, table.shoe, seen.options).evs["hit"]
+        assert hits[second] == game.hand(f"6s {second}", "Kd").evs["hit"]
+    assert hits["7s"] > hits["7h"]
+
+
+def test_hints_under_switch_know_both_hands():
+    rules, order = "6D SWITCH LS", "A 9 T 8 T 9"
+    assert hint_at(rules, order, []).evs == bj.Game(rules, SHOE).switch("A8", "9T", "T").evs
+    # The swapped ace and ten stands as a plain 21, which this dealer cannot reach after the peek.
+    swapped = hint_at(rules, order, ["switch"])
+    assert list(swapped.evs) == ["stand", "hit", "surrender"]
+    assert swapped.evs["stand"] == pytest.approx(1)
+    second = bj.Game(rules, SHOE.without("AT")).hand("98", "T")
+    assert hint_at(rules, order, ["switch", "stand"]).evs == second.evs

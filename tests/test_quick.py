@@ -21,6 +21,8 @@ CLASSIC_RULES = some.rules(
     redoubles=0,
     bonuses=(),
     **dict.fromkeys(["rescue", "free_double", "free_split", "exposed", "switch"], False),
+    spanish=False,
+    continuous_shuffler=False,
 ).filter(is_classic)
 ALWAYS_HIT = chart_by_row(lambda total, soft: "H", "always hit")
 NEVER_BUST = chart_by_row(lambda total, soft: "H" if soft or total < 21 else "S", "to hard 21")

@@ -77,9 +77,10 @@ def choices_of_chart(chart: Chart, rules: Rules) -> np.ndarray:
             table[hand, column] = _first_among(preferences(*asked, doubled=doubled, free=free))
         return table
 
-    legal = _legal_by_shown(rules)[:SPLIT_CARDS].copy()
+    legal = _legal_by_shown(rules, meanings.is_classic(rules))
     if rules.switch:  # A swapped hand has every choice that a dealt one has, and a soft 21's too.
-        legal[NOT_SPLIT] = _legal_by_shown(rules)[SWAPPED]
+        legal[NOT_SPLIT] = legal[SWAPPED]
+    legal = legal[:SPLIT_CARDS]
     choices = np.zeros((1, SPLIT_CARDS, 1 + rules.free_split, *legal.shape[1:]), np.int8)
     for free, doubles in np.ndindex(choices.shape[2:4]):
         table = first_legal(bool(free), bool(doubles))
@@ -102,7 +103,7 @@ def switches_by_points(chart: Chart, rules: Rules) -> np.ndarray:
 
 def classic_strategy(choices: np.ndarray, rules: Rules) -> np.ndarray:
     """[split card, hand, up], from a table of choices. A choice that is illegal stands."""
-    legal = _legal_by_shown(rules)[:SPLIT_CARDS, 0]
+    legal = _legal_by_shown(rules, classic=True)[:, 0]
     actions = _or_stand(choices[0, :, 0, 0], legal)
     return np.pad(actions, [(0, 0), (0, 0), (0, RANK_COLUMNS - 10)])
 
@@ -111,7 +112,7 @@ def variant_strategies(
     choices: Iterable[np.ndarray], switches: Iterable[np.ndarray], rules: Rules
 ) -> VariantStrategies:
     """The tables for strategies with these choices and, under SWITCH, these switches."""
-    legal = _legal_by_shown(rules)
+    legal = _legal_by_shown(rules, classic=False)
     situations = (100 if rules.switch else 1, len(legal), 1 + rules.free_split, legal.shape[1])
     numbers: dict[bytes, int] = {}
     plan_at = []
@@ -132,12 +133,9 @@ def variant_strategies(
     )
 
 
-def _legal_by_shown(rules: Rules) -> np.ndarray:
+def _legal_by_shown(rules: Rules, classic: bool) -> np.ndarray:
     """[origin, doubles, hand, shown]: the actions among which a strategy chooses."""
-    if meanings.is_classic(rules):
-        legal = rule_tables_for(rules).legal[:, None]
-    else:
-        legal = variant_tables_for(rules).legal
+    legal = rule_tables_for(rules).legal[:, None] if classic else variant_tables_for(rules).legal
     legal = np.repeat(legal[..., :10], 10 if rules.exposed else 1, axis=-1)
     # A split hand resplits whenever it may, so it reads its strategy only when it may not.
     legal[1:SPLIT_CARDS] &= 0xFF ^ 1 << SPLIT
