@@ -51,7 +51,7 @@ def test_the_casinos_variants(play, rules, order, answers, offered, told):
 
 def test_the_bankroll_covers_both_hands_and_no_free_bet(play, cli):
     assert "2 stakes" in cli("play", "--rules", "switch", "--bankroll", 1).stderr
-    text = play("k s s", "--rules", "switch", "--bankroll", 2, "--order", "T 5 9 T T T")
+    text = play("k s s", "--rules", "switch", "--bankroll", 2.5, "--order", "T 5 9 7 T T")
     assert prompts(text) == [list(keys) for keys in ("kwq", "hsq", "hsq")]
     assert "You cannot cover the stake." in text
     options = ["--bankroll", 1, "--rounds", 1, "--order", "5 6 5 T"]

@@ -90,6 +90,8 @@ def automatic(game: Game, strategy: Strategy) -> Chooser:
         if SWITCH in decision.choices:
             dealt = [*seen.hands[0].cards, *seen.hands[1].cards, *seen.shown]
             return SWITCH if chart and switches()[tuple(card.pips - 1 for card in dealt)] else KEEP
+        if chart and Action.SPLIT in hand.actions and Action.SPLIT in decision.choices:
+            return Action.SPLIT  # A chart resplits whenever it may, on a free bet too.
         if chart:
             asked = chart, pips_of(hand.cards), pips_of(seen.shown), game.rules
             doubled = Action.DOUBLE in hand.actions
