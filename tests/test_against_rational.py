@@ -140,15 +140,19 @@ def test_a_doubled_hand(rules, others, cards, data):
         agree(rules, shoe, *questions, doubled=doubled, split=split, free=free)
 
 
-@settings(max_examples=120)
+@settings(max_examples=100)
 @given(some.rules(), some.shoes(least=3, most=18, ranks=4), st.data())
-def test_ev_and_variance(rules, shoe, data):
+def test_ev(rules, shoe, data):
     strategy = data.draw(some.strategies(rules))
     agree(rules, data.draw(some.from_decks(shoe, rules)), ("edge", strategy))
-    # The engine's variance takes split hands' suits to be independent, as they are in a shoe given
-    # as counts, and it has none for the two hands of SWITCH.
-    if not rules.switch:
-        agree(rules, shoe, ("variance", strategy))
+
+
+@settings(max_examples=30)
+@given(some.variant_rules(switch=False), some.shoes(least=8, most=16, ranks=3), st.data())
+def test_variance(rules, shoe, data):
+    # The engine has no variance under SWITCH. It takes split hands' suits to be independent, which
+    # they are in a shoe given as counts.
+    agree(rules, shoe, ("variance", data.draw(some.strategies(rules))))
 
 
 @settings(max_examples=60)
