@@ -140,6 +140,14 @@ def test_a_heading_or_a_file_name_gives_the_table(read, tmp_path):
     assert bj.Chart.read(tmp_path / "parts") == read(PUBLISHED + RESCUES)
 
 
+def test_exposed_columns_may_be_in_any_order_but_not_missing(read):
+    chart = basic("double-exposure")
+    rows = [dict(reversed(row.items())) for row in chart._shown_rows()]
+    assert read(to_csv(rows)) == chart
+    with pytest.raises(bj.InputError, match="all the dealer's exposed totals"):
+        read(to_csv([{k: v for k, v in row.items() if k != "soft 20"} for row in rows]))
+
+
 def test_points_must_be_whole(read):
     text = to_csv(basic("switch")._shown_rows())
     with pytest.raises(bj.InputError, match="lacks switch blackjack"):

@@ -120,6 +120,8 @@ def _bare_plays(lines: list[Line], legend: Legend) -> Line | None:
 
 def _why_unplaced(line: Line, legend: Legend) -> str:
     header = "a header of up-cards (hand,2,3,...,A), since tools put the ace first or last"
+    if len(line) > 2 * len(UP_CARDS):
+        header += ", or of all the dealer's exposed totals (hard 4 to 20, soft 12 to 20)"
     if all(read_cell(cell.text, legend) for cell in line):
         return f"the rows need labels, such as hard 16, A7 and 8,8, and {header}"
     return f"these plays need {header}"

@@ -7,6 +7,7 @@ The rows tell them apart: those of a transposed chart are all up-cards.
 from bjmath.files.charts.arranging import Line, has_plays
 from bjmath.files.charts.headings import DEALER_TOTAL, up_card
 from bjmath.files.charts.labels import dealer_total, parse_label
+from bjmath.files.charts.plays import read_cell
 from bjmath.model.chart_layout import EXPOSED_COLUMNS
 
 _HARD, _SOFT = (
@@ -20,8 +21,8 @@ def with_dealer_totals(lines: list[Line]) -> list[Line] | None:
     if not headers:
         return None
     below = filter(has_plays, lines[min(headers) :])
-    rows = (next(cell.text for cell in line if cell.text) for line in below)
-    if not any(parse_label(label) and not up_card(label) for label in rows):
+    labels = {cell.text for line in below for cell in line if not read_cell(cell.text, {})}
+    if not any(parse_label(label) and not up_card(label) for label in labels):
         return None
     return [
         [
