@@ -144,7 +144,7 @@ def test_exposed_columns_may_be_in_any_order_but_not_missing(read):
     chart = basic("double-exposure")
     rows = [dict(reversed(row.items())) for row in chart._shown_rows()]
     assert read(to_csv(rows)) == chart
-    with pytest.raises(bj.InputError, match="all the dealer's exposed totals"):
+    with pytest.raises(bj.InputError, match="no play against soft 20"):
         read(to_csv([{k: v for k, v in row.items() if k != "soft 20"} for row in rows]))
 
 

@@ -40,4 +40,6 @@ def _totals(line: Line) -> dict[int, str]:
     if len(line) < len(_SOFT):
         return {}
     totals = {at: total for at, cell in enumerate(line) if (total := dealer_total(cell.text))}
-    return totals if set(totals.values()) in (_HARD, _SOFT, _HARD | _SOFT) else {}
+    named = set(totals.values())
+    # A header that lacks just one total is taken too, so that the error can name that column.
+    return totals if named in (_HARD, _SOFT) or len(named) >= len(EXPOSED_COLUMNS) - 1 else {}
