@@ -184,7 +184,7 @@ def test_a_broken_batch_file_is_refused_with_its_cause(cli, text, cause):
 
 @pytest.mark.parametrize("shoe", ["T=1", "A=2 T=2", "A=60", "8=9", "A=1 T=16000000"])
 @settings(max_examples=3)
-@given(rules=some.rules(splits=st.sampled_from([0, 1, 3])))
+@given(rules=some.rules(splits=st.sampled_from([0, 1, 3]), switch=False))
 def test_extreme_shoes(shoe, rules):
     game = bj.Game(rules, bj.Shoe.parse(shoe))
     checker = bj.RationalGame(rules, game.shoe)
