@@ -1,12 +1,12 @@
 """Audits a strategy chart: finds its wrong cells and what each one costs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import TIE
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import PLACES
+from bjmath.model.chart_layout import DOUBLED_ROWS, Place
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.questions import OFF_THE_TOP
 from bjmath.model.result import Context, Record, Result
@@ -54,7 +54,9 @@ class Audit(Result):
         return [row | evs for row in [*(each._asdict() for each in self.mistakes), total_row]]
 
     def _remarks(self) -> list[str]:
+        switches_exactly = self.context.rules.switch and not self.chart.switch_points
         return [
+            *["The chart has no points for switching, so exact EVs switch."] * switches_exactly,
             f"Wrong cells: {len(self.mistakes)}",
             f"House edge: {-self.ev:.4%}, against {-self.basic_ev:.4%} under basic strategy",
             f"Cost: {self.cost:.6f} a round ({self.cost:.4%} of the bet)",
@@ -66,16 +68,23 @@ def audit(game: Game | str, chart: Chart) -> Audit:
     if not isinstance(chart, Chart):
         raise InputError(f"audit takes a Chart, as Chart.read(file) gives, not {quoted(chart)}")
     game = as_game(game)
-    basic, basic_ev = game.chart(), game.ev("basic")
-    costs = {
-        place: basic_ev - game.ev(basic.changed({place: chart[place]}))
-        for place in PLACES
-        if chart[place] != basic[place]
-    }
-    mistakes = [
-        Mistake(*place, chart[place], basic[place], cost)
-        for place, cost in sorted(costs.items(), key=lambda item: -item[1])
-        if cost > TIE
+    ev, basic, basic_ev = game.ev(chart), game.chart(), game.ev("basic")
+    differences = [
+        Mistake(*place, played, right, basic_ev - game.ev(basic.changed({place: played})))
+        for place, right in basic.codes.items()
+        if (played := _code_played(chart, place)) != right
     ]
+    if game.rules.switch and chart.switch_points not in ({}, basic.switch_points):
+        cost = basic_ev - game.ev(replace(basic, switch_points=chart.switch_points))
+        differences.append(Mistake("switching", "all", "its points", "basic points", cost))
+    mistakes = sorted((each for each in differences if each.cost > TIE), key=lambda m: -m.cost)
     context = context_of(game, chart, OFF_THE_TOP)
-    return Audit(chart, game.ev(chart), basic_ev, tuple(mistakes), context)
+    return Audit(chart, ev, basic_ev, tuple(mistakes), context)
+
+
+def _code_played(chart: Chart, place: Place) -> str:
+    """Without tables of their own, a doubled hand stands and a free hand plays as any other."""
+    row, up = place
+    if row in chart.rows:
+        return chart[place]
+    return "S" if row in DOUBLED_ROWS else chart[row.removeprefix("free "), up]

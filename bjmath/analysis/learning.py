@@ -17,7 +17,6 @@ from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
-from bjmath.model.shoe import Shoe
 
 Observation = tuple[int, int, int]
 """The player's sum, the up-card with 1 for the ace, and 1 if the player has a usable ace."""
@@ -90,8 +89,9 @@ class ActionValues(Result, Mapping[Observation, Values]):
 def action_values(game: Game | Rules | str = "gymnasium") -> ActionValues:
     """The exact optimal values of a hit-or-stand game on the infinite deck."""
     game = as_game(game)
+    _require_one_hand_and_one_up_card(game.rules)
     # A finite shoe is refused below, but its rules are still examined so as to name every cause.
-    infinite = game if game.shoe.is_infinite else Game(game.rules, Shoe.infinite())
+    infinite = game if game.shoe.is_infinite else Game(game.rules.changed("INF"))
     plays = {
         (total, up, int(soft)): infinite.hand(cards, up)
         for (soft, total), cards in sorted(_one_hand_of_each_total(game.rules).items())
@@ -130,12 +130,21 @@ def _one_hand_of_each_total(rules: Rules) -> dict[tuple[bool, int], Cards]:
     return hands
 
 
+def _require_one_hand_and_one_up_card(rules: Rules) -> None:
+    if rules.exposed or rules.switch:
+        token, unseen = ("EXPOSED", "dealer's card") if rules.exposed else ("SWITCH", "hand")
+        raise InputError(f"an observation has no place for the second {unseen}: drop {token}")
+
+
 def _require_that_observations_suffice(game: Game, plays: Iterable[HandEVs]) -> None:
     """Refuse a game whose values depend on more than an observation, or that has other actions."""
     actions = {action for play in plays for action in play.evs}
     obstacles = {
         "a finite shoe makes the exact cards matter (use INF)": not game.shoe.is_infinite,
         "Charlie makes the number of cards matter (use NOCHARLIE)": game.rules.charlie is not None,
+        "a bonus for a 21 makes the exact cards matter (use NOBONUS)": not all(
+            bonus.for_blackjack for bonus in game.rules.bonuses
+        ),
         "there are actions besides stick and hit (use ND SPL0 NS)": (
             not actions <= {Action.STAND, Action.HIT}
         ),

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.errors import InputError, OutOfCardsError
-from bjmath.model.questions import resolve
 from bjmath.model.result import Listing
 from bjmath.model.rule_words import DECKS, RULE_WORDS
 from bjmath.model.rules import Rules
@@ -19,13 +18,14 @@ def rule_effects(game: Game | Rules | str, strategy: Strategy = "composition") -
     game = as_game(game)
     edge = game.edge(strategy)
     own_percent = 100 * edge.house_edge
-    shoe_is_given = game.shoe != resolve(game.rules, None)[1]
+    shoe_is_given = game.shoe != game.rules.full_shoe
     rows, run_out = [], []
     for change, description, rules in _single_changes(game.rules, vary_decks=not shoe_is_given):
         if rules.dealer_chases_player and edge.context.strategy == "mimic":
             continue  # A dealer who draws against the player's total cannot be mimicked.
+        shoe = game.shoe if rules.decks == game.rules.decks else None
         try:
-            percent = -100 * Game(rules, game.shoe if shoe_is_given else None).ev(strategy)
+            percent = -100 * Game(rules, shoe).ev(strategy)
         except OutOfCardsError:
             run_out.append(change)
             continue

@@ -18,7 +18,8 @@ _LONGEST_MESSAGE = 600
 
 _COMMANDS = {
     "dealer": ("exact", "The dealer's final totals, for one up-card or all."),
-    "hand": ("exact", "The EV of each action for one hand."),
+    "hand": ("hands", "The EV of each action for one hand."),
+    "switch": ("hands", "In Blackjack Switch, whether to swap two hands' second cards."),
     "chart": ("exact", "The basic-strategy chart."),
     "edge": ("exact", "The house edge of one or more rule sets."),
     "report": ("report", "Print the chart and the edge, and write a folder of reports."),

@@ -114,7 +114,7 @@ def _write_rows(
     from bjmath.analysis.batch.resuming import Draft
     from bjmath.report.terminal import progress_bar
 
-    figures = BatchColumns.of(game, strategies, shoes.has_hands)
+    figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
     writer = FORMATS[format](figures, figures.columns(shoes.passed))
     bursts = shoes.bursts(figures.chunk_size)
     rows = failed = 0
@@ -123,7 +123,8 @@ def _write_rows(
         write: Callable[[str, Piece | None], None]
         if isinstance(destination, Draft):
             charts = [
-                pricer.chart and list(pricer.chart.codes.values()) for pricer in figures.pricers
+                chart and [*chart.codes.values(), *chart.switch_points.values()]
+                for chart in (pricer.chart for pricer in figures.pricers)
             ]
             settings = {
                 "version": bj.__version__,

@@ -78,7 +78,7 @@ def removal(
 
     Args:
         hand: The player's cards, such as T6, for one decision.
-        up: The dealer's up-card.
+        up: The dealer's up-card, or under EXPOSED both cards.
         between: The two actions to compare, such as: stand hit. By default the best two.
     """
     chosen_strategy = read_strategy(strategy)

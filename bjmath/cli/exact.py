@@ -1,13 +1,10 @@
-"""`bjmath dealer`, `hand`, `chart` and `edge`: the exact figures of one game."""
+"""`bjmath dealer`, `chart` and `edge`: the exact figures of one game."""
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Any, Literal
 
 import bjmath as bj
-from bjmath.cli.matchup import TotalEVs, read_matchup
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
@@ -17,20 +14,18 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     ShoeOptions,
-    StrategyName,
     Whole,
     check_plot,
     chosen_rules,
     notice,
     read_strategy,
+    resolve_basic,
 )
-from bjmath.model.chart_layout import place_of
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing
 from bjmath.report import tables
 
 if TYPE_CHECKING:
-    from bjmath.game import Strategy
     from bjmath.model.answers import DealerOdds
     from bjmath.simulation.results import SampledDealer
 
@@ -98,39 +93,6 @@ def dealer(
     out.emit(*odds, shown=[tables.dealer_grid(odds)] if len(odds) > 1 and not exact else ())
 
 
-def hand(
-    cards: str,
-    up: str | None = None,
-    /,
-    *more: Annotated[str, Parameter(show=False)],
-    strategy: StrategyName = "composition",
-    exact: Exact = False,
-    game_options: GameOptions = USUAL_GAME,
-    out: OutputOptions = USUAL_OUTPUT,
-) -> None:
-    """The EV of each action for one hand.
-
-    Args:
-        cards: The player's cards, such as T6 or 10 6; or a total, such as 16 or "soft 18".
-        up: The dealer's up-card, which comes last and may follow "vs".
-    """
-    asked = read_matchup([cards, *([] if up is None else [up]), *more])
-    if not asked.is_total:
-        game = game_options.engine_or_checker(exact)
-        chosen_strategy = _resolve_basic(read_strategy(strategy), game)
-        return out.emit(game.hand(asked.hand, asked.up, chosen_strategy))
-    if exact or strategy.lower() not in ("composition", "basic"):
-        raise InputError(
-            f"{asked.hand} is a total, which gives the basic chart's cell: "
-            "for --exact or --strategy, name the cards"
-        )
-    row, up = place_of((asked.hand, asked.up))
-    cell = TotalEVs.of(game_options.game().chart(), row, up)
-    if out.chosen_format != "table":
-        notice(f"{cell.title}, averaged over the hands with that total.")
-    return out.emit(cell)
-
-
 def chart(
     *bare_rules: BareRules,
     long: bool = False,
@@ -192,7 +154,7 @@ def edge(
     for setup in setups:
         game = bj.RationalGame(*setup) if exact else bj.Game(*setup)
         for each in strategies:
-            rows += tables.edge_rows(game, _resolve_basic(each, game), by_up)
+            rows += tables.edge_rows(game, resolve_basic(each, game), by_up)
     out.emit(Listing("House edge", tuple(rows)))
 
 
@@ -210,8 +172,3 @@ def _dealer_samples(
     asked |= {"total": total, "rounds": rounds, "seed": checked_seed(seed)}
     starts = [each.start if total is None else "" for each in odds]
     return [bj.sample_dealer(game_options.game(), start, **asked) for start in starts]
-
-
-def _resolve_basic(strategy: "Strategy", game: "bj.Game | bj.RationalGame") -> "Strategy":
-    """Replace "basic" with the engine's chart, which the rational checker cannot compute."""
-    return bj.Game(game.rules, game.shoe).chart() if strategy == "basic" else strategy

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import format_cards, parse_card, parse_rank
+from bjmath.model.cards import format_cards, parse_card, parse_cards, parse_rank
 from bjmath.model.chart import Cell, Chart
-from bjmath.model.chart_codes import LEGEND
-from bjmath.model.chart_layout import place_of
+from bjmath.model.chart_codes import LEGEND, in_words
+from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of, place_of
 from bjmath.model.errors import InputError, quoted
 
 _AGAINST = r"(?i)\s+(?:vs?\.?|versus|against)\s+|(?<=\d)vs?(?=\w)|(?<=[atjqk])vs?(?=[\datjqk])"
@@ -41,15 +41,35 @@ def read_matchup(arguments: Sequence[str]) -> Matchup:
             f"give a hand and then the dealer's up-card, as in T6 T or 16 vs 10, not {quoted(text)}"
         )
     hand, up = (" ".join(side.split()) for side in sides)
-    if total := re.fullmatch(_TOTAL, hand):
-        kind = "soft" if (total[1] or "").lower().startswith("s") else "hard"
-        return Matchup(f"{kind} {int(total[2] or total[3])}", up, is_total=True)
+    if total := _total_in(hand):
+        return Matchup(total, up, is_total=True)
     if pair := re.fullmatch(_PAIR, hand):
         hand = format_cards([parse_card(pair[1])] * 2)
     elif one := re.fullmatch(r"(?i)(10|[2-9atjqk])s", hand):
         both = format_cards([parse_rank(one[1])] * 2)
         raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}")
     return Matchup(hand, up, is_total=False)
+
+
+def _total_in(text: str) -> str | None:
+    """The total, such as "hard 16", that the text names, or None if it names cards."""
+    if not (total := re.fullmatch(_TOTAL, text)):
+        return None
+    kind = "soft" if (total[1] or "").lower().startswith("s") else "hard"
+    return f"{kind} {int(total[2] or total[3])}"
+
+
+def _exposed_column(shown: str) -> str:
+    """The chart's column for the dealer's two cards, or for their total."""
+    if not (column := _total_in(shown)):
+        cards = parse_cards(shown)
+        column = column_of(cards) if len(cards) == 2 else ""
+    if column not in EXPOSED_COLUMNS:
+        raise InputError(
+            "under EXPOSED give both of the dealer's cards or their total, short of a blackjack, "
+            f"such as T6 or 16, not {quoted(shown)}"
+        )
+    return column
 
 
 def _refuse_decks_as_a_card(words: list[str]) -> None:
@@ -71,8 +91,9 @@ class TotalEVs(HandEVs):
 
     @classmethod
     def of(cls, chart: Chart, row: str, up: str) -> "TotalEVs":
-        """The cell of a computed chart for this row and up-card."""
-        row, up = place_of((row, up))
+        """The cell of a computed chart for this row and what the dealer shows."""
+        is_exposed = chart.columns == EXPOSED_COLUMNS
+        row, up = place_of((row, _exposed_column(up) if is_exposed else up))
         cell = chart.cell(row, up)
         if not cell.evs or not chart.context:
             raise InputError(f"no hand of this game and shoe makes {row} against {up}")
@@ -92,7 +113,8 @@ class TotalEVs(HandEVs):
         return f"The chart's cell for {self.hand} against {self.up}"
 
     def _remarks(self) -> list[str]:
+        which = "shortest hands" if self.cell.code not in LEGEND else "hands"
         return [
-            f"Basic strategy: {LEGEND[self.cell.code]} ({self.cell.code})",
-            "These EVs average the hands with this total. Name the cards for one hand's own.",
+            f"Basic strategy: {in_words(self.cell.code)} ({self.cell.code})",
+            f"These EVs average the {which} with this total. Name the cards for one hand's own.",
         ]

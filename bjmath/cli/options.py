@@ -178,6 +178,11 @@ def read_strategy(
     return chart
 
 
+def resolve_basic(strategy: "Strategy", game: "bj.Game | bj.RationalGame") -> "Strategy":
+    """Replace "basic" with the engine's chart, which the rational checker cannot compute."""
+    return bj.Game(game.rules, game.shoe).chart() if strategy == "basic" else strategy
+
+
 def read_counting_strategy(
     text: str, names: Sequence[str], game_options: GameOptions, **counting: Any
 ) -> "Strategy | bj.IndexChart":

@@ -7,6 +7,7 @@ states the counting method. Any other file of indices is read by `charts` and la
 import json
 import re
 import unicodedata
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -28,6 +29,7 @@ from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Listing
 
 _INDEX_COLUMN = "at_or_above"
@@ -43,6 +45,7 @@ def save_indices(plays: IndexChart, path: FilePath) -> None:
         "system": str(method.system),
         "rounding": method.rounding,
         "deck_step": method.deck_step,
+        **({"spanish_decks": True} if method.spanish else {}),
     }
     cells = [
         {"hand": row, "up": up, "decision": "chart", "code": code}
@@ -79,6 +82,9 @@ def read_indices(path: FilePath, over: Chart | None, method: CountMethod) -> Ind
                 f"{file} has no indices: give a hand, up, index and play for each, or cells such"
                 " as 4+. `Chart.read` reads a plain chart"
             )
+        if over and over.context:
+            spanish = has_spanish_decks(over.context.rules, over.context.shoe)
+            method = replace(method, spanish=spanish)
         return overlaid(found, over, method, file.name)
 
 
@@ -177,7 +183,8 @@ def _exported_records(text: str, file: Path) -> Records:
 
 def _method(fields: dict[str, str]) -> CountMethod:
     rounding: Any = fields["rounding"].lower()
-    return CountMethod(_system(fields["system"]), rounding, _number(fields, "deck_step"))
+    spanish = fields.get("spanish_decks", "").lower() == "true"
+    return CountMethod(_system(fields["system"]), rounding, _number(fields, "deck_step"), spanish)
 
 
 def _index(fields: dict[str, str]) -> Index:

@@ -48,6 +48,10 @@ class DealerOdds(Result, Distribution[int | str, Any]):
         totals = [*self.items(), ("bust", self.bust)]
         return [{"total": total, **figure("probability", p)} for total, p in totals]
 
+    def _remarks(self) -> list[str]:
+        pushes = self.context.rules.push_22
+        return ["Under PUSH22 a 22 pushes, though it is counted as a bust here."] * pushes
+
 
 @dataclass(frozen=True, repr=False)
 class HandEVs(Result):

@@ -5,11 +5,13 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from operator import mul
 from typing import Any, Literal, NamedTuple, get_args
 
 from bjmath.model import count_text, hooks
 from bjmath.model.cards import RANKS, parse_rank
+from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted, shown_path
 
 Rounding = Literal["floor", "truncate", "round"]
@@ -76,11 +78,6 @@ class System:
         """The tags times `scale`, aces first."""
         return tuple(int(tag * self.scale) for tag in self.tags)
 
-    @property
-    def balanced(self) -> bool:
-        """Whether the tags of a full deck sum to zero."""
-        return sum(self.tags) + 3 * self.tags[-1] == 0
-
     def __str__(self) -> str:
         tags = [f"{float(tag):g}" for tag in self.tags]
         names = [name for name, known in SYSTEMS.items() if known.split() == tags]
@@ -128,14 +125,16 @@ def _can_sum_to(tags: tuple[int, ...], chosen: int, total: int) -> bool:
 class CountMethod:
     """A system, and how its player turns the running count into a whole number to act on.
 
-    That is the true count (the running count for each deck unseen) where the system is balanced,
-    and otherwise the running count itself.
+    That is the true count (the running count for each deck unseen) where the system is balanced
+    for the game's decks, and otherwise the running count itself.
     """
 
     system: System
     rounding: Rounding = "floor"
     deck_step: float = 0.5
     """The decks unseen are estimated to the nearest multiple of this; 0 is to the card."""
+    spanish: bool = False
+    """Whether a deck has 48 cards. The usual systems are not balanced for such decks."""
 
     def __post_init__(self) -> None:
         if self.rounding not in get_args(Rounding):
@@ -144,10 +143,15 @@ class CountMethod:
             step = quoted(self.deck_step)
             raise InputError(f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}")
 
+    @cached_property
+    def balanced(self) -> bool:
+        """Whether the tags of a full deck sum to zero."""
+        return sum(map(mul, self.system.tags, Decks(1, self.spanish).counts)) == 0
+
     @property
     def kind(self) -> str:
         """ "true count" or "running count"."""
-        return "true count" if self.system.balanced else "running count"
+        return "true count" if self.balanced else "running count"
 
     def count(self, whole_running: Any, unseen: int) -> Any:
         """The count to act on, with `unseen` cards left.
@@ -155,10 +159,11 @@ class CountMethod:
         `whole_running` is the running count times the system's `scale`. It may be an array, and the
         result then has the same shape.
         """
-        cards = max(unseen, 1) if self.system.balanced else 52
-        if step := int(52 * self.deck_step):
+        deck = Decks(1, self.spanish).size
+        cards = max(unseen, 1) if self.balanced else deck
+        if step := int(deck * self.deck_step):
             cards = max((2 * cards + step) // (2 * step), 1) * step
-        numerator, denominator = 52 * whole_running, cards * self.system.scale
+        numerator, denominator = deck * whole_running, cards * self.system.scale
         if self.rounding == "floor":
             return numerator // denominator
         size = (abs(numerator) + (self.rounding == "round") * denominator // 2) // denominator
@@ -166,8 +171,8 @@ class CountMethod:
 
     def __str__(self) -> str:
         decks = f"decks to the nearest {self.deck_step:g}" if self.deck_step else "exact decks"
-        detail = f"{self.rounding}, {decks}" if self.system.balanced else self.rounding
-        return f"{self.system} {self.kind} ({detail})"
+        detail = f"{self.rounding}, {decks}" if self.balanced else self.rounding
+        return f"{self.system} {self.kind}{' of Spanish decks' * self.spanish} ({detail})"
 
 
 def _parse_tags(text: str) -> Mapping[str, str]:

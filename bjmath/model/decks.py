@@ -25,6 +25,11 @@ class Decks(NamedTuple):
         """How many cards of that face each suit has."""
         return 0 if self.spanish and face == "T" else self.number
 
+    @property
+    def size(self) -> int:
+        """The number of cards."""
+        return self.number * (48 if self.spanish else 52)
+
     def in_one_suit(self, card: int) -> int:
         """How many cards of that value each suit has."""
         return self.number * (1 if card != TEN else 3 if self.spanish else 4)

@@ -50,6 +50,11 @@ def resolve(rules: Rules | str, shoe: Shoe | None) -> tuple[Rules, Shoe]:
     return rules, shoe
 
 
+def has_spanish_decks(rules: Rules, shoe: Shoe) -> bool:
+    """Whether a game is dealt from decks of 48 cards, by its rules or by its shoe."""
+    return rules.spanish or bool(shoe.made_from and shoe.made_from.spanish)
+
+
 def too_few_cards(what: str) -> OutOfCardsError:
     return OutOfCardsError(f"the shoe is too small: it can run out before {what}; add cards")
 

@@ -1,17 +1,20 @@
 """The base class of every result, and the context that says which game a result is about."""
 
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Rational
 from typing import Any
 
 from bjmath.model import hooks, shorthand
+from bjmath.model.rule_words import describe_games
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 Record = dict[str, Any]
 
 CONTEXT_COLUMNS = ("rules", "shoe", "strategy", "given")
+_LINE_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,13 @@ def figure(name: str, value: Any) -> Record:
     if isinstance(value, Rational):
         return {name: float(value), f"{name}_exact": str(value)}
     return {name: value}
+
+
+def lines_in_words(rule_sets: Iterable[str]) -> list[str]:
+    """The lines that say in words what the shorthand of one or more games says."""
+    games = [Rules.parse(text) for text in dict.fromkeys(rule_sets) if text]
+    words = f"In words: {describe_games(games)}" if games else ""
+    return textwrap.wrap(words, _LINE_WIDTH, subsequent_indent="  ", break_on_hyphens=False)
 
 
 def context_lines(columns: Mapping[str, str]) -> list[str]:

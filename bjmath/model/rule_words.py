@@ -5,7 +5,8 @@ the short name of a game. A new token of the shorthand needs one row in `RULE_WO
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from bjmath.model import shorthand
@@ -43,6 +44,14 @@ def _can_split_and_double(rules: Rules) -> bool:
 
 def _has_blackjacks(rules: Rules) -> bool:
     return rules.aces != "ACE1"
+
+
+def _hides_a_card(rules: Rules) -> bool:
+    return not rules.exposed
+
+
+def _has_bonus_for_splits(rules: Rules) -> bool:
+    return _can_split(rules) and not all(bonus.for_blackjack for bonus in rules.bonuses)
 
 
 def _is_home_game(rules: Rules) -> bool:
@@ -200,7 +209,7 @@ RULE_WORDS = (
     _variant_rule("NSAN", "Surrender", "Surrender on two cards only"),
 
     RuleWords("PEEK", "Hole card", "Dealer peeks for blackjack", "the dealer peeks for blackjack",
-              shown=lambda rules: not rules.exposed, tried=_has_blackjacks, in_name=False),
+              shown=_hides_a_card, tried=_has_blackjacks, in_name=False),
     RuleWords("OBO", "Hole card", "No peek, only the original bet is lost",
               "no peek; a blackjack takes the original bet only", tried=_has_blackjacks),
     RuleWords("ENHC", "Hole card", "No peek, every bet is lost", _no_hole_card,
@@ -215,8 +224,9 @@ RULE_WORDS = (
                   "a 21 of 5, 6, or 7 or more cards pays 3:2, 2:1 or 3:1; 6-7-8 and 7-7-7 pay 3:2, "
                   "2:1 in one suit and 3:1 in spades"),
     _variant_rule("NOBONUS", "Bonuses", "No bonuses"),
-    _variant_rule("BAS", "Bonuses", "Bonuses after a split"),
-    _variant_rule("NBAS", "Bonuses", "No bonus after a split", "none after a split"),
+    RuleWords("BAS", "Bonuses", "Bonuses after a split", tried=_has_bonus_for_splits, order=2),
+    RuleWords("NBAS", "Bonuses", "No bonus after a split", "none after a split",
+              tried=_has_bonus_for_splits, order=2),
     _game_rule("SPANISH", "Cards", "Spanish decks, with no ten-spots"),
     _game_rule("NOSPANISH", "Cards", "Decks of 52 cards"),
     _game_rule("SWITCH", "Switching", "Two hands may swap their second cards"),
@@ -293,6 +303,25 @@ def rules_in_words(rules: Rules) -> dict[str, str]:
             phrases[words.topic].append(phrase)
     lines = {topic: ", ".join(parts) for topic, parts in phrases.items() if parts}
     return {topic: line[0].upper() + line[1:] for topic, line in lines.items()}
+
+
+def describe_games(games: Sequence[Rules]) -> str:
+    """In words, the topics on which some games agree, and then each token that only some have."""
+    first, *others = map(rules_in_words, games)
+    parts = [
+        f"{topic}: {line[0].lower()}{line[1:]}."
+        for topic, line in first.items()
+        if all(each.get(topic) == line for each in others)
+    ]
+    in_force = list(map(words_in_force, games))
+    sentences = {
+        words.token: words.sentence
+        for words in chain.from_iterable(in_force)
+        if words.topic != DECKS
+        and not all(words.token in (each.token for each in game) for game in in_force)
+    }
+    parts += [f"{token}: {text[0].lower()}{text[1:]}." for token, text in sentences.items()]
+    return " ".join(parts)
 
 
 def _phrase(words: RuleWords, rules: Rules) -> str:

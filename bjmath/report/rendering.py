@@ -10,7 +10,7 @@ from tabulate import tabulate
 from bjmath.files.display import format_value, printable
 from bjmath.model.chart import Chart
 from bjmath.model.chart_tables import PrintedTable, printed_tables
-from bjmath.model.result import CONTEXT_COLUMNS, Record, Result, context_lines
+from bjmath.model.result import CONTEXT_COLUMNS, Record, Result, context_lines, lines_in_words
 
 # A cell that starts with a small letter, holds a space or is empty is words, not a figure.
 _WORDS = re.compile(r"[a-z]|.* |$")
@@ -67,7 +67,8 @@ def context_and_rows(result: Result) -> tuple[list[str], list[Record]]:
     """
     rows = result._shown_rows()
     if not rows or "shoe" not in rows[0]:
-        return str(result.context or "").splitlines(), rows
+        words = lines_in_words([str(result.context.rules)] if result.context else [])
+        return [*str(result.context or "").splitlines(), *words], rows
     shared = result.context.columns() if result.context else {}
     differing = {}
     for name in CONTEXT_COLUMNS:
@@ -76,10 +77,11 @@ def context_and_rows(result: Result) -> tuple[list[str], list[Record]]:
             differing[name] = texts
         elif texts[0]:
             shared[name] = texts[0]
+    words = lines_in_words(differing.get("rules", [shared.get("rules", "")]))
     if "rules" in differing:
         shared["rules"], differing["rules"] = _split_off_shared_rules(differing["rules"])
     lines = context_lines({name: shared[name] for name in CONTEXT_COLUMNS if shared.get(name)})
-    return lines, [
+    return [*lines, *words], [
         {name: texts[index] for name, texts in differing.items()}
         | {name: value for name, value in row.items() if name not in CONTEXT_COLUMNS}
         for index, row in enumerate(rows)

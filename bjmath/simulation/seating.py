@@ -10,6 +10,7 @@ from bjmath.model.chart import Chart, require_fit
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Context
 from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
@@ -69,7 +70,7 @@ def seat(
     has_indices = any(isinstance(each, IndexChart) for each in strategies)
     if has_indices or ramp is not None or system is not None:
         refuse_continuous_shuffler(game.rules, "counting")
-    method = _count_method(game.shoe, strategies, ramp, system)
+    method = _count_method(game, strategies, ramp, system)
     counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
     bets = Ramp.of({0: 1} if ramp is None else ramp)
 
@@ -180,16 +181,17 @@ def _insures(strategy: SeatStrategy, count: int) -> bool:
 
 
 def _count_method(
-    shoe: Shoe, strategies: list[SeatStrategy], ramp: RampLike | None, system: SystemLike | None
+    game: Game, strategies: list[SeatStrategy], ramp: RampLike | None, system: SystemLike | None
 ) -> CountMethod | None:
     methods = {each.method for each in strategies if isinstance(each, IndexChart)}
     if system is not None and not any(each.system == System.of(system) for each in methods):
-        methods.add(CountMethod(System.of(system)))
+        spanish = has_spanish_decks(game.rules, game.shoe)
+        methods.add(CountMethod(System.of(system), spanish=spanish))
     if len(methods) > 1:
         raise InputError(f"a table keeps one count, not {' and '.join(sorted(map(str, methods)))}")
     if ramp is not None and not methods:
         raise InputError("a ramp needs a count: name the system, or play a chart with indices")
-    if methods and shoe.size > MOST_COUNTED_CARDS:
+    if methods and game.shoe.size > MOST_COUNTED_CARDS:
         raise InputError(f"counting needs a finite shoe of at most {MOST_COUNTED_CARDS} cards")
     return methods.pop() if methods else None
 

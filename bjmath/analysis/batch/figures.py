@@ -1,17 +1,17 @@
 """The columns of a batch's output, and computing the rows for each chunk of its input."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk
-from bjmath.analysis.batch.labels import up_card_in
+from bjmath.analysis.batch.labels import details_of_hands, times_in, up_card_in
 from bjmath.analysis.batch.pricing import Pricer, insurance_evs
 from bjmath.game import Game, Strategy
-from bjmath.model.actions import CLASSIC_ACTIONS
+from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError
 from bjmath.model.questions import OFF_THE_TOP
@@ -32,10 +32,16 @@ class BatchColumns:
     rules: str
     strategy: str
     of_hands: bool
+    details: Mapping[str, int]
+    """Which of the input's own columns say more about a hand, as `details_of_hands` finds them."""
 
     @classmethod
     def of(
-        cls, game: Game, strategies: Sequence[Strategy | None], of_hands: bool
+        cls,
+        game: Game,
+        strategies: Sequence[Strategy | None],
+        of_hands: bool,
+        passed: Sequence[str],
     ) -> "BatchColumns":
         """The columns for one strategy, or for None (re-optimised play) and then a fixed one."""
         pricers = tuple(Pricer.of(game, strategy) for strategy in strategies)
@@ -44,7 +50,7 @@ class BatchColumns:
             for pricer, given in zip(pricers, strategies, strict=True)
         ]
         rules = Context(game.rules, game.shoe, "", "").columns()["rules"]
-        return cls(pricers, rules, " and ".join(names), of_hands)
+        return cls(pricers, rules, " and ".join(names), of_hands, details_of_hands(passed))
 
     @property
     def chunk_size(self) -> int:
@@ -60,7 +66,7 @@ class BatchColumns:
     def columns(self, passed: Sequence[str]) -> list[str]:
         """The header. A column of the input whose name is taken gets "input_" before it."""
         asked = ["hand", "up"] if self.of_hands else []
-        own = [*RANKS, *asked, *self._figure_columns, *self.context, "error"]
+        own = [*RANKS, *asked, *self._figure_columns, *self.context, "error", *self._later_columns]
         taken = {name.lower() for name in own}
         renamed = []
         for name in passed:
@@ -71,27 +77,39 @@ class BatchColumns:
         return renamed + own
 
     def rows(self, chunk: Chunk) -> list[list[Any]]:
-        """A row under `columns` for each shoe. The last cell is its error message, or None."""
+        """A row under `columns` for each shoe. Its error is a message, or None."""
         good = [row for row in range(len(chunk.cells)) if row not in chunk.faults]
         priced = self._hands(chunk, good) if self.of_hands else self._rounds(chunk.counts[good])
         outcomes: dict[int, list[Any] | str] = dict(zip(good, priced, strict=True))
         outcomes.update(chunk.faults)
-        context, blank = list(self.context.values()), [None] * len(self._figure_columns)
+        context, usual = list(self.context.values()), len(self._figure_columns)
+        blank = [None] * (usual + len(self._later_columns))
         rows = []
         for row, (number, cells) in enumerate(zip(chunk.numbers, chunk.cells, strict=True)):
-            outcome = outcomes[row]
-            if isinstance(outcome, str):
-                rows.append([*cells, *blank, *context, f"{chunk.counted_by} {number}: {outcome}"])
-            else:
-                rows.append([*cells, *outcome, *context, None])
+            figures, error = outcomes[row], None
+            if isinstance(figures, str):
+                figures, error = blank, f"{chunk.counted_by} {number}: {figures}"
+            rows.append([*cells, *figures[:usual], *context, error, *figures[usual:]])
         return rows
 
     @property
+    def _endings(self) -> tuple[str, ...]:
+        return ("_optimised", "_fixed") if len(self.pricers) > 1 else ("",)
+
+    @property
+    def _later_actions(self) -> tuple[Action, ...]:
+        """The game's actions that a classic game lacks. Their columns come after all the rest."""
+        return self.pricers[0].rules.actions[len(CLASSIC_ACTIONS) :] if self.of_hands else ()
+
+    @property
+    def _later_columns(self) -> list[str]:
+        return [action + ending for ending in self._endings for action in self._later_actions]
+
+    @property
     def _figure_columns(self) -> list[str]:
-        endings = ("_optimised", "_fixed") if len(self.pricers) > 1 else ("",)
         names = _HAND_COLUMNS if self.of_hands else _ROUND_COLUMNS
         shared = ["insurance", "given"] if self.of_hands else ["insurance"]
-        return [name + ending for ending in endings for name in names] + shared
+        return [name + ending for ending in self._endings for name in names] + shared
 
     def _rounds(self, counts: np.ndarray) -> list[list[Any] | str]:
         insurable = self.pricers[0].rules.offers_insurance
@@ -106,15 +124,26 @@ class BatchColumns:
         return outcomes
 
     def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
-        return [self._hand(chunk.counts[row], *chunk.cells[row][-2:]) for row in rows]
+        return [self._hand(chunk.counts[row], chunk.cells[row]) for row in rows]
 
-    def _hand(self, counts: np.ndarray, hand: str, up: str) -> list[Any] | str:
+    def _hand(self, counts: np.ndarray, given: list[str]) -> list[Any] | str:
         cells: list[Any] = []
+        later: list[Any] = []
         for pricer in self.pricers:
             try:
-                play = pricer.hand(Shoe(counts.tolist(), RANKS), hand, up_card_in(up))
+                play = pricer.hand(Shoe(counts.tolist(), RANKS), **self._question(given))
             except InputError as error:
                 return str(error)
             left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())
             cells += [*map(play.evs.get, CLASSIC_ACTIONS), str(play.best), left_out or None]
-        return [*cells, play.insurance, play.context.given]
+            later += map(play.evs.get, self._later_actions)
+        return [*cells, play.insurance, play.context.given, *later]
+
+    def _question(self, given: list[str]) -> dict[str, Any]:
+        """The arguments of `Game.hand`, from a row's cells in a `Chunk`."""
+        details = {name: given[place] for name, place in self.details.items()}
+        up, hole = up_card_in(given[-1]), details.pop("hole", "")
+        if self.pricers[0].rules.exposed and hole:
+            up = f"{up}+{up_card_in(hole)}"
+        history = {name: times_in(cell, name) for name, cell in details.items()}
+        return {"cards": given[-2], "up": up, **history, "free": bool(history.get("free"))}

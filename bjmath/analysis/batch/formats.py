@@ -10,7 +10,7 @@ from bjmath.analysis.batch.figures import BatchColumns
 from bjmath.files.display import format_value, printable
 from bjmath.files.export import FORMAT_VERSION, csv_lines
 from bjmath.model.cards import RANKS
-from bjmath.model.result import context_lines
+from bjmath.model.result import context_lines, lines_in_words
 
 _TITLE = "Batch"
 _COUNT_WIDTH, _CELL_WIDTH = 3, 10
@@ -42,7 +42,8 @@ class BatchWriter:
     def piece(self, chunk: Chunk) -> Piece:
         """Compute a chunk's rows and format them."""
         rows = self.figures.rows(chunk)
-        failed = sum(row[-1] is not None for row in rows)
+        error = self.columns.index("error")
+        failed = sum(row[error] is not None for row in rows)
         return Piece(self._text(rows), len(rows), failed, chunk.checksum())
 
     def _text(self, rows: list[list[Any]]) -> str:
@@ -83,20 +84,21 @@ class TableWriter(BatchWriter):
     """
 
     def head(self) -> str:
-        lines = map(printable, [_TITLE, *context_lines(self.figures.context)])
+        about = [*context_lines(self.figures.context), *lines_in_words([self.figures.rules])]
+        lines = map(printable, [_TITLE, *about])
         return "\n".join([*lines, "", self._text([list(self.columns)])])
 
     def _text(self, rows: list[list[Any]]) -> str:
-        context = self.figures.context
+        context, error = self.figures.context, self.columns.index("error")
         widths = {
             place: max(len(name), _COUNT_WIDTH if name in set(RANKS) else _CELL_WIDTH)
-            for place, name in enumerate(self.columns[:-1])
-            if name not in context
+            for place, name in enumerate(self.columns)
+            if name not in context and place != error
         }
         lines = []
         for row in rows:
             cells = [format_value(row[place]).rjust(width) for place, width in widths.items()]
-            lines.append(" ".join([*cells, "", format_value(row[-1])]))
+            lines.append(" ".join([*cells, "", format_value(row[error])]))
         return "".join(printable(line).rstrip() + "\n" for line in lines)
 
 

@@ -1,6 +1,6 @@
 """`hand_many`: the EV of each action for a hand in each of many shoes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
@@ -16,7 +16,8 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import ordered_map
 
-Situation = tuple[Shoe, CardsLike, str | int]
+Situation = tuple[Shoe, CardsLike, CardsLike] | tuple[Shoe, CardsLike, CardsLike, Mapping[str, int]]
+_HISTORY = {"doubled", "split", "free"}
 
 
 def hand_many(
@@ -27,7 +28,10 @@ def hand_many(
     *,
     threads: int | None = None,
 ) -> list[HandEVs]:
-    """As `Game.hand` for each (shoe, hand, up-card), in order. The rest is as in `ev_many`."""
+    """As `Game.hand` for each (shoe, hand, up-card), in order. The rest is as in `ev_many`.
+
+    A hand in mid-round has a fourth item with the keywords of `Game.hand`, such as {"split": 1}.
+    """
     if not isinstance(situations, Iterable):
         raise InputError(f"expected a list of (shoe, hand, up-card), not {quoted(situations)}")
     work = partial(_price, Pricer.of(as_game(rules), strategy))
@@ -48,8 +52,13 @@ def _price(pricer: Pricer, chunk: list[tuple[int, Situation]]) -> list[HandEVs]:
             match situation:
                 case (Shoe() as shoe, cards, up):
                     plays.append(pricer.hand(shoe, cards, up))
+                case (Shoe() as shoe, cards, up, {**history}) if history.keys() <= _HISTORY:
+                    plays.append(pricer.hand(shoe, cards, up, **history))
                 case _:
-                    raise InputError(f"expected (Shoe, hand, up-card), not {quoted(situation)}")
+                    raise InputError(
+                        "expected (Shoe, hand, up-card), and perhaps a dict of doubled, split and "
+                        f"free, not {quoted(situation)}"
+                    )
         except InputError as error:
             raise type(error)(f"situations[{number}]: {error}") from None
     return plays

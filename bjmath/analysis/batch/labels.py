@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from bjmath.model.errors import InputError, quoted
+
 FACES = "JQK"
 """The ranks that may have a column each, and also the name of one column for all three."""
 
@@ -38,6 +40,15 @@ _REMOVED = re.compile("removed|dealt|seen|played|drawn|discarded|used|gone|out")
 _LEFT = re.compile("left|remaining")
 _HAND_LABELS = ("hand", "playerhand", "playercards")
 _UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
+# A bare "split" or "doubled" is not among these: it may be an EV, or what the player went on to do.
+_DETAIL_LABELS = {
+    "doubled": ("timesdoubled",),
+    "split": ("timessplit",),
+    "free": ("freebet",),
+    "hole": ("hole", "holecard", "dealerhole", "dealerholecard"),
+}
+_UNREAD_DETAILS = ("doubled", "split", "splits", "free")
+_YES_AND_NO = {"": 0, "no": 0, "false": 0, "yes": 1, "true": 1}
 # What pandas and R call ten columns that have no names.
 _DEFAULT_NAMES = [
     [f"{prefix}{number}" for number in range(first, first + 10)]
@@ -89,6 +100,31 @@ def hand_and_up(labels: Sequence[str]) -> tuple[int, ...]:
     """The columns of the hand and the up-card, or nothing unless there are both."""
     hand, up = _place_of(_HAND_LABELS, labels), _place_of(_UP_LABELS, labels)
     return () if hand is None or up is None else (hand, up)
+
+
+def details_of_hands(labels: Sequence[str]) -> dict[str, int]:
+    """The columns that give a hand's "doubled", "split" and "free", and the dealer's "hole"."""
+    places = {name: _place_of(spellings, labels) for name, spellings in _DETAIL_LABELS.items()}
+    return {name: place for name, place in places.items() if place is not None}
+
+
+def note_on_details(labels: Sequence[str]) -> str:
+    """A warning about a column that looks as if it told of a hand in mid-round, or nothing."""
+    if (place := _place_of(_UNREAD_DETAILS, labels)) is None:
+        return ""
+    return (
+        f"The column {quoted(labels[place])} is only copied. For hands in mid-round, name the "
+        "columns times_doubled, times_split and free_bet."
+    )
+
+
+def times_in(cell: str, name: str) -> int:
+    """A cell that says how often something happened, or whether it did. An empty one says never."""
+    if cell.lower() in _YES_AND_NO:
+        return _YES_AND_NO[cell.lower()]
+    if not (number := re.fullmatch(r"([0-9]{1,4})([.,]0)?", cell)):
+        raise InputError(f"{name} must be a whole number, yes or no, not {quoted(cell)}")
+    return int(number[1])
 
 
 def up_card_in(cell: str) -> str:

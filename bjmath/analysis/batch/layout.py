@@ -10,6 +10,7 @@ from bjmath.analysis.batch.labels import (
     covers_all_tens,
     default_named,
     hand_and_up,
+    note_on_details,
     ranks_named,
     says_left,
 )
@@ -172,6 +173,8 @@ def _layout_of_header(
         for place, label in enumerate(labels)
         if place not in ranks + asked and (label or place in filled)
     )
+    if asked:
+        note = f"{note} {note_on_details(labels)}".strip()
     return Layout(ranks, passed, asked, removed or names_removed, note=note)
 
 

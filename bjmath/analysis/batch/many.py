@@ -57,12 +57,12 @@ def ev_many(
 def _price(pricer: Pricer, chunk: SomeShoes) -> list[float | InputError]:
     if isinstance(chunk, np.ndarray):
         return pricer.evs(chunk)
-    plain = [shoe.counts for shoe in chunk if not (shoe.is_infinite or shoe.count)]
+    plain = [shoe.counts for shoe in chunk if pricer.counts_suffice(shoe)]
     plain_evs = iter(pricer.evs(np.array(plain, np.int64).reshape(-1, len(RANKS))))
     evs: list[float | InputError] = []
     for shoe in chunk:
         try:
-            evs.append(pricer.ev(shoe) if shoe.is_infinite or shoe.count else next(plain_evs))
+            evs.append(next(plain_evs) if pricer.counts_suffice(shoe) else pricer.ev(shoe))
         except InputError as error:
             evs.append(error)
     return evs

@@ -1,6 +1,7 @@
 """The figures of one chunk of a batch, under one way of playing."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from bjmath.model.answers import HandEVs
 from bjmath.model.cards import ACE, TEN, CardsLike
 from bjmath.model.chart import Chart
 from bjmath.model.errors import InputError
-from bjmath.model.questions import HandQuestion
+from bjmath.model.questions import HandQuestion, resolve
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
@@ -48,6 +49,8 @@ class Pricer:
 
         A half-done batch is resumed chunk by chunk, so these sizes are part of its format.
         """
+        if self.rules.switch:
+            return 1
         return 1024 if self.engine.uses_polynomial else 16
 
     def evs(self, counts: np.ndarray) -> list[float | InputError]:
@@ -56,11 +59,20 @@ class Pricer:
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any one shoe."""
-        return self.engine.ev(shoe)
+        return self.engine.ev(resolve(self.rules, shoe)[1])
 
-    def hand(self, shoe: Shoe, cards: CardsLike, up: str | int) -> HandEVs:
+    def counts_suffice(self, shoe: Shoe) -> bool:
+        """Whether the shoe's counts alone give its EV, so that `evs` can take it."""
+        if decks := shoe.suits_from:
+            is_refused = self.rules.spanish and not decks.spanish
+            if self.rules.reads_suits or is_refused:
+                return False
+        return not (shoe.is_infinite or shoe.count)
+
+    def hand(self, shoe: Shoe, cards: CardsLike, up: CardsLike, **history: Any) -> HandEVs:
         """As `Game.hand`, for one shoe."""
-        return self.engine.hand_evs(HandQuestion.ask(self.rules, shoe, cards, up), self.name)
+        asked = HandQuestion.ask(*resolve(self.rules, shoe), cards, up, **history)
+        return self.engine.hand_evs(asked, self.name)
 
 
 def insurance_evs(counts: np.ndarray) -> np.ndarray:

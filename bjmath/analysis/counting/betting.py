@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from bjmath.analysis.counting.depths import Depths, Progress, with_progress
+from bjmath.analysis.counting.depths import Depths, Progress, count_method, with_progress
 from bjmath.analysis.counting.ramps import AtCount, EdgeByCount
 from bjmath.engine import Winnings
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
@@ -40,7 +40,7 @@ def edge_by_count(
     strategy has indices. The lowest and highest counts take in those beyond them.
     """
     game = as_game(game)
-    depths = Depths(game, _method(strategy, system, rounding, deck_step), penetration)
+    depths = Depths(game, _method(game, strategy, system, rounding, deck_step), penetration)
     counts, every_depth = depths.usual_counts(_RAREST_COUNT), list(range(depths.cut_card))
 
     def levels_at(these: list[int]) -> np.ndarray:
@@ -71,11 +71,16 @@ def edge_by_count(
 
 
 def _method(
-    strategy: object, system: SystemLike | None, rounding: Rounding | None, deck_step: float | None
+    game: Game,
+    strategy: object,
+    system: SystemLike | None,
+    rounding: Rounding | None,
+    deck_step: float | None,
 ) -> CountMethod:
     own = strategy.method if isinstance(strategy, IndexChart) else CountMethod(System.of("hi-lo"))
-    method = CountMethod(
-        own.system if system is None else System.of(system),
+    method = count_method(
+        game,
+        own.system if system is None else system,
         own.rounding if rounding is None else rounding,
         own.deck_step if deck_step is None else deck_step,
     )

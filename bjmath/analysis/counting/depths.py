@@ -13,8 +13,9 @@ import numpy as np
 
 from bjmath.engine import CountedRounds
 from bjmath.game import Game
-from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod
+from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, quoted, require_callback
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.rules import refuse_continuous_shuffler
 
 Progress = Callable[[float], object]
@@ -116,6 +117,14 @@ class Depths:
 
     def __str__(self) -> str:
         return f"{self.method}, modelled for rounds that start before card {self.cut_card}"
+
+
+def count_method(
+    game: Game, system: SystemLike, rounding: Rounding, deck_step: float
+) -> CountMethod:
+    """That way of counting, for the decks of this game."""
+    spanish = has_spanish_decks(game.rules, game.shoe)
+    return CountMethod(System.of(system), rounding, deck_step, spanish)
 
 
 def with_progress(items: Iterable[_Item], total: int, progress: Progress | None) -> Iterator[_Item]:

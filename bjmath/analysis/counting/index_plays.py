@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bjmath.analysis.counting.decisions import Decisions, decisions_by_count
-from bjmath.analysis.counting.depths import Depths, Progress
+from bjmath.analysis.counting.depths import Depths, Progress, count_method
 from bjmath.analysis.counting.thresholds import steady_choices
 from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
 from bjmath.game import Game, as_game, context_of
@@ -17,7 +17,7 @@ from bjmath.model.actions import CLASSIC_ACTIONS, HIT, STAND
 from bjmath.model.cards import RANKS, parse_card, rank_of
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import PLACES, ROWS, Place, place_of
-from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
+from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.result import Listing, Record
@@ -43,7 +43,7 @@ def indices(
         deck_step: Decks are estimated to the nearest 1, 0.5 or 0.25, or with 0 to the card.
     """
     game = as_game(game)
-    depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
+    depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     decisions, chart = decisions_by_count(depths, progress), game.chart()
     found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart)]
     if game.rules.offers_insurance:
@@ -83,7 +83,7 @@ def decision_by_count(
     place = (INSURANCE, rank_of(parse_card(up))) if is_insurance else place_of((row, up))
     if is_insurance and not (place[1] == "A" and game.rules.offers_insurance):
         raise InputError("insurance is offered only against an A that can make a blackjack")
-    depths = Depths(game, CountMethod(System.of(system), rounding, deck_step), penetration)
+    depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     decisions = decisions_by_count(depths, progress)
     cell = _Insurance(decisions) if is_insurance else _Cell(decisions, place)
     if not (rows := cell.rows()):

@@ -12,13 +12,14 @@ from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
 from bjmath.model.counts import SYSTEMS, SystemLike, systems_in
+from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import OFF_THE_TOP
+from bjmath.model.questions import OFF_THE_TOP, has_spanish_decks
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import refuse_continuous_shuffler
 
-_GRIFFINS_DEPTH = 20 / 52
+_GRIFFINS_CARDS_LEFT = 20  # of each deck
 _GRIFFINS_DECISIONS = [(f"hard {total}", up) for total in range(10, 17) for up in UP_CARDS]
 
 
@@ -60,7 +61,7 @@ def effects_of_removal(
     strategy: Strategy = "composition",
     *,
     hand: CardsLike | None = None,
-    up: str | int | None = None,
+    up: CardsLike | None = None,
     between: tuple[str, str] | None = None,
 ) -> Effects:
     """The change in the round's EV or, with `hand` and `up`, in one action's lead over another.
@@ -87,7 +88,7 @@ def effects_of_removal(
             raise InputError(f"the shoe is too small: {first} or {second} can run out of cards")
         return evs[first] - evs[second]
 
-    held = (*parse_cards(hand), parse_card(up))
+    held = parse_cards(usual.hand) + parse_cards(usual.up)
     leads = {rank: lead(less) for rank, less in _less_one_card(game, held)}
     context = context_of(game, strategy_name(strategy), usual.context.given)
     return _effects(f"{first} less {second}, with {usual.title}", leads, lead(game), context)
@@ -122,14 +123,16 @@ def rate_systems(
     named: Any = systems if several or systems is SYSTEMS else [systems]
     rated = [system for each in named for system in systems_in(each)]
     cards, size = np.array(game.shoe.counts), int(game.shoe.size)
-    if game.shoe.count or cards.min() < 2 or not game.rules.offers_insurance:
+    exposed = game.rules.exposed
+    if game.shoe.count or cards.min() < 2 or not (game.rules.offers_insurance or exposed):
         raise InputError("rating a system needs a known shoe with two of each rank, and blackjacks")
-    left = round(size * _GRIFFINS_DEPTH) if remaining is None else remaining
+    deck = Decks(1, has_spanish_decks(game.rules, game.shoe)).size
+    left = round(size * (_GRIFFINS_CARDS_LEFT / deck)) if remaining is None else remaining
     left = whole_number(left, "the cards remaining", 1, size - 1)
 
     betting = np.array(list(effects_of_removal(game, "basic").values()))
     ten = -(np.arange(len(RANKS)) == len(RANKS) - 1).astype(float)
-    decisions = list(_griffins_decisions(game))
+    decisions = [] if exposed else list(_griffins_decisions(game))
     drift = (size - 1) ** 0.5 * ((size - left) / left) ** 0.5
 
     def covariance(one: np.ndarray, other: np.ndarray) -> float:
@@ -151,10 +154,14 @@ def rate_systems(
         tags = np.array(system.tags, float)
         rows.append(
             {"system": str(system), "betting_correlation": correlation(tags, betting)}
-            | {"insurance_correlation": correlation(tags, ten)}
-            | {"playing_efficiency": gain(tags) / gain(None)}
+            | {"insurance_correlation": None if exposed else correlation(tags, ten)}
+            | {"playing_efficiency": None if exposed else gain(tags) / gain(None)}
         )
     given = f"efficiency estimated over insurance and hard 10 to 16, with {left} cards left"
+    if exposed:
+        given = "under EXPOSED there is no insurance, and no up-card for Griffin's efficiency"
+    elif game.rules.switch:
+        given += ", apart from the choice to switch"
     return Listing("Counting systems", tuple(rows), context_of(game, "basic", given))
 
 

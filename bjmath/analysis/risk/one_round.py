@@ -89,6 +89,11 @@ def _sample_resplits(
             "rounds of three or more hands are estimated by dealing, and a shoe known only by its "
             "count has no cards to deal: use SPL1. The variance needs no dealing"
         )
+    if game.rules.exposed:
+        raise NoCardsToDeal(
+            "rounds of three or more hands are estimated by dealing, which is not done under "
+            "EXPOSED: use SPL1 or INF. The variance needs no dealing"
+        )
     from bjmath.simulation import LARGEST_SHOE, sample_resplits
 
     if game.shoe.size > LARGEST_SHOE:

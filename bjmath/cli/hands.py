@@ -1,0 +1,98 @@
+"""`bjmath hand` and `switch`: the EV of each choice that a player faces."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from bjmath.cli.matchup import TotalEVs, read_matchup
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    DefaultRules,
+    Exact,
+    GameOptions,
+    OutputOptions,
+    StrategyName,
+    Whole,
+    notice,
+    read_strategy,
+    resolve_basic,
+)
+from bjmath.model.errors import InputError
+
+Times = Annotated[list[Whole] | None, Parameter(consume_multiple=(0, 1), allow_repeating=False)]
+"""An option whose number may be left out, and is then 1."""
+
+
+def hand(
+    cards: str,
+    up: str | None = None,
+    /,
+    *more: Annotated[str, Parameter(show=False)],
+    doubled: Times = None,
+    split: Times = None,
+    free: bool = False,
+    strategy: StrategyName = "composition",
+    exact: Exact = False,
+    game_options: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The EV of each action for one hand.
+
+    Args:
+        cards: The player's cards, such as T6 or 10 6; or a total, such as 16 or "soft 18".
+        up: The dealer's up-card, or under EXPOSED both cards. It comes last, and may follow "vs".
+        doubled: The last card came by doubling; or with a number, so many of the last cards did.
+        split: The first card is from a split pair; a number says how many splits were made.
+        free: The split gave this hand a free bet.
+    """
+    asked = read_matchup([cards, *([] if up is None else [up]), *more])
+    doubles, splits = _times(doubled), _times(split)
+    if not asked.is_total:
+        game = game_options.engine_or_checker(exact)
+        chosen = resolve_basic(read_strategy(strategy), game)
+        return out.emit(
+            game.hand(asked.hand, asked.up, chosen, doubled=doubles, split=splits, free=free)
+        )
+    has_no_row = doubles not in (0, 1) or (doubles and free) or splits not in (0, int(free))
+    if exact or strategy.lower() not in ("composition", "basic") or has_no_row:
+        raise InputError(
+            f"{asked.hand} is a total, which gives the basic chart's cell: "
+            "for --exact, --strategy, --split or a redouble, name the cards"
+        )
+    table = "doubled " if doubles else "free " if free else ""
+    cell = TotalEVs.of(game_options.game().chart(), table + asked.hand, asked.up)
+    if out.chosen_format != "table":
+        notice(f"{cell.title}, averaged over the hands with that total.")
+    return out.emit(cell)
+
+
+def switch(
+    first: str,
+    second: str,
+    up: str,
+    /,
+    *,
+    strategy: StrategyName = "composition",
+    exact: Exact = False,
+    game_options: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The EV of two hands together, as dealt and with their second cards swapped.
+
+    Without --rules, the game is the preset "switch".
+
+    Args:
+        first: One hand's two cards in the order of dealing, such as T5.
+        second: The other hand's.
+        up: The dealer's up-card.
+    """
+    if isinstance(game_options.rules, DefaultRules):
+        game_options = replace(game_options, rules="switch")
+    game = game_options.engine_or_checker(exact)
+    out.emit(game.switch(first, second, up, resolve_basic(read_strategy(strategy), game)))
+
+
+def _times(given: list[int] | None) -> int:
+    return 0 if given is None else given[0] if given else 1
