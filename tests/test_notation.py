@@ -18,6 +18,12 @@ def test_rules_read_back_in_any_order_and_case(rules):
     assert Rules.parse(",".join(tokens[::-1])) == rules
 
 
+def test_switch_is_the_token_in_capitals_and_the_preset_alone_or_in_small_letters():
+    assert Rules.parse("2D SWITCH") == Rules.parse("2D").changed("SWITCH")
+    assert Rules.parse("2D SWITCH") == Rules(decks=2, switch=True)
+    assert Rules.parse("SWITCH") == Rules.parse("switch 6D") == Rules.parse("PUSH22 SWITCH 1:1")
+
+
 def test_default_rules():
     assert str(Rules.parse("")) == "6D H17 DOA DAS SPL3 NRSA NHSA NDSA CDZ- NS PEEK 3:2"
 

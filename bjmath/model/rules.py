@@ -155,7 +155,7 @@ class Rules:
     @classmethod
     def parse(cls, text: str) -> "Rules":
         """Read shorthand, a preset's name, or a preset with tokens that change it."""
-        return cls(**shorthand.read(text))
+        return cls(**shorthand.read_game(text))
 
     def changed(self, text: str) -> "Rules":
         """These rules, with the tokens in `text` in place of their topics' own."""

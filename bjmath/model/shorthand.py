@@ -117,9 +117,15 @@ def read(text: str, bonuses: tuple[Bonus, ...] = ()) -> dict[str, Any]:
     return values
 
 
+def read_game(text: str) -> dict[str, Any]:
+    """As `read`, for a whole game. Then a preset's name alone is that preset, even in capitals."""
+    is_name = isinstance(text, str) and text.strip().lower() in PRESETS
+    return read(text.lower() if is_name else text)
+
+
 def _presets_among(words: list[str]) -> list[str]:
-    """The presets that `words` name. In capitals beside other words, SWITCH is the token."""
-    names = [word for word in words if word not in _MEANINGS or len(words) == 1]
+    """The presets that `words` name. In capitals, SWITCH is the token."""
+    names = [word for word in words if word not in _MEANINGS]
     return sorted(set(map(str.lower, names)) & PRESETS.keys())
 
 
