@@ -119,6 +119,36 @@ def test_house_edge(rules, strategy, house_edge):
     assert -100 * Game(rules).ev(strategy) == pytest.approx(house_edge, abs=0.003)
 
 
+_UNEXPLAINED = pytest.mark.xfail(strict=True, reason="0.771 here: see docs/games.md")
+_ONLY_CARD_BONUSES = "NOBONUS NBAS PAY5CARDS=3:2 PAY6CARDS=2:1 PAY7CARDS=3:1"
+# In percent, each with how closely its source gives it.
+VARIANT_EDGES = [
+    # From github.com/chriswaters78/MGPs-BJ-CA, "CDZ- and suits.md". Its strategy reads suits.
+    ("spanish21", 0.776829, 0.002),
+    ("spanish21 RD2", 0.416852, 0.002),
+    ("spanish21 NBAS", 0.802106, 0.003),
+    ("spanish21 RD2 NBAS", 0.440618, 0.003),
+    (f"spanish21 {_ONLY_CARD_BONUSES}", 0.961219, 0.002),
+    # From Wikipedia.
+    ("spanish21 S17", 0.37, 0.01),
+    ("spanish21 8D", 0.80, 0.01),
+    # From the Wizard of Odds, whose figures for Free Bet and Switch may include a cut card.
+    ("free-bet", 1.04, 0.04),
+    ("free-bet S17", 0.73, 0.04),
+    ("double-exposure", 0.96, 0.01),
+    ("switch", 0.58, 0.06),
+]
+
+
+@pytest.mark.parametrize(
+    ("rules", "house_edge", "good_to"),
+    # The last is from a third party's engine.
+    [*VARIANT_EDGES, pytest.param("double-exposure H17 DAS SPL3", 0.758, 0.01, marks=_UNEXPLAINED)],
+)
+def test_house_edge_of_a_variant(rules, house_edge, good_to):
+    assert -100 * Game(rules).ev() == pytest.approx(house_edge, abs=good_to)
+
+
 # From literal enumeration in fractions.
 ENUMERATED_EVS = [
     ("simple21", -0.194166080476877),
@@ -143,4 +173,5 @@ def test_gymnasiums_other_settings(rules, ev):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_has_a_figure_here(preset):
-    assert preset in {rules.split()[0] for rules, *_ in [*HOPPE_EDGES, *ENUMERATED_EVS]}
+    figures = [*HOPPE_EDGES, *VARIANT_EDGES, *ENUMERATED_EVS]
+    assert preset in {rules.split()[0] for rules, *_ in figures}

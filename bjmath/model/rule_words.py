@@ -309,7 +309,7 @@ def describe_games(games: Sequence[Rules]) -> str:
     """In words, the topics on which some games agree, and then each token that only some have."""
     first, *others = map(rules_in_words, games)
     parts = [
-        f"{topic}: {line[0].lower()}{line[1:]}."
+        f"{topic}: {line}."
         for topic, line in first.items()
         if all(each.get(topic) == line for each in others)
     ]
@@ -320,7 +320,7 @@ def describe_games(games: Sequence[Rules]) -> str:
         if words.topic != DECKS
         and not all(words.token in (each.token for each in game) for game in in_force)
     }
-    parts += [f"{token}: {text[0].lower()}{text[1:]}." for token, text in sentences.items()]
+    parts += [f"{token}: {text}." for token, text in sentences.items()]
     return " ".join(parts)
 
 
