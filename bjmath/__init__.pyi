@@ -16,6 +16,7 @@ from .analysis.variations import rule_effects as rule_effects
 from .analysis.verification import verify as verify
 from .game import Game as Game
 from .model.actions import Action as Action
+from .model.answers import SwitchEVs as SwitchEVs
 from .model.catalogue import presets as presets
 from .model.chart import Chart as Chart
 from .model.errors import InputError as InputError

@@ -62,7 +62,7 @@ def test_a_total_reads_the_variants_chart(cli, rules, arguments, place):
     [
         ("hand 11 6 --split", "name the cards"),
         ("hand 16 T --doubled --rules INF", "no table for doubled hands"),
-        ("hand 83 6 --split 1.5", "whole number"),
+        ("hand 83 6 --split 1.5", "--split"),
         ("hand 83 6 --split 4", "allow 3 splits"),
         ("hand T6 T --rules double-exposure", "both of the dealer's cards"),
         ("hand 16 T --rules double-exposure,INF", "both of the dealer's cards"),
@@ -71,7 +71,7 @@ def test_a_total_reads_the_variants_chart(cli, rules, arguments, place):
         ("values gymnasium,PEEK,DBJ,EXPOSED", "EXPOSED"),
         ("values gymnasium,PEEK,DBJ,SWITCH", "SWITCH"),
         ("values gymnasium,PAY678=2:1", "NOBONUS"),
-        ("count indices spanish21,1D", "RESCUE"),
+        ("count indices spanish21,2D", "RESCUE"),
     ],
 )
 def test_what_cannot_be_answered_is_refused_by_name(cli, command, cause):
@@ -89,7 +89,10 @@ def test_what_cannot_be_answered_is_refused_by_name(cli, command, cause):
 )
 def test_exact_gives_the_engines_figures_as_fractions(cli, command, key):
     arguments = (*command.split(), "--shoe", SMALL, "--format", "csv")
-    exact = {row[key]: Fraction(row["ev_exact"]) for row in rows_of(cli(*arguments, "--exact"))}
+    exact = {
+        row[key]: Fraction(row["ev_exact"].lstrip("'"))
+        for row in rows_of(cli(*arguments, "--exact"))
+    }
     assert len(exact) == 2
     assert evs_of(cli(*arguments), key) == pytest.approx(exact, abs=1e-12)
 

@@ -24,6 +24,7 @@ def marked_chart(audit: Audit, *, title: str | None = None) -> Figure:
         )
     else:
         note += "No cell is wrong."
-    marks = {(each.hand, each.up): each.right for each in audit.mistakes}
+    wrong = {(each.hand, each.up): each.right for each in audit.mistakes}
+    marks = {place: code for place, code in wrong.items() if place in audit.chart.codes}
     chart = replace(audit.chart, context=audit.context)
     return chart_picture(chart, marks=marks, title=title or audit.title, note=note)
