@@ -256,3 +256,15 @@ def test_action_values_follow_spanish_decks_and_a_pushed_22():
     stick = bj.action_values(rules)[16, 6, 0].stick
     assert stick == pytest.approx(bj.Game(rules).hand("T6", "6").evs["stand"])
     assert stick < bj.action_values()[16, 6, 0].stick - 0.1
+
+
+def test_resplits_are_sampled_against_both_exposed_cards():
+    game = bj.Game("double-exposure SPL2", bj.Shoe({"6": 4, "T": 14}))
+    exact, found = (
+        bj.RationalGame(game.rules, game.shoe).outcomes(),
+        bj.outcomes(game, samples=10**6),
+    )
+    assert found.estimated > 0.05
+    assert dict(found) == pytest.approx(
+        {float(net): float(p) for net, p in exact.items()}, abs=1e-3
+    )

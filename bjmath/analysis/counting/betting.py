@@ -16,11 +16,13 @@ from bjmath.model.errors import InputError, OutOfCardsError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
+from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 _RAREST_COUNT = 1e-4
 _RAREST_STATE = 2e-6
 _VARIANCES = 9
+_ROUNDS_FOR_A_VARIANCE = 10**6
 
 
 def edge_by_count(
@@ -67,7 +69,8 @@ def edge_by_count(
     variances = _variances(depths, charts, levels, frequency)
     columns = (counts, frequency.tolist(), evs.tolist(), variances.tolist())
     rows = tuple(row for row in map(AtCount, *columns) if row.frequency)
-    return EdgeByCount(rows, depths.method, Context(game.rules, game.shoe, name, str(depths)))
+    given = str(depths) + ", with simulated variances" * _simulates_variance(game.rules)
+    return EdgeByCount(rows, depths.method, Context(game.rules, game.shoe, name, given))
 
 
 def _method(
@@ -114,7 +117,7 @@ def _index_play(
 def _variances(
     depths: Depths, charts: Sequence[Chart | None], levels: np.ndarray, frequency: np.ndarray
 ) -> np.ndarray:
-    """A typical shoe's exact variance at a few counts, and straight lines between them."""
+    """A typical shoe's variance at a few counts, and straight lines between them."""
     game, tags = depths.game, np.array(depths.tags)
     full, chances = np.array(game.shoe.counts), depths.chances(depths.sampled)
     # By regression, each point of running count says that so many more of each rank are dealt.
@@ -130,9 +133,23 @@ def _variances(
         if (weights := chances * (levels == level)).any():
             typical = np.round(full - per_point * np.average(surplus, weights=weights))
             typical = typical.clip(min=0)
-            solver = Game(game.rules, Shoe(typical.astype(int).tolist(), RANKS)).solver
+            shoe = Shoe(typical.astype(int).tolist(), RANKS)
             with suppress(OutOfCardsError):
-                found[level] = solver.variance(charts[level])
+                found[level] = _variance(Game(game.rules, shoe), charts[level])
     if not found:
         raise too_few_cards("some rounds end")
     return np.interp(np.arange(len(frequency)), list(found), list(found.values()))
+
+
+def _variance(game: Game, chart: Chart | None) -> float:
+    if not _simulates_variance(game.rules):
+        return game.solver.variance(chart)
+    from bjmath.simulation import simulate
+
+    run = simulate(game, _ROUNDS_FOR_A_VARIANCE, chart or "composition", seed=0)
+    return run.standard_deviation**2
+
+
+def _simulates_variance(rules: Rules) -> bool:
+    """SWITCH has no exact variance, and under these other rules each one takes seconds."""
+    return rules.switch or rules.exposed or rules.double_any_cards or rules.redoubles > 0

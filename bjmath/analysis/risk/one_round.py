@@ -89,11 +89,6 @@ def _sample_resplits(
             "rounds of three or more hands are estimated by dealing, and a shoe known only by its "
             "count has no cards to deal: use SPL1. The variance needs no dealing"
         )
-    if game.rules.exposed:
-        raise NoCardsToDeal(
-            "rounds of three or more hands are estimated by dealing, which is not done under "
-            "EXPOSED: use SPL1 or INF. The variance needs no dealing"
-        )
     from bjmath.simulation import LARGEST_SHOE, sample_resplits
 
     if game.shoe.size > LARGEST_SHOE:
@@ -103,7 +98,7 @@ def _sample_resplits(
         )
     all_resplits = sum(each.chance for each in resplits)
     to_deal = [
-        (pair, shown[0], max(int(samples * chance / all_resplits), _FEWEST_DEALS))
+        (pair, shown, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
         for pair, shown, chance in resplits
     ]
     dealt = sample_resplits(game, strategy, to_deal, seed)
