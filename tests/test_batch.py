@@ -59,7 +59,8 @@ def test_an_array_in_another_order():
 
 
 def check_fixed_strategy(rules, strategy, shoes):
-    game = bj.Game(rules, bj.Shoe.decks(8))
+    # As counts, so that its suits are those of a row of counts.
+    game = bj.Game(rules, bj.Shoe(bj.Shoe.decks(8).counts, RANKS))
     pricer = Pricer.of(game, strategy)
     evs = pricer.evs(np.array([shoe.counts for shoe in [game.shoe, *shoes]]))
     assert evs[0] == close_to(game.ev(strategy))
