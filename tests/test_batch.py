@@ -28,7 +28,6 @@ FARMER = [
     ((8, 4, 3, 6, 4, 5, 7, 2, 11, 16), 0.009489365412055356, 0.013108524498012688),
     ((2, 1, 2, 2, 3, 1, 2, 3, 2, 11), 0.02845060740245132, 0.03797738151228135),
 ]
-FIXED = st.one_of(some.charts(), st.sampled_from(["basic", "composition", "mimic"]))
 
 
 def close_to(expected):
@@ -71,18 +70,30 @@ def check_fixed_strategy(rules, strategy, shoes):
             assert outcome(bj.Game(rules, shoe).ev, pricer.chart) == found
 
 
+@st.composite
+def fixed_play(draw):
+    rules = draw(some.rules())
+    names = [
+        "basic",
+        *["composition"] * (not rules.switch),
+        *["mimic"] * (not rules.dealer_chases_player),
+    ]
+    return rules, draw(st.one_of(some.charts(rules), st.sampled_from(names)))
+
+
 SHOES = st.lists(st.one_of(some.ample_shoes(), some.shoes()), min_size=3, max_size=5)
 
 
 @settings(max_examples=4)
-@given(some.rules(), FIXED, SHOES)
-@example(bj.Rules.parse("RSA ES10 LS CDP1"), "composition", [bj.Shoe.decks(1).without("AAT5")])
-def test_a_fixed_strategy_matches_the_general_engine(rules, strategy, shoes):
-    check_fixed_strategy(rules, strategy, shoes)
+@given(fixed_play(), SHOES)
+@example((bj.Rules.parse("RSA ES10 LS CDP1"), "composition"), [bj.Shoe.decks(1).without("AAT5")])
+def test_a_fixed_strategy_matches_the_general_engine(play, shoes):
+    check_fixed_strategy(*play, shoes)
 
 
 def check_hand(rules, chart, shoe, cards):
-    up, *hand = cards
+    first, *hand = cards
+    up = [first, hand[0]] if rules.exposed else first
     game = bj.Game(rules, shoe)
     whole = outcome(game.hand, hand, up, chart or "composition")
     part = outcome(Pricer.of(game, chart).hand, shoe, hand, up)
@@ -102,9 +113,9 @@ def situations(draw):
 
 
 @settings(max_examples=30)
-@given(some.rules(), st.one_of(st.none(), some.charts()), situations())
-def test_one_hand_matches_the_whole_analysis(rules, chart, situation):
-    check_hand(rules, chart, *situation)
+@given(some.rules(), situations(), st.data())
+def test_one_hand_matches_the_whole_analysis(rules, situation, data):
+    check_hand(rules, data.draw(st.one_of(st.none(), some.charts(rules))), *situation)
 
 
 def test_hand_many():

@@ -152,4 +152,5 @@ def _variance(game: Game, chart: Chart | None) -> float:
 
 def _simulates_variance(rules: Rules) -> bool:
     """SWITCH has no exact variance, and under these other rules each one takes seconds."""
-    return rules.switch or rules.exposed or rules.double_any_cards or rules.redoubles > 0
+    is_slow = rules.exposed or rules.free_split or rules.double_any_cards or rules.redoubles > 0
+    return rules.switch or is_slow
