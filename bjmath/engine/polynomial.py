@@ -4,7 +4,8 @@
 
 Each M is a hand on which the strategy moves money, together with one of the dealer's hands. The
 coefficients come from the steps of the forward pass and the dealer's orders, and no shoe changes
-them. So they are collected once, and each shoe is then one lane of one sum (sums/terms.py).
+them. So they are collected once, and each shoe is then one lane of one sum. Its terms
+are grouped by their size and their high ranks, whose product the group shares (sums/terms.py).
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,12 +21,12 @@ from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_t
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.running_out import pips_that_suffice
 from bjmath.engine.splits.starts import split_starts
-from bjmath.engine.sums.partial_products import FIRST_CLASS_ROW
-from bjmath.engine.sums.terms import SumPlan, add_up, clear_inputs, fill_table, plan_sums
+from bjmath.engine.sums.products import ProductTable, fill_products, lay_out_products
+from bjmath.engine.sums.terms import Groups, add_group, group_terms
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import kernel
-from bjmath.runtime.vectors import LANES, empty_lanes, store
+from bjmath.runtime.vectors import LANES, broadcast, empty_lanes, load, store
 
 MOST_HANDS_IN_POLYNOMIAL = 6
 """With a higher limit on a split's hands there are too many terms, of signs that cancel."""
@@ -34,12 +35,23 @@ MOST_HANDS_IN_POLYNOMIAL = 6
 _DIGITS = 64 ** np.arange(N_RANKS)
 _CODES = COUNTS @ _DIGITS
 _LOW_RANKS = 3
+_ROWS_IN_CACHE = 64
 _SCALE = 2.0**-9
 
 
 class _Monomials(NamedTuple):
     codes: np.ndarray
     coefficients: np.ndarray
+
+
+class _Sum(NamedTuple):
+    low: ProductTable
+    high: ProductTable
+    groups: Groups
+    """Their terms' products are those of the low ranks."""
+    shared: np.ndarray
+    """shared[group] is the row of its product over the high ranks, and its size."""
+    n_sizes: int
 
 
 class Polynomial:
@@ -52,9 +64,12 @@ class Polynomial:
         multisets = np.empty((len(codes), N_RANKS), np.int8)
         for rank, digit in enumerate(_DIGITS):
             multisets[:, rank] = codes // digit % 64
-        sizes, starts = multisets.sum(axis=1), np.array([0, len(codes)])
-        self._n_sizes = int(sizes.max()) + 1
-        self._plan = plan_sums(multisets, sizes, coefficients, starts, _LOW_RANKS)
+        is_low, at_once = np.arange(N_RANKS) < _LOW_RANKS, np.zeros(len(codes), int)
+        low, low_rows = lay_out_products(multisets * is_low, at_once)
+        high, high_rows = lay_out_products(multisets * ~is_low, at_once)
+        keys = np.column_stack([high_rows // _ROWS_IN_CACHE, high_rows, multisets.sum(axis=1)])
+        groups, keys = group_terms(keys, low_rows, coefficients)
+        self._sum = _Sum(low, high, groups, keys[:, 1:].astype(np.uint32), keys[:, 2].max() + 1)
 
     def holds_for(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[shoe, rank] surely outlast a round. The others need the passes."""
@@ -63,7 +78,7 @@ class Polynomial:
     def evs(self, counts: np.ndarray) -> np.ndarray:
         """The EV of each shoe of counts[shoe, rank]."""
         evs = np.empty((-(-len(counts) // LANES), LANES))
-        _evaluate(self._plan, self._n_sizes, counts * _SCALE, evs)
+        _evaluate(self._sum, counts * _SCALE, evs)
         return evs.ravel()[: len(counts)]
 
 
@@ -91,7 +106,7 @@ def _expand(
     by_step = steps.orders()[:, None] * rules.graph.gains[steps.payoffs(rules.graph)]
     np.add.at(gains, rules.graph.hand[steps.states], by_step)
     hands = np.flatnonzero(gains.any(axis=(1, 2)))
-    by_sum = np.einsum("hru,hrs->hus", gains[hands], rules.result_coefficients[rules.total[hands]])
+    by_sum = np.einsum("hru,hsr->hus", gains[hands], rules.result_coefficients[rules.total[hands]])
     coefficients = by_sum.reshape(len(hands), len(dealer_orders)) @ dealer_orders
     hand, dealer = np.nonzero(coefficients)
     codes = _CODES[hands][hand] + dealer_codes[dealer]
@@ -119,19 +134,24 @@ def _collect(parts: list[_Monomials]) -> _Monomials:
 
 
 @kernel
-def _evaluate(plan: SumPlan, n_sizes: int, scaled_counts: np.ndarray, evs: np.ndarray) -> None:
+def _evaluate(terms: _Sum, scaled_counts: np.ndarray, evs: np.ndarray) -> None:
     """Fill in evs[block, lane] for the shoes scaled_counts[block * LANES + lane, rank]."""
-    table = empty_lanes(plan.n_rows)
-    clear_inputs(plan, table)
+    counts, by_size = empty_lanes(N_RANKS), empty_lanes(terms.n_sizes)
+    low, high = empty_lanes(terms.low.n_rows), empty_lanes(terms.high.n_rows)
     for block in range(len(evs)):
-        for lane in range(min(LANES, len(scaled_counts) - block * LANES)):
-            left, factor = 0.0, 1.0
+        for lane in range(LANES):
+            shoe, left, factor = min(block * LANES + lane, len(scaled_counts) - 1), 0.0, 1.0
             for rank in range(N_RANKS):
-                table[rank, lane] = scaled_counts[block * LANES + lane, rank]
-                left += table[rank, lane]
-            for size in range(n_sizes):
-                table[FIRST_CLASS_ROW + size, lane] = factor
+                counts[rank, lane] = scaled_counts[shoe, rank]
+                left += counts[rank, lane]
+            for size in range(terms.n_sizes):
+                by_size[size, lane] = factor
                 factor = factor / left if left > 0 else 0.0
                 left -= _SCALE
-        fill_table(plan, table, _SCALE, len(plan.products))
-        store(evs, block, add_up(plan, table, 0))
+        fill_products(terms.low, counts, _SCALE, len(low), low)
+        fill_products(terms.high, counts, _SCALE, len(high), high)
+        total = broadcast(0.0)
+        for group in range(len(terms.shared)):
+            shared = load(high, terms.shared[group, 0]) * load(by_size, terms.shared[group, 1])
+            total = total + shared * add_group(terms.groups, low, group)
+        store(evs, block, total)

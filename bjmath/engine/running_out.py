@@ -42,13 +42,17 @@ def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> 
     if not any(len(hands.counts) for hands in unfinished_hands(rules.dealer)):
         return np.zeros(N_HANDS, np.int64)  # In this view the dealer stands on the exposed cards.
     plan = plan_for_all_hands(rules.dealer, shoe.groups, unfinished=True)
-    uses_every_card = shoe.class_factors(plan.classes) * (plan.classes.sum(axis=1) == shoe.size)
-    targets, totals = np.array(rules.dealer.targets), np.arange(BUST_TOTAL + 1)[:, None, None]
+    classes = plan.classes[:, :-1]
+    uses_every_card = shoe.class_factors(classes) * (classes.sum(axis=1) == shoe.size)
+    targets, totals = (
+        np.array(rules.dealer.targets)[:, None],
+        np.arange(BUST_TOTAL + 1)[:, None, None],
+    )
     plays_against = 1.0 * ((targets == ANY_TARGET) | (targets == totals))
-    chance = np.zeros((1, N_HANDS, N_UPS))
+    chance = np.zeros((1, 1, N_HANDS, N_UPS))
     wanted = wanted._replace(coefficients=plays_against)
-    weigh_hands(plan, ShoeArrays.of(shoe, uses_every_card), wanted, chance)
-    return as_bits(chance[0] > 0)
+    weigh_hands(plan.showdown, ShoeArrays.of(shoe, uses_every_card), wanted, chance)
+    return as_bits(chance[0, 0] > 0)
 
 
 class _Role(NamedTuple):

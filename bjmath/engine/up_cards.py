@@ -10,13 +10,14 @@ is then worked out in several *views*, in each of which `up` runs over ten of th
 import numpy as np
 
 from bjmath.engine.hands import N_RANKS
-from bjmath.runtime.vectors import row_access
+from bjmath.runtime.vectors import column_access, row_access
 
 N_UPS = N_RANKS
 ALL_UPS = (1 << N_UPS) - 1
 _BITS = 1 << np.arange(N_UPS)
 
 load_ups, store_ups = row_access(N_UPS)
+load_ups_of_lane = column_access(N_UPS)
 
 
 def as_bits(flags: np.ndarray) -> np.ndarray:

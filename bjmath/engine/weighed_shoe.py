@@ -10,7 +10,7 @@ from bjmath.engine.backward import Showdowns
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
-from bjmath.engine.hands import N_HANDS, NO_CARDS, SIZES, hands_holding
+from bjmath.engine.hands import ACE_INDEX, COUNTS, N_HANDS, NO_CARDS, PIPS, SIZES, hands_holding
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.up_cards import ALL_UPS, N_UPS
@@ -23,8 +23,10 @@ _ROUNDING = 1e-13
 class Scope(NamedTuple):
     """The part of a game that holds some given cards, in the orders that the kernels want."""
 
-    hands: np.ndarray
-    """By total."""
+    parts: np.ndarray
+    """The parts of its hands (dealer/plans.py), by their totals."""
+    is_in_scope: np.ndarray
+    """is_in_scope[0, hand] is 1 or 0."""
     states: np.ndarray
     """For the backward pass: the longest hands first, and split hands after their judges."""
 
@@ -35,9 +37,13 @@ def scope_of(rules: CompiledRules, holding: int) -> Scope:
     graph, hands = rules.graph, hands_holding(holding)
     states = np.flatnonzero(np.isin(graph.hand, hands))
     order = np.lexsort([-SIZES[graph.hand[states]], graph.judged_as[states] != states])
-    return Scope(
-        hands[np.argsort(rules.total[hands], kind="stable")], states[order].astype(np.uintp)
+    part_of = plan_for_all_hands(rules.dealer, ShoeWeights.groups).part_of
+    parts, first_hands = np.unique(part_of[hands], return_index=True)
+    by_total = np.argsort(
+        PIPS[hands[first_hands]] - COUNTS[hands[first_hands], ACE_INDEX], kind="stable"
     )
+    is_in_scope = np.bincount(hands, minlength=N_HANDS)[None].astype(np.int16)
+    return Scope(parts[by_total], is_in_scope, states[order].astype(np.uintp))
 
 
 class WeighedShoe:
@@ -48,12 +54,12 @@ class WeighedShoe:
     ) -> None:
         self.rules, self.shoe, self.ups = rules, shoe, ups
         self.scope = scope_of(rules, holding)
-        hands, plan = self.scope.hands, plan_for_all_hands(rules.dealer, shoe.groups)
-        wanted = Wanted(hands, np.full(len(hands), ups), rules.total, rules.result_coefficients)
+        plan, (parts, is_in_scope, _) = plan_for_all_hands(rules.dealer, shoe.groups), self.scope
+        wanted = Wanted(parts, is_in_scope * np.int16(ups), rules.total, rules.result_coefficients)
         self.weights = np.zeros((N_RESULTS, N_HANDS, N_UPS))
         """weights[result, hand, up]"""
-        arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes))
-        weigh_hands(plan, arrays, wanted, self.weights)
+        arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes[:, :-1]))
+        weigh_hands(plan.showdown, arrays, wanted, self.weights[None])
         self.dealt = self.weights[ANY_RESULT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 

@@ -88,6 +88,25 @@ def row_access(width: int) -> tuple[Any, Any]:
 load, store = row_access(LANES)
 
 
+def column_access(height: int) -> Any:
+    """`load(rows, first_row, lane)`, which puts one lane of `height` rows into the first lanes."""
+
+    @intrinsic
+    def load(_: Any, rows: Any, first_row: Any, lane: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+            row, lane, column = *arguments[1:], _VECTOR([0.0] * LANES)
+            first = builder.gep(data, [builder.add(builder.mul(row, row.type(LANES)), lane)])
+            for place in range(height):
+                cell = builder.load(builder.gep(first, [row.type(place * LANES)]))
+                column = builder.insert_element(column, cell, ir.IntType(32)(place))
+            return column
+
+        return _lanes(rows, types.intp, types.intp), build
+
+    return load
+
+
 @intrinsic
 def broadcast(_: Any, number: Any) -> Any:
     """The same number in every lane."""

@@ -56,7 +56,7 @@ def _all_classes(
 ) -> np.ndarray:
     """Every class whose factor the engine can ask for, sorted."""
     rules, one_rank = views[0], grouping(groups)
-    in_views = [plan_for_all_hands(view.dealer, groups).classes for view in views]
+    in_views = [plan_for_all_hands(view.dealer, groups).classes[:, :-1] for view in views]
     unsplit = np.concatenate([*in_views, one_rank, 0 * one_rank[:1]])
     most = np.ones(max(groups) + 1, int)
     for pair in rules.splittable:

@@ -1,4 +1,8 @@
-"""The sums over the dealer's hands, laid out once for each dealer's rule and kind of shoe."""
+"""The layout of the sums of weights.py, made once for each dealer's rule and kind of shoe.
+
+One rank is the *last rank*: the pair's in a split, and otherwise the ace. The *part* of a hand is
+its cards of all the other ranks.
+"""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,78 +10,137 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
-from bjmath.engine.hands import COUNTS, ONE_CARD, distinct_rows, place_values
+from bjmath.engine.hands import ACE_INDEX, COUNTS, ONE_CARD, distinct_rows
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import grouping
-from bjmath.engine.sums.terms import SumPlan, plan_sums
+from bjmath.engine.sums.products import ProductTable, lay_out_products
+from bjmath.engine.sums.terms import Groups, group_terms
 from bjmath.engine.up_cards import N_UPS
 
-NO_PAIR = -1
-_LOW_RANKS = 2  # Aces and twos, which gives the smallest table of partial products.
+NO_HAND = -1
+
+
+class DealerSums(NamedTuple):
+    """The dealer's hands as terms. The sum for an up-card and an outcome has the number
+    up * outcomes + outcome, and its terms are grouped by their part's class and their last rank."""
+
+    products: ProductTable
+    """For the parts of the dealer's hands."""
+    rows_needed: np.ndarray
+    """rows_needed[sum] is how many of that table's rows the sum needs."""
+    groups: Groups
+    first_group: np.ndarray
+    """Sum i has the groups from first_group[i] up to first_group[i + 1]."""
+    most_last: np.ndarray
+    """most_last[dealer's class, up] is the most cards of the last rank beside a part of that class,
+    or -1 if there is no such part."""
 
 
 class ShowdownPlan(NamedTuple):
     """The dealer's sums, and the multisets of the player's cards that they are evaluated for."""
 
-    sums: SumPlan
-    """The sum for an up-card and an outcome has the number up * outcomes + outcome."""
-    counts: np.ndarray
-    """counts[hand, rank]"""
-    class_of: np.ndarray
-    """class_of[hand]"""
-    joint_class: np.ndarray
-    """joint_class[hand's class, dealer's class] is the row of `classes` for both together."""
+    sums: DealerSums
+    last_rank: int
+    parts: np.ndarray
+    """parts[part, rank]"""
+    hand_at: np.ndarray
+    """hand_at[part, cards of the last rank] is a hand, or NO_HAND."""
+    factor_at: np.ndarray
+    """factor_at[part, dealer's class] + k is the factor's place, with k cards of the last rank."""
+    factor_row: np.ndarray
+    """factor_row[dealer's class] + k is the factor's row in the kernel's own table."""
+    group_row: np.ndarray
+    """group_row[group] is that row for the group's class, and its cards of the last rank."""
+
+
+class Plan(NamedTuple):
+    """A `ShowdownPlan`, with what only Python needs of it."""
+
+    showdown: ShowdownPlan
     classes: np.ndarray
-    """classes[class, group] are the classes for which the shoe has to give factors."""
+    """classes[place] are those whose factors the shoe has to give: the cards in each group, and
+    then the cards of the last rank."""
+    part_of: np.ndarray
+    """part_of[hand]"""
 
 
-class DealerSums(NamedTuple):
-    """One sum for each up-card and outcome."""
-
-    sums: SumPlan
-    grouping: np.ndarray
-    """The matrix [rank, group] that turns a multiset into its class."""
+class _DealerSide(NamedTuple):
+    sums: DealerSums
     classes: np.ndarray
-    """classes[class, group] are those of the dealer's hands."""
-
-    def against(self, counts: np.ndarray) -> ShowdownPlan:
-        """The plan for the player's multisets counts[hand, rank]."""
-        classes, class_of = distinct_rows(counts @ self.grouping)
-        digits = place_values(classes.max(axis=0) + self.classes.max(axis=0))
-        together = np.add.outer(classes @ digits, self.classes @ digits)
-        _, first, joint = np.unique(together, return_index=True, return_inverse=True)
-        players, dealers = np.divmod(first, len(self.classes))
-        return ShowdownPlan(
-            self.sums,
-            counts,
-            class_of.astype(np.uint32),
-            joint.reshape(together.shape).astype(np.uint32),
-            classes[players] + self.classes[dealers],
-        )
-
-
-@lru_cache(maxsize=128)
-def dealer_sums(
-    rule: DealerRule, groups: tuple[int, ...], pair: int = NO_PAIR, unfinished: bool = False
-) -> DealerSums:
-    """The sums of `hands_by_outcome`, or of `unfinished_hands`, for a shoe with these groups.
-
-    With a `pair`, a class also counts the cards of that rank, which a split's factors need.
-    """
-    outcomes = unfinished_hands(rule) if unfinished else hands_by_outcome(rule)
-    terms = [hands.showing(up) for up in range(N_UPS) for hands in outcomes]
-    counts, orders = map(np.concatenate, zip(*terms, strict=True))
-    starts = np.cumsum([0, *(len(each) for each, _ in terms)])
-    matrix = grouping(groups)
-    if pair != NO_PAIR:
-        matrix = np.column_stack([matrix, ONE_CARD[pair]])
-    classes, class_of = distinct_rows(counts @ matrix)
-    return DealerSums(plan_sums(counts, class_of, orders, starts, _LOW_RANKS), matrix, classes)
+    """classes[dealer's class, group] are those of the dealer's parts."""
+    keys: np.ndarray
+    """keys[group] is its sum, its dealer's class, and its cards of the last rank."""
 
 
 @lru_cache(maxsize=128)
 def plan_for_all_hands(
-    rule: DealerRule, groups: tuple[int, ...], pair: int = NO_PAIR, unfinished: bool = False
-) -> ShowdownPlan:
-    """`dealer_sums` against every hand of hands.py."""
-    return dealer_sums(rule, groups, pair, unfinished).against(COUNTS)
+    rule: DealerRule, groups: tuple[int, ...], last_rank: int = ACE_INDEX, unfinished: bool = False
+) -> Plan:
+    """`plan_for` every hand of hands.py."""
+    return plan_for(COUNTS, rule, groups, last_rank, unfinished)
+
+
+def plan_for(
+    hands: np.ndarray,
+    rule: DealerRule,
+    groups: tuple[int, ...],
+    last_rank: int,
+    unfinished: bool = False,
+) -> Plan:
+    """The sums of `hands_by_outcome`, or of `unfinished_hands`, against hands[hand, rank]."""
+    sums, dealers_classes, keys = _dealer_side(rule, groups, last_rank, unfinished)
+    parts, part_of = distinct_rows(hands * (1 - ONE_CARD[last_rank]))
+    held = hands[:, last_rank]
+    hand_at = np.full((len(parts), held.max() + 1), NO_HAND, np.int32)
+    hand_at[part_of, held] = np.arange(len(hands))
+
+    # Each class of both parts together has a run of factors, one for each count of the last rank.
+    own_classes, class_of = distinct_rows(parts @ grouping(groups))
+    together = (own_classes[:, None] + dealers_classes).reshape(-1, own_classes.shape[1])
+    joint_classes, joint = distinct_rows(together)
+    most_held, most_drawn = np.zeros(len(own_classes), int), sums.most_last.max(axis=1)
+    np.maximum.at(most_held, class_of[part_of], held)
+    lengths = np.zeros(len(joint_classes), int)
+    np.maximum.at(lengths, joint, 1 + np.add.outer(most_held, most_drawn).ravel())
+    firsts = lengths.cumsum() - lengths
+    of_last_rank = (np.arange(lengths.sum()) - firsts.repeat(lengths))[:, None]
+    classes = joint_classes.repeat(lengths, axis=0) + of_last_rank * grouping(groups)[last_rank]
+
+    factor_row = np.cumsum([0, *(most_drawn + hand_at.shape[1])])
+    showdown = ShowdownPlan(
+        sums,
+        last_rank,
+        parts,
+        hand_at,
+        firsts[joint].reshape(len(own_classes), -1)[class_of].astype(np.uint32),
+        factor_row.astype(np.uint32),
+        (factor_row[keys[:, 1]] + keys[:, 2]).astype(np.uint32),
+    )
+    return Plan(showdown, np.hstack([classes, of_last_rank]), part_of)
+
+
+@lru_cache(maxsize=128)
+def _dealer_side(
+    rule: DealerRule, groups: tuple[int, ...], last_rank: int, unfinished: bool
+) -> _DealerSide:
+    outcomes = unfinished_hands(rule) if unfinished else hands_by_outcome(rule)
+    terms = [hands.showing(up) for up in range(N_UPS) for hands in outcomes]
+    counts, orders = map(np.concatenate, zip(*terms, strict=True))
+    lengths = np.array([len(each) for each, _ in terms])
+    sum_of = np.arange(len(terms)).repeat(lengths)
+
+    parts = counts * (1 - ONE_CARD[last_rank])
+    # What the short sums need comes first, so that they can be added up from part of the table.
+    products, rows = lay_out_products(parts, needed_at=lengths[sum_of])
+    rows_needed = np.zeros(len(terms), np.intp)
+    np.maximum.at(rows_needed, sum_of, rows + 1)
+
+    classes, class_of = distinct_rows(parts @ grouping(groups))
+    most_last = np.full((len(classes), N_UPS), -1)
+    np.maximum.at(most_last, (class_of, sum_of // len(outcomes)), counts[:, last_rank])
+    grouped, keys = group_terms(
+        np.column_stack([sum_of, class_of, counts[:, last_rank]]), rows, orders
+    )
+    first_group = np.searchsorted(keys[:, 0], np.arange(len(terms) + 1)).astype(np.uint32)
+    sums = DealerSums(products, rows_needed, grouped, first_group, most_last)
+    return _DealerSide(sums, classes, keys)

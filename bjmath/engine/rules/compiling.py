@@ -85,7 +85,7 @@ class CompiledRules:
         self.result_of = _showdown_results(rules, self.dealer)
         """result_of[player's total, dealer's outcome] is WON, PUSHED, NATURAL or LOST."""
         self.result_coefficients = _result_coefficients(self.result_of)
-        """result_coefficients[player's total, result, dealer's sum] gives the results' weights."""
+        """result_coefficients[player's total, dealer's outcome, result] gives their weights."""
 
     def _states_in(self, situation: Situation) -> np.ndarray:
         """state[hand], or NO_STATE."""
@@ -169,4 +169,4 @@ def _result_coefficients(result_of: np.ndarray) -> np.ndarray:
     is_result[:, ANY_RESULT] = 1
     # The first sum takes in every outcome, so the others count only where they differ from a bust.
     is_result[:, :, NATURAL_OUTCOME:] -= is_result[:, :, :NATURAL_OUTCOME]
-    return is_result
+    return np.ascontiguousarray(is_result.swapaxes(1, 2))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.dealer.plans import dealer_sums
+from bjmath.engine.dealer.plans import NO_HAND, plan_for
 from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
@@ -186,10 +186,11 @@ class SplitOutcomes:
         left_with_pair = graph.nets[graph.payoff[rules.pair_states[self._pair], SPLIT], 1]
         from_sums[left_with_pair[rules.result_of[0], self._up] != 0] = 0
 
-        plan = dealer_sums(rules.dealer, shoe.groups, self._pair).against(cards)
+        plan = plan_for(cards, rules.dealer, shoe.groups, self._pair)
         arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, terms))
-        rows = np.arange(len(cards))
-        wanted = Wanted(rows, np.full_like(rows, 1 << self._up), 0 * rows, from_sums[None])
-        weights = np.empty((len(from_sums), len(cards), N_UPS))
-        weigh_hands(plan, arrays, wanted, weights)
-        return weights[:, :, self._up]
+        parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
+        ups, totals = np.full((1, len(cards)), 1 << self._up, np.int16), np.zeros(len(cards), int)
+        wanted = Wanted(parts, ups, totals, np.ascontiguousarray(from_sums.T[None]))
+        weights = np.empty((1, len(from_sums), len(cards), N_UPS))
+        weigh_hands(plan.showdown, arrays, wanted, weights)
+        return weights[0, :, :, self._up]

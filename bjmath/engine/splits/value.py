@@ -49,6 +49,8 @@ class _Split(NamedTuple):
     """For an UNPAIRED and for a PAIRED hand."""
     adds_to_first: bool
     """Whether these are the later hands, whose value is added to that of the first."""
+    part_of: np.ndarray
+    """part_of[hand] is the hand's cards of other ranks than the pair's (dealer/plans.py)."""
     total: np.ndarray
     result_coefficients: np.ndarray
     """These two are those of `CompiledRules`."""
@@ -89,9 +91,9 @@ def prepare_turn(
     """As `prepare_split`, for the hands of one turn. The LATER hands' value is added to `out`."""
     plan = plan_for_all_hands(rules.dealer, shoe.groups, pair)
     factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair], turn)
-    shoes = ShoeArrays.of(shoe, factors[UNPAIRED]), ShoeArrays.of(shoe, factors[PAIRED])
     bound = upper_bound(rules, shoe, pair, to_beat)
-    return partial(_value_split, _split_of(rules, pair, turn), plan, shoes, unsplit, choice, bound)
+    split, arrays = _split_of(rules, pair, turn), ShoeArrays.of(shoe, factors)
+    return partial(_value_split, split, plan.showdown, arrays, unsplit, choice, bound)
 
 
 @lru_cache(maxsize=1024)
@@ -102,6 +104,7 @@ def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
         rules.pair_states[pair],
         (unpaired, paired),
         turn is Turn.LATER,
+        plan_for_all_hands(rules.dealer, ShoeWeights.groups, pair).part_of,
         rules.total,
         rules.result_coefficients,
     )
@@ -111,7 +114,7 @@ def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
 def _value_split(
     split: _Split,
     plan: ShowdownPlan,
-    shoes: tuple[ShoeArrays, ShoeArrays],
+    shoe: ShoeArrays,
     unsplit: np.ndarray,
     choice: np.ndarray,
     bound: UpperBound,
@@ -132,17 +135,16 @@ def _value_split(
     value = payoff_value(graph, unsplit, split.pair_state, SPLIT)
     if split.adds_to_first:
         value = load_ups(out, split.pair_state)
-    weights = np.empty((N_RESULTS, N_HANDS, N_UPS))
+    weights = np.empty((2, N_RESULTS, N_HANDS, N_UPS))
     for stage in (_SHORT, _LONG):
         at_most = value
         for later in range(stage, _LONG + 1):
             at_most = at_most + load_ups(highest, later)
         ups &= ~greater(load_ups(bound.to_beat.reshape(1, N_UPS), 0), at_most)
-        for kind in range(2 if ups else 0):
-            wanted = _hands_to_weigh(split, steps[kind], stage, ups)
-            if len(wanted.hands):
-                weigh_hands(plan, shoes[kind], wanted, weights)
-                value = value + _stage_value(graph, steps[kind], stage, ups, weights)
+        if ups:
+            weigh_hands(plan, shoe, _hands_to_weigh(split, steps, stage, ups), weights)
+            for kind in range(2):
+                value = value + _stage_value(graph, steps[kind], stage, ups, weights[kind])
     store_ups(out, split.pair_state, select(ups, value, load_ups(out, split.pair_state)))
     return ups
 
@@ -191,26 +193,33 @@ def _stage_value(graph: HandGraph, steps: Steps, stage: int, ups: int, weights: 
 
 
 @kernel
-def _hands_to_weigh(split: _Split, steps: Steps, stage: int, ups: int) -> Wanted:
-    """The hands on which the steps of one stage move money, in a counting sort by `_sort_key`."""
-    ups_of, found, n_found = np.zeros(N_HANDS, np.int16), np.empty(len(steps.states), np.uintp), 0
-    for step in range(len(steps.states)):
-        if steps.ups[step] & ups and _stage_of(split.graph, steps, step) == stage:
-            found[n_found] = hand = split.graph.hand[steps.states[step]]
-            n_found += ups_of[hand] == 0
-            ups_of[hand] |= steps.ups[step] & ups
+def _hands_to_weigh(split: _Split, steps: tuple[Steps, Steps], stage: int, ups: int) -> Wanted:
+    """The hands on which the steps of one stage move money, with their parts by `_sort_key`."""
+    ups_of, parts_ups = np.zeros((2, N_HANDS), np.int16), np.zeros(N_HANDS, np.int16)
+    found, totals, n_found = np.empty(N_HANDS, np.uintp), np.empty(N_HANDS, np.intp), 0
+    for kind in range(2):
+        for step in range(len(steps[kind].states)):
+            taken = steps[kind].ups[step] & ups
+            if taken and _stage_of(split.graph, steps[kind], step) == stage:
+                hand = split.graph.hand[steps[kind].states[step]]
+                part = np.uintp(split.part_of[hand])
+                if not parts_ups[part]:
+                    found[n_found], totals[part] = part, split.total[hand]
+                    n_found += 1
+                ups_of[kind, hand] |= taken
+                parts_ups[part] |= taken
 
-    places = np.zeros(_N_SORT_KEYS + 1, np.intp)
-    for hand in found[:n_found]:
-        places[_sort_key(ups_of[hand], split.total[hand]) + 1] += 1
+    # A counting sort.
+    places, parts = np.zeros(_N_SORT_KEYS + 1, np.intp), np.empty(n_found, np.intp)
+    for part in found[:n_found]:
+        places[_sort_key(parts_ups[part], totals[part]) + 1] += 1
     for key in range(_N_SORT_KEYS):
         places[key + 1] += places[key]
-    hands, their_ups = np.empty(n_found, np.intp), np.empty(n_found, np.intp)
-    for hand in found[:n_found]:
-        key = _sort_key(ups_of[hand], split.total[hand])
-        hands[places[key]], their_ups[places[key]] = hand, ups_of[hand]
+    for part in found[:n_found]:
+        key = _sort_key(parts_ups[part], totals[part])
+        parts[places[key]] = part
         places[key] += 1
-    return Wanted(hands, their_ups, split.total, split.result_coefficients)
+    return Wanted(parts, ups_of, split.total, split.result_coefficients)
 
 
 @inline
