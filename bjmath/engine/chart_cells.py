@@ -10,9 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.forward import forward_pass, orders_when_drawing
+from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import LOST, N_ACTIONS, NATURAL, NO_STATE, PLACE_BET, start_from
-from bjmath.engine.hands import N_HANDS, OPENING_ORDERS, OPENINGS, PAIRS, PLAYABLE, SIZES
+from bjmath.engine.hands import (
+    N_HANDS,
+    OPENING_ORDERS,
+    OPENINGS,
+    PAIRS,
+    PLAYABLE,
+    SIZES,
+    orders_when_drawing,
+)
 from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
 from bjmath.engine.rules.dealer import is_natural
@@ -192,7 +200,7 @@ def _arrivals_on_free_bet(values: StrategyValues) -> np.ndarray:
 
 @cache
 def _orders_if_always_hitting() -> np.ndarray:
-    return orders_when_drawing(SIZES >= 0, start_from(OPENINGS, OPENING_ORDERS))[:, :1]
+    return orders_when_drawing(SIZES >= 0, OPENINGS, OPENING_ORDERS[:, None])
 
 
 def _by_action(place: Place, evs: list[float]) -> EVs:

@@ -12,7 +12,6 @@ import numpy as np
 from bjmath.engine.graph import (
     ENDS_HAND,
     N_ACTIONS,
-    N_RESULTS,
     NO_ACTION,
     NO_CHANGE,
     NO_STATE,
@@ -21,9 +20,8 @@ from bjmath.engine.graph import (
     Start,
     next_state,
 )
-from bjmath.engine.hands import AFTER_DRAW, N_HANDS, N_RANKS
-from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_flags, load_ups, store_ups
-from bjmath.model.actions import HIT, STAND
+from bjmath.engine.hands import N_RANKS
+from bjmath.engine.up_cards import N_UPS, as_flags, load_ups, store_ups
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import broadcast, equal, greater, select
 
@@ -105,34 +103,3 @@ def forward_pass(graph: HandGraph, choice: np.ndarray, start: Start, ups: int) -
 def _list_step(listed: np.ndarray, n_steps: int, state: Any, action: Any, ups: int) -> int:
     listed[0, n_steps], listed[1, n_steps], listed[2, n_steps] = state, action, ups
     return n_steps + 1
-
-
-def orders_when_drawing(draws: np.ndarray, start: Start) -> np.ndarray:
-    """orders[hand, up] for one who draws to just the hands marked in draws[hand], as a dealer does.
-
-    The states of `start` are hands.
-    """
-    choice = np.repeat(np.where(draws, HIT, STAND).astype(np.int8)[:, None], N_UPS, axis=1)
-    return forward_pass(_HIT_OR_STAND, choice, start, ALL_UPS).arrivals_at(np.arange(N_HANDS))
-
-
-def _hit_or_stand_graph() -> HandGraph:
-    """The graph with one situation and no money, in which every hand may hit or stand."""
-    hands = np.arange(N_HANDS, dtype=np.uint32)
-    legal, leads_to = np.zeros((2, N_HANDS, N_ACTIONS), np.int16)
-    legal[:, [STAND, HIT]], leads_to[:, STAND] = ALL_UPS, ENDS_HAND
-    return HandGraph(
-        hand=hands,
-        legal=legal,
-        leads_to=leads_to,
-        state_of=hands[None].astype(np.int32),
-        after_draw=AFTER_DRAW,
-        judged_as=hands,
-        payoff=np.full((N_HANDS, PLACE_BET + 1), NO_CHANGE, np.int16),
-        nets=np.zeros((1, 2, N_RESULTS, N_UPS)),
-        gains=np.zeros((1, N_RESULTS, N_UPS)),
-        needs_dealer=np.zeros(1, bool),
-    )
-
-
-_HIT_OR_STAND = _hit_or_stand_graph()

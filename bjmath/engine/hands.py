@@ -5,6 +5,7 @@ always leads to a higher number. A rank is a position too, from 0 for the ace to
 """
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -76,6 +77,20 @@ def cards_of(hand: int) -> Cards:
 def hands_holding(hand: int) -> np.ndarray:
     """The hands of two or more cards that hold all of `hand`'s cards."""
     return PLAYABLE[np.all(COUNTS[PLAYABLE] >= COUNTS[hand], axis=1)]
+
+
+def orders_when_drawing(draws: np.ndarray, hands: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """In how many orders each hand is reached by one who draws to just those in draws[hand].
+
+    The draws begin from `hands`, which are dealt in orders[position, ...] orders.
+    """
+    reached = np.zeros((N_HANDS, *orders.shape[1:]))
+    np.add.at(reached, hands, orders)
+    for first, end in pairwise(np.searchsorted(SIZES, np.arange(SIZES[-1] + 1))):
+        drawing = first + np.flatnonzero(draws[first:end])
+        hand, rank = np.nonzero(AFTER_DRAW[drawing] != OVER_21)
+        np.add.at(reached, AFTER_DRAW[drawing[hand], rank], reached[drawing[hand]])
+    return reached
 
 
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.forward import orders_when_drawing
-from bjmath.engine.graph import Start
-from bjmath.engine.hands import COUNTS, N_RANKS, ONE_CARD, SIZES, distinct_rows, hand_of
+from bjmath.engine.hands import (
+    COUNTS,
+    N_RANKS,
+    ONE_CARD,
+    SIZES,
+    distinct_rows,
+    hand_of,
+    orders_when_drawing,
+)
 from bjmath.engine.rules.dealer import DealerRule, is_natural
 from bjmath.engine.rules.totals import totals_of
 
@@ -66,9 +72,9 @@ def unfinished_hands(rule: DealerRule) -> list[DealerHands]:
 def _play(rule: DealerRule, target: int) -> _Played:
     draws = rule.draws(*totals_of(rule.aces, COUNTS), SIZES, target)
     # Two unlike exposed cards can be dealt in two orders.
-    first_hands, place = np.unique([hand_of(cards) for cards in rule.shown], return_inverse=True)
-    first_orders = np.eye(len(first_hands))[:, place] * [len(set(cards)) for cards in rule.shown]
-    orders = orders_when_drawing(draws, Start(first_hands, np.ascontiguousarray(first_orders)))
+    first_hands = np.array([hand_of(cards) for cards in rule.shown])
+    first_orders = np.diag([float(len(set(cards))) for cards in rule.shown])
+    orders = orders_when_drawing(draws, first_hands, first_orders)
 
     drawing, exposed = np.flatnonzero(draws & orders.any(axis=1)), SIZES[first_hands] == 2
     drawn = (COUNTS[drawing, None] + ONE_CARD).reshape(-1, N_RANKS)

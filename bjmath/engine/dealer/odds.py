@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from bjmath.engine.forward import orders_when_drawing
-from bjmath.engine.graph import start_from
-from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, NO_CARDS, ONE_CARD, RANK_PIPS, SIZES
+from bjmath.engine.hands import (
+    ACE_INDEX,
+    COUNTS,
+    N_RANKS,
+    NO_CARDS,
+    ONE_CARD,
+    RANK_PIPS,
+    SIZES,
+    orders_when_drawing,
+)
 from bjmath.engine.rules.dealer import ANY_TARGET, DealerRule, is_natural
 from bjmath.engine.rules.totals import totals_from_pips
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.model.answers import BLACKJACK, DealerOdds
 from bjmath.model.cards import ACE, tally
 from bjmath.model.questions import DealerQuestion, too_few_cards
-
-_NOTHING_DRAWN = start_from(np.array([NO_CARDS]))
 
 
 def dealer_odds(question: DealerQuestion, shoe: ShoeWeights) -> DealerOdds:
@@ -32,7 +37,7 @@ def dealer_odds(question: DealerQuestion, shoe: ShoeWeights) -> DealerOdds:
         return *totals, size + drawn.sum(axis=1)
 
     draws = rule.draws(*after(COUNTS), target)
-    orders = orders_when_drawing(draws, _NOTHING_DRAWN)[:, 0]
+    orders = orders_when_drawing(draws, np.array([NO_CARDS]), np.ones(1))
     drawing = np.flatnonzero(draws & (orders > 0))
     if np.any(shoe.weights(COUNTS[drawing[SIZES[drawing] == shoe.size]]) > 0):
         raise too_few_cards("the dealer has finished")
