@@ -28,7 +28,7 @@ def price(shoes, strategy, threads):
 
 
 def forget_set_up():
-    for cached in (many_shoes._polynomial, many_shoes._policy, hands_by_outcome):
+    for cached in (many_shoes._polynomial, many_shoes._play, hands_by_outcome):
         cached.cache_clear()
 
 

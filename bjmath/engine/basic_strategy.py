@@ -21,7 +21,7 @@ from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import ACTIONS, SPLIT, STAND, TIE, Action
 from bjmath.model.answers import best_action
-from bjmath.model.cards import RANKS, format_cards, format_hand
+from bjmath.model.cards import RANKS, format_hand
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import ACTIONS_OF, joined_code, plain_code
 from bjmath.model.chart_layout import (
@@ -165,7 +165,7 @@ def exceptions(best: StrategyValues, basic: StrategyValues) -> Iterator[Record]:
             yield {
                 "hand": format_hand(cards_of(hand)),
                 "row": ALL_ROWS[chart_rows(rules).first_row[hand]],
-                "up": format_cards(rules.dealer.shown[up]),
+                "up": format_hand(rules.dealer.shown[up]),
                 "chart": str(ACTIONS[usual]),
                 "best": str(ACTIONS[right]),
                 "gain": float(ahead / weight),
