@@ -17,7 +17,7 @@ showdown, one of WON, PUSHED, NATURAL (the dealer's first two cards make 21) and
 
 A hand's net win is therefore the sum of the changes along its path, and a bust needs no entry.
 
-rules/player.py says which actions a game has, and rules/compiling.py makes the graph from them.
+rules/player.py says which actions a game has, and rules/building.py makes the graph from them.
 The rest of the engine reads the graph, and knows no action by name but standing, hitting and
 splitting.
 """

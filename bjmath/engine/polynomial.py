@@ -5,7 +5,7 @@
 Each M is a hand on which the strategy moves money, together with one of the dealer's hands. The
 coefficients come from the steps of the forward pass and the dealer's orders, and no shoe changes
 them. So they are collected once, and each shoe is then one lane of one sum. Its terms
-are grouped by their size and their high ranks, whose product the group shares (sums/terms.py).
+are bundled by their size and their high ranks, whose product the bundle shares (sums/terms.py).
 """
 
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.running_out import pips_that_suffice
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.sums.products import ProductTable, fill_products, lay_out_products
-from bjmath.engine.sums.terms import Groups, add_group, group_terms
+from bjmath.engine.sums.terms import Bundles, add_bundle, bundle_terms
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import kernel
@@ -47,10 +47,10 @@ class _Monomials(NamedTuple):
 class _Sum(NamedTuple):
     low: ProductTable
     high: ProductTable
-    groups: Groups
+    bundles: Bundles
     """Their terms' products are those of the low ranks."""
     shared: np.ndarray
-    """shared[group] is the row of its product over the high ranks, and its size."""
+    """shared[bundle] is the row of its product over the high ranks, and its size."""
     n_sizes: int
 
 
@@ -68,8 +68,8 @@ class Polynomial:
         low, low_rows = lay_out_products(multisets * is_low, at_once)
         high, high_rows = lay_out_products(multisets * ~is_low, at_once)
         keys = np.column_stack([high_rows // _ROWS_IN_CACHE, high_rows, multisets.sum(axis=1)])
-        groups, keys = group_terms(keys, low_rows, coefficients)
-        self._sum = _Sum(low, high, groups, keys[:, 1:].astype(np.uint32), keys[:, 2].max() + 1)
+        bundles, keys = bundle_terms(keys, low_rows, coefficients)
+        self._sum = _Sum(low, high, bundles, keys[:, 1:].astype(np.uint32), keys[:, 2].max() + 1)
 
     def holds_for(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[shoe, rank] surely outlast a round. The others need the passes."""
@@ -151,7 +151,7 @@ def _evaluate(terms: _Sum, scaled_counts: np.ndarray, evs: np.ndarray) -> None:
         fill_products(terms.low, counts, _SCALE, len(low), low)
         fill_products(terms.high, counts, _SCALE, len(high), high)
         total = broadcast(0.0)
-        for group in range(len(terms.shared)):
-            shared = load(high, terms.shared[group, 0]) * load(by_size, terms.shared[group, 1])
-            total = total + shared * add_group(terms.groups, low, group)
+        for bundle in range(len(terms.shared)):
+            shared = load(high, terms.shared[bundle, 0]) * load(by_size, terms.shared[bundle, 1])
+            total = total + shared * add_bundle(terms.bundles, low, bundle)
         store(evs, block, total)

@@ -19,7 +19,7 @@ from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, 
 from bjmath.engine.resplits.factors import PAIRED
 from bjmath.engine.resplits.other_hands import Turn
 from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
-from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, PLAIN_BUST
+from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, OTHER_OUTCOMES
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.up_cards import N_UPS, as_bits
@@ -125,7 +125,7 @@ def split_runs_out(
 def _first_two_cards(rules: CompiledRules, up: int) -> np.ndarray:
     """counts[hand, rank] of the dealer's first two cards, in a round that reaches the player."""
     outcomes = hands_by_outcome(rules.dealer)
-    counts, naturals = (outcomes[each].showing(up)[0] for each in (PLAIN_BUST, NATURAL_OUTCOME))
+    counts, naturals = (outcomes[each].showing(up)[0] for each in (OTHER_OUTCOMES, NATURAL_OUTCOME))
     ends_round = rules.peeks & (counts[:, None] == naturals).all(axis=2).any(axis=1)
     return counts[~ends_round]
 

@@ -56,10 +56,12 @@ def has_spanish_decks(rules: Rules, shoe: Shoe) -> bool:
 
 
 def too_few_cards(what: str) -> OutOfCardsError:
+    """The error for a shoe that can be emptied before `what` happens."""
     return OutOfCardsError(f"the shoe is too small: it can run out before {what}; add cards")
 
 
 def certain_blackjack() -> InputError:
+    """The error for a hand that never gets a turn."""
     return InputError("with these cards the dealer must have blackjack, so nobody acts")
 
 

@@ -49,12 +49,12 @@ class _Played(NamedTuple):
 def hands_by_outcome(rule: DealerRule) -> list[DealerHands]:
     """The hands whose weights are summed for each of the dealer's outcomes.
 
-    Busts are many, so they are not summed. In PLAIN_BUST's place stand all the two-card hands,
-    which together take in every outcome, and the busts are what the other outcomes leave of that.
+    Busts are many, so they are not summed. In the place of OTHER_OUTCOMES stand all the two-card
+    hands, which together take in every outcome.
     """
     played = {target: _play(rule, target) for target in rule.targets}
     hands, total, size, _ = played[rule.targets[0]]
-    # The up-card alone would not do: after a blackjack, split hands could then draw the hole card.
+    # The up-card alone has the same weight, except in a split that can use up the shoe.
     outcomes = [hands.where(size == 2), hands.where(is_natural(total, size))]
     for finish in rule.finishes:
         hands, total, size, draws = played[finish.target]

@@ -1,7 +1,7 @@
 """The layout of the sums of weights.py, made once for each dealer's rule and kind of shoe.
 
 One rank is the *last rank*: the pair's in a split, and otherwise the ace. The *part* of a hand is
-its cards of all the other ranks.
+its cards of all the other ranks. Groups of ranks, and classes, are those of shoe_weights.py.
 """
 
 from functools import lru_cache
@@ -14,7 +14,7 @@ from bjmath.engine.hands import ACE_INDEX, COUNTS, ONE_CARD, distinct_rows
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import grouping
 from bjmath.engine.sums.products import ProductTable, lay_out_products
-from bjmath.engine.sums.terms import Groups, group_terms
+from bjmath.engine.sums.terms import Bundles, bundle_terms
 from bjmath.engine.up_cards import N_UPS
 
 NO_HAND = -1
@@ -22,15 +22,15 @@ NO_HAND = -1
 
 class DealerSums(NamedTuple):
     """The dealer's hands as terms. The sum for an up-card and an outcome has the number
-    up * outcomes + outcome, and its terms are grouped by their part's class and their last rank."""
+    up * outcomes + outcome, and its terms are bundled by their part's class and their last rank."""
 
     products: ProductTable
     """For the parts of the dealer's hands."""
     rows_needed: np.ndarray
     """rows_needed[sum] is how many of that table's rows the sum needs."""
-    groups: Groups
-    first_group: np.ndarray
-    """Sum i has the groups from first_group[i] up to first_group[i + 1]."""
+    bundles: Bundles
+    first_bundle: np.ndarray
+    """Sum i has the bundles from first_bundle[i] up to first_bundle[i + 1]."""
     most_last: np.ndarray
     """most_last[dealer's class, up] is the most cards of the last rank beside a part of that class,
     or -1 if there is no such part."""
@@ -46,11 +46,12 @@ class ShowdownPlan(NamedTuple):
     hand_at: np.ndarray
     """hand_at[part, cards of the last rank] is a hand, or NO_HAND."""
     factor_at: np.ndarray
-    """factor_at[part, dealer's class] + k is the factor's place, with k cards of the last rank."""
+    """factor_at[part, dealer's class] + k is the factor's place, where the player and the
+    dealer together hold k cards of the last rank."""
     factor_row: np.ndarray
     """factor_row[dealer's class] + k is the factor's row in the kernel's own table."""
-    group_row: np.ndarray
-    """group_row[group] is that row for the group's class, and its cards of the last rank."""
+    bundle_row: np.ndarray
+    """bundle_row[bundle] is that row for the bundle's class, and its cards of the last rank."""
 
 
 class Plan(NamedTuple):
@@ -61,7 +62,7 @@ class Plan(NamedTuple):
     """classes[place] are those whose factors the shoe has to give: the cards in each group, and
     then the cards of the last rank."""
     part_of: np.ndarray
-    """part_of[hand]"""
+    """part_of[hand], which is the same for every kind of shoe."""
 
 
 class _DealerSide(NamedTuple):
@@ -69,7 +70,7 @@ class _DealerSide(NamedTuple):
     classes: np.ndarray
     """classes[dealer's class, group] are those of the dealer's parts."""
     keys: np.ndarray
-    """keys[group] is its sum, its dealer's class, and its cards of the last rank."""
+    """keys[bundle] is its sum, its dealer's class, and its cards of the last rank."""
 
 
 @lru_cache(maxsize=128)
@@ -138,9 +139,9 @@ def _dealer_side(
     classes, class_of = distinct_rows(parts @ grouping(groups))
     most_last = np.full((len(classes), N_UPS), -1)
     np.maximum.at(most_last, (class_of, sum_of // len(outcomes)), counts[:, last_rank])
-    grouped, keys = group_terms(
+    bundles, keys = bundle_terms(
         np.column_stack([sum_of, class_of, counts[:, last_rank]]), rows, orders
     )
-    first_group = np.searchsorted(keys[:, 0], np.arange(len(terms) + 1)).astype(np.uint32)
-    sums = DealerSums(products, rows_needed, grouped, first_group, most_last)
+    first_bundle = np.searchsorted(keys[:, 0], np.arange(len(terms) + 1)).astype(np.uint32)
+    sums = DealerSums(products, rows_needed, bundles, first_bundle, most_last)
     return _DealerSide(sums, classes, keys)

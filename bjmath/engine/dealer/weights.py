@@ -6,12 +6,14 @@ For a player's hand H, an up-card and one of the dealer's outcomes, the weight i
 
 W is a product over the ranks, times a factor for the class of H + D (shoe_weights.py). Hands that
 differ only in the last rank (plans.py) share the product over the other ranks, so the sum is taken
-in two stages, with 16 parts of hands in the lanes:
+in two stages, for 16 parts at once, one in each lane of a vector (runtime/vectors.py):
 
 1. For each part, add up the dealer's hands that agree in their class and in their cards of the last
-   rank. That leaves a quarter as many terms, the groups.
-2. For each hand with that part, add up the groups, each times its factor: that of the class, times
+   rank. That leaves a quarter as many terms, the bundles.
+2. For each hand with that part, add up the bundles, each times its factor: that of the class, times
    the last rank's share of the product.
+
+Busts are not summed. The first sum takes in every outcome, and the busts are what the others leave.
 """
 
 from typing import Any, NamedTuple
@@ -22,7 +24,7 @@ from bjmath.engine.dealer.plans import NO_HAND, ShowdownPlan
 from bjmath.engine.hands import N_RANKS
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
-from bjmath.engine.sums.terms import add_group
+from bjmath.engine.sums.terms import add_bundle
 from bjmath.engine.up_cards import N_UPS, load_ups, load_ups_of_lane, store_ups
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import LANES, broadcast, empty_lanes, load, select, store
@@ -49,7 +51,8 @@ class Wanted(NamedTuple):
     parts: np.ndarray
     """Their parts. Sixteen neighbours are weighed together, so they should need the same sums."""
     ups: np.ndarray
-    """ups[kind, hand] is the set of up-cards wanted. The others get 0, unless none is wanted."""
+    """ups[kind, hand] is the set of up-cards wanted. The others get 0, and a hand with none wanted
+    is not written at all."""
     total: np.ndarray
     """total[hand]"""
     coefficients: np.ndarray
@@ -66,10 +69,11 @@ class _Block(NamedTuple):
     counts: np.ndarray
     """counts[rank, lane] is the shoe less the lane's part."""
     products: np.ndarray
-    factors: np.ndarray
-    """The rows of `ShowdownPlan.factor_row`, once for each kind."""
-    groups: np.ndarray
-    """A row for each group of the sum in hand."""
+    """The table of sums/products.py, for the parts of the dealer's hands."""
+    multipliers: np.ndarray
+    """What stage 2 multiplies by, in the rows of `ShowdownPlan.factor_row`, once for each kind."""
+    bundles: np.ndarray
+    """A row for each bundle of the sum in hand."""
     sums: np.ndarray
     """A row for each slot, outcome and up-card."""
 
@@ -85,11 +89,11 @@ def weigh_hands(plan: ShowdownPlan, shoe: ShoeArrays, wanted: Wanted, out: np.nd
         empty_lanes(N_RANKS),
         empty_lanes(plan.sums.products.n_rows),
         empty_lanes(n_kinds * plan.factor_row[-1]),
-        empty_lanes(len(plan.group_row)),
+        empty_lanes(len(plan.bundle_row)),
         empty_lanes(n_slots * n_outcomes * N_UPS),
     )
-    for row in range(len(block.factors)):
-        store(block.factors, row, broadcast(0.0))  # Stray bits in an unused lane can be slow.
+    for row in range(len(block.multipliers)):
+        store(block.multipliers, row, broadcast(0.0))  # Stray bits in an unused lane can be slow.
     is_summed = np.zeros(wanted.coefficients.shape[:2], np.int64)
     for total, outcome, result in np.ndindex(wanted.coefficients.shape):
         is_summed[total, outcome] |= wanted.coefficients[total, outcome, result] != 0
@@ -99,9 +103,9 @@ def weigh_hands(plan: ShowdownPlan, shoe: ShoeArrays, wanted: Wanted, out: np.nd
         for lane in range(LANES):
             block.parts[lane] = wanted.parts[first + min(lane, lanes - 1)]
         ups = _find_needs(plan, wanted, is_summed, block)
-        _fill_products(plan, shoe, block, ups)
+        _fill_products(plan, shoe, block)
         for kind in range(n_kinds):
-            _fill_factors(plan, shoe, block, kind, ups)
+            _fill_multipliers(plan, shoe, block, kind, ups)
         for outcome in range(n_outcomes):
             _add_up_outcome(plan, block, outcome)
         for lane in range(lanes):
@@ -126,7 +130,7 @@ def _find_needs(plan: ShowdownPlan, wanted: Wanted, is_summed: np.ndarray, block
 
 
 @inline
-def _fill_products(plan: ShowdownPlan, shoe: ShoeArrays, block: _Block, ups: int) -> None:
+def _fill_products(plan: ShowdownPlan, shoe: ShoeArrays, block: _Block) -> None:
     for lane in range(LANES):
         for rank in range(N_RANKS):
             held = plan.parts[block.parts[lane], rank]
@@ -148,27 +152,29 @@ def _ups_needed(block: _Block, outcome: int) -> int:
 
 
 @inline
-def _fill_factors(plan: ShowdownPlan, shoe: ShoeArrays, block: _Block, kind: int, ups: int) -> None:
-    """Fill in the rows of `block.factors` that the block's hands of one kind can meet."""
+def _fill_multipliers(
+    plan: ShowdownPlan, shoe: ShoeArrays, block: _Block, kind: int, ups: int
+) -> None:
+    """Fill in the rows of `block.multipliers` that the block's hands of one kind can meet."""
     n_held = plan.hand_at.shape[1]
     least, most = n_held, -1
     for held in range(n_held):
         for outcome in range(block.needs.shape[1]):
             if block.needs[kind * n_held + held, outcome]:
                 least, most = min(least, held), held
-    factors, last_rank = shoe.factors[kind], shoe.falling[plan.last_rank]
-    for dealers in range(len(plan.sums.most_last)):
+    factors, falling = shoe.factors[kind], shoe.falling[plan.last_rank]
+    for dealers_class in range(len(plan.sums.most_last)):
         drawn = -1
         for up in range(N_UPS):
-            drawn = max(drawn, plan.sums.most_last[dealers, up] if ups >> up & 1 else -1)
-        first_row = np.uintp(kind * plan.factor_row[-1] + plan.factor_row[dealers])
+            drawn = max(drawn, plan.sums.most_last[dealers_class, up] if ups >> up & 1 else -1)
+        first_row = np.uintp(kind * plan.factor_row[-1] + plan.factor_row[dealers_class])
         for lane in range(LANES if drawn >= 0 else 0):
-            first = np.uintp(plan.factor_at[block.parts[lane], dealers])
+            first = np.uintp(plan.factor_at[block.parts[lane], dealers_class])
             # A lane's hands may stop short of `most`, and its factors too.
             for k in range(
                 np.uintp(least), np.uintp(min(most + drawn + 1, len(factors) - np.intp(first)))
             ):
-                block.factors[first_row + k, lane] = last_rank[k] * factors[first + k]
+                block.multipliers[first_row + k, lane] = falling[k] * factors[first + k]
 
 
 @inline
@@ -183,17 +189,19 @@ def _add_up_outcome(plan: ShowdownPlan, block: _Block, outcome: int) -> None:
         if not ups >> up & 1:
             continue
         which = up * n_outcomes + outcome
-        first, end = plan.sums.first_group[which], plan.sums.first_group[which + 1]
-        for group in range(first, end):
-            store(block.groups, group - first, add_group(plan.sums.groups, block.products, group))
+        first, end = plan.sums.first_bundle[which], plan.sums.first_bundle[which + 1]
+        for bundle in range(first, end):
+            store(
+                block.bundles, bundle - first, add_bundle(plan.sums.bundles, block.products, bundle)
+            )
         for slot in range(len(block.needs)):
             if block.needs[slot, outcome] >> up & 1:
                 shift = np.uintp(slot // n_held * plan.factor_row[-1] + slot % n_held)
-                total = broadcast(0.0)
-                for group in range(first, end):
-                    factor = load(block.factors, plan.group_row[group] + shift)
-                    total = total + load(block.groups, group - first) * factor
-                store(block.sums, (slot * n_outcomes + outcome) * N_UPS + up, total)
+                weight = broadcast(0.0)
+                for bundle in range(first, end):
+                    factor = load(block.multipliers, plan.bundle_row[bundle] + shift)
+                    weight = weight + load(block.bundles, bundle - first) * factor
+                store(block.sums, (slot * n_outcomes + outcome) * N_UPS + up, weight)
 
 
 @inline

@@ -105,7 +105,10 @@ def _at_limit(pairs: float, others: float, one_card: float, resplits: float) -> 
     for _ in range(int(resplits)):
         term *= _chance_of(pairs, others)
         pairs -= one_card
-    # The hand in question draws its second card before the limit is reached, or after.
+    # The hand in question draws its second card before the limit is reached, or after. With `done`
+    # hands finished by then, it is one of those or one of the other resplits + 2 - done. `term` has
+    # C(resplits - 1 + done, done) orders; if the hand is one of the `done`, its card is already
+    # among M, so it takes the term for done - 1, times done * the ratio of the two binomials.
     before, after = 0.0, (resplits + 2) * term
     for done in range(1, int(resplits) + 1):
         not_ended = 1 - done * (done - 1) / (resplits * (resplits + 1))

@@ -34,13 +34,17 @@ Terms = tuple[Term, ...]
 
 
 class Turn(Enum):
-    """Which of a split's hands are meant. They differ where the new ones get free bets."""
+    """Which of a split's hands are meant, by their turn to play: all, the first, or the rest.
+
+    The first and the rest differ where the new hands get free bets.
+    """
 
     ANY = auto()
     FIRST = auto()
     LATER = auto()
     SECOND = auto()
-    """The one that keeps the original pair's other card. It can only be singled out alone."""
+    """The one that keeps the original pair's other card, whose suit may be known. It can only be
+    singled out alone."""
 
 
 class SplitHand(NamedTuple):
@@ -111,7 +115,11 @@ def _ways_to_single_out(
 
 
 def _orders_with_second_hand_late(ending: Ending) -> int:
-    """The SECOND hand's turn comes after all those that are split off the first."""
+    """The SECOND hand's turn comes after all those that are split off the first.
+
+    It is late if the limit is reached before then, which a ballot number counts. It is also late if
+    just those hands are early, in a Catalan number of orders, and it then resplits to the limit.
+    """
     if ending.early in (0, ending.hands):
         return 0 if ending.early else ending.orders
     early, draws = ending.early, ending.hands - 3 + ending.early

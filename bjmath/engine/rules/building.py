@@ -61,13 +61,15 @@ def build_graph(
                 payoff[place] = payoffs.row_for(before, move.nets, move.by_suits)
 
     judges = np.array([situations.index(judged_as(each)) for each in situations])
+    judged = state_of[judges[situation_of], hand_of]
+    assert not (legal & ~legal[judged]).any(), "a split hand has an action that its judge lacks"
     graph = HandGraph(
         hand_of.astype(np.uint32),
         legal,
         leads_to,
         state_of.astype(np.int32),
         AFTER_DRAW,
-        state_of[judges[situation_of], hand_of].astype(np.uint32),
+        judged.astype(np.uint32),
         payoff,
         *payoffs.arrays(),
     )

@@ -13,9 +13,10 @@ from bjmath.model.rules import Rules
 ANY_TARGET = 0
 """The target of a casino dealer, who draws in the same way whatever the player holds."""
 
-PLAIN_BUST, NATURAL_OUTCOME, FIRST_FINISH = range(3)
-"""The dealer's outcomes: a bust that loses to every live hand, a two-card 21, and then each of
-`DealerRule.finishes`."""
+OTHER_OUTCOMES, NATURAL_OUTCOME, FIRST_FINISH = range(3)
+"""The dealer's outcomes: any that is not named, such as a bust; a two-card 21; and then each of
+`DealerRule.finishes`. The weight of OTHER_OUTCOMES is not summed. In its place stands that of all
+outcomes together, from which the named ones are taken away."""
 
 
 _CARDS = range(ACE, TEN + 1)
@@ -37,7 +38,7 @@ class DealerRule(NamedTuple):
     natural_stands: bool
     """False where a two-card 21 is a plain 21, to which a dealer who chases may have to draw."""
     finishes: tuple[Finish, ...]
-    """The final totals that a showdown tells apart. Any other is a PLAIN_BUST."""
+    """The final totals that a showdown tells apart. Any other is among OTHER_OUTCOMES."""
     shown: tuple[Cards, ...] = _UP_CARDS
     """shown[up] is the dealer's face-up cards, as pips, or none where that `up` is unused."""
 
@@ -86,7 +87,7 @@ def is_natural(total: np.ndarray, size: np.ndarray) -> np.ndarray:
 
 def showdown_result(rules: Rules, player_total: int, dealer_total: int) -> int:
     """WON, PUSHED or LOST, for a hand that is not bust against one of the rule's `finishes`."""
-    if dealer_total == 22:  # Only PUSH22 makes this a finish.
+    if dealer_total > 21:  # A bust is among the finishes only if it pushes.
         return PUSHED
     if player_total == dealer_total:
         return {"TIEPUSH": PUSHED, "TIELOSE": LOST, "TIEWIN": WON}[rules.ties]

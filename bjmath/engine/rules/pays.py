@@ -71,6 +71,6 @@ def _net_against_blackjack(rules: Rules, situation: Situation, is_bust: bool) ->
     if rules.hole_card == "ENHC" or (rules.hole_card == "OBBO" and is_bust):
         return -situation.bet
     if rules.hole_card == "OBBO":
-        return -1
+        return -min(situation.bet, 1)
     # It takes only the original bet, and in a split that loss stays with the pair.
     return -1 if situation.origin is Origin.UNSPLIT and not situation.began_free else 0

@@ -4,7 +4,9 @@ A split makes two or more hands, but they are worth what one hand is worth under
 Take 8,8 with resplits up to four hands:
 
 1. The strategy is fixed first, by the backward pass: a split hand resplits whenever it may, and
-   otherwise chooses as the same cards would unsplit. It does not look at the other hands.
+   otherwise chooses as the same cards would unsplit. It does not look at the other hands. (Under
+   CDP1 it chooses for a shoe with one pair card fewer, and a counter's choices know that card too.
+   `StrategyValues.split_choice` gives whichever holds.)
 2. So the cards that the other hands hit are never looked at, and unseen cards change no
    expectation. Only the other hands' second cards matter, and only as "an eight or not", because
    that decides how many hands there are.

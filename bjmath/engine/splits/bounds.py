@@ -35,7 +35,8 @@ class UpperBound(NamedTuple):
     to_beat: np.ndarray
     """to_beat[up] is the value below which the split's exact value is not wanted."""
     factors: np.ndarray
-    """factors[UNPAIRED or PAIRED, hand's row, result, up] is the most that the factor can be."""
+    """factors[UNPAIRED or PAIRED, hand's row, result or _LEAST_TOTAL, up] is the most that the
+    factor can be, or under _LEAST_TOTAL the least that it can be for the total weight."""
     row: np.ndarray
     """row[hand], which stands for its size and its number of pair cards."""
 
@@ -44,7 +45,7 @@ class _Layout(NamedTuple):
     classes: np.ndarray
     """classes[class] is (cards out, pair cards out), as `split_factors` takes them."""
     class_of: np.ndarray
-    """class_of[hand's row, result, up]"""
+    """class_of[hand's row, result or _LEAST_TOTAL, up]"""
     row: np.ndarray
 
 
@@ -75,12 +76,13 @@ def _layout(rule: DealerRule, pair: int) -> _Layout:
     dealers_cards = np.tile(longest, (_LEAST_TOTAL + 1, 1))
     dealers_cards[NATURAL], dealers_cards[[ANY_RESULT, _LEAST_TOTAL]] = 2, shown.sum(axis=1)
 
+    # A hand's row is size * width + pair cards. Classes are numbered likewise, after _OVERDRAWN.
     width, most_cards = _MOST_PAIR_CARDS + 1, SIZES[COUNTS[:, pair] > 0].max()
     size, held = np.divmod(np.arange((most_cards + 1) * width)[:, None, None], width)
     pair_cards = held + shown[:, pair]
     class_of = 1 + (size + dealers_cards) * width + pair_cards.clip(max=_MOST_PAIR_CARDS)
     counts_all = (held < _MOST_PAIR_CARDS) & (pair_cards <= _MOST_PAIR_CARDS)
-    class_of[:, _LEAST_TOTAL] *= counts_all[:, 0]
+    class_of[:, _LEAST_TOTAL] = np.where(counts_all[:, 0], class_of[:, _LEAST_TOTAL], 0)
     classes = np.vstack([_OVERDRAWN, np.column_stack(np.divmod(np.arange(class_of.max()), width))])
     row = SIZES * width + COUNTS[:, pair].clip(max=_MOST_PAIR_CARDS)
     return _Layout(classes, class_of, row.astype(np.uint32))

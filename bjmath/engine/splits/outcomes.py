@@ -22,7 +22,7 @@ from bjmath.engine.hands import COUNTS, distinct_rows
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Term, Terms
 from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.rules.dealer import NATURAL_OUTCOME, PLAIN_BUST
+from bjmath.engine.rules.dealer import NATURAL_OUTCOME, OTHER_OUTCOMES
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
 from bjmath.engine.splits.starts import split_starts, turns_of
@@ -181,7 +181,7 @@ class SplitOutcomes:
         """weight[dealer's outcome, row of `cards`]"""
         rules, shoe, graph = self._rules, self._shoe, self._rules.graph
         from_sums = np.eye(rules.result_of.shape[1])
-        from_sums[PLAIN_BUST, NATURAL_OUTCOME:] = -1
+        from_sums[OTHER_OUTCOMES, NATURAL_OUTCOME:] = -1
         # An outcome in which the pair keeps the original bet is not part of the split.
         left_with_pair = graph.nets[graph.payoff[rules.pair_states[self._pair], SPLIT], 1]
         from_sums[left_with_pair[rules.result_of[0], self._up] != 0] = 0

@@ -1,10 +1,10 @@
-"""Sums of products from the table of products.py, in groups that share all their other factors.
+"""Sums of products from the table of products.py, in bundles that share all their other factors.
 
 The engine's sums have the form
 
-    sum over groups of  (what the group shares) * sum over its terms of  coefficient * product
+    sum over bundles of  (what the bundle shares) * sum over its terms of  coefficient * product
 
-This module lays out and evaluates the inner sums. What a group shares is up to the caller.
+This module lays out and evaluates the inner sums. What a bundle shares is up to the caller.
 """
 
 from typing import Any, NamedTuple
@@ -16,41 +16,41 @@ from bjmath.runtime.jit import inline
 from bjmath.runtime.vectors import broadcast, load
 
 
-class Groups(NamedTuple):
-    """Terms in groups."""
+class Bundles(NamedTuple):
+    """Terms in bundles."""
 
     starts: np.ndarray
-    """Group g has the terms from starts[g] up to starts[g + 1]."""
+    """Bundle g has the terms from starts[g] up to starts[g + 1]."""
     rows: np.ndarray
     """rows[term] is the row of its product."""
     coefficients: np.ndarray
     """coefficients[term]"""
 
 
-def group_terms(
+def bundle_terms(
     keys: np.ndarray, rows: np.ndarray, coefficients: np.ndarray
-) -> tuple[Groups, np.ndarray]:
-    """The terms in groups of equal keys[term, column], and each group's keys.
+) -> tuple[Bundles, np.ndarray]:
+    """The terms in bundles of equal keys[term, column], and each bundle's keys.
 
-    Groups are in the order of their first key, and then of their length, which lets the processor
+    Bundles are in the order of their first key, and then of their length, which lets the processor
     predict where each one ends.
     """
-    distinct, group_of = distinct_rows(keys)
-    lengths = np.bincount(group_of)
-    group_order = np.lexsort([lengths, distinct[:, 0]])
-    term_order = np.argsort(np.argsort(group_order)[group_of] * (rows.max() + 1) + rows)
-    groups = Groups(
-        np.cumsum([0, *lengths[group_order].tolist()]).astype(np.uint32),
+    distinct, bundle_of = distinct_rows(keys)
+    lengths = np.bincount(bundle_of)
+    bundle_order = np.lexsort([lengths, distinct[:, 0]])
+    term_order = np.argsort(np.argsort(bundle_order)[bundle_of] * (rows.max() + 1) + rows)
+    bundles = Bundles(
+        np.cumsum([0, *lengths[bundle_order].tolist()]).astype(np.uint32),
         rows[term_order].astype(np.uint32),
         coefficients[term_order].astype(np.float64),
     )
-    return groups, distinct[group_order]
+    return bundles, distinct[bundle_order]
 
 
 @inline
-def add_group(groups: Groups, table: np.ndarray, group: Any) -> Any:
-    """The sum of one group's terms, in every lane."""
+def add_bundle(bundles: Bundles, table: np.ndarray, bundle: Any) -> Any:
+    """The sum of one bundle's terms, in every lane."""
     total = broadcast(0.0)
-    for term in range(groups.starts[group], groups.starts[group + 1]):
-        total = total + broadcast(groups.coefficients[term]) * load(table, groups.rows[term])
+    for term in range(bundles.starts[bundle], bundles.starts[bundle + 1]):
+        total = total + broadcast(bundles.coefficients[term]) * load(table, bundles.rows[term])
     return total
