@@ -19,7 +19,7 @@ _TOTAL = r"(?i)(?:(hard|soft|h|s)[ -]?(\d\d?)|([4-9]|1\d|2[01]))"
 _PAIR = r"(?i)pair(?: of)? (\w+?)(?:'?s)?"
 
 
-class Matchup(NamedTuple):
+class TypedMatchup(NamedTuple):
     """A hand and the dealer's up-card, as text."""
 
     hand: str
@@ -28,7 +28,7 @@ class Matchup(NamedTuple):
     is_total: bool
 
 
-def read_matchup(arguments: Sequence[str]) -> Matchup:
+def read_matchup(arguments: Sequence[str]) -> TypedMatchup:
     """Read "T6 T", "10 6 10", "A7 vs 9", "16 10" or "soft 18 9"."""
     text = " ".join(arguments)
     sides = re.split(_AGAINST, text)
@@ -42,13 +42,13 @@ def read_matchup(arguments: Sequence[str]) -> Matchup:
         )
     hand, up = (" ".join(side.split()) for side in sides)
     if total := _total_in(hand):
-        return Matchup(total, up, is_total=True)
+        return TypedMatchup(total, up, is_total=True)
     if pair := re.fullmatch(_PAIR, hand):
         hand = format_cards([parse_card(pair[1])] * 2)
     elif one := re.fullmatch(r"(?i)(10|[2-9atjqk])s", hand):
         both = format_cards([parse_rank(one[1])] * 2)
         raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}")
-    return Matchup(hand, up, is_total=False)
+    return TypedMatchup(hand, up, is_total=False)
 
 
 def _total_in(text: str) -> str | None:

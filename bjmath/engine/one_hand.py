@@ -16,7 +16,7 @@ from bjmath.model.answers import HandEVs
 from bjmath.model.cards import Cards, tally
 from bjmath.model.questions import HandQuestion, certain_blackjack
 
-EVs = dict[Action, float | None]
+LegalEVs = dict[Action, float | None]
 """Each legal action's EV, or None where it can run out of cards."""
 
 
@@ -57,7 +57,7 @@ def fresh_hand_evs(
     return question.answer(evs, after_peek=rules.peeks, strategy=name)
 
 
-def unsplit_evs(values: StrategyValues, state: int, up: int, after_peek: bool) -> EVs:
+def unsplit_evs(values: StrategyValues, state: int, up: int, after_peek: bool) -> LegalEVs:
     """The EVs in a state of an unsplit hand."""
     graph = values.rules.graph
     hand = int(graph.hand[state])
@@ -75,7 +75,7 @@ def up_of(rules: CompiledRules, question: HandQuestion) -> int:
 
 def _split_hand_evs(
     question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, up: int
-) -> EVs:
+) -> LegalEVs:
     """One hand of a split alone, from a shoe that is already without the other pair cards."""
     pair, hand = question.cards[0] - 1, hand_of(question.cards)
     state, weighed = state_asked_about(rules, question), WeighedShoe(rules, shoe, hand, 1 << up)
@@ -105,7 +105,7 @@ def _split_hand_evs(
 
 def _evs(
     weighed: WeighedShoe, action_values: np.ndarray, state: int, up: int, after_peek: bool
-) -> EVs:
+) -> LegalEVs:
     """Turn a state's values into EVs: divide by its weight, and count from its net win if bust."""
     graph = weighed.rules.graph
     hand, legal = int(graph.hand[state]), graph.legal[state].tolist()

@@ -11,9 +11,9 @@ from bjmath.model import count_text
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 
-MOST_ROWS = MOST_COLUMNS = 500
+_MOST_ROWS = _MOST_COLUMNS = 500
 
-Table = list[list[str]]
+_Cells = list[list[str]]
 
 _COUNT_HEADING = r"(?i)count|\b[tr]c\b"
 _BET_HEADING = r"(?i)bet|unit|wager|stake"
@@ -40,7 +40,7 @@ def read_ramp(path: FilePath) -> dict[int, float]:
         return count_text.bets_by_count((row[counts], _number(row[bets])) for row in rows)
 
 
-def _ramp_columns(headings: list[str], rows: Table) -> tuple[int, int]:
+def _ramp_columns(headings: list[str], rows: _Cells) -> tuple[int, int]:
     """Which columns hold the counts and the bets."""
 
     def headed(pattern: str) -> list[int]:
@@ -85,7 +85,7 @@ def read_tags(path: FilePath, name: str | None = None) -> dict[str, dict[str, st
         return systems if name is None else chosen
 
 
-def _split_off_ranks(table: Table) -> tuple[list[str], Table]:
+def _split_off_ranks(table: _Cells) -> tuple[list[str], _Cells]:
     """The row or column that names the ranks, and the others that run the same way."""
     for lines in (table, _transposed(table)):
         for at, line in enumerate(lines):
@@ -96,16 +96,16 @@ def _split_off_ranks(table: Table) -> tuple[list[str], Table]:
     raise InputError("tags are a table with a row or column that names the ranks, 2 to A")
 
 
-def _read_table(path: FilePath) -> Table:
+def _read_table(path: FilePath) -> _Cells:
     """The file's cells as a rectangle, without titles, notes, ruled lines and empty columns."""
     name = shown_path(path)
     try:
         with file_path(path).open("rb") as stream:
-            rows = [row.cells for row in islice(read_rows(stream, name), MOST_ROWS + 1)]
+            rows = [row.cells for row in islice(read_rows(stream, name), _MOST_ROWS + 1)]
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
-    if len(rows) > MOST_ROWS or any(len(row) > MOST_COLUMNS for row in rows):
-        raise InputError(f"{name} has over {MOST_ROWS} rows or columns: give the table alone")
+    if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
+        raise InputError(f"{name} has over {_MOST_ROWS} rows or columns: give the table alone")
     table = []
     for row in rows:
         if row[0].startswith("```"):
@@ -133,7 +133,7 @@ def _without_delimiters(line: str) -> list[str]:
     return cells if len(cells) > 1 or is_prose else line.split()
 
 
-def _transposed(table: Table) -> Table:
+def _transposed(table: _Cells) -> _Cells:
     return [list(line) for line in zip_longest(*table, fillvalue="")]
 
 

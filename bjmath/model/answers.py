@@ -13,7 +13,7 @@ from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result, figure
 
 BLACKJACK = "blackjack"
-RUNS_OUT = "some order of the cards would empty the shoe before the round ends"
+WHY_LEFT_OUT = "some order of the cards would empty the shoe before the round ends"
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.answers import BLACKJACK, RUNS_OUT, DealerOdds, HandEVs, SwitchEVs
+from bjmath.model.answers import BLACKJACK, WHY_LEFT_OUT, DealerOdds, HandEVs, SwitchEVs
 from bjmath.model.cards import (
     ACE,
     TEN,
@@ -267,7 +267,9 @@ class HandQuestion:
         kept = FrozenMap((act, evs[act]) for act in ACTIONS if evs.get(act) is not None)
         if not kept:
             raise too_few_cards("this hand is finished, whatever the player does")
-        left_out = FrozenMap((act, RUNS_OUT) for act in ACTIONS if act in evs and act not in kept)
+        left_out = FrozenMap(
+            (act, WHY_LEFT_OUT) for act in ACTIONS if act in evs and act not in kept
+        )
         given = "the dealer has no blackjack" if after_peek else "before any peek"
         history = {
             f"after {self.splits} split{'s' * (self.splits > 1)}, this hand alone": self.splits,

@@ -25,7 +25,7 @@ _WORD = rf"(?:[a-z]\w*\s*=\s*)?{_RATIO}{_WORD_END}|.(?:[^\s,;/|+&()\[\]{{}}:.\"-
 _PLAIN_CHARACTERS = str.maketrans("_’–—−", " '---")  # noqa: RUF001
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of the text, and what it means."""
 
     start: int
@@ -39,7 +39,7 @@ class Piece(NamedTuple):
 def pieces_of(text: str) -> list[tuple[str, Meaning]]:
     """Each phrase or word of `text`, as it was written, and its meaning."""
     text = _pattern(phrases.SHARED_ACES).sub(r"\1 split aces\2", text.translate(_PLAIN_CHARACTERS))
-    pieces: list[Piece] = []
+    pieces: list[Stretch] = []
     position = 0
     while (position := _end_of(_SEPARATORS, text, position) or position) < len(text):
         found = [*_phrases_at(text, position), *_options_at(text, position)]
@@ -76,24 +76,24 @@ def _end_of(wording: str, text: str, start: int) -> int | None:
     return match.end() if match else None
 
 
-def _word_at(text: str, start: int) -> Piece:
+def _word_at(text: str, start: int) -> Stretch:
     end = _end_of(_WORD, text, start) or len(text)
     word = re.sub(r"(?i)(?<=\d)\s*to\s*(?=\d)", ":", text[start:end])
-    return Piece(start, end, "".join(word.split()))
+    return Stretch(start, end, "".join(word.split()))
 
 
-def _phrases_at(text: str, start: int) -> Iterator[Piece]:
+def _phrases_at(text: str, start: int) -> Iterator[Stretch]:
     for wording, meaning in phrases.PHRASES.items():
         if match := _pattern(rf"(?:{wording})(?:(?<=[/-])|{_WORD_END})").match(text, start):
             numbers = [phrases.NUMBER_WORDS.get(each.lower(), each) for each in match.groups()]
             if meaning == "HANDS{}":
-                yield Piece(start, match.end(), f"SPL{int(numbers[0]) - 1}")
+                yield Stretch(start, match.end(), f"SPL{int(numbers[0]) - 1}")
             else:
                 filled = meaning.format(*numbers) if isinstance(meaning, str) else meaning
-                yield Piece(start, match.end(), filled)
+                yield Stretch(start, match.end(), filled)
 
 
-def _options_at(text: str, start: int, denial: str = phrases.DENIED_BEFORE) -> Iterator[Piece]:
+def _options_at(text: str, start: int, denial: str = phrases.DENIED_BEFORE) -> Iterator[Stretch]:
     """The options that start here, with the words before and after that grant or deny them."""
     subject = f"(?:(?P<dealer>{phrases.DEALER}) |(?P<player>{phrases.PLAYER}) )?"
     denied = rf"(?P<denial>{denial})(?:[^\S\n]|-)+(?:{phrases.DEALER} )?"
@@ -107,14 +107,14 @@ def _options_at(text: str, start: int, denial: str = phrases.DENIED_BEFORE) -> I
                 continue
             if lead["denial"]:
                 end = _end_of(r" (?:allowed|permitted|offered|available)\b", text, end) or end
-                yield Piece(start, end, option.denied, "denied before")
+                yield Stretch(start, end, option.denied, "denied before")
             elif after := _end_of_denial(text, end):
-                yield Piece(start, after, option.denied, "denied after")
+                yield Stretch(start, after, option.denied, "denied after")
             elif after := _end_of(rf"\??(?: |\s*\(){phrases.GRANTED_AFTER}{_WORD_END}", text, end):
-                yield Piece(start, after, option.granted)
+                yield Stretch(start, after, option.granted)
             else:
                 is_bare = not lead[0] and not option.is_dealers
-                yield Piece(start, end, option.granted, "bare" if is_bare else "")
+                yield Stretch(start, end, option.granted, "bare" if is_bare else "")
 
 
 def _end_of_denial(text: str, start: int) -> int | None:
@@ -128,7 +128,7 @@ def _end_of_denial(text: str, start: int) -> int | None:
     return end
 
 
-def _refuse_unclear_denial(text: str, first: Piece, second: Piece) -> None:
+def _refuse_unclear_denial(text: str, first: Stretch, second: Stretch) -> None:
     """Refuse "no DAS and RSA" or "DAS/RSA not allowed", which may deny one rule or both."""
     if (first.stance, second.stance) not in (("denied before", "bare"), ("bare", "denied after")):
         return

@@ -10,10 +10,10 @@ from bjmath.model.questions import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
 from bjmath.rational.drawing import RankCounts, ScaledMean
-from bjmath.rational.play import AfterHoleCard, Player, RoundEnumerator, Table, View
-from bjmath.rational.rulebook import Hand
+from bjmath.rational.play import AfterHoleCard, Player, RoundEnumerator, RoundState, View
+from bjmath.rational.rulebook import HandInPlay
 
-TwoHands = tuple[Hand, Hand]
+BothHands = tuple[HandInPlay, HandInPlay]
 
 
 def deal(play: RoundEnumerator, shown: Cards, cards: Cards = ()) -> ScaledMean:
@@ -48,7 +48,7 @@ def _with_two_hands(
     return play.over_hole_cards(shown, unseen, value)
 
 
-def _hands_to_play(player: Player, shown: Cards, first: Cards, second: Cards) -> TwoHands | None:
+def _hands_to_play(player: Player, shown: Cards, first: Cards, second: Cards) -> BothHands | None:
     """The hands kept or switched, or None if both ways can empty the shoe."""
     rules, chart = player.rules, player.chart
     options = rulebook.kept_and_switched(rules, first, second)
@@ -59,24 +59,24 @@ def _hands_to_play(player: Player, shown: Cards, first: Cards, second: Cards) ->
     return max(evs, key=evs.__getitem__, default=None)
 
 
-def ev_of_both(player: Player, shown: Cards, hands: TwoHands) -> Fraction | None:
+def ev_of_both(player: Player, shown: Cards, hands: BothHands) -> Fraction | None:
     """The scaled EV of two hands together, after the peek."""
     enumerator = player.enumerator
     unseen = enumerator.without(enumerator.full, shown + hands[0].cards + hands[1].cards)
     return player.round.given_no_blackjack(shown, unseen, _in_turn(player.round, shown, hands))
 
 
-def _in_turn(play: RoundEnumerator, shown: Cards, hands: TwoHands) -> AfterHoleCard:
+def _in_turn(play: RoundEnumerator, shown: Cards, hands: BothHands) -> AfterHoleCard:
     """Play one hand and then the other. Each knows the other's two cards, but not its draws."""
     (first, second), enumerator = hands, play.enumerator
     first_view = View(enumerator.without(enumerator.full, second.cards), shown)
     second_view = View(enumerator.without(enumerator.full, first.cards), shown)
     return lambda dealer_cards, shoe: play.play(
-        Table(first_view, dealer_cards, second=(second_view, second)), shoe, first
+        RoundState(first_view, dealer_cards, second=(second_view, second)), shoe, first
     )
 
 
-def replay(question: HandQuestion) -> Hand:
+def replay(question: HandQuestion) -> HandInPlay:
     """The hand that a question describes, refused if its splits or doubles were not legal."""
     rules, cards = question.rules, question.cards
     undoubled = len(cards) - question.doubled
@@ -94,7 +94,7 @@ def replay(question: HandQuestion) -> Hand:
     return hand._replace(typed=question.typed[: len(cards)])
 
 
-def _can_be_drawn(rules: Rules, hand: Hand, up: int) -> bool:
+def _can_be_drawn(rules: Rules, hand: HandInPlay, up: int) -> bool:
     """Whether a split hand can hit its way to these cards, in any order."""
     cards = hand.cards
     earlier = {hand._replace(cards=cards[:at] + cards[at + 1 :]) for at in range(len(cards))}

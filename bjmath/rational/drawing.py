@@ -18,7 +18,7 @@ RankCounts = tuple[int, ...]
 """How many cards of each rank a shoe holds, aces first."""
 ScaledMean = int | None
 """A mean times `CardEnumerator.unit`, or None if some order of the cards empties the shoe."""
-Outcome = TypeVar("Outcome", bound=Hashable)
+Drawn = TypeVar("Drawn", bound=Hashable)
 
 LONGEST_ROUND = 128
 STEP_BUDGET = 4_000_000
@@ -99,20 +99,20 @@ class CardEnumerator:
             )
 
 
-class DistributionCode(Generic[Outcome]):
+class DistributionCode(Generic[Drawn]):
     """Writes a distribution as one integer with a digit for each outcome, so `mean` can mix it."""
 
     def __init__(self, unit: int) -> None:
         self._unit, self._base = unit, 1 << unit.bit_length()
-        self._digit_values: dict[Outcome, int] = {}
+        self._digit_values: dict[Drawn, int] = {}
 
-    def certain(self, outcome: Outcome) -> int:
+    def certain(self, outcome: Drawn) -> int:
         """The code of the distribution in which this outcome is certain."""
         if outcome not in self._digit_values:
             self._digit_values[outcome] = self._base ** len(self._digit_values)
         return self._unit * self._digit_values[outcome]
 
-    def chances(self, value: int) -> dict[Outcome, Fraction]:
+    def chances(self, value: int) -> dict[Drawn, Fraction]:
         """The probability of each outcome in a coded distribution."""
         digits = {
             outcome: value // unit % self._base for outcome, unit in self._digit_values.items()

@@ -23,7 +23,7 @@ from bjmath.rational.drawing import (
     ScaledMean,
     TooLargeError,
 )
-from bjmath.rational.rulebook import Hand
+from bjmath.rational.rulebook import HandInPlay
 from bjmath.rational.showdown import FinishedHands, Score, Showdown
 
 
@@ -39,14 +39,14 @@ class View(NamedTuple):
     """Whether a split hand does what is best for it, and not what it would do unsplit."""
 
 
-class Table(NamedTuple):
+class RoundState(NamedTuple):
     """The state of a round, apart from the shoe and the hand in play."""
 
     view: View
     dealer_cards: Cards
-    waiting: tuple[Hand, ...] = ()
+    waiting: tuple[HandInPlay, ...] = ()
     """The split hands that have yet to get their second cards."""
-    second: tuple[View, Hand] | None = None
+    second: tuple[View, HandInPlay] | None = None
     """Under SWITCH, the hand that is played after the first and all that is split from it."""
     done: FinishedHands = ()
 
@@ -65,7 +65,7 @@ class Player:
         self.round = RoundEnumerator(self, suits)
         self.choose = cache(self._choose)
 
-    def _choose(self, view: View, hand: Hand) -> Action | None:
+    def _choose(self, view: View, hand: HandInPlay) -> Action | None:
         """The hand's action, or None if every action is left out."""
         legal = rulebook.legal_actions(self.rules, hand, view.shown[0], view.splits)
         if hand.pair and Action.SPLIT in legal:
@@ -122,27 +122,27 @@ class RoundEnumerator:
         mean = where_round_goes_on(value)
         return None if mean is None else Fraction(mean * unit, chance)
 
-    def before_peek(self, view: View, hand: Hand, action: Action) -> ScaledMean:
+    def before_peek(self, view: View, hand: HandInPlay, action: Action) -> ScaledMean:
         """The mean of a lone hand's `action`, over every hole card."""
         return self.over_hole_cards(view.shown, *self._lone_hand(view, hand, action))
 
-    def after_peek(self, view: View, hand: Hand, action: Action) -> Fraction | None:
+    def after_peek(self, view: View, hand: HandInPlay, action: Action) -> Fraction | None:
         """The mean of a lone hand's `action`, given that the dealer has no blackjack."""
         return self.given_no_blackjack(view.shown, *self._lone_hand(view, hand, action))
 
     def _lone_hand(
-        self, view: View, hand: Hand, action: Action
+        self, view: View, hand: HandInPlay, action: Action
     ) -> tuple[RankCounts, AfterHoleCard]:
         """The cards that the hand has not seen, and what its action is worth."""
 
         def value(dealer_cards: Cards, shoe: RankCounts) -> ScaledMean:
             ends = rulebook.peek_ends_round(self.rules, dealer_cards)
             taken = rulebook.action_when_peek_ends_round(action) if ends else action
-            return self.act(Table(view, dealer_cards), shoe, hand, taken)
+            return self.act(RoundState(view, dealer_cards), shoe, hand, taken)
 
         return self.enumerator.without(view.assumed, view.shown + hand.cards), value
 
-    def play(self, table: Table, shoe: RankCounts, hand: Hand) -> ScaledMean:
+    def play(self, table: RoundState, shoe: RankCounts, hand: HandInPlay) -> ScaledMean:
         """Take the player's next action, unless the hand is bust."""
         if self.is_bust(hand.cards):
             return self._finish(table, shoe, hand, Action.STAND)
@@ -151,7 +151,9 @@ class RoundEnumerator:
             return self._finish(table, shoe, hand, action)
         return None if action is None else self.act(table, shoe, hand, action)
 
-    def _act(self, table: Table, shoe: RankCounts, hand: Hand, action: Action) -> ScaledMean:
+    def _act(
+        self, table: RoundState, shoe: RankCounts, hand: HandInPlay, action: Action
+    ) -> ScaledMean:
         self.enumerator.spend(STEPS_PER_ACTION)
         if action == Action.SPLIT:
             return self._split(table, shoe, hand)
@@ -163,7 +165,7 @@ class RoundEnumerator:
             shoe, lambda card, rest: self.play(table, rest, self.with_card(hand, card))
         )
 
-    def _split(self, table: Table, shoe: RankCounts, hand: Hand) -> ScaledMean:
+    def _split(self, table: RoundState, shoe: RankCounts, hand: HandInPlay) -> ScaledMean:
         """Start the first hand from one pair card. `_finish` starts the other."""
         if self.enumerator.is_infinite and rulebook.splits_are_unlimited(self.rules):
             raise TooLargeError(
@@ -178,18 +180,20 @@ class RoundEnumerator:
         table = table._replace(view=View(assumed, shown, splits + 1), waiting=(new, *table.waiting))
         return self.act(table, shoe, first, Action.HIT)
 
-    def _finish(self, table: Table, shoe: RankCounts, hand: Hand, action: Action) -> ScaledMean:
+    def _finish(
+        self, table: RoundState, shoe: RankCounts, hand: HandInPlay, action: Action
+    ) -> ScaledMean:
         """Go on to the player's next hand, or after the last to the dealer."""
         view, dealer_cards, waiting, second, done = table
         done = tuple(sorted((*done, self.finished(hand, action, view.shown[0]))))
         if waiting:
-            table = Table(view, dealer_cards, waiting[1:], second, done)
+            table = RoundState(view, dealer_cards, waiting[1:], second, done)
             return self.act(table, shoe, waiting[0], Action.HIT)
         if second:
-            return self.play(Table(second[0], dealer_cards, done=done), shoe, second[1])
+            return self.play(RoundState(second[0], dealer_cards, done=done), shoe, second[1])
         return self.showdown.mean(dealer_cards, shoe, done)
 
-    def _with_card(self, hand: Hand, card: int) -> Hand:
+    def _with_card(self, hand: HandInPlay, card: int) -> HandInPlay:
         cards = tuple(sorted((*hand.cards, card)))
         if self.enumerator.is_infinite and len(cards) > 2 and not hand.typed:
             # With nothing removed from the deck, one hand can stand for all that play like it.

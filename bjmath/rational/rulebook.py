@@ -22,7 +22,7 @@ DRAWS_A_CARD = (Action.HIT, Action.DOUBLE)
 """These actions play on. A split starts two hands, and every other action ends the hand."""
 
 
-class Hand(NamedTuple):
+class HandInPlay(NamedTuple):
     """A hand in play, with its cards from the lowest, and its bets."""
 
     cards: Cards
@@ -125,15 +125,20 @@ def hands_dealt(rules: Rules) -> int:
     return 2 if rules.switch else 1
 
 
-def dealt(rules: Rules, cards: Cards) -> Hand:
+def dealt(rules: Rules, cards: Cards) -> HandInPlay:
     """The hand of these cards, on the original bet."""
-    return Hand(tuple(sorted(cards)), is_blackjack(rules, cards))
+    return HandInPlay(tuple(sorted(cards)), is_blackjack(rules, cards))
 
 
-def kept_and_switched(rules: Rules, first: Cards, second: Cards) -> tuple[tuple[Hand, Hand], ...]:
+def kept_and_switched(
+    rules: Rules, first: Cards, second: Cards
+) -> tuple[tuple[HandInPlay, HandInPlay], ...]:
     """Two hands as they were dealt, and then with their second cards swapped."""
     one, other = sorted((first[0], second[1])), sorted((second[0], first[1]))
-    return (dealt(rules, first), dealt(rules, second)), (Hand(tuple(one)), Hand(tuple(other)))
+    return (dealt(rules, first), dealt(rules, second)), (
+        HandInPlay(tuple(one)),
+        HandInPlay(tuple(other)),
+    )
 
 
 def action_when_peek_ends_round(action: Action) -> Action:
@@ -141,7 +146,7 @@ def action_when_peek_ends_round(action: Action) -> Action:
     return action if action == Action.SURRENDER else Action.STAND
 
 
-def acts_after_peek(rules: Rules, hand: Hand, up: int) -> bool:
+def acts_after_peek(rules: Rules, hand: HandInPlay, up: int) -> bool:
     """Whether a hand makes its choice knowing that the dealer has no blackjack."""
     may_surrender = Action.SURRENDER in legal_actions(rules, hand, up)
     early = may_surrender and surrender_timing(rules, hand.cards, up) == "early"
@@ -157,7 +162,7 @@ def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "l
     return "late" if "LS" in rules.surrender else None
 
 
-def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[Action, ...]:
+def legal_actions(rules: Rules, hand: HandInPlay, up: int, splits: int = 0) -> tuple[Action, ...]:
     """An unbusted hand's actions, once the hand that was dealt has been split `splits` times."""
     cards, pair = hand.cards, hand.pair
     total, soft = total_of(rules, cards)
@@ -192,7 +197,7 @@ def legal_actions(rules: Rules, hand: Hand, up: int, splits: int = 0) -> tuple[A
     return tuple(action for action, legal in allowed.items() if legal)
 
 
-def doubled(rules: Rules, hand: Hand) -> Hand:
+def doubled(rules: Rules, hand: HandInPlay) -> HandInPlay:
     """The hand with as much again bet on it, before it gets its card."""
     total, soft = total_of(rules, hand.cards)
     hand = hand._replace(doubles=hand.doubles + 1)
@@ -201,7 +206,7 @@ def doubled(rules: Rules, hand: Hand) -> Hand:
     return hand._replace(paid_bets=hand.paid_bets + hand.bets)
 
 
-def split(rules: Rules, hand: Hand) -> tuple[Hand, Hand]:
+def split(rules: Rules, hand: HandInPlay) -> tuple[HandInPlay, HandInPlay]:
     """The hands of one card that a pair becomes: the first with its bet, and a new one."""
     pair = hand.cards[0]
     first = hand._replace(cards=(pair,), pair=pair, typed=hand.typed[:1])
@@ -211,7 +216,7 @@ def split(rules: Rules, hand: Hand) -> tuple[Hand, Hand]:
     return first, new
 
 
-def as_if_unsplit(hand: Hand) -> Hand:
+def as_if_unsplit(hand: HandInPlay) -> HandInPlay:
     """The hand whose values a split hand chooses by: the same cards, on the same kind of bet."""
     return hand._replace(pair=0, first_bet="free" if hand.first_bet == "free" else "original")
 
@@ -237,7 +242,7 @@ def features_that_matter(rules: Rules, cards: Cards) -> Hashable:
 # What a hand wins.
 
 
-def bonuses_that_fit(rules: Rules, hand: Hand) -> tuple[Bonus, ...]:
+def bonuses_that_fit(rules: Rules, hand: HandInPlay) -> tuple[Bonus, ...]:
     """The bonuses for this hand's cards, whatever suits they ask for."""
     if hand.doubles or total_of(rules, hand.cards)[0] != 21:
         return ()
@@ -250,7 +255,7 @@ def bonuses_that_fit(rules: Rules, hand: Hand) -> tuple[Bonus, ...]:
     )
 
 
-def loss_to_blackjack(rules: Rules, hand: Hand) -> int:
+def loss_to_blackjack(rules: Rules, hand: HandInPlay) -> int:
     """What a dealer's blackjack takes from a hand that is not yet settled."""
     if rules.hole_card == "OBO":
         return int(hand.first_bet == "original")
@@ -259,7 +264,7 @@ def loss_to_blackjack(rules: Rules, hand: Hand) -> int:
     return hand.paid_bets
 
 
-def finished(rules: Rules, hand: Hand, last_action: Action, up: int) -> FinishedHand:
+def finished(rules: Rules, hand: HandInPlay, last_action: Action, up: int) -> FinishedHand:
     """A hand that has gone bust, or that has stood, surrendered or been rescued."""
     total, _ = total_of(rules, hand.cards)
     taken, half = loss_to_blackjack(rules, hand), Fraction(hand.bets, 2)

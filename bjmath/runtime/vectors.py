@@ -95,7 +95,8 @@ def column_access(height: int) -> Any:
     def load(_: Any, rows: Any, first_row: Any, lane: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-            row, lane, column = *arguments[1:], _VECTOR([0.0] * LANES)
+            _, row, lane = arguments
+            column = _VECTOR([0.0] * LANES)
             first = builder.gep(data, [builder.add(builder.mul(row, row.type(LANES)), lane)])
             for place in range(height):
                 cell = builder.load(builder.gep(first, [row.type(place * LANES)]))

@@ -16,13 +16,15 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import ordered_map
 
-Situation = tuple[Shoe, CardsLike, CardsLike] | tuple[Shoe, CardsLike, CardsLike, Mapping[str, int]]
+HandInShoe = (
+    tuple[Shoe, CardsLike, CardsLike] | tuple[Shoe, CardsLike, CardsLike, Mapping[str, int]]
+)
 _HISTORY = {"doubled", "split", "free"}
 
 
 def hand_many(
     rules: Game | Rules | str,
-    situations: Iterable[Situation],
+    situations: Iterable[HandInShoe],
     strategy: Strategy | None = None,
     executor: Executor | None = None,
     *,
@@ -39,13 +41,13 @@ def hand_many(
         return [play for chunk in priced for play in chunk]
 
 
-def _chunks(situations: Iterable[Situation]) -> Iterator[list[tuple[int, Situation]]]:
+def _chunks(situations: Iterable[HandInShoe]) -> Iterator[list[tuple[int, HandInShoe]]]:
     numbered = enumerate(situations)
     while chunk := list(islice(numbered, HANDS_IN_A_CHUNK)):
         yield chunk
 
 
-def _price(pricer: Pricer, chunk: list[tuple[int, Situation]]) -> list[HandEVs]:
+def _price(pricer: Pricer, chunk: list[tuple[int, HandInShoe]]) -> list[HandEVs]:
     plays = []
     for number, situation in chunk:
         try:

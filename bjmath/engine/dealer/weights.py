@@ -169,11 +169,10 @@ def _fill_multipliers(
             drawn = max(drawn, plan.sums.most_last[dealers_class, up] if ups >> up & 1 else -1)
         first_row = np.uintp(kind * plan.factor_row[-1] + plan.factor_row[dealers_class])
         for lane in range(LANES if drawn >= 0 else 0):
-            first = np.uintp(plan.factor_at[block.parts[lane], dealers_class])
+            first = plan.factor_at[block.parts[lane], dealers_class]
             # A lane's hands may stop short of `most`, and its factors too.
-            for k in range(
-                np.uintp(least), np.uintp(min(most + drawn + 1, len(factors) - np.intp(first)))
-            ):
+            end = min(most + drawn + 1, len(factors) - first)
+            for k in range(np.uintp(least), np.uintp(end)):
                 block.multipliers[first_row + k, lane] = falling[k] * factors[first + k]
 
 

@@ -12,9 +12,9 @@ from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
 from bjmath.model.cards import SUITS, Cards
 from bjmath.model.decks import Suits
 
-NO_BONUS = 0.0
+UNEARNED = 0.0
 RateChances = tuple[tuple[float, float], ...]
-"""Each rate that a hand can earn, or NO_BONUS, with its probability."""
+"""Each rate that a hand can earn, or UNEARNED, with its probability."""
 
 
 @lru_cache(maxsize=16)
@@ -50,7 +50,7 @@ def _fitting(bonuses: tuple[Bonus, ...], blackjack: bool) -> dict[int, list[Bonu
 def _rate_chances(fitting: list[Bonus], cards: Cards, suits: Suits) -> RateChances:
     def highest(*suits_that_fit: str) -> float:
         rates = (float(bonus.pays) for bonus in fitting if bonus.suits in suits_that_fit)
-        return max(rates, default=NO_BONUS)
+        return max(rates, default=UNEARNED)
 
     chances: dict[float, Fraction] = defaultdict(Fraction, {highest(ANY_SUITS): Fraction(1)})
     for suit in SUITS if any(bonus.suits for bonus in fitting) else ():

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from bjmath.engine.hands import SIZES
-from bjmath.engine.rules.bonuses import NO_BONUS, bonus_groups
+from bjmath.engine.rules.bonuses import UNEARNED, bonus_groups
 from bjmath.engine.rules.situations import Move, Nets, Origin, Situation
 from bjmath.model.actions import Action
 from bjmath.model.decks import Suits
@@ -19,7 +19,7 @@ def stands(rules: Rules, suits: Suits, situation: Situation, total: np.ndarray) 
     pays_bonuses = not situation.doubles and (is_unsplit or rules.bonus_after_split)
     for is_21, charlie in product((False, True), repeat=2):
         hands = (SIZES >= 2) & ((total == 21) == is_21) & (is_charlie(rules) == charlie)
-        yield Move(Action.STAND, hands, _standing_nets(rules, situation, is_21, charlie, NO_BONUS))
+        yield Move(Action.STAND, hands, _standing_nets(rules, situation, is_21, charlie, UNEARNED))
         if is_21 and pays_bonuses:
             for earning, chances in bonus_groups(rules.bonuses, suits, situation.blackjack):
                 by_suits = tuple(
@@ -45,7 +45,7 @@ def is_charlie(rules: Rules) -> np.ndarray:
 def _standing_nets(
     rules: Rules, situation: Situation, is_21: bool, charlie: bool, bonus: float
 ) -> Nets:
-    """`bonus` is the rate that the hand has earned, or NO_BONUS."""
+    """`bonus` is the rate that the hand has earned, or UNEARNED."""
     rate = max(bonus, float(rules.blackjack_pays) if situation.blackjack else 1)
     win, loss = rate * (situation.bet + situation.free_bet), -situation.bet
     tie = {"TIEPUSH": 0, "TIELOSE": loss, "TIEWIN": win}[rules.ties]
@@ -58,7 +58,7 @@ def _standing_nets(
         return Nets.settled(win, tie)
     if is_21 and rules.wins_at_once == "WIN21":
         return Nets.settled(win, beaten if rules.hole_card == "PEEK" else win)
-    if charlie or (bonus != NO_BONUS and not situation.blackjack):
+    if charlie or (bonus != UNEARNED and not situation.blackjack):
         return Nets.settled(win, win if natural_is_plain_21 else beaten)
     if is_21 and natural_is_plain_21:
         # A dealer who must get ahead of 21 draws to a two-card 21 until it busts.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bjmath.model.errors import InputError
 
-LONGEST_TEXT = 120
+LONGEST_CELL = 120
 NEEDS_A_COUNT = (
     "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
     " or `--strategy` in `simulate`, `count edge` and `count bets`"
@@ -68,12 +68,12 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Text in lower case, without quotes, footnote marks, or a spreadsheet's = and .0."""
-    if len(text) > LONGEST_TEXT:  # This is prose, and matching patterns on it would be slow.
+    if len(text) > LONGEST_CELL:  # This is prose, and matching patterns on it would be slow.
         return "?"
     return re.sub(r"^(\d+)[.,]0+$", r"\1", re.sub(r"^= ?(?=\w)", "", plain(text)))
 
 
 def words(text: str) -> list[str]:
     """The words and numbers of a heading, also of one in camel case."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[: LONGEST_TEXT + 1])
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[: LONGEST_CELL + 1])
     return re.findall(r"[^\W\d]+|\d+", tidy(spaced))

@@ -9,7 +9,7 @@ from bjmath.files.charts.entries import Entry, tidy, words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS
 from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
 
-NUMBER_WORDS = {
+DIGITS_OF_WORDS = {
     word: str(number)
     for number, word in enumerate(
         ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2
@@ -25,7 +25,7 @@ _RANKS = (
     | dict.fromkeys(["a", "1", "11"], "A")
 )
 _UP_WORDS = re.compile(r"(?:dealers?|up|card|vs|v|d|against|shows|showing|face|or){1,4}")
-_RUN_TOGETHER = re.compile(rf"{_UP_WORDS.pattern}({'|'.join([*_RANKS, *NUMBER_WORDS])})")
+_RUN_TOGETHER = re.compile(rf"{_UP_WORDS.pattern}({'|'.join([*_RANKS, *DIGITS_OF_WORDS])})")
 _SECTIONS = {"hard": "hard", "soft": "soft", "surrender": "surrender"} | dict.fromkeys(
     ["pair", "pairs", "paired", "split", "splits", "splitting"], "pair"
 )
@@ -94,7 +94,7 @@ def up_card(text: str) -> str | None:
     """The rank that "10", "Ace", "vs 6", "DA" or "10/J/Q/K" names."""
     named = [word for word in words(tidy(text)) if not _UP_WORDS.fullmatch(word)]
     named = [found[1] if (found := _RUN_TOGETHER.fullmatch(word)) else word for word in named]
-    ranks = {_RANKS.get(NUMBER_WORDS.get(word.removesuffix("s"), word)) for word in named}
+    ranks = {_RANKS.get(DIGITS_OF_WORDS.get(word.removesuffix("s"), word)) for word in named}
     is_count = re.search(r"[+<>%]|^-\d|\d-$", tidy(text))
     return ranks.pop() if len(ranks) == 1 and not is_count else None
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bjmath.files.charts.entries import tidy
-from bjmath.files.charts.headings import NUMBER_WORDS
+from bjmath.files.charts.headings import DIGITS_OF_WORDS
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, describe_row
 from bjmath.model.errors import InputError
@@ -181,7 +181,11 @@ def _word_as_symbol(word: str) -> str:
     if word in ("total", "totals", "player", "hand"):
         return ""
     singular = "six" if word == "sixes" else word.removesuffix("s")
-    return NUMBER_WORDS[singular] + "s" * (word != singular) if singular in NUMBER_WORDS else word
+    return (
+        DIGITS_OF_WORDS[singular] + "s" * (word != singular)
+        if singular in DIGITS_OF_WORDS
+        else word
+    )
 
 
 def _span(text: str) -> Span | None:

@@ -24,7 +24,7 @@ _TITLE_LINE, _SMALL_LINE = 0.29, 0.17
 _TITLE_LETTERS, _SMALL_LETTERS = 54, 112
 _CAPITAL_HEIGHT = 0.73
 
-Label = tuple[float, float, str, str]
+PlacedText = tuple[float, float, str, str]
 """A short text to draw: the x and y of its centre, the text, and its colour."""
 
 
@@ -109,7 +109,7 @@ def add_legend(axes: Axes) -> None:
     axes.legend(loc="upper right", ncols=4, frameon=False, fontsize=8.5, borderaxespad=0)
 
 
-def add_labels(axes: Axes, labels: Sequence[Label], size: float, bold: bool = False) -> None:
+def add_labels(axes: Axes, labels: Sequence[PlacedText], size: float, bold: bool = False) -> None:
     """Draw many short labels on axes whose unit is the inch.
 
     They are drawn as one collection of outlines, which is much faster than a Text for each.

@@ -20,7 +20,7 @@ from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
 from bjmath.report.plots.canvas import (
     MARGIN,
     WIDTH,
-    Label,
+    PlacedText,
     add_labels,
     add_text,
     heading_height,
@@ -140,7 +140,7 @@ def _explanations(chart: Chart) -> list[str]:
 
 def _draw_headings(figure: Figure, axes: Axes, layout: CardLayout) -> None:
     is_exposed = layout.columns == EXPOSED_COLUMNS
-    labels: list[Label] = []
+    labels: list[PlacedText] = []
     for heading, runs, left, top in layout.blocks:
         across = {column: layout.centres[runs[0][0], column][0] for column in layout.columns}
         add_text(figure, left - layout.label_width, top + 0.31, heading, 10, INK, "bold")
@@ -163,7 +163,7 @@ def _draw_cells(
     axes: Axes, chart: Chart, layout: CardLayout, text_at: Mapping[Place, Point]
 ) -> None:
     """Draw each code on its action's colour, and any points as a heat map."""
-    fills, by_size = [], dict[float, list[Label]]()
+    fills, by_size = [], dict[float, list[PlacedText]]()
     for at, (x, y) in text_at.items():
         if isinstance(cell := chart._cells[at], str):
             (fill, ink), lines = CODE_COLOURS[cell[0]], code_lines(cell)
@@ -186,7 +186,7 @@ def _draw_legend(figure: Figure, axes: Axes, chart: Chart, layout: CardLayout) -
         lines, step = (4, CELL_HEIGHT + 0.02) if len(meanings) <= 8 else (6, CELL_HEIGHT - 0.02)
     else:
         lines, step = -(-len(meanings) // _KEY_COLUMNS), _KEY_LINE
-    labels: list[Label] = []
+    labels: list[PlacedText] = []
     for index, (code, words) in enumerate(meanings.items()):
         column, line = (
             divmod(index, lines) if chart.is_classic else divmod(index, _KEY_COLUMNS)[::-1]

@@ -22,7 +22,7 @@ from bjmath.simulation.kernels.rule_meanings import (
     BUSTED,
     DEALER_BLACKJACK,
     DRAWS_CARD,
-    ENDS_HAND,
+    FINAL_ACTIONS,
     NOT_SPLIT,
     ONLY_STAND,
 )
@@ -225,7 +225,7 @@ def _play_seat(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) 
         if table.log.enabled and legal != ONLY_STAND:
             log_event(table.log, events.ACTION_CHOSEN, number, action)
         bets += includes(ADDS_BET, action)
-        if includes(DRAWS_CARD & ~ENDS_HAND, action):
+        if includes(DRAWS_CARD & ~FINAL_ACTIONS, action):
             hand = np.uint64(_deal_to(table, rules.hand_after, hand, number))
             continue
         if action == SPLIT:

@@ -18,7 +18,7 @@ from bjmath.model.rules import Rules
 
 # What each action does. A set of actions is an integer with one bit for each.
 DRAWS_CARD = 1 << HIT | 1 << DOUBLE
-ENDS_HAND = 1 << STAND | 1 << DOUBLE | 1 << SURRENDER
+FINAL_ACTIONS = 1 << STAND | 1 << DOUBLE | 1 << SURRENDER
 """In a classic game, where a doubled hand has no further choice."""
 ADDS_BET = 1 << DOUBLE | 1 << SPLIT
 """In a classic game these stake one more original bet: for a split, on the new hand."""
