@@ -18,6 +18,7 @@ from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.table_limits import checked_cut_card, checked_seats
 
 _RAREST_COUNT = 1e-4
 _RAREST_STATE = 2e-6
@@ -31,6 +32,8 @@ def edge_by_count(
     strategy: Strategy | IndexChart = "basic",
     *,
     penetration: float = 0.75,
+    cut_card: int | None = None,
+    seats: int = 1,
     rounding: Rounding | None = None,
     deck_step: float | None = None,
     progress: Progress | None = None,
@@ -42,7 +45,10 @@ def edge_by_count(
     strategy has indices. The lowest and highest counts take in those beyond them.
     """
     game = as_game(game)
-    depths = Depths(game, _method(game, strategy, system, rounding, deck_step), penetration)
+    if cut_card is not None:
+        penetration = checked_cut_card(game.shoe, cut_card) / game.shoe.size
+    method = _method(game, strategy, system, rounding, deck_step)
+    depths = Depths(game, method, penetration, checked_seats(game.shoe, seats, 1))
     counts, every_depth = depths.usual_counts(_RAREST_COUNT), list(range(depths.cut_card))
 
     def levels_at(these: list[int]) -> np.ndarray:

@@ -26,7 +26,7 @@ _Item = TypeVar("_Item")
 FEWEST_CARDS_LEFT = 13
 _SAMPLED_DEPTHS = 18
 _RARE_STATE = 1e-9
-_CARDS_A_ROUND = 5.4  # for one player and the dealer
+_CARDS_A_HAND = 2.7
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Depths:
     game: Game
     method: CountMethod
     penetration: float
+    seats: int = 1
 
     def __post_init__(self) -> None:
         refuse_continuous_shuffler(self.game.rules, "counting")
@@ -67,7 +68,8 @@ class Depths:
     def shares(self) -> np.ndarray:
         """The share of rounds that start at each depth before the cut card."""
         # A round stands for the depths within half a round of it, and the first is always at 0.
-        rounds = (np.arange(self.cut_card) > _CARDS_A_ROUND / 2) / _CARDS_A_ROUND
+        cards = _CARDS_A_HAND * (self.seats + 1)
+        rounds = (np.arange(self.cut_card) > cards / 2) / cards
         rounds[0] = 1
         return rounds / rounds.sum()
 
