@@ -12,6 +12,7 @@ from .analysis.counting import rate_systems as rate_systems
 from .analysis.learning import action_values as action_values
 from .analysis.risk import outcomes as outcomes
 from .analysis.risk import variance as variance
+from .analysis.side_bets import side_bet as side_bet
 from .analysis.variations import rule_effects as rule_effects
 from .analysis.verification import verify as verify
 from .game import Game as Game
@@ -24,6 +25,7 @@ from .model.errors import OutOfCardsError as OutOfCardsError
 from .model.indexed import IndexChart as IndexChart
 from .model.rules import Rules as Rules
 from .model.shoe import Shoe as Shoe
+from .model.side_bets import SideBet as SideBet
 from .rational import RationalGame as RationalGame
 from .rational import TooLargeError as TooLargeError
 from .report.grid import chart_grid as chart_grid

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.engine import CompositionChoices, Solver
-from bjmath.model.answers import DealerOdds, Edge, HandEVs, SwitchEVs
+from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_seen, tally
 from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.errors import InputError, quoted
@@ -67,6 +67,18 @@ class Game:
         """
         asked = DealerQuestion.from_cards(self.rules, self.shoe, cards, seen, peeked, player_total)
         return self._solver.dealer_odds(asked)
+
+    def dealer_by_cards(
+        self,
+        cards: CardsLike,
+        *,
+        seen: CardsLike = (),
+        peeked: bool = False,
+        player_total: int | None = None,
+    ) -> DealerOddsByCards:
+        """As `dealer`, by final total and number of cards: `game.dealer_by_cards("6")[22, 3]`."""
+        asked = DealerQuestion.from_cards(self.rules, self.shoe, cards, seen, peeked, player_total)
+        return self._solver.dealer_odds_by_cards(asked)
 
     def dealer_from(
         self, total: int, *, soft: bool = False, player_total: int | None = None

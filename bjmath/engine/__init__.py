@@ -3,8 +3,9 @@
 - `Solver` answers the questions about one game and shoe.
 - `ManyShoes` prices many shoes under one game's rules.
 - `CountedRounds` prices the rounds that a card counter meets as a shoe is dealt.
+- `dealer_final_hands` lists the hands that the dealer can end on, for side bets.
 
-All that they return is immutable.
+All that the classes return is immutable.
 
 To read the engine, start with graph.py and rules/player.py, which describe a round as data. Then
 backward.py and forward.py are the two passes over it, strategy_values.py puts them together, and
@@ -27,6 +28,7 @@ values by weights, to give EVs.
 
 from bjmath.engine.by_count import LONGER_HANDS, TWO_CARD_HANDS, CountedRounds, Winnings
 from bjmath.engine.choices import CompositionChoices
+from bjmath.engine.dealer.odds import dealer_final_hands
 from bjmath.engine.many_shoes import ManyShoes
 from bjmath.engine.solver import Solver
 from bjmath.engine.variance import ROUNDING_OF_CHANCES, SplitRounds
@@ -41,4 +43,5 @@ __all__ = [
     "Solver",
     "SplitRounds",
     "Winnings",
+    "dealer_final_hands",
 ]

@@ -1,7 +1,7 @@
 """Every exact figure of one game and shoe, with the work kept between questions."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -13,7 +13,7 @@ from bjmath.engine import basic_strategy, one_hand, stakes, switching, variance
 from bjmath.engine.chart_cells import CellEVs, cell_evs
 from bjmath.engine.choices import CompositionChoices, choices_of_one_hand, choices_of_two_hands
 from bjmath.engine.counted.weights import weights_of
-from bjmath.engine.dealer.odds import dealer_odds
+from bjmath.engine.dealer.odds import dealer_odds, dealer_odds_by_cards
 from bjmath.engine.hands import ONE_CARD, hand_of
 from bjmath.engine.read_only import read_only
 from bjmath.engine.rules.compiling import CompiledRules, compile_views, view_showing
@@ -24,8 +24,8 @@ from bjmath.engine.variance import ExactOutcomes
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.engine.whole_round import Play, ev_of, shares_by_first_card
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.answers import DealerOdds, Edge, HandEVs, SwitchEVs
-from bjmath.model.cards import RANKS, UP_CARDS, Cards
+from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
+from bjmath.model.cards import RANKS, UP_CARDS, Cards, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import Place
 from bjmath.model.errors import InputError
@@ -63,6 +63,14 @@ class Solver:
     def dealer_odds(self, question: DealerQuestion) -> DealerOdds:
         """The dealer's final totals."""
         return dealer_odds(question, self._shoe)
+
+    def dealer_odds_by_cards(self, question: DealerQuestion) -> DealerOddsByCards:
+        """The dealer's final totals, each by its number of cards."""
+        return dealer_odds_by_cards(question, self._shoe)
+
+    def chances_of_drawing(self, multisets: Sequence[Cards]) -> tuple[float, ...]:
+        """The probability that the next cards are each of these, in one given order."""
+        return tuple(self._shoe.weights(np.array(list(map(tally, multisets)))).tolist())
 
     def insurance_ev(self, seen: Cards) -> float:
         """The EV of a unit of insurance, once the cards `seen` and no others are out."""

@@ -53,6 +53,31 @@ class DealerOdds(Result, Distribution[int | str, Any]):
         return ["Under PUSH22 a 22 pushes, though it is counted as a bust here."] * pushes
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class DealerOddsByCards(Result, Distribution[tuple[int | str, int], float]):
+    """The probability of each (final total, number of cards) that the dealer can end on."""
+
+    start: str
+    probabilities: Mapping[tuple[int | str, int], float]
+    context: Context
+
+    def __post_init__(self) -> None:
+        Distribution.__init__(self, self.probabilities, self.probabilities.values())
+
+    @property
+    def title(self) -> str:
+        return f"Dealer's final total from {self.start}, by number of cards"
+
+    def _rows(self) -> list[Record]:
+        return [
+            {"dealer": self.start, "total": total, "cards": cards, "probability": p}
+            for (total, cards), p in self.items()
+        ]
+
+    def _shown_rows(self) -> list[Record]:
+        return [{name: row[name] for name in list(row)[1:]} for row in self._rows()]
+
+
 @dataclass(frozen=True, repr=False)
 class HandEVs(Result):
     """The EV of each legal action, per initial bet, when the strategy makes the later choices."""

@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.answers import BLACKJACK, WHY_LEFT_OUT, DealerOdds, HandEVs, SwitchEVs
+from bjmath.model.answers import (
+    BLACKJACK,
+    WHY_LEFT_OUT,
+    DealerOdds,
+    DealerOddsByCards,
+    HandEVs,
+    SwitchEVs,
+)
 from bjmath.model.cards import (
     ACE,
     TEN,
@@ -30,6 +37,7 @@ from bjmath.model.result import Context
 from bjmath.model.rules import MOST_SPLITS, Rules, refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 
+_MUST_HAVE_BLACKJACK = "with these cards the dealer must have blackjack: drop 'peeked'"
 OFF_THE_TOP = "off the top of the shoe, one player, no insurance"
 
 
@@ -136,13 +144,24 @@ class DealerQuestion:
         zero = 0 * sum(chances.values())
         kept = {end: p for end, p in chances.items() if p and (end != BLACKJACK or not self.peeked)}
         if not kept:
-            raise InputError("with these cards the dealer must have blackjack: drop 'peeked'")
+            raise InputError(_MUST_HAVE_BLACKJACK)
         share = sum(kept.values()) if self.peeked else 1
         usual = () if self.rules.dealer_chases_player else range(17, 27)
         totals = sorted({*usual, *(end for end in kept if isinstance(end, int))})
         ends: list[int | str] = [*totals, BLACKJACK]
         odds = FrozenMap((end, kept.get(end, zero) / share) for end in ends)
         return DealerOdds(self.start, odds, self.context)
+
+    def answer_by_cards(self, chances: Mapping[tuple[int | str, int], float]) -> DealerOddsByCards:
+        """As `answer`, from the chances of each total with each number of cards."""
+        kept = {
+            end: p for end, p in chances.items() if p and not (self.peeked and BLACKJACK in end)
+        }
+        if not kept:
+            raise InputError(_MUST_HAVE_BLACKJACK)
+        share = sum(kept.values()) if self.peeked else 1
+        odds = FrozenMap((end, p / share) for end, p in kept.items())
+        return DealerOddsByCards(self.start, odds, self.context)
 
 
 @dataclass(frozen=True)
