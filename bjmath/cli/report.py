@@ -27,6 +27,7 @@ def report(
     output: Path | None = None,
     title: str | None = None,
     no_plots: bool = False,
+    math_sheet: bool = False,
     format: Format = "table",
     game_options: GameOptions = USUAL_GAME,
 ) -> None:
@@ -36,6 +37,7 @@ def report(
         output: The folder. By default, one under reports/ that is named for the game.
         title: The heading of the page and of the strategy card.
         no_plots: Write the data alone, with no pictures and no page.
+        math_sheet: Add each net win, the hit frequency, and the total wager with the edge on it.
         format: What to print. CSV prints the edge alone.
     """
     game_options = game_options.with_rules(bare_rules)
@@ -44,14 +46,23 @@ def report(
     from bjmath.report.folder import PAGE, default_folder, report_files
 
     folder = output or default_folder(game)
-    files = report_files(game, title, plots=not no_plots)
+    sheet = None
+    if math_sheet:
+        from bjmath.report.math_sheet import MathSheet
+
+        sheet = MathSheet(game)
+    files = report_files(game, title, plots=not no_plots, sheet=sheet)
     _write_folder(folder, files)
     rows = [row for name in STRATEGIES for row in tables.edge_rows(game, name, False)]
     edge = Listing("House edge", tuple(rows))
     OutputOptions(format=format).emit(*([] if format == "csv" else [game.chart()]), edge)
+    for note in sheet.figures.notes if sheet else ():
+        notice(note)
     notice(f"Wrote {len(files)} files to {folder}" + ("" if no_plots else f"; open its {PAGE}"))
     if no_plots and (folder / PAGE).exists():
         notice("The page and the pictures there are from an earlier run.")
+    if not sheet and (folder / "math-sheet.csv").exists():
+        notice("The math sheet's files there are from an earlier run.")
 
 
 def grid(

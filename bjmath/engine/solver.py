@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine import basic_strategy, one_hand, stakes, switching, variance
+from bjmath.engine import basic_strategy, one_hand, stakes, switching, variance, wagers
 from bjmath.engine.chart_cells import CellEVs, cell_evs
 from bjmath.engine.choices import CompositionChoices, choices_of_one_hand, choices_of_two_hands
 from bjmath.engine.counted.weights import weights_of
@@ -143,6 +143,11 @@ class Solver:
         """The distribution of a round's net win, as far as it is exact."""
         with self._lock:
             return variance.exact_outcomes(self._values_of_one_hand(chart))
+
+    def average_wager(self, chart: Chart | None) -> float:
+        """The player's own money that a round puts on the table, doubles and splits included."""
+        with self._lock:
+            return wagers.average_wager(self._values_of_one_hand(chart))
 
     def composition_choices(self) -> CompositionChoices:
         """What the composition strategy does with every hand."""

@@ -1,6 +1,7 @@
 """Names a game's report folder and builds the files that go in it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bjmath.files.export import to_csv, to_json
 from bjmath.game import Game
@@ -10,6 +11,9 @@ from bjmath.model.rule_words import words_in_shorthand
 from bjmath.report import tables
 from bjmath.report.contents import ReportContents
 from bjmath.report.formatting import game_name
+
+if TYPE_CHECKING:
+    from bjmath.report.math_sheet import MathSheet
 
 PAGE = "index.html"
 _HISTOGRAM_STARTS = ("6", "T+6")
@@ -36,17 +40,16 @@ def default_folder(game: Game) -> Path:
 
 
 def report_files(
-    game: Game, title: str | None = None, plots: bool = True
+    game: Game, title: str | None = None, plots: bool = True, sheet: "MathSheet | None" = None
 ) -> dict[str, str | bytes]:
     """The content of each file by its name. Without `plots` there is no picture and no page."""
     report = ReportContents(game)
-    files: dict[str, str | bytes] = {**_data_files(report)}
+    files: dict[str, str | bytes] = {**_data_files(report), **(sheet.files() if sheet else {})}
     if plots:
         from bjmath.report.page import page
 
-        files[PAGE] = page(
-            report, title or game_name(game.rules) or f"Blackjack: {short_name(game)}"
-        )
+        heading = title or game_name(game.rules) or f"Blackjack: {short_name(game)}"
+        files[PAGE] = page(report, heading, sheet)
         files |= _pictures(report, title)
     return files
 

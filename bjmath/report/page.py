@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -19,10 +19,13 @@ from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
 from bjmath.report import formatting, palette, tables
 from bjmath.report.contents import ReportContents
 
+if TYPE_CHECKING:
+    from bjmath.report.math_sheet import MathSheet
+
 _FIRST_EXCEPTIONS, _MOST_EXCEPTIONS = 10, 200
 
 
-def page(report: ReportContents, title: str) -> str:
+def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -> str:
     """The page's HTML, with its styles, script and data inline."""
     templates = Environment(
         loader=PackageLoader("bjmath.report"),
@@ -40,6 +43,7 @@ def page(report: ReportContents, title: str) -> str:
         version=__version__,
         palette=palette,
         report=report,
+        sheet=sheet,
         rules=rules_in_words(rules),
         split_play=[words for words in words_in_force(rules) if words.topic == SPLIT_PLAY],
         dealer_chases_player=rules.dealer_chases_player,

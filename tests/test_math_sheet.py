@@ -1,0 +1,66 @@
+"""The math sheet of `bjmath report`, in the page and as CSV."""
+
+import csv
+import io
+
+import pytest
+from pytest import approx
+
+import bjmath as bj
+from bjmath.model.result import Listing
+from bjmath.report.contents import ReportContents
+from bjmath.report.math_sheet import MathSheet
+from bjmath.report.page import page
+
+
+def rows_of(sheet, name):
+    return list(csv.DictReader(io.StringIO(sheet.files()[name])))
+
+
+def page_of(game, sheet):
+    report = ReportContents(game)
+    report.rule_changes = Listing("", (), report.chart.context)  # These are slow.
+    return page(report, "A game", sheet)
+
+
+@pytest.mark.parametrize(("rules", "is_exact"), [("1D H17 LS", False), ("free-bet INF", True)])
+def test_the_figures_follow_from_the_net_wins(rules, is_exact):
+    game = bj.Game(rules)
+    sheet, ev = MathSheet(game), game.ev("basic")
+    figures = {row["figure"]: row for row in rows_of(sheet, "math-sheet.csv")}
+    value = {name: float(row["value"]) for name, row in figures.items()}
+    rows = rows_of(sheet, "net-wins.csv")
+    chances = {float(row["net_win"]): float(row["probability"]) for row in rows}
+
+    assert sum(float(row["return"]) for row in rows) == approx(ev)
+    assert value["house_edge_on_total_wager"] * value["average_total_wager"] == approx(-ev)
+    assert value["hit_frequency"] == approx(sum(p for net, p in chances.items() if net > 0))
+    variance = sum((net - ev) ** 2 * p for net, p in chances.items())
+    assert value["standard_deviation"] ** 2 == approx(variance)
+
+    for row in (*rows, *figures.values()):
+        assert (row["exact"] == "true") == (float(row["stderr"]) == 0)
+    assert (figures["hit_frequency"]["exact"] == "true") == is_exact
+    html = page_of(game, sheet)
+    assert f"{value['average_total_wager']:.5f}" in html
+    assert ("±" not in html) == is_exact
+
+
+@pytest.mark.parametrize(
+    ("game", "kept", "named"),
+    [
+        (bj.Game("switch INF"), 1, "the standard deviation, the average total wager"),
+        (bj.Game("", bj.Shoe.decks(1).at_count("hi-lo", running=1, remaining=50)), 4, "net wins"),
+    ],
+)
+def test_what_cannot_be_had_is_left_out_by_name(game, kept, named):
+    sheet = MathSheet(game)
+    assert (len(rows_of(sheet, "math-sheet.csv")), rows_of(sheet, "net-wins.csv")) == (kept, [])
+    assert named in page_of(game, sheet)
+
+
+def test_a_count_averages_the_wagers_of_the_shoes_that_have_it():
+    shoe, chart = bj.Shoe.decks(1), bj.Game("1D").chart()
+    counted = bj.Game("", shoe.at_count("hi-lo", running=1, remaining=51))
+    each = [bj.Game("", shoe.without(low)).solver.average_wager(chart) for low in "23456"]
+    assert counted.solver.average_wager(chart) == approx(sum(each) / 5, abs=1e-12)
