@@ -33,5 +33,6 @@ from .simulation import Table as Table
 from .simulation import sample_dealer as sample_dealer
 from .simulation import sample_hand as sample_hand
 from .simulation import simulate as simulate
+from .simulation import simulate_counter as simulate_counter
 
 __version__: str

@@ -18,9 +18,11 @@ from bjmath.cli.options import (
     StrategyName,
     Whole,
     check_plot,
+    find_indices,
     read_counting_strategy,
     read_strategy,
 )
+from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS, Rounding
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, Ramp, checked_top
@@ -32,9 +34,8 @@ if TYPE_CHECKING:
 
 count = App(name="count", help="Card counting: effects of removal, indices, edges and bets.")
 
-_BASIC_WITH_INDICES = "indices"
 CountingStrategy = Annotated[
-    str, Parameter(help="basic, composition, indices (all of them), or a strategy's file.")
+    str, Parameter(help="basic, composition, indices (all), i18, fab4, i18+fab4, or a file.")
 ]
 
 
@@ -44,7 +45,7 @@ class CountingOptions:
     """The options that say how the count is kept."""
 
     system: str | None = None
-    """hi-lo (default), ko, hi-opt-i, hi-opt-ii, omega-ii, zen, halves, tags or a table's file."""
+    """hi-lo (default), ko, "ko from -20", hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or tags."""
 
     penetration: float = 0.75
     """The share of the shoe that is dealt before the shuffle."""
@@ -111,6 +112,8 @@ def systems(
 def indices(
     *bare_rules: BareRules,
     top: Whole | None = None,
+    only: str | None = None,
+    ramp: RampText = None,
     save: Path | None = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
     game_options: GameOptions = USUAL_GAME,
@@ -120,13 +123,17 @@ def indices(
 
     Args:
         top: Keep only so many.
+        only: Keep only the book's plays: i18, fab4 or i18+fab4.
+        ramp: Rank them by what they win at these bets, such as "1=1 2=2 3=4 4=8".
         save: Also write the chart with these indices to a .csv or .json file, for --strategy.
     """
     game_options = game_options.with_rules(bare_rules)
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
     most = None if top is None else checked_top(top)
-    plays = _index_chart(counting, game_options)
+    if only is not None:
+        book_plays(only)  # Refuse an unknown name before the work.
+    plays = find_indices(only or EVERY_INDEX, game_options, ramp=ramp, **counting.given())
     plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
@@ -206,18 +213,11 @@ def bets(
         raise InputError("give either --ramp, to price one, or --spread, to find the best")
 
 
-def _index_chart(counting: CountingOptions, game_options: GameOptions) -> "bj.IndexChart":
-    with share_bar("Indices") as progress:
-        return bj.indices(game_options.game(), progress=progress, **counting.given())
-
-
 def _edge_by_count(
     strategy: str, counting: CountingOptions, game_options: GameOptions
 ) -> "EdgeByCount":
-    names = ("basic", "composition", "mimic", _BASIC_WITH_INDICES)
+    names = ("basic", "composition", "mimic")
     chosen_strategy = read_counting_strategy(strategy, names, game_options, **counting.given())
-    if chosen_strategy == _BASIC_WITH_INDICES:
-        chosen_strategy = _index_chart(counting, game_options)
     with share_bar("Counts") as progress:
         return bj.edge_by_count(
             game_options.game(), strategy=chosen_strategy, progress=progress, **counting.given()

@@ -14,6 +14,7 @@ from cyclopts import Parameter, Token
 import bjmath as bj
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
+from bjmath.model.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.questions import resolve
 from bjmath.model.result import CONTEXT_COLUMNS, Result
@@ -117,6 +118,28 @@ class GameOptions(ShoeOptions):
         return bj.RationalGame(*self.resolve(self.rules)) if exact else self.game()
 
 
+@Parameter(name="*", group="The counter's seat")
+@dataclass(frozen=True, kw_only=True)
+class SeatOptions:
+    """The options that seat one counter among players who flat-bet with basic strategy."""
+
+    others: Whole | None = None
+    """The other players, 0 to 6."""
+
+    hands: RampText = None
+    """How many hands to play from each count up, such as "3=2". By default one."""
+
+    enter_at: Whole | None = None
+    """Watch each shoe until the count is this or more."""
+
+    leave_at: Whole | None = None
+    """Stop playing, and watch, when the count is this or less."""
+
+    def given(self) -> dict[str, Any]:
+        """The options that have a value, as keyword arguments for the library."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
 class OutputOptions:
@@ -162,6 +185,7 @@ class OutputOptions:
 
 
 USUAL_GAME, USUAL_SHOE, USUAL_OUTPUT = GameOptions(), ShoeOptions(), OutputOptions()
+USUAL_SEAT = SeatOptions()
 
 
 def read_strategy(
@@ -189,20 +213,33 @@ def read_counting_strategy(
     """As `read_strategy`, where the file may also have indices.
 
     A list of indices is laid over the game's basic strategy, and is for the count that the options
-    `system`, `rounding` and `deck_step` in `counting` describe.
+    `system`, `rounding` and `deck_step` in `counting` describe. Indices that go by a name, such as
+    "i18", are found with all of those options.
     """
     from bjmath.files.indices import kind_of_strategy
 
+    if names_indices(text):
+        return find_indices(text, game_options, **counting)
     is_file = text.lower() not in names and (Path(text).is_file() or Path(text).is_dir())
     kind = kind_of_strategy(Path(text)) if is_file else "chart"
     if kind == "chart":
-        return read_strategy(text, names)
+        return read_strategy(text, [*names, *INDEX_NAMES])
     over = game_options.game().chart() if kind == "overlay" else None
     given = [name for name in ("system", "rounding", "deck_step") if counting.get(name) is not None]
     plays = bj.IndexChart.read(text, over, **{name: counting[name] for name in given})
     for note in plays.chart.notes:
         notice(note)
     return plays
+
+
+def find_indices(name: str, game_options: GameOptions, **counting: Any) -> "bj.IndexChart":
+    """The indices of that name, found under a progress bar with the options that have a value."""
+    from bjmath.analysis.counting.index_plays import named_indices
+    from bjmath.report.terminal import share_bar
+
+    given = {option: value for option, value in counting.items() if value is not None}
+    with share_bar("Indices") as progress:
+        return named_indices(game_options.game(), name, progress=progress, **given)
 
 
 def check_plot(plot: Path | None) -> None:

@@ -69,6 +69,8 @@ def grid(
     *bare_rules: BareRules,
     rules: str = DefaultRules(""),
     vary: list[str] | None = None,
+    indices: str | None = None,
+    system: str | None = None,
     output: Path = Path("reports/grid"),
     workers: WorkerOptions = USUAL_WORKERS,
     format: Format = "table",
@@ -79,6 +81,8 @@ def grid(
     Args:
         rules: What the games share: shorthand or a preset's name.
         vary: One topic's choices, such as "H17 S17"; repeatable. By default, up to 24 games.
+        indices: Also write each game's indices: i18, fab4, i18+fab4, or indices for them all.
+        system: The count that the indices are for. By default hi-lo.
         output: The folder.
         format: How to print the index.
     """
@@ -93,7 +97,14 @@ def grid(
     game_count = len(grid_games(rules, vary, given_shoe).games)
     with workers.started() as (executor, threads), progress_bar("Charts", game_count) as advance:
         charts = chart_grid(
-            rules, vary, shoe=given_shoe, executor=executor, threads=threads, progress=advance
+            rules,
+            vary,
+            shoe=given_shoe,
+            indices=indices,
+            system=system,
+            executor=executor,
+            threads=threads,
+            progress=advance,
         )
     files = charts.files()
     _write_folder(output, files)

@@ -15,22 +15,25 @@ from bjmath.cli import INTERRUPTED
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    USUAL_SEAT,
     BareRules,
     GameOptions,
     OutputOptions,
     RampText,
+    SeatOptions,
     Whole,
     notice,
     read_counting_strategy,
 )
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
+from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import System
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import Ramp
 from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
-from bjmath.model.table_limits import checked_cut_card, checked_rounds, checked_seats, checked_seed
+from bjmath.model.table_limits import checked_rounds, checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
     from bjmath.simulation.round_view import Round
@@ -81,12 +84,15 @@ def simulate(
     strategy: list[str] | None = None,
     seats: Whole | None = None,
     cut_card: Whole | None = None,
+    penetration: float | None = None,
+    decks_cut: float | None = None,
     system: str | None = None,
     ramp: RampText = None,
     log: Path | None = None,
     verbose: bool = False,
     seed: Seed = None,
     workers: WorkerOptions = USUAL_WORKERS,
+    counter: SeatOptions = USUAL_SEAT,
     question: Question = _NO_QUESTION,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
@@ -95,9 +101,12 @@ def simulate(
 
     Args:
         rounds: Such as 500, 1_000_000 or 1e8. By default a million, or 10 with --verbose.
-        strategy: composition (default), basic, mimic, random or a chart's file; may be one a seat.
+        strategy: composition (default), basic, mimic, random, indices, i18, fab4, i18+fab4 or a
+            chart's file; may be one a seat. A counter's default is basic.
         seats: Players at the table, 1 to 7. By default, one for each strategy.
         cut_card: Reshuffle after the round that deals this card. By default, after every round.
+        penetration: In place of --cut-card, the share of the shoe that is dealt.
+        decks_cut: In place of --cut-card, the decks behind it.
         system: Keep this count, such as hi-lo, and give the EV at each count.
         ramp: The bet at each count, such as "1=1 2=2 3=4 4=8", or a table's file.
         log: A CSV file to get a row for each hand.
@@ -107,28 +116,46 @@ def simulate(
     default_rounds = _DEFAULT_VERBOSE_ROUNDS if verbose else _DEFAULT_ROUNDS
     count = read_rounds(default_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
-    strategies = [
-        read_counting_strategy(text, _STRATEGIES, game_options, system=system)
-        for text in strategy or ["composition"]
-    ]
-    _, shoe = game_options.resolve(game_options.rules)
+    rules, shoe = game_options.resolve(game_options.rules)
+    cut = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
+    cut_card = cut_card_from(rules, shoe, penetration, decks_cut, cut_card)
+
+    def read_strategies(default: str) -> list[Any]:
+        counting = {"system": system, "penetration": cut_card and cut_card / shoe.size}
+        return [
+            read_counting_strategy(text, _STRATEGIES, game_options, **counting)
+            for text in strategy or [default]
+        ]
 
     if question != _NO_QUESTION:
         table_option = _first_given(
-            seats=seats, cut_card=cut_card, system=system, ramp=ramp, log=log, verbose=verbose
+            seats=seats, system=system, ramp=ramp, log=log, verbose=verbose, **cut, **vars(counter)
         )
         if table_option:
             raise InputError(f"{table_option} is for whole rounds, not a single question: drop it")
+        strategies = read_strategies("composition")
         if question.hand is None and question.action is None:
             out.emit(_sample_dealer(question, game_options, count, seed, workers))
         else:
             out.emit(_sample_hand(question, game_options, strategies, count, seed, workers))
         return 0
 
-    checked_seats(shoe, seats, len(strategies))
-    checked_cut_card(shoe, cut_card)
+    checked_seats(shoe, seats, len(strategy or [None]))
     counted = None if system is None else System.of(system)
     bets = None if ramp is None else Ramp.of(ramp)
+    if counter != USUAL_SEAT:
+        if extra := _first_given(seats=seats, log=log, verbose=verbose):
+            raise InputError(f"{extra} does not go with {_first_given(**vars(counter))}: drop one")
+        if cut_card is None or bets is None or len(strategy or ()) > 1:
+            raise InputError(
+                "a counter's seat needs a --ramp, one strategy, and a --cut-card, --penetration or "
+                "--decks-cut"
+            )
+        CounterSeat.of(**counter.given())  # Refuse it before any indices are found.
+        table = counter.given() | {"cut_card": cut_card, "system": counted, "seed": seed}
+        (played,) = read_strategies("basic")
+        return _simulate_counter(game_options.game(), bets, played, table, count, workers, out)
+    strategies = read_strategies("composition")
     if log and out.output and log.resolve() == out.output.resolve():
         raise InputError("--log and --output name the same file: change one")
 
@@ -160,9 +187,29 @@ def simulate(
     out.emit(run, *([run.by_count] if run.by_count else []))
     if bets and not cut_card:
         notice("With no --cut-card every round starts at a count of 0, so the bet never changes.")
-    if run.interrupted:
-        notice(f"bjmath: interrupted after {run.rounds:,} of {count:,} rounds")
-    return INTERRUPTED if run.interrupted else 0
+    return _exit_status(run.rounds, count)
+
+
+def _simulate_counter(
+    game: "bj.Game",
+    ramp: Ramp,
+    strategy: Any,
+    table: dict[str, Any],
+    rounds: int,
+    workers: WorkerOptions,
+    out: OutputOptions,
+) -> int:
+    with workers.started() as (executor, threads), _progress(rounds) as progress:
+        work: dict[str, Any] = {"progress": progress, "threads": threads, "executor": executor}
+        run = bj.simulate_counter(game, ramp, strategy, rounds=rounds, **table, **work)
+    out.emit(run, run.by_count)
+    return _exit_status(run.rounds, rounds)
+
+
+def _exit_status(played: int, asked_for: int) -> int:
+    if played < asked_for:
+        notice(f"bjmath: interrupted after {played:,} of {asked_for:,} rounds")
+    return INTERRUPTED if played < asked_for else 0
 
 
 def read_rounds(text: str, least: int = 1) -> int:

@@ -40,6 +40,12 @@ _system = lru_cache(maxsize=8)(System.of)  # Every record repeats it.
 
 def save_indices(plays: IndexChart, path: FilePath) -> None:
     """Write the indices, the chart and the counting method to a .csv or .json file."""
+    listing = saved_form(plays)
+    save_strategy(path, as_csv=listing, as_json=listing)
+
+
+def saved_form(plays: IndexChart) -> Listing:
+    """The records of a saved file."""
     method = plays.method
     shared = {
         "system": str(method.system),
@@ -53,8 +59,7 @@ def save_indices(plays: IndexChart, path: FilePath) -> None:
     ]
     blank = dict.fromkeys([*Index._fields, "code"])
     rows = (blank | row | shared for row in [*plays._rows(), *cells])
-    listing = Listing(plays.title, tuple(rows), plays.context)
-    save_strategy(path, as_csv=listing, as_json=listing)
+    return Listing(plays.title, tuple(rows), plays.context)
 
 
 def kind_of_strategy(file: Path) -> Literal["chart", "saved indices", "overlay"]:

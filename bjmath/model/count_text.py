@@ -47,6 +47,11 @@ def names_counts(label: str) -> bool:
     return re.fullmatch(_COUNTS, plain(label).lower()) is not None
 
 
+def only_starts(text: str) -> bool:
+    """Whether each step of a ramp's text is a count to start from, unlike "<= 0"."""
+    return re.search(f"<|{_OR_LESS}", plain(text).lower()) is None
+
+
 def parse_ramp(text: str) -> dict[int, float]:
     """The bet from each count up, from text such as "-2=0 -1=15"."""
     words, position, steps = plain(text).lower().strip(",; "), 0, []
@@ -72,7 +77,7 @@ def bets_by_count(steps: Iterable[tuple[str, str]]) -> dict[int, float]:
                 "gap, so give each count once"
             )
     for _, _, label, _ in spans[1:]:
-        if re.search(f"<|{_OR_LESS}", plain(label).lower()):
+        if not only_starts(label):
             raise InputError(f"only a ramp's lowest step can be {quoted(label)}: give its range")
     return {start: bet for start, _, _, bet in spans}
 

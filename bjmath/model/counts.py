@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from bjmath.model import count_text, hooks
 from bjmath.model.cards import RANKS, parse_rank
 from bjmath.model.decks import Decks
-from bjmath.model.errors import InputError, quoted, shown_path
+from bjmath.model.errors import InputError, quoted, shown_path, whole_number
 
 Rounding = Literal["floor", "truncate", "round"]
 
@@ -30,19 +30,29 @@ SYSTEMS = {
     "halves": "-1 0.5 1 1 1.5 1 0.5 0 -0.5 -1",
 }
 _ALIASES = {"hiopt1": "hiopti", "hiopt2": "hioptii", "omega2": "omegaii", "wonghalves": "halves"}
+_WITH_START = r"(?is)(.*\S)\s+from\s+([+\-\N{MINUS SIGN}]?\d{1,9})\s*"
+_MOST_START = 100
 
 
 @dataclass(frozen=True)
 class System:
-    """A tag for each rank. The running count is the sum of the dealt cards' tags."""
+    """A tag for each rank. The running count is `start` plus the sum of the dealt cards' tags."""
 
     tags: tuple[Fraction, ...]
+    start: int = 0
 
     @classmethod
     def of(cls, system: "SystemLike") -> "System":
-        """From a name, tags by rank, text such as "2-6: +1, 7-9: 0, 10-A: -1", or a file."""
+        """From a name, tags by rank, text such as "2-6: +1, 7-9: 0, 10-A: -1", or a file.
+
+        Text may end with the count at the shuffle, as in "ko from -20".
+        """
         if isinstance(system, System):
             return system
+        if isinstance(system, str) and (match := re.fullmatch(_WITH_START, system[:5000])):
+            start = int(count_text.plain(match[2]))
+            start = whole_number(start, "the count at the shuffle", -_MOST_START, _MOST_START)
+            return cls(cls.of(match[1]).tags, start)
         if file := count_text.table_file(system):
             found = hooks.read_tags(*file)
             if len(found) > 1:
@@ -81,7 +91,8 @@ class System:
     def __str__(self) -> str:
         tags = [f"{float(tag):g}" for tag in self.tags]
         names = [name for name, known in SYSTEMS.items() if known.split() == tags]
-        return names[0] if names else " ".join(map("{}={}".format, RANKS, tags))
+        name = names[0] if names else " ".join(map("{}={}".format, RANKS, tags))
+        return f"{name} from {self.start}" if self.start else name
 
 
 SystemLike = System | hooks.FilePath | Mapping[Any, Any]
@@ -98,7 +109,7 @@ class KnownCount(NamedTuple):
 
     system: System
     whole_running: int
-    """The running count times the system's `scale`, which makes it a whole number."""
+    """The sum of the dealt cards' `whole_tags`."""
     dealt: int
 
     def is_possible(self, counts: tuple[int, ...]) -> bool:
@@ -142,6 +153,11 @@ class CountMethod:
         if self.deck_step not in (0, 0.25, 0.5, 1):
             step = quoted(self.deck_step)
             raise InputError(f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}")
+        if self.system.start and self.balanced:
+            raise InputError(
+                f"a balanced count starts at 0, since it is divided by the decks: drop "
+                f"'from {self.system.start}'"
+            )
 
     @cached_property
     def balanced(self) -> bool:
@@ -156,9 +172,10 @@ class CountMethod:
     def count(self, whole_running: Any, unseen: int) -> Any:
         """The count to act on, with `unseen` cards left.
 
-        `whole_running` is the running count times the system's `scale`. It may be an array, and the
+        `whole_running` is the sum of the dealt cards' `whole_tags`. It may be an array, and the
         result then has the same shape.
         """
+        whole_running = whole_running + self.system.start * self.system.scale
         deck = Decks(1, self.spanish).size
         cards = max(unseen, 1) if self.balanced else deck
         if step := int(deck * self.deck_step):
@@ -190,7 +207,7 @@ def _parse_tags(text: str) -> Mapping[str, str]:
     raise InputError(
         f"unknown counting system {quoted(text)}: use {', '.join(SYSTEMS)}, a .csv or .md file, or "
         "10 tags, labelled once each (2-6: +1, 7-9: 0, 10-A: -1) or after their order "
-        "(A-T: -1 1 ... -1)"
+        "(A-T: -1 1 ... -1). An unbalanced count may have its start: ko from -20"
     )
 
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model import count_text, hooks
+from bjmath.model.book_plays import book_plays
 from bjmath.model.chart import Chart, require_classic
 from bjmath.model.chart_layout import place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
@@ -15,6 +16,7 @@ from bjmath.model.result import Context, Record, Result
 
 INSURANCE = "insurance"
 _MIN_BET = 0.001
+_PAIR_OF_TOTAL = {f"hard {2 * pips}": f"pair {pips}" for pips in range(2, 10)}
 
 
 class Index(NamedTuple):
@@ -29,7 +31,7 @@ class Index(NamedTuple):
     below: str
     at_or_above: str
     worth: float | None = None
-    """What this index play adds to a round's EV, at a flat bet."""
+    """What this index play adds to a round's EV, at a flat bet or under a ramp."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,9 +99,33 @@ class IndexChart(Result):
     def top(self, most: int) -> "IndexChart":
         """The same strategy with only the `most` valuable indices."""
         ranked = sorted(self.indices, key=lambda each: -(each.worth or 0))
-        kept = ranked[: checked_top(most)]
-        rejoined = tuple(self._rejoined(each, kept) for each in kept)
-        return IndexChart(self.chart, rejoined, self.method, self.context, self.name)
+        return self._keeping(ranked[: checked_top(most)])
+
+    def only(self, names: str) -> "IndexChart":
+        """The same strategy with only the plays of "i18", "fab4" or "i18+fab4", in their order.
+
+        A play that has no index in this game, such as a surrender where there is none, is left
+        out. A pair that plays as its total follows it: 5,5 doubles when hard 10 does.
+        """
+        name, plays = book_plays(names)
+        kept = [
+            each
+            for play in plays
+            for each in self.indices
+            if (each.hand, each.up, each.at_or_above) == play
+            and (each.at_or_above != "stand" or each.below == "hit")
+        ]
+        listed = self._keeping(kept).indices
+        pairs = [
+            each._replace(hand=pair, worth=None)
+            for each in listed
+            if (pair := _PAIR_OF_TOTAL.get(each.hand))
+            and self.chart[pair, each.up] == self.chart[each.hand, each.up]
+        ]
+        return replace(self, indices=(*listed, *pairs), name=name)
+
+    def _keeping(self, kept: list[Index]) -> "IndexChart":
+        return replace(self, indices=tuple(self._rejoined(each, kept) for each in kept))
 
     def _rejoined(self, index: Index, kept: list[Index]) -> Index:
         """`index`, adjusted for the indices of the same decision that are not kept.

@@ -104,7 +104,7 @@ class Shoe:
         """This shoe dealt down to `remaining` cards, of which only the running count is known.
 
         The result stands for every shoe that could be left, each weighted by its probability. The
-        running count is the sum of the tags of the cards dealt from this shoe.
+        running count is the system's start plus the tags of the cards dealt from this shoe.
         """
         if self.count or self.size > MOST_COUNTED_CARDS:
             raise InputError(
@@ -115,8 +115,9 @@ class Shoe:
         system = System.of(system)
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
         in_range = abs(running) < 10**6
-        count = KnownCount(system, round(running * system.scale) if in_range else 0, dealt)
-        is_exact = in_range and count.whole_running / system.scale == running
+        tag_sum = round((running - system.start) * system.scale) if in_range else 0
+        count = KnownCount(system, tag_sum, dealt)
+        is_exact = in_range and system.start + tag_sum / system.scale == running
         if not is_exact or not count.is_possible(self.counts):
             raise InputError(
                 f"with {dealt} cards of {self} dealt, the {system} count cannot be "
@@ -183,7 +184,7 @@ class Shoe:
             return f"infinite {deck}"
         if self.count:
             system, whole_running, _ = self.count
-            running = whole_running / system.scale
+            running = system.start + whole_running / system.scale
             before = self._with(self.counts, None)
             return f"{before} at {system} count {running:+g} with {self.size} cards left"
         if self.named and self.made_from:

@@ -3,7 +3,10 @@
 import re
 import secrets
 
-from bjmath.model.errors import InputError, OutOfCardsError, quoted, whole_number
+from bjmath.model.decks import Decks
+from bjmath.model.errors import InputError, OutOfCardsError, positive_number, quoted, whole_number
+from bjmath.model.questions import has_spanish_decks
+from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 MOST_SEATS = 7
@@ -45,6 +48,28 @@ def checked_cut_card(shoe: Shoe, cut_card: int | None) -> int:
     if shoe.is_infinite:
         raise InputError("the infinite deck has no place for a cut card")
     return whole_number(cut_card, "the cut card, inside the shoe,", 1, int(shoe.size))
+
+
+def cut_card_from(
+    rules: Rules,
+    shoe: Shoe,
+    penetration: float | None = None,
+    decks_cut: float | None = None,
+    cut_card: int | None = None,
+) -> int | None:
+    """The cut card, from the share dealt, the decks cut off, or the card itself."""
+    if (given := sum(each is not None for each in (penetration, decks_cut, cut_card))) > 1:
+        raise InputError("give one of the penetration, the decks cut off and the cut card")
+    if not given:
+        return None
+    if penetration is not None and not shoe.is_infinite:
+        share = positive_number(penetration, "the penetration, a share of the shoe,", 1)
+        cut_card = max(round(share * shoe.size), 1)
+    elif decks_cut is not None and not shoe.is_infinite:
+        deck = Decks(1, has_spanish_decks(rules, shoe)).size
+        decks = positive_number(decks_cut, "the decks cut off", shoe.size / deck)
+        cut_card = max(round(shoe.size - decks * deck), 1)
+    return checked_cut_card(shoe, 1 if cut_card is None else cut_card)
 
 
 def split_matchup(text: str) -> tuple[str, str]:

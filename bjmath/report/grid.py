@@ -6,13 +6,19 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
+from bjmath.analysis.counting.index_plays import named_indices
 from bjmath.files.export import to_csv
+from bjmath.files.indices import saved_form
 from bjmath.game import Game
 from bjmath.model import shorthand
+from bjmath.model.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.chart import Chart
+from bjmath.model.counts import System, SystemLike
 from bjmath.model.errors import InputError, quoted, require_callback
+from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import OFF_THE_TOP, resolve
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
@@ -34,6 +40,7 @@ class GridGame(NamedTuple):
     basic_ev: float
     composition_ev: float
     context: Context
+    indices: IndexChart | None = None
 
 
 class GridPlan(NamedTuple):
@@ -58,14 +65,21 @@ class ChartGrid(Result):
         return {entry.name: entry.chart for entry in self.entries}
 
     @property
+    def indices(self) -> dict[str, IndexChart]:
+        """Each game's chart with indices, by the game's file name, if they were asked for."""
+        return {entry.name: entry.indices for entry in self.entries if entry.indices}
+
+    @property
     def title(self) -> str:
         return "House edge of each game"
 
     def files(self) -> dict[str, str]:
-        """Each file's name and content: three for each chart, and the index."""
+        """Each file's name and content: three for each chart, any indices, and the grid's list."""
         files = {"index.csv": to_csv(self.to_records())}
         for entry in self.entries:
             files |= chart_files(entry.chart, entry.name)
+        for name, plays in self.indices.items():
+            files[f"{name}-indices.csv"] = to_csv(saved_form(plays).to_records())
         return files
 
     def _remarks(self) -> list[str]:
@@ -88,6 +102,8 @@ def chart_grid(
     vary: Sequence[str] | None = None,
     *,
     shoe: Shoe | None = None,
+    indices: str | None = None,
+    system: SystemLike | None = None,
     executor: Executor | None = None,
     threads: int | None = None,
     progress: Callable[[int], None] | None = None,
@@ -97,13 +113,19 @@ def chart_grid(
     Each item of `vary` lists the choices on one topic, such as "H17 S17"; `+` joins tokens that
     make one choice. By default the decks, soft 17, DAS and surrender vary, unless `rules` names
     them. A combination whose rules clash is skipped. `progress` is told how many games are done.
+    `indices` is "indices" (all), "i18", "fab4" or "i18+fab4", to find for `system` in each game.
     """
     require_callback(progress, "progress")
+    if indices is None and system is not None:
+        raise InputError("a grid's counting system is for its indices: name them, as in i18")
+    if indices is not None and not names_indices(indices):
+        raise InputError(f"{quoted(indices)} names no indices: use {', '.join(INDEX_NAMES)}")
+    solve = partial(solve_game, indices=indices, system=System.of(system or "hi-lo"))
     games, skipped = grid_games(rules, vary, shoe)
     if executor is None and threads is None:
         threads = min(thread_count(None), _DEFAULT_THREADS)
     entries = []
-    with closing(ordered_map(solve_game, games, executor, threads)) as solved:
+    with closing(ordered_map(solve, games, executor, threads)) as solved:
         for entry in solved:
             entries.append(entry)
             if progress:
@@ -161,11 +183,12 @@ def _default_axes(rules: Rules | str, base: Rules, shoe: Shoe | None) -> list[st
     return [axis for axis in _DEFAULT_AXES if all(map(is_open, axis.split()))]
 
 
-def solve_game(setup: tuple[Rules, Shoe]) -> GridGame:
+def solve_game(setup: tuple[Rules, Shoe], indices: str | None, system: System) -> GridGame:
     """Compute one game of a grid. Its argument and result pickle, so any executor can run it."""
     game = Game(*setup)
     context = Context(game.rules, game.shoe, "", OFF_THE_TOP)
-    return GridGame(file_name(game), game.chart(), game.ev("basic"), game.ev(), context)
+    plays = None if indices is None else named_indices(game, indices, system=system)
+    return GridGame(file_name(game), game.chart(), game.ev("basic"), game.ev(), context, plays)
 
 
 def _choices(axis: str) -> list[str]:

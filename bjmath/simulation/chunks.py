@@ -107,6 +107,8 @@ def chunks_of(rounds: int) -> Iterator[tuple[int, int]]:
 class ChunkInPlay:
     """The shoe, seats and counters of one chunk, which can be played a few rounds at a time."""
 
+    variant: VariantInPlay | None = None
+
     def __init__(self, setup: RunSetup, chunk: int) -> None:
         seed, given = np.random.SeedSequence([setup.seed, chunk]), setup.given
         stacked = setup.stacked if chunk == 0 else ()
@@ -126,7 +128,7 @@ class ChunkInPlay:
         self._is_quick = one_strategy and not given
         self._given = given
         self._order_of_cards = [self.shoe.cards]
-        self._table = TableInPlay(
+        self.table = TableInPlay(
             rule_tables_for(setup.rules),
             setup.players,
             self.shoe,
@@ -139,14 +141,14 @@ class ChunkInPlay:
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
         """Play this many more rounds, and record their events if there is a `log`."""
-        table = self._table._replace(log=log) if log else self._table
+        table = self.table._replace(log=log) if log else self.table
         play = play_quick_rounds if self._is_quick and not log else play_rounds
         self.shoe_rounds = play(table, self.counters, rounds, self.shoe_rounds)
         self.rounds += rounds
 
     def value_of_hand(self, settled: int) -> float:
         """A hand's net win in the last round, from the value of its HAND_SETTLED event."""
-        return float(self._table.rules.net_wins[PUSH_BIN + settled])
+        return float(self.table.rules.net_wins[PUSH_BIN + settled])
 
     def bookmark(self) -> Callable[[], None]:
         """A function that puts the shoe back as it is now. It leaves the counters alone."""
@@ -174,7 +176,7 @@ class ChunkInPlay:
 
     def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
         """The two counts of net wins in `RunTotals`."""
-        rules, results = self._table.rules, self.counters.results.sum(axis=0)
+        rules, results = self.table.rules, self.counters.results.sum(axis=0)
         if self._given and self._given.after_peek:
             ending = rules.hand_ending[0, self.seats["given_hand"][0]]
             against_blackjack = PUSH_BIN + rules.half_bets[ending, DEALER_BLACKJACK]
@@ -186,13 +188,15 @@ class ChunkInPlay:
 class VariantChunkInPlay(ChunkInPlay):
     """A chunk of a variant's rounds. Their wins have no fixed bins, so they are counted here."""
 
+    variant: VariantInPlay
+
     def __init__(self, setup: RunSetup, chunk: int) -> None:
         super().__init__(setup, chunk)
         assert setup.variant is not None
         hand, shown, _ = setup.given or GivenCards((), ())
         boxes = len(self.seats), setup.rules.boxes
         suits = new_suit_pool(setup.shoe, setup.has_spanish_decks, setup.rules.reads_suits)
-        self._variant = VariantInPlay(
+        self.variant = VariantInPlay(
             variant_tables_for(setup.rules),
             setup.variant,
             suits,
@@ -205,12 +209,12 @@ class VariantChunkInPlay(ChunkInPlay):
         self._resplits: Counter[float] = Counter()
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
-        table = self._table._replace(log=log) if log else self._table
+        table = self.table._replace(log=log) if log else self.table
         for played in range(0, rounds, _RESULTS_AT_A_TIME):
             shape = min(rounds - played, _RESULTS_AT_A_TIME), len(self.seats)
             results = np.empty(shape, SEAT_ROUND_RECORD)
             self.shoe_rounds = play_variant_rounds(
-                table, self._variant, self.counters, results, self.shoe_rounds
+                table, self.variant, self.counters, results, self.shoe_rounds
             )
             nets = results["net"]
             after_peek = self._given and self._given.after_peek
@@ -219,7 +223,7 @@ class VariantChunkInPlay(ChunkInPlay):
         self.rounds += rounds
 
     def value_of_hand(self, settled: int) -> float:
-        return float(self._variant.hands["won"][settled])
+        return float(self.variant.hands["won"][settled])
 
     def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
         return self._all.copy(), self._resplits.copy()

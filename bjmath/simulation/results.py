@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds
 from bjmath.model.result import Context, Listing, Record, Result
+from bjmath.model.score import Scored
 
 
 class Estimate(NamedTuple):
@@ -18,7 +19,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Run(Result):
+class Run(Result, Scored):
     """A simulation's figures, for the average seat. `ev` is a round's net win, in bets."""
 
     rounds: int
@@ -42,6 +43,11 @@ class Run(Result):
     """How often the shoe emptied in mid-round."""
     interrupted: bool
     context: Context
+
+    @property
+    def win_rate(self) -> float:  # type: ignore[override]
+        """A counter's word for `ev`."""
+        return self.ev
 
     def _share(self, sign: int) -> float:
         wins = self.histogram.items()
@@ -90,6 +96,7 @@ class Run(Result):
         remarks = [f"Estimated house edge: {-self.ev:.4%}, standard error {self.stderr:.4%}"]
         if self.by_count:
             remarks = [f"Estimated win: {self.ev:.6f} a round, standard error {self.stderr:.6f}"]
+            remarks.append(f"Estimated SCORE: {self.score:,.2f}, and N0: {self.n0:,.0f} rounds")
         if self.run_outs:
             remarks.append(f"The shoe emptied in mid-round {self.run_outs:,} times.")
         return remarks

@@ -26,14 +26,15 @@ class RunTotals(NamedTuple):
 
     def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
         """The net win of one seat's round, or of the average seat's, and its standard error."""
-        sums = self.shoe_sums[-1 if seat is None else seat]
-        net, net_squared, net_by_rounds, rounds_squared, shoes = sums
-        mean = net / self.rounds
-        squared_deviations = max(
-            net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0
-        )
-        error = (
-            (squared_deviations * shoes / (shoes - 1)) ** 0.5 / self.rounds if shoes > 1 else np.inf
-        )
+        mean, error = mean_and_error(self.shoe_sums[-1 if seat is None else seat], self.rounds)
         seats = len(self.shoe_sums) - 1 if seat is None else 1
-        return float(mean / seats), float(error / seats)
+        return mean / seats, error / seats
+
+
+def mean_and_error(shoe_sums: np.ndarray, rounds: int) -> tuple[float, float]:
+    """A round's net win and its standard error, from one row of `RunCounters.shoe_sums`."""
+    net, net_squared, net_by_rounds, rounds_squared, shoes = shoe_sums
+    mean = net / rounds
+    squared_deviations = max(net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0)
+    error = (squared_deviations * shoes / (shoes - 1)) ** 0.5 / rounds if shoes > 1 else np.inf
+    return float(mean), float(error)

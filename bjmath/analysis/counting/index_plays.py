@@ -5,6 +5,7 @@ A level is a position in the list of counts at which a decision arises.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,15 +15,17 @@ from bjmath.analysis.counting.thresholds import steady_choices
 from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
 from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import CLASSIC_ACTIONS, HIT, STAND
+from bjmath.model.book_plays import EVERY_INDEX
 from bjmath.model.cards import RANKS, parse_card, rank_of
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import PLACES, ROWS, Place, place_of
 from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError
-from bjmath.model.indexed import INSURANCE, Index, IndexChart
+from bjmath.model.indexed import INSURANCE, Index, IndexChart, Ramp, RampLike
 from bjmath.model.result import Listing, Record
 
 _WORTHLESS = 1e-15
+_FLAT = Ramp.of({0: 1})
 
 
 def indices(
@@ -32,6 +35,7 @@ def indices(
     penetration: float = 0.75,
     rounding: Rounding = "floor",
     deck_step: float = 0.5,
+    ramp: RampLike | None = None,
     progress: Progress | None = None,
 ) -> IndexChart:
     """Basic strategy with every index, the most valuable first.
@@ -41,18 +45,25 @@ def indices(
     Args:
         penetration: The share of the shoe that is dealt before the shuffle.
         deck_step: Decks are estimated to the nearest 1, 0.5 or 0.25, or with 0 to the card.
+        ramp: Rank the indices by what they win at these bets, in place of a flat bet.
     """
-    game = as_game(game)
+    game, bets = as_game(game), _FLAT if ramp is None else Ramp.of(ramp)
     depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     decisions, chart = decisions_by_count(depths, progress), game.chart()
-    found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart)]
+    found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart, bets)]
     if game.rules.offers_insurance:
-        found += _Insurance(decisions).indices(chart)
+        found += _Insurance(decisions).indices(chart, bets)
     found.sort(key=lambda each: -(each.worth or 0))
-    context = context_of(game, "basic", str(depths))
+    context = context_of(game, "basic", str(depths) + f", worth at bets {bets}" * (bets != _FLAT))
     return IndexChart(
         chart, tuple(found), depths.method, context, f"{depths.method.system} indices"
     )
+
+
+def named_indices(game: Game, name: str, **options: Any) -> IndexChart:
+    """Basic strategy with the indices of one of `INDEX_NAMES`. The options are `indices`'s."""
+    plays = indices(game, **options)
+    return plays if name.lower() == EVERY_INDEX else plays.only(name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -88,7 +99,7 @@ def decision_by_count(
     cell = _Insurance(decisions) if is_insurance else _Cell(decisions, place)
     if not (rows := cell.rows()):
         raise InputError(f"no unsplit hand has a choice to make with {place[0]} against {place[1]}")
-    found = tuple(cell.indices(game.chart()))
+    found = tuple(cell.indices(game.chart(), _FLAT))
     notes = tuple(
         f"From {each.index:+d} up, the {'choice' if is_insurance else each.decision} is "
         f"{each.at_or_above}"
@@ -135,8 +146,8 @@ class _Cell:
             if weight > 0 and np.isfinite(value)
         }
 
-    def indices(self, chart: Chart) -> Iterator[Index]:
-        usual = chart.cell(*self._place)
+    def indices(self, chart: Chart, ramp: Ramp) -> Iterator[Index]:
+        usual, bets = chart.cell(*self._place), [ramp.bet(count) for count in self.counts]
         for decision, best, chart_says in (
             ("action", self._actions, usual.action),
             ("fallback", self._fallbacks, usual.fallback or usual.action),
@@ -148,8 +159,9 @@ class _Cell:
                 play = (
                     (without, self._fallbacks) if decision == "action" else (self._actions, without)
                 )
-                worth = self._value(self._actions, self._fallbacks) - self._value(*play)
-                if decision == "action" or worth > _WORTHLESS:
+                gains = self._values(self._actions, self._fallbacks) - self._values(*play)
+                worth = float(gains @ bets)
+                if decision == "action" or gains.sum() > _WORTHLESS:
                     below, above = (
                         str(CLASSIC_ACTIONS[each]) for each in best[level - 1 : level + 1]
                     )
@@ -157,10 +169,10 @@ class _Cell:
                         *self._place, decision, int(self.counts[level]), below, above, worth
                     )
 
-    def _value(self, actions: np.ndarray, fallbacks: np.ndarray) -> float:
+    def _values(self, actions: np.ndarray, fallbacks: np.ndarray) -> np.ndarray:
         levels = np.arange(len(actions))
         long_hands = np.where(actions > HIT, fallbacks, actions)
-        return float(self._two[levels, actions].sum() + self._more[levels, long_hands].sum())
+        return self._two[levels, actions] + self._more[levels, long_hands]
 
 
 def _changes(best: np.ndarray, preference: np.ndarray) -> Iterator[tuple[int, np.ndarray, int]]:
@@ -195,10 +207,11 @@ class _Insurance:
             for count, offered, ev, insures in zip(*columns, strict=True)
         ]
 
-    def indices(self, _: Chart) -> Iterator[Index]:
+    def indices(self, _: Chart, ramp: Ramp) -> Iterator[Index]:
+        gains = self._gain * [ramp.bet(count) for count in self._counts]
         for level, beyond, _replaced in _changes(
             self._insures, (self._insures == 0) + self._offered
         ):
             below, above = (self._WORDS[each] for each in self._insures[level - 1 : level + 1])
-            worth = float(abs(self._gain[beyond].sum()))
+            worth = float(abs(gains[beyond].sum()))
             yield Index(INSURANCE, "A", INSURANCE, self._counts[level], below, above, worth)

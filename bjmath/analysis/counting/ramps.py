@@ -14,6 +14,7 @@ from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, whole_number
 from bjmath.model.indexed import Ramp, RampLike
 from bjmath.model.result import Context, Record, Result
+from bjmath.model.score import Scored
 
 MOST_SPREAD = 1_000
 _TINY = 1e-12  # Stands in for the mean square of a round that is a certain push.
@@ -34,7 +35,7 @@ class AtCount(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class RampWorth(Result):
+class RampWorth(Result, Scored):
     """A bet ramp's figures for one round, in the ramp's units.
 
     They are approximate, since how often each count occurs comes from a model of the shoe.
@@ -46,28 +47,6 @@ class RampWorth(Result):
     standard_deviation: float
     bankroll: float | None
     context: Context
-
-    @property
-    def score(self) -> float:
-        """SCORE: the win in 100 rounds with a Kelly-bet bankroll of 10,000.
-
-        It is negative for a losing game, and infinite for a certain win or loss.
-        """
-        if not self.standard_deviation:
-            return math.copysign(math.inf, self.win_rate) if self.win_rate else 0.0
-        return 1e6 * self.win_rate * abs(self.win_rate) / self.standard_deviation**2
-
-    @property
-    def n0(self) -> float:
-        """N0: the number of rounds after which the expected win is one standard deviation."""
-        return 1e6 / self.score if self.win_rate > 0 else math.inf
-
-    def risk_of_ruin(self, bankroll: float) -> float:
-        """The chance of ever losing `bankroll`, by the normal (diffusion) approximation."""
-        drift = max(self.win_rate, 0) * positive_number(bankroll, "the bankroll")
-        if not self.standard_deviation:
-            return float(self.win_rate < 0)
-        return math.exp(-2 * drift / self.standard_deviation**2)
 
     @property
     def title(self) -> str:

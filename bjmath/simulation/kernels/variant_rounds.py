@@ -60,7 +60,7 @@ def play_variant_rounds(
         dealer_ending = play_variant_round(table, variant)
         counters.dealer_endings[dealer_ending] += 1
         for seat in range(len(table.seats)):
-            net = _settle(table, variant, seat, dealer_ending, results[number, seat])
+            net = settle_variant_seat(table, variant, seat, dealer_ending, results[number, seat])
             if table.players.keeps_count:
                 net += table.seats[seat].insured * insurance_won(dealer_ending)
                 for power in range(3):
@@ -75,7 +75,9 @@ def play_variant_rounds(
 
 
 @inline
-def _settle(table: TableInPlay, variant: VariantInPlay, seat: int, dealer: Any, result: Any) -> Any:
+def settle_variant_seat(
+    table: TableInPlay, variant: VariantInPlay, seat: int, dealer: Any, result: Any
+) -> Any:
     """Settle a seat's hands against the dealer's ending, fill in `result`, and give its net win."""
     first, end = table.seats[seat].first_hand, table.seats[seat].end_hand
     parts, amount = variant.rules.parts_of_a_bet, 0.0

@@ -1,0 +1,196 @@
+"""`simulate_counter`: one counter's results among players who flat-bet with basic strategy."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.game import Game, as_game
+from bjmath.model.counter_seat import CounterSeat, HandsLike
+from bjmath.model.counts import SystemLike
+from bjmath.model.errors import InputError, require_callback
+from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.result import Context, Listing, Record, Result
+from bjmath.model.score import Scored
+from bjmath.model.table_limits import checked_rounds
+from bjmath.runtime.threads import ordered_map
+from bjmath.simulation.chunks import RunSetup, chunks_of
+from bjmath.simulation.kernels import counter_rounds as columns
+from bjmath.simulation.kernels.counter_rounds import CounterTables, play_counter_rounds
+from bjmath.simulation.seating import PERSON, SeatStrategy, seat
+from bjmath.simulation.totals import mean_and_error
+
+
+class Covariance(NamedTuple):
+    """The covariance of two hands' wins in one round, for each unit bet, from so many rounds."""
+
+    value: float
+    stderr: float
+    rounds: int
+
+
+@dataclass(frozen=True, repr=False)
+class CounterRun(Result, Scored):
+    """A counter's simulated figures, in the ramp's units, for each round dealt: played or not."""
+
+    rounds: int
+    win_rate: float
+    stderr: float
+    standard_deviation: float
+    average_bet: float
+    """What is bet on all the hands together, in a round that is played."""
+    played_share: float
+    covariance: Covariance | None
+    """Over the rounds in which the counter played several hands, if there were any."""
+    by_count: Listing
+    seed: int
+    interrupted: bool
+    context: Context
+
+    @property
+    def title(self) -> str:
+        return f"A counter's {self.rounds:,} simulated rounds{', interrupted' * self.interrupted}"
+
+    def _rows(self) -> list[Record]:
+        # SCORE and N0 go as the square of the win rate, whose error far outweighs the rest.
+        twice_relative = 2 * self.stderr / abs(self.win_rate) if self.win_rate else np.inf
+        figures = {
+            "rounds": (self.rounds, None),
+            "played_share": (self.played_share, None),
+            "average_bet": (self.average_bet, None),
+            "win_rate": (self.win_rate, self.stderr),
+            "standard_deviation": (self.standard_deviation, None),
+            "score": (self.score, abs(self.score) * twice_relative if self.score else None),
+            "n0": (self.n0, self.n0 * twice_relative if self.win_rate > 0 else None),
+        } | ({"covariance": self.covariance[:2]} if self.covariance else {})
+        return [{"figure": name, "value": x, "stderr": e} for name, (x, e) in figures.items()]
+
+    def _remarks(self) -> list[str]:
+        return ["Estimates for the counter alone. A round that is only watched counts as a round."]
+
+
+def simulate_counter(
+    game: Game | str,
+    ramp: RampLike,
+    strategy: SeatStrategy = "basic",
+    *,
+    cut_card: int,
+    system: SystemLike | None = None,
+    others: int = 0,
+    hands: HandsLike | None = None,
+    enter_at: int | None = None,
+    leave_at: int | None = None,
+    rounds: int = 1_000_000,
+    seed: int | None = None,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> CounterRun:
+    """Deal shoes to a counter, who sits first and bets `ramp` on each hand, and to `others`.
+
+    `hands`, `enter_at` and `leave_at` are those of `counter_report`, and the rest `simulate`'s. The
+    count is Hi-Lo's, unless it is given or the strategy has indices.
+    """
+    place = CounterSeat.of(others, hands, enter_at, leave_at)
+    if system is None and not isinstance(strategy, IndexChart):
+        system = "hi-lo"
+    table = as_game(game), Ramp.of(ramp), strategy, system, cut_card, place
+    return run_counter(*table, rounds, seed, progress, threads, executor)
+
+
+def run_counter(
+    game: Game,
+    ramp: Ramp,
+    strategy: SeatStrategy,
+    system: SystemLike | None,
+    cut_card: int,
+    place: CounterSeat,
+    rounds: int,
+    seed: int | None,
+    progress: Callable[[int], object] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+) -> CounterRun:
+    """As `simulate_counter`, for a seat that is already checked."""
+    rounds = checked_rounds(rounds)
+    require_callback(progress, "progress")
+    if cut_card is None:
+        raise InputError("a counter needs a cut card, or every round would start a new shoe")
+    strategies = [strategy] * place.most_hands + ["basic"] * place.others
+    seating = seat(game, strategies, None, cut_card, seed, ramp, system)
+    if PERSON in seating.names:
+        raise InputError("a simulation cannot wait for a person: use Table")
+    setup, counts = seating.setup, seating.counts
+    hands_at = np.array([place.hands(count, ramp) for count in counts])
+    bins = place.enter_at - counts[0], place.leave_at - counts[0]
+    play = partial(_play_chunk, setup, CounterTables(hands_at, place.most_hands, *bins))
+
+    sums = np.zeros((len(counts), columns.BY_COUNT_COLUMNS)), np.zeros(5)
+    with (
+        suppress(KeyboardInterrupt),
+        closing(ordered_map(play, chunks_of(rounds), executor, threads)) as chunks,
+    ):
+        for by_count, shoe_sums in chunks:
+            sums = sums[0] + by_count, sums[1] + shoe_sums
+            if progress:
+                progress(int(sums[0][:, columns.DEALT].sum()))
+    by_count, shoe_sums = sums
+    dealt, played, _, squares, _, _ = by_count.T
+    if not (done := int(dealt.sum())):
+        raise KeyboardInterrupt
+
+    given = f"{place}, cut card at {setup.cut_card}, {seating.method}, bets {ramp}"
+    given += f", sampled with seed {setup.seed}"
+    context = replace(seating.context, strategy=seating.names[0], given=given)
+    bets, (win_rate, stderr) = setup.players.bet_at[0], mean_and_error(shoe_sums, done)
+    return CounterRun(
+        rounds=done,
+        win_rate=win_rate,
+        stderr=stderr,
+        standard_deviation=float(max(bets**2 @ squares / done - win_rate**2, 0) ** 0.5),
+        average_bet=float(bets * hands_at @ played / max(played.sum(), 1)),
+        played_share=float(played.sum() / done),
+        covariance=_covariance(by_count[hands_at > 1], hands_at[hands_at > 1]),
+        by_count=_by_count(counts, by_count, hands_at, context),
+        seed=setup.seed,
+        interrupted=done < rounds,
+        context=context,
+    )
+
+
+def _play_chunk(
+    setup: RunSetup, counter: CounterTables, chunk: tuple[int, int]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sums by count and the sums over shoes of chunk (number, rounds)."""
+    in_play = setup.open_chunk(chunk[0])
+    by_count = np.zeros((len(counter.hands_at), columns.BY_COUNT_COLUMNS))
+    shoe_sums = np.zeros((1, 5))
+    play_counter_rounds(in_play.table, in_play.variant, counter, chunk[1], by_count, shoe_sums)
+    return by_count, shoe_sums[0]
+
+
+def _covariance(by_count: np.ndarray, hands: np.ndarray) -> Covariance | None:
+    _, played, net, _, products, products_squared = by_count.T
+    if (rounds := int(played.sum())) < 2:
+        return None
+    product, ev = products.sum() / rounds, (net / hands).sum() / rounds
+    variance = max(products_squared.sum() / rounds - product**2, 0)
+    return Covariance(float(product - ev**2), float((variance / rounds) ** 0.5), rounds)
+
+
+def _by_count(counts: range, sums: np.ndarray, hands_at: np.ndarray, context: Context) -> Listing:
+    rounds, rows = float(sums[:, columns.DEALT].sum()), []
+    for count, hands, at_count in zip(counts, hands_at.tolist(), sums.tolist(), strict=True):
+        dealt, played, net, squares, _, _ = at_count
+        if not dealt:
+            continue
+        rows.append({"count": count, "frequency": dealt / rounds, "played": played / rounds})
+        if played:
+            error = (max(squares / played - (net / played) ** 2, 0) / played) ** 0.5
+            rows[-1] |= {"hands": hands, "ev": net / played / hands, "stderr": error / hands}
+    note = "Estimates. These standard errors treat the rounds at one count as independent."
+    return Listing("The counter's simulated EV by count", tuple(rows), context, (note,))
