@@ -71,8 +71,11 @@ class Solution(NamedTuple):
     @classmethod
     def blank(cls, graph: HandGraph) -> "Solution":
         """Room for a pass over `graph`. States that the pass leaves out will seem to stand."""
-        shape = (len(graph.hand), N_UPS)
-        return cls(np.empty((N_ACTIONS, *shape)), np.empty(shape), np.zeros(shape, np.int8))
+        judges, choice = (
+            (graph.judged_as.max() + 1, N_UPS),
+            np.zeros((len(graph.hand), N_UPS), np.int8),
+        )
+        return cls(np.empty((N_ACTIONS, *judges)), np.empty(judges), choice)
 
 
 @kernel

@@ -61,6 +61,8 @@ def basic_chart(views: Sequence[WeighedShoe], context: Context) -> Chart:
         if not (by_cards := _by_cards(cell)):  # No hand of this shoe has that total.
             total, soft, _ = describe_row(place[0])
             return "H" if total < 17 + soft else "S"
+        if not cell.by_cards:
+            return code_for(place, 2, cell, without)
         return joined_code({n: code_for(place, n, each, without) for n, each in by_cards.items()})
 
     def code_for(place: Place, cards: int, cell: CellEVs, without: frozenset[Action]) -> str:
@@ -72,8 +74,11 @@ def basic_chart(views: Sequence[WeighedShoe], context: Context) -> Chart:
         return _CODE_OF.get((action, fallback)) or _CODE_OF[action, best_action(cell.all_hands)]
 
     chart, cells = solve(frozenset())
+    codes = chart.codes
     shown = {
-        place: _justification(next(iter(by_cards.values())), chart.cell(*place).action)
+        place: _justification(
+            next(iter(by_cards.values())), ACTIONS_OF[plain_code(codes[place])][0]
+        )
         for place, cell in cells.items()
         if (by_cards := _by_cards(cell))
     }

@@ -48,6 +48,14 @@ class CellEVs(NamedTuple):
     by_cards: Mapping[int, EVs]
     """Where the chart counts cards: of every action, for each number of cards that occurs."""
 
+    def frozen(self) -> "CellEVs":
+        """A copy that cannot be changed."""
+        return self._replace(
+            all_hands=FrozenMap(self.all_hands),
+            two_cards=FrozenMap(self.two_cards),
+            by_cards=FrozenMap({cards: FrozenMap(evs) for cards, evs in self.by_cards.items()}),
+        )
+
 
 class _Members(NamedTuple):
     """The states that some rows of a chart average over."""
@@ -74,7 +82,7 @@ def cell_evs(views: Sequence[StrategyValues]) -> dict[Place, CellEVs]:
 
     is_doubled = np.isin(members.rows, [ALL_ROWS.index(row) for row in DOUBLED_ROWS])
     all_hands, frequency = table.averages(members, HIT + 1)
-    doubled, _ = table.averages(members.where(is_doubled), N_ACTIONS)
+    doubled = table.averages(members.where(is_doubled), N_ACTIONS)[0] if is_doubled.any() else {}
     two_cards, two_card_frequency = table.averages(members.where(sizes == 2), N_ACTIONS)
     by_cards = {
         cards: table.averages(members.where((sizes == cards) & ~is_doubled), N_ACTIONS)[0]
@@ -206,4 +214,4 @@ def _orders_if_always_hitting() -> np.ndarray:
 def _by_action(place: Place, evs: list[float]) -> EVs:
     without = None if place[0].startswith("pair") else Action.SPLIT
     pairs = zip(ACTIONS, evs, strict=False)
-    return FrozenMap({action: ev for action, ev in pairs if ev == ev and action != without})
+    return {action: ev for action, ev in pairs if ev == ev and action is not without}

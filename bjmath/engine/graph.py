@@ -65,7 +65,7 @@ class HandGraph(NamedTuple):
     """`hands.AFTER_DRAW`, which a kernel must get as an argument."""
     judged_as: np.ndarray
     """judged_as[state] is the state whose values decide this one's choice. It is the state itself,
-    except that a split hand chooses as the same cards would unsplit."""
+    except that a split hand chooses as the same cards would unsplit. The judges come first."""
     payoff: np.ndarray
     """payoff[state, action or PLACE_BET] is a row of the arrays below."""
     nets: np.ndarray

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,7 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
 _STRATEGIES_KEPT = 4
+_HANDS_ANSWERED_ALONE = 4
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Solver:
         self._suits = shoe.suits
         self._lock = threading.RLock()
         self._basic_chart: Chart | None = None
+        self._hands_asked = count(1)
         self._weighed: dict[int, WeighedShoe] = {}
         self._by_strategy: dict[Chart | None, _Work] = {}
 
@@ -79,7 +81,7 @@ class Solver:
     def hand_evs(self, question: HandQuestion, chart: Chart | None, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand."""
         view = view_showing(self._views, question.shown)
-        if question.splits or question.typed:
+        if question.splits or question.typed or self._answers_alone(question, view):
             policy = policy_of(self._views[view], chart)
             return suited_hand_evs(question, view, self._shoe, policy, strategy_name)
         with self._lock:
@@ -132,7 +134,8 @@ class Solver:
     def cell_evs(self, chart: Chart) -> Mapping[Place, CellEVs]:
         """The EVs in each cell when `chart` is played."""
         with self._lock:
-            return FrozenMap(cell_evs(self._values(chart)))
+            cells = cell_evs(self._values(chart))
+        return FrozenMap({place: cell.frozen() for place, cell in cells.items()})
 
     def variance(self, chart: Chart | None) -> float:
         """The variance of a round's net win."""
@@ -180,6 +183,13 @@ class Solver:
     def _rules(self) -> CompiledRules:
         """For what is the same in every view."""
         return self._views[0]
+
+    def _answers_alone(self, question: HandQuestion, view: int) -> bool:
+        """Whether to weigh only what this hand can reach. A pair reaches too much to gain by that,
+        and after a few hands it is quicker to weigh them all. The answer is the same either way."""
+        if view in self._weighed or question.cards == question.cards[:1] * 2:
+            return False
+        return next(self._hands_asked) <= _HANDS_ANSWERED_ALONE
 
     def _weighed_shoe(self, view: int) -> WeighedShoe:
         if view not in self._weighed:

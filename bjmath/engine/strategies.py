@@ -1,7 +1,7 @@
 """Strategies as the backward pass takes them: tables of priorities."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +36,7 @@ def best_play(rules: CompiledRules, without: Iterable[Action] = ()) -> Policy:
     return Policy(Priorities(table, rows), is_best_play=not left_out)
 
 
+@lru_cache(maxsize=32)
 def policy_of(rules: CompiledRules, chart: Chart | None) -> Policy:
     """A chart's play, or with no chart the composition strategy."""
     if chart is None:

@@ -14,10 +14,13 @@ from bjmath.engine.hands import ACE_INDEX, COUNTS, N_HANDS, NO_CARDS, PIPS, SIZE
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.up_cards import ALL_UPS, N_UPS
+from bjmath.runtime.memory import keep_freed_memory
 
 _DEALER_NEVER_RUNS_OUT = np.zeros(N_HANDS, np.int64)
 _ALWAYS_A_CARD = np.ones(N_HANDS, bool)
 _ROUNDING = 1e-13
+
+keep_freed_memory()
 
 
 class Scope(NamedTuple):

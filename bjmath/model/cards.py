@@ -6,6 +6,7 @@ is the character that names it: A, 2 to 9, or T.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice, repeat
 from numbers import Integral
 from typing import Any, NamedTuple, TypeGuard
@@ -31,6 +32,7 @@ _SIGN_OF = dict(zip(SUITS, "♠♥♦♣", strict=True))
 _CARD = r"(10|[2-9ATJQKX])([CDHS♠-♧]?)"
 _SUIT_IN_WORDS = rf"(?<=\w) OF ({'|'.join(SUITS)})\b"
 _BETWEEN_CARDS = r"""(?:[\s,+:;/|&()\[\]{}'"-]|\bAND\b)+"""
+_LONGEST_HAND_TEXT = 6  # Too short to count out more than the most cards, as in "5=9999".
 _HOW_TO_WRITE_A_CARD = "write A, 2 to 9, T, 10, J, Q or K"
 _TOO_MANY = f"at most {MOST_CARDS_NAMED:,} cards can be named; give the shoe's counts"
 
@@ -58,6 +60,8 @@ def parse_cards(cards: CardsLike) -> Cards:
 
 def typed_cards(cards: CardsLike) -> tuple[TypedCard, ...]:
     """As `parse_cards`, with each card's face and any suit."""
+    if isinstance(cards, str) and len(cards) <= _LONGEST_HAND_TEXT:
+        return _cards_of_hand(cards)
     if isinstance(cards, str):
         found: Iterable[TypedCard] = _cards_in(cards)
     elif _holds_counts(cards):
@@ -107,6 +111,11 @@ def parse_rank(label: object) -> int:
     if (pips := _PIPS.get(label.strip().upper())) is None:
         raise InputError(f"{quoted(label)} is not a card's rank: {_HOW_TO_WRITE_A_CARD}")
     return pips
+
+
+@lru_cache(maxsize=4096)
+def _cards_of_hand(text: str) -> tuple[TypedCard, ...]:
+    return tuple(_cards_in(text))
 
 
 def _cards_in(text: str) -> Iterator[TypedCard]:
@@ -176,7 +185,7 @@ def format_hand(cards: Iterable[int]) -> str:
 
 def tally(cards: Cards) -> tuple[int, ...]:
     """How many of these cards have each of the ten ranks, aces first."""
-    return tuple(cards.count(card) for card in range(ACE, TEN + 1))
+    return tuple(map(cards.count, range(ACE, TEN + 1)))
 
 
 def hand_total(cards: Cards, aces: str = "ACE1/11") -> tuple[int, bool]:

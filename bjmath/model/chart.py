@@ -5,7 +5,7 @@ chart_layout.py has their rows and columns, and chart_codes.py what their cells 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -82,7 +82,11 @@ class Chart(Result):
         _require_mapping(self.codes)
         places = list(product(self.rows, self.columns))
         for place in places:
-            _require_valid(place, self.codes.get(place))
+            code = self.codes.get(place)
+            if fault := _fault_in(place[0], code if isinstance(code, str) else ""):
+                raise InputError(
+                    f"{place[0]} against {place[1]} {fault.format(code, quoted(code))}"
+                )
         object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in places))
         _require_mapping(self.switch_points)
         if self.switch_points and self.columns == EXPOSED_COLUMNS:
@@ -221,15 +225,17 @@ class Chart(Result):
         return ["; ".join(plain), *numbered, *self._instructions(), *self.notes]
 
 
-def _require_valid(place: Place, code: object) -> None:
-    (row, up), known = place, DOUBLED_CODES if place[0] in DOUBLED_ROWS else CODES
-    plain = plain_codes(code) if isinstance(code, str) else {}
+@lru_cache(maxsize=4096)
+def _fault_in(row: str, code: str) -> str:
+    """What is wrong with a code in that row, if anything, with fields for it, plain and quoted."""
+    known, plain = DOUBLED_CODES if row in DOUBLED_ROWS else CODES, plain_codes(code)
     if not plain or not known.keys() >= set(plain.values()):
-        raise InputError(f"{row} against {up} needs one of {', '.join(known)}, not {quoted(code)}")
+        return f"needs one of {', '.join(known)}, not {{1}}"
     if len(plain) > 1 and row.startswith("pair"):
-        raise InputError(f"{row} against {up} says {code}, but a pair has just two cards")
+        return "says {0}, but a pair has just two cards"
     if not row.startswith("pair") and any(Action.SPLIT in known[each] for each in plain.values()):
-        raise InputError(f"{row} against {up} says {code}, but only a pair can split")
+        return "says {0}, but only a pair can split"
+    return ""
 
 
 def _require_mapping(codes: object) -> None:

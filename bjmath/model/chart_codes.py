@@ -81,7 +81,7 @@ def joined_code(by_cards: Mapping[int, str]) -> str:
     for cards, plain in sorted(by_cards.items()):
         if plain != last:
             code, last = f"{code}{cards}{plain}" if code else plain, plain
-    return re.sub(r"(?<=\d)H$", "", code)
+    return code[:-1] if code[-2:-1].isdigit() and last == "H" else code
 
 
 def in_words(code: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
@@ -40,10 +41,13 @@ from bjmath.model.shoe import Shoe
 _MUST_HAVE_BLACKJACK = "with these cards the dealer must have blackjack: drop 'peeked'"
 OFF_THE_TOP = "off the top of the shoe, one player, no insurance"
 
+_parsed = lru_cache(maxsize=256)(Rules.parse)
+
 
 def resolve(rules: Rules | str, shoe: Shoe | None) -> tuple[Rules, Shoe]:
     """A game's rules and shoe. A given shoe overrides the rules' decks."""
-    rules = rules if isinstance(rules, Rules) else Rules.parse(rules)
+    if not isinstance(rules, Rules):
+        rules = _parsed(rules) if isinstance(rules, str) else Rules.parse(rules)
     if shoe is None:
         return rules, rules.full_shoe
     if not isinstance(shoe, Shoe):
@@ -199,7 +203,10 @@ class HandQuestion:
         free: bool = False,
     ) -> "HandQuestion":
         own, dealers = typed_cards(cards), _shown_cards(rules, up)
-        held, (up_card, hole, *_) = parse_cards(own), (*parse_cards(dealers), 0)
+        held, (up_card, hole, *_) = (
+            tuple(card.pips for card in own),
+            (*(card.pips for card in dealers), 0),
+        )
         if len(held) < 2:
             raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
         _unbusted_total(rules, held)
@@ -211,9 +218,10 @@ class HandQuestion:
         shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")
+        if not any(card.suit for card in own + dealers):
+            return asked
         shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
-        suits_matter = rules.reads_suits and any(card.suit for card in own + dealers)
-        return replace(asked, typed=own + dealers) if suits_matter else asked
+        return replace(asked, typed=own + dealers) if rules.reads_suits else asked
 
     def suits_if_holding(self, *places: int) -> Suits:
         """The suits for a hand with the cards at these places of `typed`, and the rest out."""

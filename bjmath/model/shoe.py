@@ -249,4 +249,4 @@ def _labelled(counts: Any, order: str | None) -> Iterable[tuple[Any, Any]]:
     if len(counts) != len(RANKS):
         given = len(counts) if len(counts) <= _LONGEST_TEXT else f"over {_LONGEST_TEXT:,}"
         raise InputError(f"expected 10 counts, one for each rank, not {given}")
-    return zip(parse_order(order), counts, strict=True)
+    return zip(RANKS if order is RANKS else parse_order(order), counts, strict=True)

@@ -41,7 +41,8 @@ def build_graph(
     """
     moves_in = cache(lambda situation: list(moves(rules, suits, situation)))
     reached = _reachable(moves_in, roots)
-    situations, occurs = list(reached), np.array(list(reached.values()))
+    situations = sorted(reached, key=lambda each: judged_as(each) != each)
+    occurs = np.array([reached[each] for each in situations])
     state_of = np.where(occurs, occurs.cumsum().reshape(occurs.shape) - 1, NO_STATE)
     situation_of, hand_of = np.nonzero(occurs)
 
