@@ -96,7 +96,20 @@ def backward_pass(
                 if graph.legal[state, action] and graph.leads_to[state, action] != SPLITS_HAND:
                     value = _action_value(graph, showdowns, solution, state, action)
                     store_ups(solution.action_values[action], state, value)
+        elif _chooses_as_judge(graph, priorities, state):
+            store_ups(solution.choice, state, load_ups(solution.choice, graph.judged_as[state]))
+            continue
         _choose(graph, showdowns, priorities, solution, state)
+
+
+@inline
+def _chooses_as_judge(graph: HandGraph, priorities: Priorities, state: Any) -> bool:
+    """Whether a split hand has the same actions and priorities as its judge, as most have."""
+    judge = graph.judged_as[state]
+    is_same = priorities.row[state] == priorities.row[judge]
+    for action in range(N_ACTIONS):
+        is_same &= graph.legal[state, action] == graph.legal[judge, action]
+    return is_same
 
 
 @inline

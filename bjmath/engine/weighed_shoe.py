@@ -8,7 +8,7 @@ import numpy as np
 from bjmath.engine import running_out
 from bjmath.engine.backward import Showdowns
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
 from bjmath.engine.hands import ACE_INDEX, COUNTS, N_HANDS, NO_CARDS, PIPS, SIZES, hands_holding
 from bjmath.engine.rules.compiling import CompiledRules
@@ -49,6 +49,12 @@ def scope_of(rules: CompiledRules, holding: int) -> Scope:
     return Scope(parts[by_total], is_in_scope, states[order].astype(np.uintp))
 
 
+@lru_cache(maxsize=256)
+def results_of(rules: CompiledRules) -> Results:
+    """How the dealer's outcomes make a hand's results under these rules."""
+    return Results.of(rules.total, rules.result_coefficients)
+
+
 class WeighedShoe:
     """The showdowns of the hands that hold the cards of `holding`, against the up-cards `ups`."""
 
@@ -58,11 +64,11 @@ class WeighedShoe:
         self.rules, self.shoe, self.ups = rules, shoe, ups
         self.scope = scope_of(rules, holding)
         plan, (parts, is_in_scope, _) = plan_for_all_hands(rules.dealer, shoe.groups), self.scope
-        wanted = Wanted(parts, is_in_scope * np.int16(ups), rules.total, rules.result_coefficients)
+        wanted = Wanted(parts, is_in_scope * np.int16(ups))
         self.weights = np.zeros((N_RESULTS, N_HANDS, N_UPS))
         """weights[result, hand, up]"""
         arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes[:, :-1]))
-        weigh_hands(plan.showdown, arrays, wanted, self.weights[None])
+        weigh_hands(plan.showdown, arrays, results_of(rules), wanted, self.weights[None])
         self.dealt = self.weights[ANY_RESULT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 

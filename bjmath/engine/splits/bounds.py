@@ -15,7 +15,7 @@ import numpy as np
 from bjmath.engine.dealer.final_hands import hands_by_outcome
 from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL, HandGraph
 from bjmath.engine.hands import COUNTS, SIZES
-from bjmath.engine.resplits.factors import KINDS, split_factors
+from bjmath.engine.resplits.factors import split_factors
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import ShoeWeights
@@ -26,7 +26,6 @@ from bjmath.runtime.vectors import broadcast, greater, select
 _MOST_PAIR_CARDS = 3  # A pair and the up-card. Counting more would only lower the factor.
 _LEAST_TOTAL = N_RESULTS  # After the results' factors comes the least for the total weight.
 _OVERDRAWN = (1 << 40, 0)  # A class whose factor is 0 in every finite shoe.
-_NOTHING_TO_BEAT = np.full(N_UPS, -np.inf)
 
 
 class UpperBound(NamedTuple):
@@ -36,9 +35,13 @@ class UpperBound(NamedTuple):
     """to_beat[up] is the value below which the split's exact value is not wanted."""
     factors: np.ndarray
     """factors[UNPAIRED or PAIRED, hand's row, result or _LEAST_TOTAL, up] is the most that the
-    factor can be, or under _LEAST_TOTAL the least that it can be for the total weight."""
+    factor can be, or under _LEAST_TOTAL the least that it can be for the total weight. It is
+    empty where there is no bound."""
     row: np.ndarray
     """row[hand], which stands for its size and its number of pair cards."""
+
+
+_NO_BOUND = UpperBound(np.full(N_UPS, -np.inf), np.zeros((0, 0, 0, 0)), np.zeros(0, np.uint32))
 
 
 class _Layout(NamedTuple):
@@ -60,8 +63,7 @@ def upper_bound(
     layout = _layout(rules.dealer, pair)
     others = np.inf if shoe.infinite else shoe.size - shoe.counts[pair]
     if to_beat is None or any(shoe.groups) or others <= layout.classes[-1, 0] + 1:
-        unused = np.zeros((len(KINDS), *layout.class_of.shape))
-        return UpperBound(_NOTHING_TO_BEAT, unused, layout.row)
+        return _NO_BOUND
     counts = (shoe.scaled_counts[pair], shoe.scaled_size, shoe.one_card)
     factors = split_factors(layout.classes, counts, rules.most_hands[pair])
     return UpperBound(to_beat, factors.take(layout.class_of, axis=1), layout.row)

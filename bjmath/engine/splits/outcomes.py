@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import NO_HAND, plan_for
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
 from bjmath.engine.hands import COUNTS, distinct_rows
@@ -189,8 +189,8 @@ class SplitOutcomes:
         plan = plan_for(cards, rules.dealer, shoe.groups, self._pair)
         arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, terms))
         parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
-        ups, totals = np.full((1, len(cards)), 1 << self._up, np.int16), np.zeros(len(cards), int)
-        wanted = Wanted(parts, ups, totals, np.ascontiguousarray(from_sums.T[None]))
+        wanted = Wanted(parts, np.full((1, len(cards)), 1 << self._up, np.int16))
+        results = Results.of(np.zeros(len(cards), int), from_sums.T[None])
         weights = np.empty((1, len(from_sums), len(cards), N_UPS))
-        weigh_hands(plan.showdown, arrays, wanted, weights)
+        weigh_hands(plan.showdown, arrays, results, wanted, weights)
         return weights[0, :, :, self._up]

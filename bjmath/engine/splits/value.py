@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import ShowdownPlan, plan_for_all_hands
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import (
     N_RESULTS,
@@ -22,22 +22,23 @@ from bjmath.engine.graph import (
     Start,
     payoff_value,
 )
-from bjmath.engine.hands import N_HANDS, SIZES
+from bjmath.engine.hands import N_HANDS, RANK_PIPS, SIZES
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Turn
-from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
+from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
 from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
+from bjmath.engine.weighed_shoe import results_of
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import broadcast, greater, select
 
 _SHORT, _LONG = range(2)
 _FIRST_LONG_HAND = int(np.searchsorted(SIZES, 4))
-_N_TOTALS = BUST_TOTAL + 1
-_N_SORT_KEYS = 4 * _N_TOTALS
+_MOST_PIPS = 21
+_N_SORT_KEYS = 4 * (_MOST_PIPS + 1)
 
 
 class _Split(NamedTuple):
@@ -51,9 +52,9 @@ class _Split(NamedTuple):
     """Whether these are the later hands, whose value is added to that of the first."""
     part_of: np.ndarray
     """part_of[hand] is the hand's cards of other ranks than the pair's (dealer/plans.py)."""
-    total: np.ndarray
-    result_coefficients: np.ndarray
-    """These two are those of `CompiledRules`."""
+    pips: np.ndarray
+    """pips[part]"""
+    results: Results
 
 
 def prepare_split(
@@ -99,14 +100,15 @@ def prepare_turn(
 @lru_cache(maxsize=1024)
 def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
     unpaired, paired = (start_of(rules, pair, SplitHand(kind, turn)) for kind in (UNPAIRED, PAIRED))
+    plan = plan_for_all_hands(rules.dealer, ShoeWeights.groups, pair)
     return _Split(
         rules.graph,
         rules.pair_states[pair],
         (unpaired, paired),
         turn is Turn.LATER,
-        plan_for_all_hands(rules.dealer, ShoeWeights.groups, pair).part_of,
-        rules.total,
-        rules.result_coefficients,
+        plan.part_of,
+        plan.showdown.parts @ RANK_PIPS,
+        results_of(rules),
     )
 
 
@@ -129,7 +131,7 @@ def _value_split(
         forward_pass(graph, choice, split.starts[PAIRED], ALL_UPS),
     )
     highest = np.zeros((2, N_UPS))  # [stage, up]
-    for kind in range(2):
+    for kind in range(len(bound.factors)):
         _add_upper_bounds(graph, steps[kind], unsplit, bound, kind, highest)
 
     value = payoff_value(graph, unsplit, split.pair_state, SPLIT)
@@ -142,7 +144,9 @@ def _value_split(
             at_most = at_most + load_ups(highest, later)
         ups &= ~greater(load_ups(bound.to_beat.reshape(1, N_UPS), 0), at_most)
         if ups:
-            weigh_hands(plan, shoe, _hands_to_weigh(split, steps, stage, ups), weights)
+            weigh_hands(
+                plan, shoe, split.results, _hands_to_weigh(split, steps, stage, ups), weights
+            )
             for kind in range(2):
                 value = value + _stage_value(graph, steps[kind], stage, ups, weights[kind])
     store_ups(out, split.pair_state, select(ups, value, load_ups(out, split.pair_state)))
@@ -196,38 +200,37 @@ def _stage_value(graph: HandGraph, steps: Steps, stage: int, ups: int, weights: 
 def _hands_to_weigh(split: _Split, steps: tuple[Steps, Steps], stage: int, ups: int) -> Wanted:
     """The hands on which the steps of one stage move money, with their parts by `_sort_key`."""
     ups_of, parts_ups = np.zeros((2, N_HANDS), np.int16), np.zeros(N_HANDS, np.int16)
-    found, totals, n_found = np.empty(N_HANDS, np.uintp), np.empty(N_HANDS, np.intp), 0
+    found, n_found = np.empty(N_HANDS, np.uintp), 0
     for kind in range(2):
         for step in range(len(steps[kind].states)):
             taken = steps[kind].ups[step] & ups
             if taken and _stage_of(split.graph, steps[kind], step) == stage:
                 hand = split.graph.hand[steps[kind].states[step]]
                 part = np.uintp(split.part_of[hand])
-                if not parts_ups[part]:
-                    found[n_found], totals[part] = part, split.total[hand]
-                    n_found += 1
+                found[n_found] = part
+                n_found += parts_ups[part] == 0
                 ups_of[kind, hand] |= taken
                 parts_ups[part] |= taken
 
     # A counting sort.
     places, parts = np.zeros(_N_SORT_KEYS + 1, np.intp), np.empty(n_found, np.intp)
     for part in found[:n_found]:
-        places[_sort_key(parts_ups[part], totals[part]) + 1] += 1
+        places[_sort_key(parts_ups[part], split.pips[part]) + 1] += 1
     for key in range(_N_SORT_KEYS):
         places[key + 1] += places[key]
     for part in found[:n_found]:
-        key = _sort_key(parts_ups[part], totals[part])
+        key = _sort_key(parts_ups[part], split.pips[part])
         parts[places[key]] = part
         places[key] += 1
-    return Wanted(parts, ups_of, split.total, split.result_coefficients)
+    return Wanted(parts, ups_of)
 
 
 @inline
-def _sort_key(ups: int, total: int) -> int:
+def _sort_key(ups: int, pips: int) -> int:
     """Sixteen neighbours are weighed together, so they should need the same sums.
 
     The longest sums are those for the low up-cards. Few hands stand against a 4 to 6, more against
-    a 2 or 3, and more against an ace. Within each of those bands the hands go by their totals.
+    a 2 or 3, and more against an ace. Within each of those bands the parts go by their pips.
     """
     band = 0 if ups & 0b111000 else 1 if ups & 0b110 else 2 if ups & 1 else 3
-    return band * _N_TOTALS + (BUST_TOTAL - total if band & 1 else total)
+    return band * (_MOST_PIPS + 1) + (_MOST_PIPS - pips if band & 1 else pips)
