@@ -2,7 +2,7 @@
 
     python benchmarks/published_edges.py [THREADS]
 
-It plays about six billion rounds, prints two Markdown tables, and exits 1 if a figure is missed.
+It plays about six billion rounds, prints three Markdown tables, and exits 1 on a missed figure.
 """
 
 import sys
@@ -10,7 +10,8 @@ import sys
 import bjmath as bj
 
 FRESH_GAMES = ("1D H17 DAS LS", "6D H17 DAS LS")
-FRESH_ROUNDS, CUT_CARD_ROUNDS = 10**9, 2 * 10**8
+VARIANTS = ("spanish21", "free-bet", "double-exposure", "switch")
+FRESH_ROUNDS, VARIANT_ROUNDS, CUT_CARD_ROUNDS = 10**9, 10**8, 2 * 10**8
 STANDARD_ERRORS = 4
 # The published figures are rounded samples themselves.
 SLACK_PERCENT = 0.003
@@ -63,13 +64,22 @@ def meets(
     return met
 
 
+def meets_exact(rules: str, **options: object) -> bool:
+    exact = -100 * bj.Game(rules).ev()
+    return meets(rules, exact, 0, (f"{exact:.4f}",), **options)
+
+
 def main(threads: int | None = None) -> int:
     met = []
     print_header("Rules", "Exact %")
     for seed, rules in enumerate(FRESH_GAMES, 1):
-        exact = -100 * bj.Game(rules).ev()
-        options = {"rounds": FRESH_ROUNDS, "seed": seed, "threads": threads}
-        met.append(meets(rules, exact, 0, (f"{exact:.4f}",), **options))
+        met.append(meets_exact(rules, rounds=FRESH_ROUNDS, seed=seed, threads=threads))
+
+    print()
+    print_header("Rules", "Exact %")
+    met += [
+        meets_exact(rules, rounds=VARIANT_ROUNDS, seed=1, threads=threads) for rules in VARIANTS
+    ]
 
     print()
     print_header("Rules", "Cut card", "Published %")
