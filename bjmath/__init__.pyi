@@ -13,6 +13,7 @@ from .analysis.learning import action_values as action_values
 from .analysis.risk import outcomes as outcomes
 from .analysis.risk import variance as variance
 from .analysis.side_bets import side_bet as side_bet
+from .analysis.side_bets import side_bet_effects as side_bet_effects
 from .analysis.variations import rule_effects as rule_effects
 from .analysis.verification import verify as verify
 from .game import Game as Game

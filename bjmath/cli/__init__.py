@@ -29,6 +29,7 @@ _COMMANDS = {
     "audit": ("audit", "What a chart of your own costs, cell by cell."),
     "risk": ("risk", "The variance, the spread of results, and the risk of ruin."),
     "batch": ("batch", "The EV of each of many shoes, or of a hand in each."),
+    "side-bet": ("side_bets", "The odds of a side bet, named or from a pay table."),
     "count": ("count", "Card counting: effects of removal, indices, edges and bets."),
     "effects": ("games", "What each single change of rule does to the house edge."),
     "presets": ("games", "The games that have names."),
@@ -54,7 +55,8 @@ app = App(
     result_action="return_value",
 )
 for _position, (_name, (_module, _summary)) in enumerate(_COMMANDS.items()):
-    app.command(f"bjmath.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_position)
+    _function = f"bjmath.cli.{_module}:{_name.replace('-', '_')}"
+    app.command(_function, name=_name, help=_summary, sort_key=_position)
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

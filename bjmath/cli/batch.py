@@ -1,12 +1,13 @@
 """`bjmath batch`: the EVs of many shoes, read from a file or drawn at random."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
+from zlib import crc32
 
 from cyclopts import Parameter
 
@@ -20,16 +21,18 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
+from bjmath.cli.side_bets import Pays, split_pays
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.side_bets import side_bet_of
 from bjmath.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
+    from bjmath.analysis.batch.figures import BatchColumns
     from bjmath.analysis.batch.formats import Piece
     from bjmath.analysis.batch.resuming import Draft
     from bjmath.analysis.batch.sources import ShoeSource
-    from bjmath.game import Strategy
 
 SOME_ROWS_FAILED = 1
 
@@ -48,6 +51,8 @@ def batch(
     format: Format | None = None,
     output: Path | None = None,
     resume: bool = False,
+    side_bet: list[str] | None = None,
+    pays: Pays = None,
     game_options: GameOptions = USUAL_GAME,
     workers: WorkerOptions = USUAL_WORKERS,
 ) -> int:
@@ -65,13 +70,19 @@ def batch(
         format: By default csv, or json for an output that ends in .json.
         output: A file to write in place of standard output.
         resume: Go on with an interrupted run to --output.
+        side_bet: Add a column of this side bet's EV: a name or a pay table's file; repeatable.
+        pays: Other pays for one side bet, "to 1" and in its table's order.
     """
+    from bjmath.analysis.batch.figures import BatchColumns
     from bjmath.analysis.batch.sources import drawn_shoes, open_input, shoes_in_file
 
     fixed_strategy = read_strategy(strategy or "basic") if strategy is not None or both else None
     _check_source(file, order, random, depth, seed)
     if removed and random is not None:
         raise InputError("--removed describes a file's counts, and --random reads no file")
+    if pays is not None and len(side_bet or ()) != 1:
+        raise InputError("--pays describes one --side-bet: give just one")
+    bets = [side_bet_of(bet, split_pays(pays)) for bet in side_bet or ()]
     check_output(output)
     draft = _resumable_output(output, resume)
     if draft and draft.is_begun and seed is None:
@@ -91,8 +102,11 @@ def batch(
         if shoes.counts_removed:
             notice(f"The counts are read as cards removed from {game.shoe}.")
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
+        figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
+        if bets:
+            figures = figures.with_side_bets(bets, game, random is not None or shoes.counts_removed)
         rows, failed = _write_rows(
-            game, strategies, shoes, chosen_format, draft or output, workers, input_file.close
+            figures, shoes, chosen_format, draft or output, workers, input_file.close
         )
     if failed:
         notice(f"bjmath: {failed:,} of {rows:,} rows failed: see their error column")
@@ -100,8 +114,7 @@ def batch(
 
 
 def _write_rows(
-    game: "bj.Game",
-    strategies: Sequence["Strategy | None"],
+    figures: "BatchColumns",
     shoes: "ShoeSource",
     format: Format,
     destination: "Draft | Path | None",
@@ -109,12 +122,10 @@ def _write_rows(
     close_input: Callable[[], None],
 ) -> tuple[int, int]:
     """Write every row, and return how many there are and how many of them failed."""
-    from bjmath.analysis.batch.figures import BatchColumns
     from bjmath.analysis.batch.formats import FORMATS
     from bjmath.analysis.batch.resuming import Draft
     from bjmath.report.terminal import progress_bar
 
-    figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
     writer = FORMATS[format](figures, figures.columns(shoes.passed))
     bursts = shoes.bursts(figures.chunk_size)
     rows = failed = 0
@@ -134,6 +145,8 @@ def _write_rows(
                 **shoes.identity,
                 "columns": writer.columns,
             }
+            if figures.side_bets:
+                settings["side bet"] = [crc32(bet.paid.tobytes()) for bet in figures.side_bets]
             chunks = chain.from_iterable(bursts)
             stack.enter_context(destination.open(settings, chunks))
             bursts = iter([chunks])

@@ -1,6 +1,7 @@
 """`bjmath dealer`, `chart` and `edge`: the exact figures of one game."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -42,6 +43,7 @@ def dealer(
     plot: Path | None = None,
     sample: Whole | None = None,
     seed: Whole | None = None,
+    by_cards: bool = False,
     exact: Exact = False,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
@@ -58,6 +60,7 @@ def dealer(
         plot: Also draw a .png, .svg or .pdf: the totals, or with no card each up-card's busts.
         sample: Deal this many times too, and draw the sample over the plot.
         seed: The sample's seed.
+        by_cards: Give each total by the number of cards in the dealer's hand.
     """
     if sample is not None and plot is None:
         raise InputError("--sample is drawn over a plot: give --plot too")
@@ -66,6 +69,8 @@ def dealer(
     check_plot(plot)
     if total is not None and (cards or seen or peeked):
         raise InputError("--total takes no cards, --seen or --peeked; --remove takes cards out")
+    if by_cards and (total is not None or plot or exact):
+        raise InputError("--by-cards takes no --total, --plot or --exact")
     if soft and total is None:
         raise InputError("--soft describes --total: give that too")
     if cards and re.fullmatch(r"\dD", cards):
@@ -76,6 +81,9 @@ def dealer(
     else:
         left = game.shoe if cards else game.shoe.without(seen)
         starts = [cards] if cards else [up for up in tables.up_cards(game) if left[up]]
+        if by_cards:
+            ask = partial(game_options.game().dealer_by_cards, seen=seen, peeked=peeked)
+            return out.emit(*(ask(start, player_total=player_total) for start in starts))
         odds = [game.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts]
     if plot:
         from bjmath.report import plots
@@ -90,7 +98,7 @@ def dealer(
             odds[0].plot(plot, sampled=samples[0] if samples else None)
         else:
             plots.save(plots.bust_by_up(odds, sampled=samples), plot)
-    out.emit(*odds, shown=[tables.dealer_grid(odds)] if len(odds) > 1 and not exact else ())
+    return out.emit(*odds, shown=[tables.dealer_grid(odds)] if len(odds) > 1 and not exact else ())
 
 
 def chart(

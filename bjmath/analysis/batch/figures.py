@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,16 @@ import numpy as np
 from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.labels import details_of_hands, times_in, up_card_in
 from bjmath.analysis.batch.pricing import Pricer, insurance_evs
+from bjmath.analysis.side_bets import Evaluator, SideBetPolynomial
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.questions import OFF_THE_TOP
+from bjmath.model.questions import OFF_THE_TOP, has_spanish_decks
 from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
+from bjmath.model.side_bets import SideBet
 
 HANDS_IN_A_CHUNK = 64
 
@@ -34,6 +37,8 @@ class BatchColumns:
     of_hands: bool
     details: Mapping[str, int]
     """Which of the input's own columns say more about a hand, as `details_of_hands` finds them."""
+    side_bets: tuple[SideBetPolynomial, ...] = ()
+    side_bets_given: str = ""
 
     @classmethod
     def of(
@@ -52,6 +57,18 @@ class BatchColumns:
         rules = Context(game.rules, game.shoe, "", "").columns()["rules"]
         return cls(pricers, rules, " and ".join(names), of_hands, details_of_hands(passed))
 
+    def with_side_bets(self, bets: Sequence[SideBet], game: Game, dealt: bool) -> "BatchColumns":
+        """With a column for each bet. Shoes `dealt` from the game's own have its decks' suits."""
+        if self.of_hands:
+            raise InputError("a side bet is made before the deal: drop the columns hand and up")
+        if len({bet.name for bet in bets}) < len(bets):
+            raise InputError("each side bet's column takes its name, so give each name once")
+        suits = game.shoe.suits if dealt else Suits()
+        spanish = has_spanish_decks(game.rules, game.shoe)
+        priced = (SideBetPolynomial.of(Evaluator(bet, game.rules), suits, spanish) for bet in bets)
+        source = f"from {game.shoe}" if suits.decks else "independent and even"
+        return replace(self, side_bets=tuple(priced), side_bets_given=f"; faces and suits {source}")
+
     @property
     def chunk_size(self) -> int:
         """How many rows to compute at a time."""
@@ -60,7 +77,7 @@ class BatchColumns:
     @property
     def context(self) -> dict[str, str]:
         """The columns that are the same in every row."""
-        given = {} if self.of_hands else {"given": OFF_THE_TOP}
+        given = {} if self.of_hands else {"given": OFF_THE_TOP + self.side_bets_given}
         return {"rules": self.rules, "strategy": self.strategy} | given
 
     def columns(self, passed: Sequence[str]) -> list[str]:
@@ -103,7 +120,8 @@ class BatchColumns:
 
     @property
     def _later_columns(self) -> list[str]:
-        return [action + ending for ending in self._endings for action in self._later_actions]
+        actions = [action + ending for ending in self._endings for action in self._later_actions]
+        return actions + [f"ev_{bet.name}" for bet in self.side_bets]
 
     @property
     def _figure_columns(self) -> list[str]:
@@ -118,7 +136,9 @@ class BatchColumns:
             for ev in insurance_evs(counts).tolist()
         ]
         outcomes: list[list[Any] | str] = []
-        for row in zip(*(pricer.evs(counts) for pricer in self.pricers), insurance, strict=True):
+        main = (pricer.evs(counts) for pricer in self.pricers)
+        side = (bet.evs(counts) for bet in self.side_bets)
+        for row in zip(*main, insurance, *side, strict=True):
             errors = [ev for ev in row if isinstance(ev, InputError)]
             outcomes.append(str(errors[0]) if errors else list(row))
         return outcomes

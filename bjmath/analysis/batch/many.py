@@ -5,15 +5,17 @@ from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
-from bjmath.analysis.batch.pricing import Pricer
+from bjmath.analysis.batch.pricing import Pricer, SideBetPricer
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import MOST_DECKS, Shoe, parse_order
+from bjmath.model.side_bets import SideBetLike, side_bet_of
 from bjmath.runtime.threads import ordered_map
 
 SomeShoes = np.ndarray | list[Shoe]
@@ -28,6 +30,8 @@ def ev_many(
     order: str | None = None,
     threads: int | None = None,
     progress: Callable[[int], object] | None = None,
+    side_bet: SideBetLike | None = None,
+    pays: Iterable[Any] | None = None,
 ) -> np.ndarray:
     """Each shoe's EV, in order, as an array of shape (shoes,).
 
@@ -37,9 +41,18 @@ def ev_many(
             "mimic", or the "basic" or "composition" strategy of the rules' full shoe.
         executor: Where the chunks run. By default on `threads` threads, one for each core.
         progress: Called with the number of shoes done so far.
+        side_bet: Give this bet's EV in place of the round's, with `pays` if they are given.
     """
     require_callback(progress, "progress")
-    pricer = Pricer.of(as_game(rules), strategy)
+    pricer: Pricer | SideBetPricer
+    if side_bet is None:
+        if pays is not None:
+            raise InputError("pays describes side_bet: give that too")
+        pricer = Pricer.of(as_game(rules), strategy)
+    elif strategy is None:
+        pricer = SideBetPricer.of(as_game(rules), side_bet_of(side_bet, pays))
+    else:
+        raise InputError("no strategy changes a side bet: give one or the other")
     chunks = _chunks(shoes, order, pricer.chunk_size)
     evs, done = [np.empty(0)], 0
     with closing(ordered_map(partial(_price, pricer), chunks, executor, threads)) as priced:
@@ -54,7 +67,7 @@ def ev_many(
     return np.concatenate(evs)
 
 
-def _price(pricer: Pricer, chunk: SomeShoes) -> list[float | InputError]:
+def _price(pricer: Pricer | SideBetPricer, chunk: SomeShoes) -> list[float | InputError]:
     if isinstance(chunk, np.ndarray):
         return pricer.evs(chunk)
     plain = [shoe.counts for shoe in chunk if pricer.counts_suffice(shoe)]

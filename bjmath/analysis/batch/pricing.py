@@ -5,15 +5,18 @@ from typing import Any
 
 import numpy as np
 
+from bjmath.analysis.side_bets import Evaluator, SideBetPolynomial
 from bjmath.engine import ManyShoes
 from bjmath.game import Game, Strategy, chart_of, strategy_name
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import ACE, TEN, CardsLike
 from bjmath.model.chart import Chart
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.questions import HandQuestion, resolve
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.side_bets import SideBet
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,33 @@ class Pricer:
         """As `Game.hand`, for one shoe."""
         asked = HandQuestion.ask(*resolve(self.rules, shoe), cards, up, **history)
         return self.engine.hand_evs(asked, self.name)
+
+
+@dataclass(frozen=True)
+class SideBetPricer:
+    """As `Pricer`, for a side bet in place of the round."""
+
+    evaluator: Evaluator
+    of_counts: SideBetPolynomial
+    chunk_size = 256
+
+    @classmethod
+    def of(cls, game: Game, bet: SideBet) -> "SideBetPricer":
+        """The bet under the game's rules."""
+        evaluator = Evaluator(bet, game.rules)
+        return cls(evaluator, SideBetPolynomial.of(evaluator, Suits(), game.rules.spanish))
+
+    def evs(self, counts: np.ndarray) -> list[float | InputError]:
+        """The EV of each shoe of counts[shoe, rank], or the reason that it has none."""
+        return self.of_counts.evs(counts)
+
+    def ev(self, shoe: Shoe) -> float:
+        """The EV of any one shoe."""
+        return self.evaluator.odds(resolve(self.evaluator.rules, shoe)[1]).ev
+
+    def counts_suffice(self, shoe: Shoe) -> bool:
+        """Whether the shoe is no more than its counts, so that `evs` can take it."""
+        return not (shoe.made_from or shoe.count)
 
 
 def insurance_evs(counts: np.ndarray) -> np.ndarray:

@@ -4,6 +4,8 @@ scoring.py finds which deals each line pays, which no shoe changes. dealing.py g
 of those deals from a shoe, and knows nothing of any bet. evaluator.py puts the two together.
 """
 
-from bjmath.analysis.side_bets.evaluator import side_bet
+from bjmath.analysis.side_bets.evaluator import Evaluator, side_bet
+from bjmath.analysis.side_bets.many import SideBetPolynomial
+from bjmath.analysis.side_bets.removal import side_bet_effects
 
-__all__ = ["side_bet"]
+__all__ = ["Evaluator", "SideBetPolynomial", "side_bet", "side_bet_effects"]

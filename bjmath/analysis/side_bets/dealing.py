@@ -31,15 +31,20 @@ def chances_of_values(multisets: Sequence[Cards], shoe: Shoe) -> Ratios:
     size, longest = sum(shoe.counts), int(min(max(map(len, multisets)), shoe.size))
     step = 0 if shoe.is_infinite else 1
     rest = [prod(size - step * n for n in range(dealt, longest)) for dealt in range(longest + 1)]
+    numerators = [
+        ordered_ways(values, shoe.counts, step) * rest[min(len(values), longest)]
+        for values in multisets
+    ]
+    return Ratios(numerators, rest[0])
 
-    def ways(values: Cards) -> int:
-        found, before, alike = rest[min(len(values), longest)], 0, 0
-        for value in values:  # They are sorted, so equal values are neighbours.
-            alike, before = alike + step if value == before else 0, value
-            found *= shoe.counts[value - 1] - alike
-        return found
 
-    return Ratios(list(map(ways, multisets)), rest[0])
+def ordered_ways(values: Cards, counts: tuple[int, ...], step: int) -> int:
+    """The ways to draw these sorted values in one order, if a draw takes `step` from its count."""
+    ways, before, taken = 1, 0, 0
+    for value in values:
+        taken, before = taken + step if value == before else 0, value
+        ways *= counts[value - 1] - taken
+    return ways
 
 
 def chances_given_values(all_terms: Sequence[Terms], suits: Suits, spanish: bool) -> Ratios:

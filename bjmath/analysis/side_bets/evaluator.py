@@ -1,11 +1,12 @@
 """The probability of each line of a side bet, from its scores and a shoe."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from operator import mul
 from typing import Any
 
-from bjmath.analysis.side_bets.dealing import Ratios, chances_given_values, chances_of_values
+from bjmath.analysis.side_bets.by_count import chances_by_count
+from bjmath.analysis.side_bets.dealing import chances_given_values, chances_of_values
 from bjmath.analysis.side_bets.scoring import scores_of
 from bjmath.game import Game, as_game
 from bjmath.model.cards import Cards
@@ -18,7 +19,8 @@ from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet, SideBetLike, SideBetOdds, side_bet_of
 from bjmath.model.side_bets.pay_table import DEALER, NO_LINE, SETTLED_ON
 
-_ROUNDING = 1e-11
+ROUNDING = 1e-11
+"""Floats that sum to within this of 1 have missed no deal."""
 _FLOAT_UNIT = 2**200
 
 
@@ -31,13 +33,11 @@ def side_bet(
 ) -> SideBetOdds:
     """The odds of a side bet on the game's next round: `side_bet(game, "21+3").ev`.
 
-    `bet` is a name or a `SideBet`. `pays` replaces its pays, which are "to 1". With `exact` the
-    figures are fractions.
+    `bet` is a name, a pay table's file or a `SideBet`. `pays` replaces its pays, which are "to 1".
+    With `exact` the figures are fractions.
     """
-    game, exact = as_game(game), flag(exact, "exact")
-    if exact and game.shoe.count:
-        raise InputError("a shoe known by its count has no fractions: name its cards for those")
-    return Evaluator(side_bet_of(bet, pays), game.rules).odds(game.shoe, exact)
+    game = as_game(game)
+    return Evaluator(side_bet_of(bet, pays), game.rules).odds(game.shoe, flag(exact, "exact"))
 
 
 class Evaluator:
@@ -48,10 +48,13 @@ class Evaluator:
         self.terms, self.orders = scores_of(bet, rules)
         self.drawn = [tuple(sorted(terms.values + terms.others)) for terms in self.terms]
         """The values that each of `terms` draws."""
+        self.multisets = list(dict.fromkeys([*self.orders, *self.drawn]))
+        """All the values whose probability is needed, those of `orders` first."""
+        self.fewest_cards = 2 if bet.cards == DEALER else max(map(len, self.multisets))
 
     def odds(self, shoe: Shoe, exact: bool = False) -> SideBetOdds:
         """The bet's odds when the round is dealt from this shoe."""
-        by_values, deals = self._chances_of_values(shoe)
+        by_values, deals = self._chances_of_values(shoe, exact)
         spanish = has_spanish_decks(self.rules, shoe)
         shares, whole = chances_given_values(self.terms, shoe.suits, spanish)
         sums = [0] * len(self.bet.lines)
@@ -69,18 +72,22 @@ class Evaluator:
         context = Context(self.rules, shoe, "any", SETTLED_ON[self.bet.cards])
         return SideBetOdds(self.bet, FrozenMap(chances), whole_ways, context)
 
-    def _chances_of_values(self, shoe: Shoe) -> tuple[dict[Cards, int], int]:
-        """The numerator for each multiset of values, and their denominator."""
-        multisets = list(dict.fromkeys([*self.orders, *self.drawn]))
-        deal = self._chances_by_count if shoe.count else chances_of_values
-        numerators, deals = deal(multisets, shoe)
-        settled = Fraction(sum(map(mul, self.orders.values(), numerators)), deals)
-        is_short = self.bet.cards != DEALER and shoe.size < max(map(len, multisets))
-        if is_short or 1 - settled > (_ROUNDING if shoe.count else 0):
-            raise too_few_cards(f"{self.bet.name} is settled")
-        return dict(zip(multisets, numerators, strict=True)), deals
+    def too_small(self) -> InputError:
+        """The error for a shoe that can run out."""
+        return too_few_cards(f"{self.bet.name} is settled")
 
-    def _chances_by_count(self, multisets: Sequence[Cards], shoe: Shoe) -> Ratios:
-        """As `chances_of_values` for a shoe known by its count, from the engine's floats."""
-        chances = Game(self.rules, shoe).solver.chances_of_drawing(multisets)
-        return Ratios([int(chance * _FLOAT_UNIT) for chance in chances], _FLOAT_UNIT)
+    def _chances_of_values(self, shoe: Shoe, exact: bool) -> tuple[dict[Cards, int], int]:
+        """The numerator for each multiset of values, and their denominator."""
+        rounding = 0.0
+        if shoe.count is None:
+            numerators, deals = chances_of_values(self.multisets, shoe)
+        elif exact:
+            numerators, deals = chances_by_count(self.multisets, shoe.counts, shoe.count)
+        else:
+            chances = Game(self.rules, shoe).solver.chances_of_drawing(self.multisets)
+            numerators, deals = [int(chance * _FLOAT_UNIT) for chance in chances], _FLOAT_UNIT
+            rounding = ROUNDING
+        settled = Fraction(sum(map(mul, self.orders.values(), numerators)), deals)
+        if shoe.size < self.fewest_cards or 1 - settled > rounding:
+            raise self.too_small()
+        return dict(zip(self.multisets, numerators, strict=True)), deals

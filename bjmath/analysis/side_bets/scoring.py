@@ -21,6 +21,7 @@ from bjmath.model.errors import InputError
 from bjmath.model.rules import Rules
 from bjmath.model.side_bets import NAMED_BETS, BetCards, SideBet
 from bjmath.model.side_bets.bet_cards import COLOURS, LIKENESSES, MIXED, NotDealt, likeness_of
+from bjmath.model.side_bets.named import is_named
 from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP
 
 FACES_OF = dict(enumerate([*RANKS[:-1], "TJQK"], ACE))
@@ -61,14 +62,7 @@ def scores_of(bet: SideBet, rules: Rules) -> Scores:
     """Only a named bet's scores are kept, since a designer's test may read a changing variable."""
     bet.require_fit(rules)
     dealer = Rules(dealer=rules.dealer, aces=rules.aces) if bet.cards == DEALER else Rules()
-    named = NAMED_BETS.get(bet.name)
-    if named and _without_pays(named) == _without_pays(bet):
-        return _named_scores(bet.name, dealer)
-    return _scores(bet, dealer)
-
-
-def _without_pays(bet: SideBet) -> list[Any]:
-    return [bet.cards, *(line.fits for line in bet.lines)]
+    return _named_scores(bet.name, dealer) if is_named(bet) else _scores(bet, dealer)
 
 
 @lru_cache(maxsize=32)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bjmath.model.cards import ACE, SUITS, Cards, hand_total
+from bjmath.model.errors import InputError, quoted
 
 FACES = "A23456789TJQK"
 COLOURS = {"RED": ("HEARTS", "DIAMONDS"), "BLACK": ("SPADES", "CLUBS")}
@@ -103,6 +104,8 @@ class BetCards:
 
     def are(self, faces: str) -> bool:
         """Whether the cards have just these faces, in any order: `cards.are("KQ")`."""
+        if not set(faces) <= set(FACES):
+            raise InputError(f"faces are written with the letters {FACES}, not {quoted(faces)}")
         return sorted(self.faces) == sorted(faces)
 
     def matches(self, *, suited: bool) -> int:

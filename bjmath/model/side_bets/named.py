@@ -1,15 +1,18 @@
 """The side bets that have names, with their usual pays."""
 
+import copyreg
 import re
 from collections.abc import Callable, Iterable
+from os import PathLike
 from typing import Any
 
+from bjmath.model import hooks
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.side_bets.bet_cards import BetCards
 from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP, PLAYER_THREE, SideBet
 
-SideBetLike = SideBet | str
-"""A bet, or its name."""
+SideBetLike = SideBet | hooks.FilePath
+"""A bet, its name, or its pay table's file."""
 
 
 def _queens_of_hearts(c: BetCards) -> bool:
@@ -108,9 +111,31 @@ NAMED_BETS = {bet.name: bet for bet in _BETS}
 
 def side_bet_of(bet: SideBetLike, pays: Iterable[Any] | None = None) -> SideBet:
     """The bet that is meant, with `pays` in place of its own if they are given."""
+    if isinstance(bet, PathLike) or (isinstance(bet, str) and re.search(r"[./\\]", bet)):
+        bet = hooks.read_side_bet(bet)
     if not isinstance(bet, SideBet):
         name = re.sub(r"[\s_]+", "-", bet.strip().lower()) if isinstance(bet, str) else ""
         if name not in NAMED_BETS:
-            raise InputError(f"unknown side bet {quoted(bet)}: use {', '.join(NAMED_BETS)}")
+            raise InputError(
+                f"unknown side bet {quoted(bet)}: use {', '.join(NAMED_BETS)}, or a .csv file"
+            )
         bet = NAMED_BETS[name]
     return bet if pays is None else bet.paying(pays)
+
+
+def is_named(bet: SideBet) -> bool:
+    """Whether this is one of the named bets, whatever its pays."""
+    named = NAMED_BETS.get(bet.name)
+    if named is None or (named.cards, len(named.lines)) != (bet.cards, len(bet.lines)):
+        return False
+    return named.paying([line.pay for line in bet.lines]) == bet
+
+
+def _pickled(bet: SideBet) -> tuple[Any, ...]:
+    """A named bet is pickled by its name, since its lambdas cannot be."""
+    if is_named(bet):
+        return side_bet_of, (bet.name, [line.pay for line in bet.lines])
+    return SideBet, (bet.name, bet.cards, bet.lines)
+
+
+copyreg.pickle(SideBet, _pickled)

@@ -59,15 +59,18 @@ class SideBetOdds(Result):
     def title(self) -> str:
         return f"Side bet: {self.bet.name}"
 
-    def _shown_rows(self) -> list[Record]:
+    def _lines(self) -> list[Record]:
         return [
             {"line": name}
             | ({"ways": self.ways[name]} if self.ways else {})
             | figure("probability", self.probabilities[name])
-            | {"pay": int(pay) if pay.denominator == 1 else float(pay)}
+            | {"pay": float(pay)}
             | figure("return", pay * self.probabilities[name])
             for name, pay in self.pays.items()
         ]
+
+    def _shown_rows(self) -> list[Record]:
+        return [row | {"pay": f"{row['pay']:,.10g}"} for row in self._lines()]
 
     def _rows(self) -> list[Record]:
         whole_bet = {
@@ -78,16 +81,19 @@ class SideBetOdds(Result):
             "standard_deviation": self.standard_deviation,
         }
         first = {"bet": self.bet.name, "line": None, "ways": None}
-        return [first | row | whole_bet for row in self._shown_rows()]
+        return [first | row | whole_bet for row in self._lines()]
 
     def _remarks(self) -> list[str]:
         def percent(value: Any) -> str:
             return f"{float(value):.4%}" + (f" = {value}" if isinstance(value, Fraction) else "")
 
         deals = [f"Ways: of {sum(self.ways.values()):,} ordered deals"] if self.ways else []
+        idle = [line.name for line in self.bet.lines if not self.probabilities[line.name]]
+        never = [f"Never the first line to fit: {'; '.join(idle)}"] if idle else []
         return [
             f"House edge: {percent(self.house_edge)}",
             f"Hit frequency: {percent(self.hit_frequency)}",
             f"Standard deviation: {self.standard_deviation:.4f}",
             *deals,
+            *never,
         ]

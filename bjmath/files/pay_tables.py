@@ -1,0 +1,79 @@
+"""Reads a side bet from a CSV file with the columns line, pay, cards and when."""
+
+import re
+from itertools import dropwhile, islice
+
+from bjmath.files.sheets import Row, read_rows
+from bjmath.files.writing import file_path
+from bjmath.model.errors import InputError, quoted, shown_path
+from bjmath.model.hooks import FilePath
+from bjmath.model.side_bets import PayLine, SideBet
+from bjmath.model.side_bets.conditions import parse_condition
+from bjmath.model.side_bets.pay_table import SETTLED_ON, checked_pay
+
+_COLUMNS = ("line", "pay", "cards", "when")
+_MOST_ROWS = 500
+
+
+def read_side_bet(path: FilePath) -> SideBet:
+    """The bet in a file, named after the file. Titles and further columns are passed over."""
+    name = shown_path(path)
+    try:
+        with file_path(path).open("rb") as stream:
+            rows = list(islice(read_rows(stream, name), _MOST_ROWS + 1))
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    if len(rows) > _MOST_ROWS:
+        raise InputError(f"{name} has over {_MOST_ROWS} rows: give the pay table alone")
+    table = list(dropwhile(lambda row: not _is_header(row), rows))
+    if len(table) < 2:
+        raise InputError(
+            f"{name} is not a pay table: that has the headings {', '.join(_COLUMNS)}, once each, "
+            "and under them a row for each line"
+        )
+    headings, cards, lines = _headings(table[0]), "", []
+    for row in table[1:]:
+        if row.cells[0].startswith("# "):
+            continue
+        try:
+            if any(row.cells[len(headings) :]):
+                raise InputError("it has more cells than headings: put quotes around any comma")
+            cells = dict.fromkeys(_COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
+            cards = _cards(cells["cards"], cards)
+            lines.append(_pay_line(cells, cards))
+        except InputError as error:
+            raise InputError(f"{name}, line {row.line}: {error}") from None
+    try:
+        return SideBet(file_path(path).stem, cards, lines)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _headings(row: Row) -> list[str]:
+    return [re.sub(r"^pays$", "pay", cell.lower()) for cell in row.cells]
+
+
+def _is_header(row: Row) -> bool:
+    return all(_headings(row).count(column) == 1 for column in _COLUMNS)
+
+
+def _cards(cell: str, above: str) -> str:
+    """What the bet is settled on. An empty cell repeats the one above."""
+    cards = re.sub(r"\s*\+\s*", "+", cell.lower()) or above
+    if cards not in SETTLED_ON:
+        raise InputError(f"cards is one of {', '.join(SETTLED_ON)}, not {quoted(cell)}")
+    if above and cards != above:
+        raise InputError(f"every line is settled on the same cards, but {cards} follows {above}")
+    return cards
+
+
+def _pay_line(cells: dict[str, str], cards: str) -> PayLine:
+    if empty := [column for column in ("line", "pay", "when") if not cells[column]]:
+        raise InputError(f"the cell under {quoted(empty[0])} is empty")
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", pay := cells["pay"]):
+        raise InputError(
+            f"the mark in the pay {quoted(pay)} may be for thousands or decimals: "
+            "write thousands with no mark, or odds such as 9:8"
+        )
+    name = " ".join(cells["line"].split())
+    return PayLine(name, checked_pay(pay.replace(",", ".")), parse_condition(cells["when"], cards))
