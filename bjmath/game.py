@@ -6,7 +6,7 @@ import numpy as np
 
 from bjmath.engine import CompositionChoices, Solver
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
-from bjmath.model.cards import ACE, CardsLike, parse_seen, tally
+from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import IndexChart
@@ -121,11 +121,11 @@ class Game:
             raise InputError("under EXPOSED the dealer has no hole card to insure against")
         if not self.rules.offers_insurance:
             raise InputError("under ACE1 or DBJ21 the dealer has no blackjack to insure against")
-        cards = (ACE, *parse_seen(seen))
-        self.shoe.require(tally(cards))
+        cards = typed_cards(ACE) + seen_cards(seen)
+        self.shoe.require_cards(cards)
         if self.shoe.size <= len(cards):
             raise too_few_cards("the dealer has a second card")
-        return self._solver.insurance_ev(cards)
+        return self._solver.insurance_ev(parse_cards(cards))
 
     def ev(self, strategy: Strategy = "composition") -> float:
         """A round's EV per initial bet: +0.01 is 1% for the player."""

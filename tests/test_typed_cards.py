@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 import pytest
 
+import bjmath as bj
 from bjmath import Game, InputError, Shoe, chart_grid
 from bjmath.model.cards import parse_cards
 
@@ -151,3 +152,18 @@ def test_a_grid_skips_what_clashes_and_says_so(cli):
 def test_a_grid_refuses_a_misspelling_or_nothing_but_clashes(vary):
     with pytest.raises(InputError, match="the grid cannot have"):
         chart_grid("INF SPL0", vary)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda king: bj.Game("1D").dealer("6h", seen=f"Ks {king}")[17],
+        lambda king: bj.Game("1D").dealer_by_cards("Ks", seen=king)[17, 2],
+        lambda king: bj.Game("1D").insurance(f"Ks {king}"),
+        lambda king: bj.Game("switch 1D").switch("Ks 5", "5 T", king).margin,
+    ],
+)
+def test_a_named_card_counts_by_its_value_if_the_decks_have_it(ask):
+    assert ask("Kh") == ask("T")
+    with pytest.raises(bj.InputError, match="2 of Ks"):
+        ask("Ks")

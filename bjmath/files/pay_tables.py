@@ -33,7 +33,7 @@ def read_side_bet(path: FilePath) -> SideBet:
         )
     headings, cards, lines = _headings(table[0]), "", []
     for row in table[1:]:
-        if row.cells[0].startswith("# "):
+        if row.cells[0].startswith(("# ", "```")):
             continue
         try:
             if any(row.cells[len(headings) :]):

@@ -26,8 +26,8 @@ from bjmath.model.cards import (
     is_ace_as_number,
     parse_card,
     parse_cards,
-    parse_seen,
     rank_of,
+    seen_cards,
     tally,
     typed_cards,
 )
@@ -103,12 +103,12 @@ class DealerQuestion:
         peeked: bool = False,
         player_total: int | None = None,
     ) -> "DealerQuestion":
-        held = (ACE,) if is_ace_as_number(cards) else parse_cards(cards)
-        others = parse_seen(seen)
+        own, out = typed_cards(ACE if is_ace_as_number(cards) else cards), seen_cards(seen)
+        held, others = parse_cards(own), parse_cards(out)
         if not held:
             raise InputError("name the dealer's up-card, such as 6 or A")
         total, soft = _unbusted_total(rules, held)
-        shoe.require(tally(held + others))
+        shoe.require_cards(own + out)
         against = _player_total(rules, player_total)
         return cls(rules, shoe, held, total, soft, others, flag(peeked, "peeked"), against)
 
@@ -329,13 +329,12 @@ class SwitchQuestion:
     ) -> "SwitchQuestion":
         if not rules.switch:
             raise InputError("these rules have no switch: add SWITCH, or use the preset 'switch'")
-        one, other, up_card = parse_cards(first), parse_cards(second), parse_card(up)
+        hands, shown = (typed_cards(first), typed_cards(second)), _shown_cards(rules, up)
+        one, other, up_card = parse_cards(hands[0]), parse_cards(hands[1]), parse_card(up)
         if len(one) != 2 or len(other) != 2:
             raise InputError("give two hands of two cards each, in the order of dealing, as T 5")
-        shoe.require(tally((*one, *other, up_card)))
-        if rules.reads_suits and any(
-            card.suit for each in (first, second) for card in typed_cards(each)
-        ):
+        shoe.require_cards(hands[0] + hands[1] + shown)
+        if rules.reads_suits and any(card.suit for hand in hands for card in hand):
             raise InputError("a switch is priced on the mean bonus: give the cards without suits")
         if shoe.size < 6:
             raise too_few_cards("the dealer has a second card")

@@ -158,6 +158,11 @@ class Shoe:
                     raise InputError(f"that takes {need} of rank {rank}, but the shoe has {have}")
             raise InputError(f"those cards cannot be left in a shoe of {self}")
 
+    def require_cards(self, cards: tuple[TypedCard, ...]) -> None:
+        """As `require`, where the decks must also have each card that is named in full."""
+        self.require(tally(tuple(card.pips for card in cards)))
+        self.suits.without(cards)
+
     @property
     def size(self) -> float:
         """The number of cards left: an int, or infinity."""

@@ -7,11 +7,12 @@ suits, given those values, from the decks less the cards that were named in full
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from math import lcm, perm, prod
 from typing import NamedTuple
 
-from bjmath.analysis.side_bets.scoring import FACES_OF, Pool, Terms
-from bjmath.model.cards import SUITS, Cards, TypedCard
+from bjmath.analysis.side_bets.scoring import Pool, Scores
+from bjmath.model.cards import Cards, TypedCard
 from bjmath.model.decks import Decks, Suits
 from bjmath.model.shoe import Shoe
 
@@ -47,28 +48,21 @@ def ordered_ways(values: Cards, counts: tuple[int, ...], step: int) -> int:
     return ways
 
 
-def chances_given_values(all_terms: Sequence[Terms], suits: Suits, spanish: bool) -> Ratios:
-    """The sum of each of `all_terms`, given that its values are drawn."""
+def chances_given_values(scores: Scores, suits: Suits, spanish: bool) -> Ratios:
+    """The sum of each of `scores.terms`, given that its values are drawn."""
     decks, gone = suits.decks or Decks(1, spanish), Counter(suits.gone)
 
     @cache
-    def ways(pool: Pool, drawn: int) -> int:
-        cards = sum(
-            decks.copies_of(face) - gone[TypedCard(face, suit)]
-            for face in pool[0]
-            for suit in pool[1]
-        )
-        return perm(cards, drawn) if suits.decks else cards**drawn
+    def size(pool: Pool) -> int:
+        return sum(decks.copies_of(card[0]) - gone[TypedCard(*card)] for card in product(*pool))
 
-    @cache
-    def all_ways(values: Cards) -> int:
-        # Values that the decks cannot supply are never drawn, so any denominator serves for them.
-        return prod([ways((FACES_OF[v], SUITS), values.count(v)) for v in set(values)]) or 1
-
-    denominator = lcm(*{all_ways(terms.values) for terms in all_terms})
+    draw = perm if suits.decks else pow
+    ways = [draw(size(pool), drawn) for pool, drawn in scores.draws].__getitem__
+    # Values that the decks cannot supply are never drawn, so any denominator serves for them.
+    out_of = [prod(map(ways, terms.out_of)) or 1 for terms in scores.terms]
+    denominator = lcm(*set(out_of))
     numerators = [
-        sum([n * prod([ways(*draw) for draw in draws]) for n, draws in terms.multiples])
-        * (denominator // all_ways(terms.values))
-        for terms in all_terms
+        sum([n * prod(map(ways, draws)) for n, draws in terms.multiples]) * (denominator // own)
+        for terms, own in zip(scores.terms, out_of, strict=True)
     ]
     return Ratios(numerators, denominator)

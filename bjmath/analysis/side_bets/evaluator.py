@@ -6,10 +6,9 @@ from operator import mul
 from typing import Any
 
 from bjmath.analysis.side_bets.by_count import chances_by_count
-from bjmath.analysis.side_bets.dealing import chances_given_values, chances_of_values
+from bjmath.analysis.side_bets.dealing import Ratios, chances_given_values, chances_of_values
 from bjmath.analysis.side_bets.scoring import scores_of
 from bjmath.game import Game, as_game
-from bjmath.model.cards import Cards
 from bjmath.model.errors import InputError, flag
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import has_spanish_decks, too_few_cards
@@ -45,21 +44,17 @@ class Evaluator:
 
     def __init__(self, bet: SideBet, rules: Rules) -> None:
         self.bet, self.rules = bet, rules
-        self.terms, self.orders = scores_of(bet, rules)
-        self.drawn = [tuple(sorted(terms.values + terms.others)) for terms in self.terms]
-        """The values that each of `terms` draws."""
-        self.multisets = list(dict.fromkeys([*self.orders, *self.drawn]))
-        """All the values whose probability is needed, those of `orders` first."""
-        self.fewest_cards = 2 if bet.cards == DEALER else max(map(len, self.multisets))
+        self.scores = scores_of(bet, rules)
+        self.fewest_cards = 2 if bet.cards == DEALER else max(map(len, self.scores.multisets))
 
     def odds(self, shoe: Shoe, exact: bool = False) -> SideBetOdds:
         """The bet's odds when the round is dealt from this shoe."""
         by_values, deals = self._chances_of_values(shoe, exact)
         spanish = has_spanish_decks(self.rules, shoe)
-        shares, whole = chances_given_values(self.terms, shoe.suits, spanish)
+        shares, whole = chances_given_values(self.scores, shoe.suits, spanish)
         sums = [0] * len(self.bet.lines)
-        for terms, share, values in zip(self.terms, shares, self.drawn, strict=True):
-            sums[terms.line] += share * by_values[values]
+        for terms, share in zip(self.scores.terms, shares, strict=True):
+            sums[terms.line] += share * by_values[terms.multiset]
         # A counted shoe's floats can leave a line that never fits a rounding error below zero.
         ways = {
             line.name: Fraction(max(n, 0), whole)
@@ -76,18 +71,18 @@ class Evaluator:
         """The error for a shoe that can run out."""
         return too_few_cards(f"{self.bet.name} is settled")
 
-    def _chances_of_values(self, shoe: Shoe, exact: bool) -> tuple[dict[Cards, int], int]:
-        """The numerator for each multiset of values, and their denominator."""
-        rounding = 0.0
+    def _chances_of_values(self, shoe: Shoe, exact: bool) -> Ratios:
+        """The probability of each of the multisets. A shoe that can run out is refused."""
+        multisets, rounding = self.scores.multisets, 0.0
         if shoe.count is None:
-            numerators, deals = chances_of_values(self.multisets, shoe)
+            chances = chances_of_values(multisets, shoe)
         elif exact:
-            numerators, deals = chances_by_count(self.multisets, shoe.counts, shoe.count)
+            chances = chances_by_count(multisets, shoe.counts, shoe.count)
         else:
-            chances = Game(self.rules, shoe).solver.chances_of_drawing(self.multisets)
-            numerators, deals = [int(chance * _FLOAT_UNIT) for chance in chances], _FLOAT_UNIT
+            floats = Game(self.rules, shoe).solver.chances_of_drawing(multisets)
+            chances = Ratios([int(chance * _FLOAT_UNIT) for chance in floats], _FLOAT_UNIT)
             rounding = ROUNDING
-        settled = Fraction(sum(map(mul, self.orders.values(), numerators)), deals)
-        if shoe.size < self.fewest_cards or 1 - settled > rounding:
+        settled = sum(map(mul, self.scores.orders, chances.numerators))
+        if shoe.size < self.fewest_cards or 1 - Fraction(settled, chances.denominator) > rounding:
             raise self.too_small()
-        return dict(zip(self.multisets, numerators, strict=True)), deals
+        return chances

@@ -28,16 +28,16 @@ class SideBetPolynomial:
     @classmethod
     def of(cls, evaluator: Evaluator, suits: Suits, spanish: bool) -> "SideBetPolynomial":
         """For shoes of whose faces and suits just `suits` is known."""
-        paid = dict.fromkeys(evaluator.multisets, 0.0)
-        shares, whole = chances_given_values(evaluator.terms, suits, spanish)
+        scores, paid = evaluator.scores, np.zeros(len(evaluator.scores.multisets))
+        shares, whole = chances_given_values(scores, suits, spanish)
         returns = [float(1 + line.pay) for line in evaluator.bet.lines]
-        for terms, share, values in zip(evaluator.terms, shares, evaluator.drawn, strict=True):
-            paid[values] += share / whole * returns[terms.line]
+        for terms, share in zip(scores.terms, shares, strict=True):
+            paid[terms.multiset] += share / whole * returns[terms.line]
         return cls(
             evaluator.bet.name,
-            np.array(list(map(tally, paid))),
-            np.array(list(paid.values())),
-            np.array([float(evaluator.orders.get(values, 0)) for values in paid]),
+            np.array(list(map(tally, scores.multisets))),
+            paid,
+            np.array(scores.orders, float),
             evaluator.fewest_cards,
             evaluator.too_small(),
         )

@@ -28,8 +28,11 @@ FACES_OF = dict(enumerate([*RANKS[:-1], "TJQK"], ACE))
 
 Pool = tuple[str, tuple[str, ...]]
 """Faces of one value, and suits."""
-Draws = tuple[tuple[Pool, int], ...]
-"""Pools that share no card, each with the number of cards drawn from it."""
+Draw = tuple[Pool, int]
+"""A pool, and the number of cards drawn from it."""
+
+_Found = dict[tuple[int, Cards, Cards], Counter[tuple[Pool, ...]]]
+"""By line, the bet's own values and any further ones: the multiple of each card's pools."""
 
 _SUITS_BY_LIKENESS: dict[str | None, list[tuple[int, tuple[str, ...]]]] = {
     None: [(1, SUITS)],
@@ -40,22 +43,26 @@ _SUITS_BY_LIKENESS: dict[str | None, list[tuple[int, tuple[str, ...]]]] = {
 
 
 class Terms(NamedTuple):
-    """The terms of one line that draw the same values."""
+    """The terms of one line that draw the same values. A draw is its place in `Scores.draws`."""
 
     line: int
-    values: Cards
-    """The bet's own cards, sorted."""
-    others: Cards
-    """The values of any further cards, which make the dealer's blackjack."""
-    multiples: tuple[tuple[int, Draws], ...]
+    multiset: int
+    """The values' place in `Scores.multisets`."""
+    multiples: tuple[tuple[int, tuple[int, ...]], ...]
+    """Each term's whole number, and its draws, from pools that share no card."""
+    out_of: tuple[int, ...]
+    """The draws of the same values in any faces and suits."""
 
 
 class Scores(NamedTuple):
-    """A bet's terms."""
+    """A bet's terms, and the tables that they point into, so that a shoe weighs each entry once."""
 
     terms: tuple[Terms, ...]
-    orders: dict[Cards, int]
-    """Every multiset of values that can settle the bet, and in how many orders it is dealt."""
+    draws: tuple[Draw, ...]
+    multisets: tuple[Cards, ...]
+    """Sorted values. They include the dealer's, in a term for the dealer's blackjack."""
+    orders: tuple[int, ...]
+    """In how many orders each multiset is dealt as the bet's own cards."""
 
 
 def scores_of(bet: SideBet, rules: Rules) -> Scores:
@@ -72,7 +79,7 @@ def _named_scores(name: str, rules: Rules) -> Scores:
 
 def _scores(bet: SideBet, rules: Rules) -> Scores:
     all_orders: Counter[Cards] = Counter()
-    found: dict[tuple[int, Cards, Cards], Counter[tuple[Pool, ...]]] = defaultdict(Counter)
+    found: _Found = defaultdict(Counter)
     for values, orders in _orders_of_values(bet, rules):
         multiset = tuple(sorted(values))
         all_orders[multiset] += orders
@@ -80,11 +87,27 @@ def _scores(bet: SideBet, rules: Rules) -> Scores:
         for line, cards in _paid(bet, BetCards(values, known, rules.aces)):
             for (times, others), (sign, pools) in product(_further(bet, cards), _pools(cards)):
                 found[line, multiset, others][pools] += orders * times * sign
-    terms = (
-        Terms(*key, tuple((n, tuple(Counter(pools).items())) for pools, n in each.items() if n))
-        for key, each in found.items()
-    )
-    return Scores(tuple(terms), dict(all_orders))
+    return _tabulated(found, all_orders)
+
+
+def _tabulated(found: _Found, orders: Counter[Cards]) -> Scores:
+    draws: dict[Draw, int] = {}
+    multisets = {values: place for place, values in enumerate(orders)}
+
+    def places(pools: tuple[Pool, ...]) -> tuple[int, ...]:
+        return tuple(draws.setdefault(draw, len(draws)) for draw in Counter(pools).items())
+
+    terms = []
+    for (line, values, others), by_pools in found.items():
+        multiset = multisets.setdefault(tuple(sorted(values + others)), len(multisets))
+        any_cards = tuple(sorted((FACES_OF[value], SUITS) for value in values))
+        if by_pools.keys() == {any_cards}:  # The line reads only values, so the draws cancel.
+            terms.append(Terms(line, multiset, ((by_pools[any_cards], ()),), ()))
+        else:
+            multiples = tuple((n, places(pools)) for pools, n in by_pools.items() if n)
+            terms.append(Terms(line, multiset, multiples, places(any_cards)))
+    by_place = tuple(orders[values] for values in multisets)
+    return Scores(tuple(terms), tuple(draws), tuple(multisets), by_place)
 
 
 def _orders_of_values(bet: SideBet, rules: Rules) -> Iterable[tuple[Cards, int]]:
