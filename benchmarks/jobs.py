@@ -38,6 +38,12 @@ def simulate(rounds, **options):
     return bj.simulate(SIMULATED, rounds, "basic", seed=1, threads=1, **options)
 
 
+def ramp(system, with_indices):
+    game = bj.Game("6D S17 DAS LS")
+    strategy = bj.indices(game, system) if with_indices else "basic"
+    return bj.edge_by_count(game, system, strategy).ramp("1=1 2=2 3=4 4=8")
+
+
 JOBS = {
     "a full analysis": lambda: [full_analysis() for _ in range(30)],
     "basic strategy and its edge": lambda: [bj.Game(RULES).ev("basic") for _ in range(3)],
@@ -48,6 +54,9 @@ JOBS = {
     "the SPL3 variance": lambda: bj.variance(RULES),
     "a session of a million rounds": lambda: bj.outcomes("INF SPL0").after(10**6),
     "Hi-Lo indices": lambda: bj.indices("6D S17 DAS LS"),
+    "a Hi-Lo ramp, basic strategy": lambda: ramp("hi-lo", with_indices=False),
+    "a Hi-Lo ramp, with indices": lambda: ramp("hi-lo", with_indices=True),
+    "a Zen ramp, with indices": lambda: ramp("zen", with_indices=True),
     "the simulator, cut card": lambda: simulate(8 << 20, cut_card=234),
     "the simulator, reshuffled every round": lambda: simulate(8 << 20),
     "the simulator, three seats": lambda: simulate(2 << 20, cut_card=234, seats=3),

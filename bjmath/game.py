@@ -4,11 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine import CompositionChoices, Solver
+from bjmath.engine import CompositionChoices, CountedRounds, Solver
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, mimic_chart, require_fit
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.counts import System
+from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.frozen import FrozenMap
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import (
     OFF_THE_TOP,
@@ -21,6 +23,7 @@ from bjmath.model.questions import (
 from bjmath.model.result import Context, Listing
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.table_limits import MOST_SEATS, checked_modelled_cut
 
 Strategy = str | Chart
 """One of "composition", "basic" and "mimic", or a chart."""
@@ -127,13 +130,36 @@ class Game:
             raise too_few_cards("the dealer has a second card")
         return self._solver.insurance_ev(parse_cards(cards))
 
-    def ev(self, strategy: Strategy = "composition") -> float:
-        """A round's EV per initial bet: +0.01 is 1% for the player."""
-        return self._solver.ev(chart_of(self, strategy))
+    def ev(
+        self, strategy: Strategy = "composition", *, cut_card: int | None = None, seats: int = 1
+    ) -> float:
+        """A round's EV per initial bet: +0.01 is 1% for the player.
 
-    def edge(self, strategy: Strategy = "composition") -> Edge:
-        """A round's EV, overall and by up-card."""
-        return self._solver.edge(chart_of(self, strategy), context_of(self, strategy, OFF_THE_TOP))
+        With `cut_card` it is modelled, for the mean round of a shoe that is reshuffled after the
+        round that deals that card. The other `seats` play basic strategy.
+        """
+        seats = whole_number(seats, "seats", 1, MOST_SEATS)
+        if cut_card is None:
+            return self._solver.ev(chart_of(self, strategy))
+        cut_card = checked_modelled_cut(self.rules, self.shoe, cut_card, seats)
+        if self.rules.switch:
+            raise InputError("under SWITCH the cut-card effect is not modelled: simulate the game")
+        # A count only sorts the shoes here, and any that follows the effects of removal will do.
+        rounds = counted_rounds(self, System.of("hi-lo"), cut_card, seats)
+        return rounds.flat_ev(chart_of(self, strategy))
+
+    def edge(
+        self, strategy: Strategy = "composition", *, cut_card: int | None = None, seats: int = 1
+    ) -> Edge:
+        """A round's EV, overall and by up-card. With a cut card, as in `ev`, it is only overall."""
+        ev = self.ev(strategy, cut_card=cut_card, seats=seats)
+        if cut_card is None:
+            context = context_of(self, strategy, OFF_THE_TOP)
+            return self._solver.edge(chart_of(self, strategy), context)
+        given = f"modelled for a cut card at {int(cut_card)}" + f", {int(seats)} seats" * (
+            seats > 1
+        )
+        return Edge(ev, FrozenMap({}), FrozenMap({}), context_of(self, strategy, given))
 
     def chart(self) -> Chart:
         """Basic strategy: the total-dependent chart of this game and shoe."""
@@ -196,6 +222,12 @@ def composition_choices(game: Game) -> CompositionChoices:
 def switch_choices(game: Game, chart: Chart | None) -> np.ndarray:
     """[a, b, c, d, up]: whether the strategy switches the hands of ranks a,b and c,d."""
     return game.solver.switch_choices(chart)
+
+
+def counted_rounds(game: Game, system: System, cut_card: int, seats: int) -> CountedRounds:
+    """The engine for the game's shoe, dealt to a cut card and counted by the first of its seats."""
+    tags = system.whole_tags
+    return CountedRounds(game.rules, game.shoe, tags, cut_card, int(seats), game.chart())
 
 
 def context_of(game: Game, strategy: Strategy, given: str) -> Context:

@@ -130,23 +130,13 @@ def test_the_top_indices_leave_basic_strategy_at_a_neutral_count(plays, game):
             assert code[0] in (game.chart()[place][0], every_index[place][0])
 
 
-def test_one_depth_of_the_model_is_the_exact_counted_shoe():
-    """A cut card at 4 starts rounds at depths 0 and 3; a running count of 3 needs the last."""
-    shoe = bj.Shoe.decks(1)
-    game = bj.Game("S17 SPL0", shoe)
-    chart, row = game.chart(), bj.edge_by_count(game, "ko", penetration=4 / 52)[3]
-    counted = bj.Game(game.rules, shoe.at_count("ko", running=3, remaining=49))
-    assert row.ev == pytest.approx(counted.ev(chart), abs=1e-12)
-    assert row.frequency == pytest.approx(24 / 52 * 23 / 51 * 22 / 50 / (1 + 5.4))
-
-
 def test_the_round_off_the_top_has_its_weight_in_one_deck():
     game, ramp = bj.Game("1D H17 NDAS"), "0=1 1=2 2=4"
     edge = bj.edge_by_count(game, penetration=0.5)
-    run = bj.simulate(game, 10**6, "basic", 1, cut_card=26, system="hi-lo", ramp=ramp)
+    run = bj.simulate(game, 4 * 10**6, "basic", 1, cut_card=26, system="hi-lo", ramp=ramp)
     [at_zero] = (row for row in run.by_count.records if row["count"] == 0)
-    assert edge[0].frequency == pytest.approx(at_zero["frequency"], abs=0.015)
-    assert edge.ramp(ramp).average_bet == pytest.approx(run.average_bet, rel=0.06)
+    assert edge[0].frequency == pytest.approx(at_zero["frequency"], abs=0.002)
+    assert edge.ramp(ramp).average_bet == pytest.approx(run.average_bet, rel=0.003)
 
 
 @pytest.mark.parametrize("deck_step", [0, 0.5])
@@ -195,20 +185,21 @@ def test_risk_gives_the_variance_at_a_count_without_the_distribution(cli):
     assert cli(*asked, "--rounds", 10).status == 2
 
 
-def test_a_flat_bet_on_a_fixed_chart_wins_what_the_full_shoe_does(edge, game):
+def test_a_flat_bet_on_a_fixed_chart_wins_what_the_cut_card_leaves(edge, game):
     assert sum(row.frequency for row in edge) == pytest.approx(1)
-    assert flat_ev(edge) == pytest.approx(game.ev("basic"), abs=5e-5)
+    assert flat_ev(edge) == pytest.approx(game.ev("basic", cut_card=234), abs=1e-9)
+    assert flat_ev(edge) < game.ev("basic") - 2e-4
 
 
 def test_the_model_is_close_to_the_simulator(edge, game):
     run = bj.simulate(game, 10**7, "basic", 1, cut_card=234, system="hi-lo", ramp=RAMP)
     worth = edge.ramp(RAMP)
     assert worth.win_rate == pytest.approx(run.ev, abs=4 * run.stderr)
-    assert worth.average_bet == pytest.approx(run.average_bet, rel=0.025)
-    assert worth.standard_deviation == pytest.approx(run.standard_deviation, rel=0.025)
+    assert worth.average_bet == pytest.approx(run.average_bet, rel=0.004)
+    assert worth.standard_deviation == pytest.approx(run.standard_deviation, rel=0.005)
     for played in (row for row in run.by_count.records if abs(row["count"]) <= 5):
         row = edge[played["count"]]
-        assert row.frequency == pytest.approx(played["frequency"], abs=0.01)
+        assert row.frequency == pytest.approx(played["frequency"], abs=0.0015)
         assert row.ev == pytest.approx(played["ev"], abs=4 * played["stderr"])
         assert row.variance == pytest.approx(played["variance"], rel=0.02)
 
@@ -217,9 +208,8 @@ def test_the_model_of_indices_is_close_to_the_simulator():
     game = bj.Game("1D S17 SPL0")
     plays = bj.indices(game, penetration=0.4, deck_step=1)
     with_indices = flat_ev(bj.edge_by_count(game, strategy=plays, penetration=0.4))
-    gain = with_indices - game.ev("basic")
+    gain = with_indices - game.ev("basic", cut_card=21)
     assert gain == pytest.approx(sum(each.worth for each in plays.indices), rel=0.1)
-    # The cut card costs both strategies about the same, which the model leaves out.
     runs = [bj.simulate(game, 2 * 10**7, each, 1, cut_card=21) for each in (plays, "basic")]
     error = math.hypot(*(run.stderr for run in runs))
     assert gain == pytest.approx(runs[0].ev - runs[1].ev, abs=2.5 * error)
@@ -266,7 +256,8 @@ def test_the_count_that_is_acted_on(system, rounding, step, whole_running, unsee
 def test_odd_shoes(shoe):
     game = bj.Game("S17 SPL1", bj.Shoe.parse(shoe))
     edge = bj.edge_by_count(game, penetration=0.1)
-    assert flat_ev(edge) == pytest.approx(game.ev("basic"), abs=1e-9)
+    run = bj.simulate(game, 10**6, "basic", 1, cut_card=round(game.shoe.size / 10))
+    assert flat_ev(edge) == pytest.approx(run.ev, abs=4 * run.stderr + 1e-9)
     plays = bj.indices(game, penetration=0.1)
     assert flat_ev(bj.edge_by_count(game, strategy=plays, penetration=0.1)) > flat_ev(edge) - 1e-9
 
@@ -362,7 +353,7 @@ def test_at_count_on_the_command_line(cli):
     ],
 )
 def test_commands_refuse_bad_input_before_any_work(cli, monkeypatch, arguments, message):
-    monkeypatch.delattr("bjmath.analysis.counting.depths.Depths.mixtures")
+    monkeypatch.delattr("bjmath.analysis.counting.depths.Depths.rounds")
     status, stdout, stderr = cli(*arguments)
     assert (status, stdout, stderr.count("\n")) == (2, "", 1)
     assert message in stderr

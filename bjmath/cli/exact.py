@@ -142,6 +142,8 @@ def edge(
     rules: list[str] | None = None,
     strategy: list[str] | None = None,
     by_up: bool = False,
+    cut_card: Whole | None = None,
+    seats: Whole | None = None,
     exact: Exact = False,
     shoe: ShoeOptions = USUAL_SHOE,
     out: OutputOptions = USUAL_OUTPUT,
@@ -152,7 +154,15 @@ def edge(
         rules: Shorthand or a preset's name; repeat it to compare games. By default 6D H17 DAS.
         strategy: composition, basic, mimic or a chart's file; repeatable. By default the first two.
         by_up: Also give the EV against each up-card.
+        cut_card: Model the mean round of a shoe that is reshuffled once this card is dealt.
+        seats: The players at that table, 1 to 7. The others play basic strategy.
     """
+    if seats is not None and cut_card is None:
+        raise InputError("--seats changes the edge only with --cut-card: give that too")
+    if cut_card is not None and (exact or by_up):
+        raise InputError("--cut-card gives one modelled figure: leave out --exact and --by-up")
+    table = {"cut_card": cut_card, "seats": seats}
+    table = {name: value for name, value in table.items() if value is not None}
     if bare_rules:
         rules = [chosen_rules(bare_rules, rules[0] if rules else USUAL_GAME.rules)]
     setups = [shoe.resolve(text) for text in rules or [USUAL_GAME.rules]]
@@ -162,7 +172,7 @@ def edge(
     for setup in setups:
         game = bj.RationalGame(*setup) if exact else bj.Game(*setup)
         for each in strategies:
-            rows += tables.edge_rows(game, resolve_basic(each, game), by_up)
+            rows += tables.edge_rows(game, resolve_basic(each, game), by_up, **table)
     out.emit(Listing("House edge", tuple(rows)))
 
 

@@ -26,8 +26,9 @@ busting, times the weight of its cards and the up-card. Only one_hand.py and cha
 values by weights, to give EVs.
 """
 
-from bjmath.engine.by_count import LONGER_HANDS, TWO_CARD_HANDS, CountedRounds, Winnings
+from bjmath.engine.by_count import CountedRounds, Progress, Winnings
 from bjmath.engine.choices import CompositionChoices
+from bjmath.engine.counted.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
 from bjmath.engine.dealer.odds import dealer_final_hands
 from bjmath.engine.many_shoes import ManyShoes
 from bjmath.engine.solver import Solver
@@ -37,9 +38,11 @@ __all__ = [
     "LONGER_HANDS",
     "ROUNDING_OF_CHANCES",
     "TWO_CARD_HANDS",
+    "CellSums",
     "CompositionChoices",
     "CountedRounds",
     "ManyShoes",
+    "Progress",
     "Solver",
     "SplitRounds",
     "Winnings",

@@ -1,222 +1,229 @@
-"""Rounds that start part of the way through a shoe, for a player who keeps a count.
+"""The rounds of a shoe that is dealt to a cut card, for a player who keeps a count.
 
-The caller says which depths and running counts to mix, as shares[mixture, depth, running count].
-Every figure is a sum over a mixture, weighted by probability, so mixtures add up to a whole shoe.
+This is a model, in two parts. counted/renewal.py finds how often a round starts at each depth and
+running count. A few of those are analysed exactly, and counted/nodes.py interpolates the rest.
+Tables are indexed [depth, column], where a column is a position in `CountedRounds.running`.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.backward import Priorities
-from bjmath.engine.chart_cells import arrivals, may_hit
-from bjmath.engine.counted.chances import count_factors
+from bjmath.engine.counted.cells import CellSums, DecidingHands, require_classic_chart
+from bjmath.engine.counted.chances import chances_by_depth
+from bjmath.engine.counted.index_play import IndexPlay
 from bjmath.engine.counted.mixtures import mixtures
+from bjmath.engine.counted.nodes import Nodes
+from bjmath.engine.counted.renewal import shifted, start_chances
+from bjmath.engine.counted.round_cards import Choices, RoundCards
 from bjmath.engine.counted.weights import group_by_tag
-from bjmath.engine.hands import (
-    ACE_INDEX,
-    COUNTS,
-    NO_CARDS,
-    ONE_CARD,
-    OPENING_ORDERS,
-    OPENINGS,
-    PAIRS,
-    SIZES,
-    TEN_INDEX,
-)
+from bjmath.engine.hands import ONE_CARD
 from bjmath.engine.read_only import read_only
-from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.strategies import Policy, best_play, chart_priorities, policy_of
+from bjmath.engine.strategies import best_play, fixed_choices
 from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.up_cards import N_UPS
+from bjmath.engine.variance import MeanSquares
 from bjmath.engine.weighed_shoe import WeighedShoe
-from bjmath.engine.whole_round import Play
-from bjmath.model.actions import CLASSIC_ACTIONS, HIT
-from bjmath.model.cards import UP_CARDS
+from bjmath.engine.whole_round import Play, ev_of
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import ROWS
-from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
-TWO_CARD_HANDS, LONGER_HANDS = range(2)
-_RAREST_TAG_SUM = 1e-3
+Progress = Callable[[float], object]
+"""Called with the share of the work that is done, from 0 to 1."""
+
+_RAREST_STATE = 1e-11
+_TILT = 1e-3
 
 
 class Winnings(NamedTuple):
-    """What a mixture adds to a round's EV, and its probability."""
+    """For each depth and running count, the share of rounds that start there, and what they win."""
 
-    won: float
-    chance: float
-
-
-class CellSums(NamedTuple):
-    """What some unsplit hands in one mixture add to each cell of a chart."""
-
-    returns: np.ndarray
-    """returns[TWO_CARD_HANDS or LONGER_HANDS, row, up, action] is probability times (1 + EV), or
-    minus infinity where the action is not available. Longer hands only stand or hit."""
-    chances: np.ndarray
-    """chances[TWO_CARD_HANDS or LONGER_HANDS, row, up]"""
-    insurance_won: float
-    """What insuring these hands adds to a round's EV."""
-    insurance_offered: float
+    frequency: np.ndarray
+    ev: np.ndarray
+    mean_square: np.ndarray
+    """Under SWITCH, that of one hand that is played as dealt."""
 
 
 class CountedRounds:
-    """A game whose full shoe is dealt to some depth, and counted with tags[rank]."""
+    """The first of `seats`, who counts with tags[rank] while the others play the chart `basic`."""
 
-    def __init__(self, rules: Rules, shoe: Shoe, tags: tuple[int, ...]) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        shoe: Shoe,
+        tags: tuple[int, ...],
+        cut_card: int,
+        seats: int,
+        basic: Chart,
+    ) -> None:
         self._views = compile_views(rules, shoe.suits)
         self._rules, self._counts, self._tags = self._views[0], np.array(shoe.counts), tags
-        _, self._groups = group_by_tag(self._counts, tags)
-        self._tags_on_table = (COUNTS @ tags)[:, None] + tags  # [hand, up]
+        self._size, self._cut_card, self._seats = int(shoe.size), cut_card, seats
+        self._full_shoe, self._deck = ShoeWeights(self._counts), self._counts / shoe.size
+        self._basic = Play.of(self._views, basic).values(self._full_shoe)
 
-    @property
-    def running_counts(self) -> range:
-        """Every running count, from the lowest to the highest."""
-        return self._groups.running_counts
+        groups = group_by_tag(self._counts, tags)[1]
+        chances = chances_by_depth(groups, min(cut_card + 2 * (seats - 1), self._size))
+        usual = np.flatnonzero(chances.max(axis=0) > _RAREST_STATE)
+        self._columns = slice(usual[0], usual[-1] + 1)
+        self._every_chance, self._chances = chances, chances[:cut_card, self._columns]
+        self.running = read_only(np.array(groups.running_counts)[self._columns])
+        """The running counts that are not too rare to matter, from the lowest."""
+        self._tags_left = self._counts @ tags - self.running
+        self._nodes = Nodes(self._chances, self._tags_left, self._size)
 
-    def chances(self, depths: Sequence[int]) -> np.ndarray:
-        """chance[depth, running count] of that count once so many cards are dealt."""
-        groups, no_cards = self._groups, np.zeros((1, len(self._groups.tags)), int)
-        rows = [count_factors(groups, no_cards, n, self.running_counts, 1)[0] for n in depths]
-        return read_only(np.array(rows))
+    @cached_property
+    def basic_frequency(self) -> np.ndarray:
+        """The share of rounds that start at each depth and running count, under basic strategy."""
+        return self._frequency(self._start_chances([_choices(self._basic)], self._deck))
 
-    def winnings(
-        self, depths: Sequence[int], shares: np.ndarray, chart: Chart | None
-    ) -> Iterator[Winnings]:
-        """Each mixture under a chart, or with none under the best play for that mixture."""
-        play = Play.of(self._views, chart)
-        for shoe in mixtures(self._views, self._counts, self._tags, depths, shares):
-            yield Winnings(play.ev(shoe), _chance_of(shoe))
+    def flat_ev(self, chart: Chart | None) -> float:
+        """The mean round's EV under a chart, or with none the full shoe's composition strategy."""
+        choices = _choices(Play.of(self._views, chart).values(self._full_shoe))
+        play = Play(self._views, list(map(fixed_choices, choices)), chart)
+        starts = self._start_chances([choices], self._deck)
+        evs = self._nodes.spread(np.array([play.ev(shoe) for shoe in self._shoes(None)]))
+        return float(np.vdot(self._frequency(starts), evs + self._lean(play, choices, starts)))
 
-    def index_winnings(
-        self,
-        depths: Sequence[int],
-        shares: np.ndarray,
-        plays: IndexChart,
-        starts: Iterable[tuple[int, int]],
-    ) -> Iterator[Winnings]:
-        """Each mixture under a chart with indices, insurance included.
+    def winnings(self, chart: Chart | None, progress: Progress | None) -> Winnings:
+        """Under a chart, or with none under the best play for the depth, the count and the hand."""
+        play, squares, found = Play.of(self._views, chart), MeanSquares(self._counts), []
+        for shoe in self._shoes(progress):
+            values = play.values(shoe)
+            ev = play.ev(shoe) if self._rules.has_two_hands else ev_of(values)
+            found.append((ev, squares.of(values), _choices(values)))
+        evs, mean_squares, choices = zip(*found, strict=True)
 
-        A mixture has one depth and count, which `starts` gives as (running count, cards unseen).
-        So each hand's own count is known, and with it the chart that the hand plays.
-        """
-        self._require_classic_chart()
-        rules, hand_of = self._rules, self._rules.graph.hand
-        changes = [each.index for each in plays.indices] or [0]
-        counts = range(min(changes) - 1, max(changes) + 1)
-        by_count = np.array([chart_priorities(rules, chart) for chart in plays.at_each(counts)])
-        insures = np.array([plays.insures(count) for count in counts]) & rules.offers_insurance
-        tag_sums = np.arange(self._tags_on_table.min(), self._tags_on_table.max() + 1)
+        starts = self._start_chances(choices[:1], self._deck)
+        ev = self._nodes.spread(np.array(evs)) + self._lean(play, choices[0], starts)
+        if chart is None:
+            starts = self._start_chances(choices, self._deck)
+        mean_square = self._nodes.spread(np.array(mean_squares), smooth=chart is not None)
+        return Winnings(self._frequency(starts), read_only(ev), read_only(mean_square))
 
-        def count_of_hands(running: int, unseen: int) -> np.ndarray:
-            """[hand, up]: the position in `counts` once the hand and the up-card are seen."""
-            by_size = [plays.method.count(running + tag_sums, unseen - 1 - n) for n in range(22)]
-            position = np.clip(by_size, counts[0], counts[-1]) - counts[0]
-            return position[SIZES[:, None], self._tags_on_table - tag_sums[0]]
+    def index_winnings(self, plays: IndexChart, progress: Progress | None) -> Winnings:
+        """Under a chart with indices, insurance included."""
+        require_classic_chart(self._rules)
+        plain = Play.of(self._views, plays.chart)
+        [off_the_top] = plain.values(self._full_shoe)
+        play, squares, found = IndexPlay(plays, off_the_top), MeanSquares(self._counts), []
+        for shoe, (depth, column) in zip(self._shoes(progress), self._nodes.all, strict=True):
+            weighed = WeighedShoe(self._rules, shoe)
+            each = play.round_from(weighed, int(self.running[column]), self._size - depth)
+            square = squares.of([each.values]) + each.insurance_square
+            found.append((each.plain_ev, each.gains, square, _choices([each.values])))
+        evs, gains, mean_squares, choices = zip(*found, strict=True)
 
-        def priorities(running: int, unseen: int) -> Priorities:
-            cells = count_of_hands(running, unseen), chart_rows(rules).first_row[:, None]
-            by_hand = by_count.swapaxes(2, 3)[*cells, range(N_UPS)].swapaxes(1, 2)
-            return Priorities(np.ascontiguousarray(by_hand), hand_of)
-
-        def winnings(weighed: WeighedShoe, running: int, unseen: int) -> Winnings:
-            # A split hand counts the pair's other card, but none that the other hands draw.
-            policy = Policy(
-                priorities(running, unseen),
-                lambda pair: priorities(running + self._tags[pair], unseen - 1),
-            )
-            insured = insures[count_of_hands(running, unseen)[OPENINGS, ACE_INDEX]]
-            won = StrategyValues(weighed, policy).ev() + _insurance(weighed.shoe, insured)[0]
-            return Winnings(won, _chance_of(weighed.shoe))
-
-        for weighed, start in zip(self._weighed(depths, shares), starts, strict=True):
-            yield winnings(weighed, *start)
-
-    def usual_tag_sums(self, chart: Chart) -> tuple[int, ...]:
-        """The sums of a hand's and the up-card's tags that are told apart under `chart`."""
-        return tuple(np.unique(self._deciding_hands(chart)[1]).tolist())
+        usual = _choices([off_the_top])
+        ev = self._nodes.spread(np.array(evs)) + self._index_gains(play, np.stack(gains, axis=-1))
+        ev += self._lean(plain, usual, self._start_chances([usual], self._deck))
+        mean_square = self._nodes.spread(np.array(mean_squares), smooth=False)
+        frequency = self._frequency(self._start_chances(choices, self._deck))
+        return Winnings(frequency, read_only(ev), read_only(mean_square))
 
     def cell_sums(
-        self, depths: Sequence[int], shares: np.ndarray, chart: Chart, tag_sums: Iterable[int]
-    ) -> Iterator[CellSums]:
-        """For each mixture, the hands with its one of `usual_tag_sums`, with the best play after.
+        self,
+        level_of: Callable[[int, np.ndarray], np.ndarray],
+        levels: int,
+        progress: Progress | None,
+    ) -> CellSums:
+        """The hands that basic strategy brings to a choice, with the best play after it, by level.
 
-        Each hand counts as often as `chart` reaches it.
+        level_of(depth, running counts) gives the levels of the hands from rounds that start at that
+        depth, once their cards are counted. A level outside range(levels) is left out.
         """
-        rules = self._rules
-        orders, sums = self._deciding_hands(chart)
-        for weighed, tag_sum in zip(self._weighed(depths, shares), tag_sums, strict=True):
-            values = StrategyValues(weighed, best_play(rules))
-            returns, chances = _sum_into_cells(values, orders * (sums == tag_sum))
-            insurance = _insurance(weighed.shoe, sums[OPENINGS, ACE_INDEX] == tag_sum)
-            yield CellSums(read_only(returns), read_only(chances), *insurance)
+        require_classic_chart(self._rules)
+        deciding, policy = DecidingHands(self._basic[0], self._tags), best_play(self._rules)
+        by_node = [
+            deciding.cell_sums(StrategyValues(WeighedShoe(self._rules, shoe), policy))
+            for shoe in self._shoes(progress)
+        ]
+        returns, chances, insurance = map(np.array, zip(*by_node, strict=True))
 
-    def _deciding_hands(self, chart: Chart) -> tuple[np.ndarray, np.ndarray]:
-        """orders[hand, up] in which the chart brings a hand to a choice, and tag_sums[hand, up].
+        sums = deciding.usual_tag_sums
+        weights = np.zeros((levels, len(sums), len(by_node)))
+        for depth, frequency in enumerate(self.basic_frequency):
+            level = level_of(depth, sums[:, None] + self.running)
+            is_at = level == np.arange(levels)[:, None, None]
+            weights += (is_at * frequency) @ self._nodes.weights(depth)
 
-        The rare long hands with extreme sums count as having the nearest usual sum.
+        def by_level(figures: np.ndarray) -> np.ndarray:
+            return np.tensordot(weights, figures, ([2, 1], [0, 1]))
+
+        is_barred, chances = np.isinf(returns).any(axis=(0, 1)), by_level(chances)
+        returns = np.where(is_barred, -np.inf, by_level(np.nan_to_num(returns, neginf=0)))
+        # A hand that can hardly be dealt at a count may be interpolated to below zero.
+        returns[chances <= 0] = 0
+        return CellSums(*map(read_only, (returns, chances.clip(min=0), by_level(insurance))))
+
+    def _shoes(self, progress: Progress | None) -> Iterator[ShoeWeights]:
+        """The shoe at each node."""
+        nodes, depths = self._nodes.all, self._nodes.depths.tolist()
+        shares = np.zeros((len(nodes), len(depths), self._every_chance.shape[1]))
+        for own, (depth, column) in zip(shares, nodes, strict=True):
+            own[depths.index(depth), self._columns][column] = 1 / self._chances[depth, column]
+        for done, shoe in enumerate(
+            mixtures(self._views, self._counts, self._tags, depths, shares)
+        ):
+            yield shoe
+            if progress:
+                progress((done + 1) / len(nodes))
+
+    def _start_chances(self, strategies: Sequence[Choices], deck: np.ndarray) -> np.ndarray:
+        """The chance that a round starts, given the count: for one strategy, or each node's."""
+        table = RoundCards(self._views, deck, self._tags, self._seats, _choices(self._basic))
+        rounds = np.array(list(map(table.chances, strategies)))
+
+        def shares_at(depth: int) -> np.ndarray | float:
+            return self._nodes.weights(depth, smooth=False).T if len(rounds) > 1 else 1.0
+
+        return start_chances(rounds, shares_at, deck, self._tags, self.running, self._cut_card)
+
+    def _frequency(self, start_chances: np.ndarray) -> np.ndarray:
+        rounds = start_chances.clip(min=0) * self._chances
+        return read_only(rounds / rounds.sum())
+
+    def _lean(self, play: Play, choices: Choices, starts: np.ndarray) -> np.ndarray:
+        """What it adds to the EV to know that a round starts at a depth and count.
+
+        Of the shoes with one count, those where a round starts lean towards some ranks. Tilting the
+        infinite deck along the effects of removal gives their mean effect as the slope of `starts`.
         """
-        self._require_classic_chart()
-        rules, sums = self._rules, self._tags_on_table
-        weighed = WeighedShoe(rules, ShoeWeights(self._counts))
-        orders = (
-            arrivals(StrategyValues(weighed, policy_of(rules, chart))) * may_hit(rules)[:, None]
-        )
-        shares = [_RAREST_TAG_SUM, 1 - _RAREST_TAG_SUM]
-        low, high = np.quantile(sums, shares, weights=orders * weighed.dealt, method="inverted_cdf")
-        lowest, highest = min(low, 3 * min(self._tags)), max(high, 3 * max(self._tags))
-        return orders, sums.clip(lowest, highest).astype(int)
+        held = np.flatnonzero(self._counts)
+        evs = np.array([ev_of(play.values(self._full_shoe.without(ONE_CARD[n]))) for n in held])
+        deck = self._deck.copy()
+        deck[held] *= np.exp(_TILT * (evs - evs.mean()))
+        tilted = self._start_chances([choices], deck / deck.sum())
+        slopes = np.divide(tilted - starts, starts, out=np.zeros_like(starts), where=starts > 1e-9)
+        return slopes / _TILT
 
-    def _require_classic_chart(self) -> None:
-        layout = chart_rows(self._rules)
-        is_classic = (layout.names, layout.columns) == (ROWS, tuple(UP_CARDS))
-        if not is_classic or layout.counts_cards or self._rules.has_two_hands:
-            raise InputError(
-                "indices are for games with the classic chart, which rules out DAN, SAN, bonuses "
-                "for a 21, RESCUE, redoubles, FREESPLIT, EXPOSED and SWITCH"
-            )
+    def _index_gains(self, play: IndexPlay, by_node: np.ndarray) -> np.ndarray:
+        """What the indices add to the EV. The other seats' first two cards are counted too."""
+        seen = 2 * (self._seats - 1)
+        gains = [
+            np.vecdot(play.gains(by_node, self.running, self._size - n), self._nodes.weights(n))
+            for n in range(seen, seen + self._cut_card)
+        ]
+        for start in range(self._cut_card):
+            for depth in reversed(range(start, start + seen)):
+                after = [shifted(gains[start], -tag) for tag in self._tags]
+                gains[start] = (self._next_card(depth) * after).sum(axis=0)
+        return np.array(gains)
 
-    def _weighed(self, depths: Sequence[int], shares: np.ndarray) -> Iterator[WeighedShoe]:
-        for shoe in mixtures(self._views, self._counts, self._tags, depths, shares):
-            yield WeighedShoe(self._rules, shoe)
-
-
-def _chance_of(mixture: ShoeWeights) -> float:
-    return float(mixture.weights(COUNTS[[NO_CARDS]])[0])
-
-
-def _insurance(shoe: ShoeWeights, insured: np.ndarray) -> tuple[float, float]:
-    """What half a bet of insurance on the openings in insured[opening] wins, and how often."""
-    seen = COUNTS[OPENINGS] + ONE_CARD[ACE_INDEX]
-    taken, paid = (
-        float(OPENING_ORDERS * insured @ shoe.weights(cards))
-        for cards in (seen, seen + ONE_CARD[TEN_INDEX])
-    )
-    return (3 * paid - taken) / 2, taken
+    def _next_card(self, depth: int) -> np.ndarray:
+        """chance[rank, column] of the next card, by its regression on the mean tag that is left."""
+        mean_tag = self._deck @ self._tags
+        offsets = np.array(self._tags) - mean_tag
+        surplus = self._tags_left / (self._size - depth) - mean_tag
+        slopes = self._deck * offsets / (self._deck @ offsets**2 or 1)
+        chances = (self._deck[:, None] + np.outer(slopes, surplus)).clip(min=0)
+        return chances / chances.sum(axis=0)
 
 
-def _sum_into_cells(values: StrategyValues, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The `returns` and `chances` of `CellSums`, for hands that count orders[hand, up] times."""
-    rules = values.rules
-    for pair in np.flatnonzero(orders[PAIRS].any(axis=1)).tolist():
-        values.value_split(pair)
-    hands = np.flatnonzero(orders.any(axis=1))
-    own = values.available_values(rules.unsplit_state[hands], np.s_[: len(CLASSIC_ACTIONS)])
-    own[HIT + 1 :, SIZES[hands] > 2] = 0
-    weights = values.weighed.weight_at_choice(hands, rules.ups_after_peek)
-
-    at, up = np.nonzero(orders[hands])
-    times, length = orders[hands[at], up], np.where(SIZES[hands] > 2, LONGER_HANDS, TWO_CARD_HANDS)
-    cell = (length[at], chart_rows(rules).first_row[hands[at]], up)
-    chances = np.zeros((2, len(ROWS), N_UPS))
-    returns = np.zeros((*chances.shape, len(CLASSIC_ACTIONS)))
-    np.add.at(chances, cell, times * weights[at, up])
-    np.add.at(returns, cell, (times * own[:, at, up]).T)
-    return returns, chances
+def _choices(views: Sequence[StrategyValues]) -> Choices:
+    return [values.all_choices() for values in views]

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.graph import LOST, NO_CHANGE, PLACE_BET
-from bjmath.engine.hands import PAIRS
+from bjmath.engine.hands import ONE_CARD, PAIRS
+from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.independent import Chances
 from bjmath.engine.splits.outcomes import SplitOutcomes, add_chances
 from bjmath.engine.stakes import split_hand_nets
@@ -46,10 +47,43 @@ class ExactOutcomes(NamedTuple):
 
 def variance(views: Sequence[StrategyValues]) -> float:
     """The variance of a round's net win."""
-    square = sum(net**2 * chance for net, chance in _outcomes_without_splits(views).items())
+    square = _sum_of_squares(_outcomes_without_splits(views))
     for values in views:
         square += sum(_outcomes_of(values, split).second_moment() for split in _splits_made(values))
     return max(square - sum(values.ev() for values in views) ** 2, 0.0)
+
+
+class MeanSquares:
+    """A quick estimate of a round's mean square net win, for shoes dealt from counts[rank].
+
+    Unsplit rounds, and the probability of each split, are exact. The mean square of a given split,
+    which is most of the work in `variance`, is taken once from the infinite deck.
+    """
+
+    def __init__(self, counts: np.ndarray) -> None:
+        self._counts = counts
+        self._given_split: dict[tuple[int, Cards], float] = {}
+
+    def of(self, views: Sequence[StrategyValues]) -> float:
+        """The mean square of one shoe's rounds."""
+        square = _sum_of_squares(_outcomes_without_splits(views))
+        for values in views:
+            square += sum(each.chance * self._given(values, each) for each in _splits_made(values))
+        return square
+
+    def _given(self, values: StrategyValues, split: SplitRounds) -> float:
+        if split[:2] not in self._given_split:
+            pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
+            # Without the pair's own two cards, resplits are as rare as in the finite shoe.
+            deck = ShoeWeights((self._counts - 2 * ONE_CARD[pair]).clip(min=1), infinite=True)
+            hands = SplitOutcomes(values.rules, deck, pair, up, values.split_choice(pair))
+            chances = hands.of_independent_hands()
+            self._given_split[split[:2]] = _sum_of_squares(chances) / (sum(chances.values()) or 1)
+        return self._given_split[split[:2]]
+
+
+def _sum_of_squares(chances: Chances) -> float:
+    return sum(net**2 * chance for net, chance in chances.items())
 
 
 def exact_outcomes(views: Sequence[StrategyValues]) -> ExactOutcomes:

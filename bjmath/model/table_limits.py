@@ -1,15 +1,17 @@
-"""Checks of the simulator's settings. They are here so that they run before numba is loaded."""
+"""Checks of a table's seats, cut card and rounds. Here they run before numba is loaded."""
 
 import re
 import secrets
 
+from bjmath.model.counts import MOST_COUNTED_CARDS
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, OutOfCardsError, positive_number, quoted, whole_number
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.rules import Rules
+from bjmath.model.rules import Rules, refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 
 MOST_SEATS = 7
+FEWEST_CARDS_LEFT = 13
 MOST_ROUNDS = 10**13
 FEWEST_ROUNDS_TO_VERIFY = 10_000
 
@@ -70,6 +72,25 @@ def cut_card_from(
         decks = positive_number(decks_cut, "the decks cut off", shoe.size / deck)
         cut_card = max(round(shoe.size - decks * deck), 1)
     return checked_cut_card(shoe, 1 if cut_card is None else cut_card)
+
+
+def deepest_modelled_cut(rules: Rules, shoe: Shoe, seats: int, purpose: str) -> int:
+    """The deepest cut card for the model of a whole shoe, whose rounds must seldom run out."""
+    refuse_continuous_shuffler(rules, purpose)
+    if shoe.count or shoe.size > MOST_COUNTED_CARDS:
+        raise InputError(f"{purpose} needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
+    hands = whole_number(seats, "seats", 1, MOST_SEATS) * (1 + rules.switch)
+    left = max(FEWEST_CARDS_LEFT, 3 * (hands + 1))
+    if shoe.size <= left:
+        raise InputError(f"{purpose} needs a shoe of more than {left} cards")
+    return int(shoe.size) - left
+
+
+def checked_modelled_cut(rules: Rules, shoe: Shoe, cut_card: int, seats: int) -> int:
+    """The cut card as an int, refused past `deepest_modelled_cut`."""
+    deepest = deepest_modelled_cut(rules, shoe, seats, "a cut card")
+    name = f"the cut card, which must leave {int(shoe.size) - deepest} cards for the last round,"
+    return whole_number(cut_card, name, 1, deepest)
 
 
 def split_matchup(text: str) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
@@ -87,9 +87,14 @@ def cell_evs(chart: Chart) -> Listing:
     return Listing(chart.title, tuple(rows), chart.context)
 
 
-def edge_rows(game: "Game | RationalGame", strategy: "Strategy", by_up: bool) -> list[Record]:
-    """Rows with the round's EV and house edge, and with `by_up` those of each up-card too."""
-    edge = game.edge(strategy)
+def edge_rows(
+    game: "Game | RationalGame", strategy: "Strategy", by_up: bool, **table: Any
+) -> list[Record]:
+    """Rows with the round's EV and house edge, and with `by_up` those of each up-card too.
+
+    `table` is any cut card and seats, as `Game.edge` takes them.
+    """
+    edge = game.edge(strategy, **table)
     evs = [*(edge.by_up.items() if by_up else ()), ("all", edge.ev)]
     return [
         ({"up": up, "probability": float(edge.up_chances.get(up, 1))} if by_up else {})

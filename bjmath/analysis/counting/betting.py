@@ -1,28 +1,20 @@
 """The edge at each count before a round, and how often each count occurs."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-
 import numpy as np
 
-from bjmath.analysis.counting.depths import Depths, Progress, count_method, with_progress
+from bjmath.analysis.counting.depths import Depths, Progress, count_method
 from bjmath.analysis.counting.ramps import AtCount, EdgeByCount
-from bjmath.engine import Winnings
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
-from bjmath.model.cards import RANKS
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
-from bjmath.model.errors import InputError, OutOfCardsError
+from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart
-from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
-from bjmath.model.rules import Rules
-from bjmath.model.shoe import Shoe
-from bjmath.model.table_limits import checked_cut_card, checked_seats
+from bjmath.model.table_limits import checked_modelled_cut
 
+_USUAL_PENETRATION = 0.75
 _RAREST_COUNT = 1e-4
-_RAREST_STATE = 2e-6
-_VARIANCES = 9
+_ROUNDING = 1e-11
 _ROUNDS_FOR_A_VARIANCE = 10**6
 
 
@@ -31,7 +23,7 @@ def edge_by_count(
     system: SystemLike | None = None,
     strategy: Strategy | IndexChart = "basic",
     *,
-    penetration: float = 0.75,
+    penetration: float | None = None,
     cut_card: int | None = None,
     seats: int = 1,
     rounding: Rounding | None = None,
@@ -43,40 +35,53 @@ def edge_by_count(
     "basic" is the full shoe's chart, and "composition" the best play for the count and the hand.
     The count is Hi-Lo's, floored, with decks estimated to a half, unless it is given here or the
     strategy has indices. The lowest and highest counts take in those beyond them.
+
+    Args:
+        penetration: The share of the shoe that is dealt before the shuffle. By default 0.75.
+        cut_card: In its place, reshuffle after the round that deals this card.
+        seats: The counter has the first seat, and the others play basic strategy.
     """
     game = as_game(game)
-    if cut_card is not None:
-        penetration = checked_cut_card(game.shoe, cut_card) / game.shoe.size
+    require_callback(progress, "progress")
     method = _method(game, strategy, system, rounding, deck_step)
-    depths = Depths(game, method, penetration, checked_seats(game.shoe, seats, 1))
-    counts, every_depth = depths.usual_counts(_RAREST_COUNT), list(range(depths.cut_card))
-
-    def levels_at(these: list[int]) -> np.ndarray:
-        """level[depth, running count], where a level is a position in `counts`."""
-        return depths.counts(these).clip(counts[0], counts[-1]) - counts[0]
-
-    levels = levels_at(depths.sampled)
-    charts: Sequence[Chart | None]
+    depths = Depths(game, method, _penetration(game, penetration, cut_card, seats), seats)
     if isinstance(strategy, IndexChart):
-        name, charts = strategy.name, strategy.at_each(counts)
-        parts = _index_play(depths, strategy, levels, progress)
+        name, found = strategy.name, depths.rounds.index_winnings(strategy, progress)
     else:
         name, chart = strategy_name(strategy), chart_of(game, strategy)
-        charts, parts = [chart] * len(counts), _fixed_play(depths, chart, levels, progress)
-    won, chance = np.zeros((2, len(counts)))
-    for level, winnings in parts:
-        won[level] += winnings.won
-        chance[level] += winnings.chance
+        found = depths.rounds.winnings(chart, progress)
+        if game.rules.switch:
+            off_the_top = found.mean_square[0, found.frequency[0].argmax()]
+            scale = _simulated_square(game, chart) / off_the_top
+            found = found._replace(mean_square=found.mean_square * scale)
 
-    starts = depths.chances(every_depth) * len(every_depth) * depths.shares[:, None]
-    frequency = np.bincount(levels_at(every_depth).ravel(), starts.ravel())
-    met = np.flatnonzero(chance)
-    evs = np.interp(np.arange(len(counts)), met, won[met] / chance[met])
-    variances = _variances(depths, charts, levels, frequency)
-    columns = (counts, frequency.tolist(), evs.tolist(), variances.tolist())
-    rows = tuple(row for row in map(AtCount, *columns) if row.frequency)
-    given = str(depths) + ", with simulated variances" * _simulates_variance(game.rules)
+    counts = depths.usual_counts(found.frequency, _RAREST_COUNT)
+    levels = depths.counts().clip(counts[0], counts[-1]).ravel() - counts[0]
+    frequency, won, squares = (
+        np.bincount(levels, (found.frequency * each).ravel()).tolist()
+        for each in (1, found.ev, found.mean_square)
+    )
+    rows = tuple(
+        _at_count(count, share, win / share, square / share)
+        for count, share, win, square in zip(counts, frequency, won, squares, strict=True)
+        if share
+    )
+    given = str(depths) + ", with simulated variances" * game.rules.switch
     return EdgeByCount(rows, depths.method, Context(game.rules, game.shoe, name, given))
+
+
+def _at_count(count: int, frequency: float, ev: float, mean_square: float) -> AtCount:
+    """The row, in which a certain push is not left to win or lose by rounding."""
+    ev, variance = (x if abs(x) > _ROUNDING else 0.0 for x in (ev, max(mean_square - ev**2, 0)))
+    return AtCount(count, frequency, ev, variance)
+
+
+def _penetration(game: Game, penetration: float | None, cut_card: int | None, seats: int) -> float:
+    if cut_card is None:
+        return _USUAL_PENETRATION if penetration is None else penetration
+    if penetration is not None:
+        raise InputError("give either the penetration or the cut card, not both")
+    return checked_modelled_cut(game.rules, game.shoe, cut_card, seats) / game.shoe.size
 
 
 def _method(
@@ -98,65 +103,9 @@ def _method(
     return method
 
 
-def _fixed_play(
-    depths: Depths, chart: Chart | None, levels: np.ndarray, progress: Progress | None
-) -> Iterator[tuple[int, Winnings]]:
-    """Each level's winnings, from one mixture of all the depths and running counts at it."""
-    shares = depths.mixtures(levels == np.arange(levels.max() + 1)[:, None, None])
-    found = depths.rounds.winnings(depths.sampled, shares, chart)
-    return enumerate(with_progress(found, len(shares), progress))
-
-
-def _index_play(
-    depths: Depths, plays: IndexChart, levels: np.ndarray, progress: Progress | None
-) -> Iterator[tuple[int, Winnings]]:
-    """The level and winnings of each depth and running count, since each is played differently."""
-    depth, running = np.nonzero(depths.chances(depths.sampled) > _RAREST_STATE)
-    members = np.zeros((len(depth), *levels.shape), bool)
-    members[np.arange(len(depth)), depth, running] = True
-    unseen = depths.size - np.array(depths.sampled)[depth]
-    starts = zip(depths.running[running].tolist(), unseen.tolist(), strict=True)
-    found = depths.rounds.index_winnings(depths.sampled, depths.mixtures(members), plays, starts)
-    return zip(levels[depth, running], with_progress(found, len(members), progress), strict=True)
-
-
-def _variances(
-    depths: Depths, charts: Sequence[Chart | None], levels: np.ndarray, frequency: np.ndarray
-) -> np.ndarray:
-    """A typical shoe's variance at a few counts, and straight lines between them."""
-    game, tags = depths.game, np.array(depths.tags)
-    full, chances = np.array(game.shoe.counts), depths.chances(depths.sampled)
-    # By regression, each point of running count says that so many more of each rank are dealt.
-    per_point = full * (tags - full @ tags / depths.size)
-    per_point = per_point / max(per_point @ tags, 1e-9)
-    # How far each count is above the expected one, scaled as if the rest were a whole shoe.
-    dealt = np.array(depths.sampled)[:, None]
-    surplus = (depths.running - dealt * (full @ tags) / depths.size) / (1 - dealt / depths.size)
-
-    usual = np.flatnonzero(frequency >= 10 * _RAREST_COUNT)
-    found = {}
-    for level in np.unique(np.linspace(usual[0], usual[-1], _VARIANCES).round().astype(int)):
-        if (weights := chances * (levels == level)).any():
-            typical = np.round(full - per_point * np.average(surplus, weights=weights))
-            typical = typical.clip(min=0)
-            shoe = Shoe(typical.astype(int).tolist(), RANKS)
-            with suppress(OutOfCardsError):
-                found[level] = _variance(Game(game.rules, shoe), charts[level])
-    if not found:
-        raise too_few_cards("some rounds end")
-    return np.interp(np.arange(len(frequency)), list(found), list(found.values()))
-
-
-def _variance(game: Game, chart: Chart | None) -> float:
-    if not _simulates_variance(game.rules):
-        return game.solver.variance(chart)
+def _simulated_square(game: Game, chart: Chart | None) -> float:
+    """The mean square of a round off the top, for SWITCH, which has no exact variance."""
     from bjmath.simulation import simulate
 
     run = simulate(game, _ROUNDS_FOR_A_VARIANCE, chart or "composition", seed=0)
-    return run.standard_deviation**2
-
-
-def _simulates_variance(rules: Rules) -> bool:
-    """SWITCH has no exact variance, and under these other rules each one takes seconds."""
-    is_slow = rules.exposed or rules.free_split or rules.double_any_cards or rules.redoubles > 0
-    return rules.switch or is_slow
+    return run.standard_deviation**2 + run.ev**2

@@ -1,16 +1,11 @@
-"""Each chart cell's values at each count, where the count includes the cards on the table.
-
-Hands whose tags, with the up-card's, have the same sum meet a given count at the same depths and
-running counts. So there is one mixture for each such sum and each count, in which only the hands
-with that sum are counted.
-"""
+"""Each chart cell's values at each count, where the count includes the cards on the table."""
 
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 
-from bjmath.analysis.counting.depths import Depths, Progress, with_progress
+from bjmath.analysis.counting.depths import Depths, Progress
+from bjmath.model.errors import require_callback
 
 _RAREST_COUNT = 1e-5
 _CARDS_ON_TABLE = 3
@@ -32,16 +27,10 @@ class Decisions:
 
 def decisions_by_count(depths: Depths, progress: Progress | None) -> Decisions:
     """The values of every cell, with hands reached as basic strategy reaches them."""
-    chart, counts = depths.game.chart(), depths.usual_counts(_RAREST_COUNT, _CARDS_ON_TABLE)
-    tag_sums = depths.rounds.usual_tag_sums(chart)
-    at_decision = [depths.counts(depths.sampled, each, _CARDS_ON_TABLE) for each in tag_sums]
-    shares = depths.mixtures(np.array([each == count for each in at_decision for count in counts]))
-    own_tag_sums = (tag_sum for tag_sum, _ in product(tag_sums, counts))
-    found = depths.rounds.cell_sums(depths.sampled, shares, chart, own_tag_sums)
+    require_callback(progress, "progress")
+    counts = depths.usual_counts(depths.rounds.basic_frequency, _RAREST_COUNT, _CARDS_ON_TABLE)
 
-    totals: list[list[np.ndarray]] = [[np.zeros(1)] * 3 for _ in counts]
-    for number, sums in enumerate(with_progress(found, len(shares), progress)):
-        parts = (sums.returns, sums.chances, [sums.insurance_won, sums.insurance_offered])
-        level = number % len(counts)
-        totals[level] = [total + part for total, part in zip(totals[level], parts, strict=True)]
-    return Decisions(counts, *map(np.array, zip(*totals, strict=True)))
+    def level_of(depth: int, running: np.ndarray) -> np.ndarray:
+        return depths.method.count(running, depths.size - depth - _CARDS_ON_TABLE) - counts[0]
+
+    return Decisions(counts, *depths.rounds.cell_sums(level_of, len(counts), progress))

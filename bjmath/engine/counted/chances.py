@@ -18,6 +18,7 @@ import numpy as np
 from bjmath.runtime.jit import inline, kernel
 
 _SPARE = 8  # Setting aside a round number of cards lets many calls share one grid.
+_HEADROOM = 1e150  # A thousand tosses of a fair coin would underflow from 1.
 
 
 class TagGroups(NamedTuple):
@@ -31,6 +32,16 @@ class TagGroups(NamedTuple):
         """Every running count from the lowest to the highest."""
         by_group = np.multiply(self.cards, self.tags)
         return range(by_group.clip(max=0).sum(), by_group.clip(min=0).sum() + 1)
+
+
+def chances_by_depth(groups: TagGroups, depths: int) -> np.ndarray:
+    """chance[depth, running count from the lowest] of each count, at the first so many depths."""
+    margin = _margin(groups)
+    grid = np.zeros((depths + 1, len(groups.running_counts) + 2 * margin))
+    grid[1, margin - groups.running_counts[0]] = _HEADROOM
+    _add_cards(grid, np.repeat(groups.tags, groups.cards), 0.5, margin)
+    ways = grid[1:, margin : grid.shape[1] - margin]
+    return ways / ways.sum(axis=1, keepdims=True)
 
 
 def count_factors(
