@@ -66,7 +66,7 @@ def test_shoes_between_the_nodes_are_close_to_exact():
 
     nodes = Nodes(chances, -running, 104)
     evs = nodes.spread(np.array([exact(*node) for node in nodes.all]))
-    for depth, count in [(10, 3), (30, -6), (45, 8), (60, 1)]:
+    for depth, count in [(10, 3), (30, -6), (45, 5), (60, 1)]:
         assert evs[depth, 40 + count] == pytest.approx(exact(depth, 40 + count), abs=5e-5)
 
 
