@@ -228,14 +228,14 @@ def test_systems_are_rated_for_betting_alone_under_exposed():
 @pytest.mark.parametrize(
     "rules", ["spanish21 1D SPL1", "free-bet 1D SPL1", "double-exposure 1D", "switch 1D SPL0"]
 )
-def test_the_edge_at_a_count_is_that_of_the_shoes_known_by_it(rules):
-    # Aces alone are counted, so that the count is a running one; rounds start 0 or 3 cards deep.
-    game, aces = bj.Game(rules), "A=1 2-T=0"
-    size, chart = game.shoe.size, game.chart()
-    edge = bj.edge_by_count(game, aces, penetration=4 / size)
-    at_count = game.shoe.at_count(aces, running=1, remaining=size - 3)
-    assert edge[1].ev == pytest.approx(bj.Game(rules, at_count).ev(chart), abs=1e-10)
-    assert edge.ramp({0: 1}).standard_deviation > 0.5
+def test_the_edge_by_count_is_close_to_the_simulator(rules):
+    # Aces alone are counted, so that the count is a running one and takes few values.
+    game, aces, ramp = bj.Game(rules), "A=1 2-T=0", "0=3 1=1"
+    worth = bj.edge_by_count(game, aces, cut_card=10).ramp(ramp)
+    run = bj.simulate(game, 10**6, "basic", 1, cut_card=10, system=aces, ramp=ramp)
+    assert worth.win_rate == pytest.approx(run.ev, abs=4 * run.stderr)
+    assert worth.average_bet == pytest.approx(run.average_bet, rel=0.01)
+    assert worth.standard_deviation == pytest.approx(run.standard_deviation, rel=0.01)
 
 
 def test_a_count_is_balanced_or_not_for_the_decks_in_use(tmp_path):

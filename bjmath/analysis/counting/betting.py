@@ -23,7 +23,7 @@ def edge_by_count(
     system: SystemLike | None = None,
     strategy: Strategy | IndexChart = "basic",
     *,
-    penetration: float | None = None,
+    penetration: float = _USUAL_PENETRATION,
     cut_card: int | None = None,
     seats: int = 1,
     rounding: Rounding | None = None,
@@ -37,7 +37,7 @@ def edge_by_count(
     strategy has indices. The lowest and highest counts take in those beyond them.
 
     Args:
-        penetration: The share of the shoe that is dealt before the shuffle. By default 0.75.
+        penetration: The share of the shoe that is dealt before the shuffle.
         cut_card: In its place, reshuffle after the round that deals this card.
         seats: The counter has the first seat, and the others play basic strategy.
     """
@@ -76,10 +76,10 @@ def _at_count(count: int, frequency: float, ev: float, mean_square: float) -> At
     return AtCount(count, frequency, ev, variance)
 
 
-def _penetration(game: Game, penetration: float | None, cut_card: int | None, seats: int) -> float:
+def _penetration(game: Game, penetration: float, cut_card: int | None, seats: int) -> float:
     if cut_card is None:
-        return _USUAL_PENETRATION if penetration is None else penetration
-    if penetration is not None:
+        return penetration
+    if penetration != _USUAL_PENETRATION:
         raise InputError("give either the penetration or the cut card, not both")
     return checked_modelled_cut(game.rules, game.shoe, cut_card, seats) / game.shoe.size
 
