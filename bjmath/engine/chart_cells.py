@@ -32,6 +32,7 @@ from bjmath.model.chart_layout import ALL_ROWS, DOUBLED_ROWS, FREE_ROWS, Place
 from bjmath.model.frozen import FrozenMap
 
 EVs = Mapping[Action, float]
+_RAREST_LENGTH = 1e-5  # A rarer length of hand would clutter its cell, and plays as a shorter one.
 _IS_PAIR = np.isin(np.arange(N_HANDS), PAIRS)
 
 
@@ -85,7 +86,7 @@ def cell_evs(views: Sequence[StrategyValues]) -> dict[Place, CellEVs]:
     doubled = table.averages(members.where(is_doubled), N_ACTIONS)[0] if is_doubled.any() else {}
     two_cards, two_card_frequency = table.averages(members.where(sizes == 2), N_ACTIONS)
     by_cards = {
-        cards: table.averages(members.where((sizes == cards) & ~is_doubled), N_ACTIONS)[0]
+        cards: table.averages(members.where((sizes == cards) & ~is_doubled), N_ACTIONS)
         for cards in range(2, MOST_CARDS_TOLD_APART + 1)
         if table.layout.counts_cards
     }
@@ -95,7 +96,11 @@ def cell_evs(views: Sequence[StrategyValues]) -> dict[Place, CellEVs]:
             two_cards.get(place, {}),
             frequency.get(place, 0.0),
             two_card_frequency.get(place, 0.0),
-            {cards: evs[place] for cards, evs in by_cards.items() if place in evs},
+            {
+                cards: evs[place]
+                for cards, (evs, how_often) in by_cards.items()
+                if how_often.get(place, 0) > _RAREST_LENGTH * frequency.get(place, 0)
+            },
         )
         for place in product(table.layout.names, table.layout.columns)
     }

@@ -37,14 +37,15 @@ N_HANDS = len(COUNTS)
 NO_CARDS = 0
 """The empty hand."""
 
-_DIGITS = 32 ** np.arange(N_RANKS)
-_BY_CODE = np.argsort(COUNTS @ _DIGITS)
-_CODES = (COUNTS @ _DIGITS)[_BY_CODE]
+DIGITS = 64 ** np.arange(N_RANKS)
+"""counts @ DIGITS is a multiset's *code*, with a digit for each rank. Adding codes joins them."""
+HAND_CODES = COUNTS @ DIGITS
+_BY_CODE = np.argsort(HAND_CODES)
 
 
 def _find(counts: np.ndarray) -> np.ndarray:
     """The hand for each multiset in counts[..., rank], or OVER_21."""
-    place = np.searchsorted(_CODES, counts @ _DIGITS).clip(max=N_HANDS - 1)
+    place = np.searchsorted(HAND_CODES[_BY_CODE], counts @ DIGITS).clip(max=N_HANDS - 1)
     return np.where(counts @ RANK_PIPS <= 21, _BY_CODE[place], OVER_21)
 
 
@@ -63,9 +64,18 @@ OPENING_ORDERS = np.where(np.isin(OPENINGS, PAIRS), 1.0, 2.0)
 PLAYABLE = np.flatnonzero(SIZES >= 2)
 
 
+@lru_cache(maxsize=4096)
 def hand_of(cards: Cards) -> int:
     """The hand that holds these cards, given as pips."""
     return int(_find(np.array(tally(cards))))
+
+
+def counts_of(codes: np.ndarray) -> np.ndarray:
+    """counts[multiset, rank] from the codes of any multisets."""
+    counts = np.empty((len(codes), N_RANKS), np.int8)
+    for rank in range(N_RANKS):
+        counts[:, rank] = codes >> 6 * rank & 63
+    return counts
 
 
 def cards_of(hand: int) -> Cards:

@@ -16,7 +16,7 @@ import numpy as np
 from bjmath.engine.dealer.final_hands import hands_by_outcome
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import N_RESULTS
-from bjmath.engine.hands import COUNTS, N_HANDS, N_RANKS, RANK_PIPS
+from bjmath.engine.hands import DIGITS, HAND_CODES, N_HANDS, N_RANKS, RANK_PIPS, counts_of
 from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.running_out import pips_that_suffice
@@ -31,9 +31,6 @@ from bjmath.runtime.vectors import LANES, broadcast, empty_lanes, load, store
 MOST_HANDS_IN_POLYNOMIAL = 6
 """With a higher limit on a split's hands there are too many terms, of signs that cancel."""
 
-# A multiset is coded as one number, with a digit for each rank, so that adding codes joins them.
-_DIGITS = 64 ** np.arange(N_RANKS)
-_CODES = COUNTS @ _DIGITS
 _LOW_RANKS = 3
 _ROWS_IN_CACHE = 64
 _SCALE = 2.0**-9
@@ -61,9 +58,7 @@ class Polynomial:
         self._rules = views[0][0]
         codes, coefficients = _collect([part for view in views for part in _monomials(*view)])
 
-        multisets = np.empty((len(codes), N_RANKS), np.int8)
-        for rank, digit in enumerate(_DIGITS):
-            multisets[:, rank] = codes // digit % 64
+        multisets = counts_of(codes)
         is_low, at_once = np.arange(N_RANKS) < _LOW_RANKS, np.zeros(len(codes), int)
         low, low_rows = lay_out_products(multisets * is_low, at_once)
         high, high_rows = lay_out_products(multisets * ~is_low, at_once)
@@ -94,7 +89,7 @@ def _monomials(rules: CompiledRules, choices: np.ndarray) -> Iterator[_Monomials
             others = other_hands_terms(rules.most_hands[pair], np.inf, hand)
             for more, times in in_pair_cards_only(others, 2 * MOST_HANDS_IN_POLYNOMIAL).items():
                 yield _Monomials(
-                    one_hand.codes + more * _DIGITS[pair], one_hand.coefficients * times
+                    one_hand.codes + more * DIGITS[pair], one_hand.coefficients * times
                 )
 
 
@@ -109,17 +104,17 @@ def _expand(
     by_sum = np.einsum("hru,hsr->hus", gains[hands], rules.result_coefficients[rules.total[hands]])
     coefficients = by_sum.reshape(len(hands), len(dealer_orders)) @ dealer_orders
     hand, dealer = np.nonzero(coefficients)
-    codes = _CODES[hands][hand] + dealer_codes[dealer]
+    codes = HAND_CODES[hands][hand] + dealer_codes[dealer]
     return _collect([_Monomials(codes, coefficients[hand, dealer])])
 
 
 def _dealer_matrix(rules: CompiledRules) -> tuple[np.ndarray, np.ndarray]:
     """The codes of the dealer's hands, and orders[up * sums + sum, hand]."""
     outcomes = hands_by_outcome(rules.dealer)
-    codes = np.unique(np.concatenate([hands.counts @ _DIGITS for hands in outcomes]))
+    codes = np.unique(np.concatenate([hands.counts @ DIGITS for hands in outcomes]))
     orders = np.zeros((N_UPS, len(outcomes), len(codes)))
     for which, hands in enumerate(outcomes):
-        orders[:, which, np.searchsorted(codes, hands.counts @ _DIGITS)] = hands.orders.T
+        orders[:, which, np.searchsorted(codes, hands.counts @ DIGITS)] = hands.orders.T
     return codes, orders.reshape(-1, len(codes))
 
 

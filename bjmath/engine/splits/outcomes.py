@@ -18,7 +18,7 @@ from bjmath.engine.dealer.plans import NO_HAND, plan_for
 from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
-from bjmath.engine.hands import COUNTS, distinct_rows
+from bjmath.engine.hands import COUNTS, HAND_CODES, counts_of
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Term, Terms
 from bjmath.engine.rules.compiling import CompiledRules
@@ -149,7 +149,7 @@ class SplitOutcomes:
     def _one_hand(self, hand: SplitHand, terms: Terms) -> np.ndarray:
         """weight[effect, dealer's outcome]"""
         hands, orders, effect_of, effects = self._payments[hand]
-        return self._sum_by_effect(COUNTS[hands], orders, effect_of, len(effects), terms)
+        return self._sum_by_effect(HAND_CODES[hands], orders, effect_of, len(effects), terms)
 
     def _two_hands(self, first: SplitHand, second: SplitHand, terms: Terms) -> np.ndarray:
         """weight[effect on one hand, effect on the other, dealer's outcome]"""
@@ -158,19 +158,20 @@ class SplitOutcomes:
         orders = one.orders[i] * other.orders[j]
         if first == second:  # The two orders of a pair of steps come to the same.
             i, j, orders = i[i <= j], j[i <= j], (orders * (1 + (i < j)))[i <= j]
-        cards = COUNTS[one.hands[i]] + COUNTS[other.hands[j]]
+        codes = HAND_CODES[one.hands][i] + HAND_CODES[other.hands][j]
         shape = len(one.effects), len(other.effects)
         both = one.effect_of[i] * shape[1] + other.effect_of[j]
-        weights = self._sum_by_effect(cards, orders, both, shape[0] * shape[1], terms)
+        weights = self._sum_by_effect(codes, orders, both, shape[0] * shape[1], terms)
         return weights.reshape(*shape, weights.shape[1])
 
     def _sum_by_effect(
-        self, cards: np.ndarray, orders: np.ndarray, effect_of: np.ndarray, size: int, terms: Terms
+        self, codes: np.ndarray, orders: np.ndarray, effect_of: np.ndarray, size: int, terms: Terms
     ) -> np.ndarray:
-        """weight[effect, dealer's outcome], from each row of cards[row, rank] and its orders."""
-        if not len(cards):
+        """weight[effect, dealer's outcome], from the code and the orders of each multiset."""
+        if not len(codes):
             return np.zeros((size, self._rules.result_of.shape[1]))
-        distinct, place = distinct_rows(cards)
+        codes, place = np.unique(codes, return_inverse=True)
+        distinct = counts_of(codes)
         parts = np.split(distinct, range(_MULTISETS_AT_A_TIME, len(distinct), _MULTISETS_AT_A_TIME))
         weights = np.concatenate([self._outcome_weights(part, terms) for part in parts], axis=1)
         return np.column_stack(
