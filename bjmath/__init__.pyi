@@ -9,6 +9,8 @@ from .analysis.counting import edge_by_count as edge_by_count
 from .analysis.counting import effects_of_removal as effects_of_removal
 from .analysis.counting import indices as indices
 from .analysis.counting import rate_systems as rate_systems
+from .analysis.counting.counter import compare_counters as compare_counters
+from .analysis.counting.counter import counter_report as counter_report
 from .analysis.learning import action_values as action_values
 from .analysis.risk import outcomes as outcomes
 from .analysis.risk import variance as variance
@@ -29,6 +31,7 @@ from .model.shoe import Shoe as Shoe
 from .model.side_bets import SideBet as SideBet
 from .rational import RationalGame as RationalGame
 from .rational import TooLargeError as TooLargeError
+from .report.counter_page import counter_page as counter_page
 from .report.grid import chart_grid as chart_grid
 from .simulation import Table as Table
 from .simulation import sample_dealer as sample_dealer

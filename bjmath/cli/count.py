@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from cyclopts import App, Parameter
 
 import bjmath as bj
+from bjmath.cli.counter import CountingStrategy, TrueCountOptions, compare, report
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
@@ -23,7 +24,7 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
-from bjmath.model.counts import SYSTEMS, Rounding
+from bjmath.model.counts import SYSTEMS
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, Ramp, checked_top
 from bjmath.model.result import Result
@@ -34,14 +35,13 @@ if TYPE_CHECKING:
 
 count = App(name="count", help="Card counting: effects of removal, indices, edges and bets.")
 
-CountingStrategy = Annotated[
-    str, Parameter(help="basic, composition, indices (all), i18, fab4, i18+fab4, or a file.")
-]
+count.command(report, sort_key=-2)
+count.command(compare, sort_key=-1)
 
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class CountingOptions:
+class CountingOptions(TrueCountOptions):
     """The options that say how the count is kept."""
 
     system: str | None = None
@@ -49,12 +49,6 @@ class CountingOptions:
 
     penetration: float = 0.75
     """The share of the shoe that is dealt before the shuffle."""
-
-    rounding: Rounding | None = None
-    """How a true count becomes a whole number. By default floor."""
-
-    deck_step: float | None = None
-    """Decks are estimated to the nearest 1, 0.5 (the default) or 0.25, or with 0 to the card."""
 
     def given(self) -> dict[str, Any]:
         """The options that have a value, as keyword arguments for the library."""

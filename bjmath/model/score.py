@@ -1,8 +1,17 @@
 """The figures by which counters compare games, from a round's win rate and standard deviation."""
 
 import math
+from typing import NamedTuple
 
 from bjmath.model.errors import positive_number
+
+
+class Covariance(NamedTuple):
+    """The covariance of two hands' wins in one round, for each unit bet, from so many rounds."""
+
+    value: float
+    stderr: float
+    rounds: int
 
 
 class Scored:

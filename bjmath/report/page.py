@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 _FIRST_EXCEPTIONS, _MOST_EXCEPTIONS = 10, 200
 
 
-def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -> str:
-    """The page's HTML, with its styles, script and data inline."""
-    templates = Environment(
+def templates() -> Environment:
+    """The pages' templates, which escape all that they are given."""
+    found = Environment(
         loader=PackageLoader("bjmath.report"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -35,10 +35,16 @@ def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"signed": formatting.signed, "row_label": formatting.row_label}
-    templates.filters |= {"column_label": column_label, "code_lines": formatting.code_lines}
+    found.filters |= {"signed": formatting.signed, "row_label": formatting.row_label}
+    found.filters |= {"column_label": column_label, "code_lines": formatting.code_lines}
+    return found
+
+
+def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -> str:
+    """The page's HTML, with its styles, script and data inline."""
+    template = templates().get_template("page.html")
     rules, dealer = report.game.rules, report.shown_dealer
-    return templates.get_template("page.html").render(
+    return template.render(
         title=title,
         version=__version__,
         palette=palette,

@@ -5,17 +5,16 @@ from concurrent.futures import Executor
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.game import Game, as_game
 from bjmath.model.counter_seat import CounterSeat, HandsLike
-from bjmath.model.counts import SystemLike
+from bjmath.model.counts import CountMethod, SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
 from bjmath.model.result import Context, Listing, Record, Result
-from bjmath.model.score import Scored
+from bjmath.model.score import Covariance, Scored
 from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import RunSetup, chunks_of
@@ -23,14 +22,6 @@ from bjmath.simulation.kernels import counter_rounds as columns
 from bjmath.simulation.kernels.counter_rounds import CounterTables, play_counter_rounds
 from bjmath.simulation.seating import PERSON, SeatStrategy, seat
 from bjmath.simulation.totals import mean_and_error
-
-
-class Covariance(NamedTuple):
-    """The covariance of two hands' wins in one round, for each unit bet, from so many rounds."""
-
-    value: float
-    stderr: float
-    rounds: int
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,7 +97,7 @@ def run_counter(
     game: Game,
     ramp: Ramp,
     strategy: SeatStrategy,
-    system: SystemLike | None,
+    system: SystemLike | CountMethod | None,
     cut_card: int,
     place: CounterSeat,
     rounds: int,

@@ -59,7 +59,7 @@ def seat(
     cut_card: int | None = None,
     seed: int | None = None,
     ramp: RampLike | None = None,
-    system: SystemLike | None = None,
+    system: SystemLike | CountMethod | None = None,
 ) -> Seating:
     """Seat the players at a game. The arguments are those of `simulate`."""
     game = as_game(game)
@@ -181,10 +181,15 @@ def _insures(strategy: SeatStrategy, count: int) -> bool:
 
 
 def _count_method(
-    game: Game, strategies: list[SeatStrategy], ramp: RampLike | None, system: SystemLike | None
+    game: Game,
+    strategies: list[SeatStrategy],
+    ramp: RampLike | None,
+    system: SystemLike | CountMethod | None,
 ) -> CountMethod | None:
     methods = {each.method for each in strategies if isinstance(each, IndexChart)}
-    if system is not None and not any(each.system == System.of(system) for each in methods):
+    if isinstance(system, CountMethod):
+        methods.add(system)
+    elif system is not None and not any(each.system == System.of(system) for each in methods):
         spanish = has_spanish_decks(game.rules, game.shoe)
         methods.add(CountMethod(System.of(system), spanish=spanish))
     if len(methods) > 1:

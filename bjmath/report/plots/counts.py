@@ -44,7 +44,7 @@ def edge_and_frequency(edge: EdgeByCount, *, title: str | None = None) -> Figure
     axes.bar(counts, [100 * ev for ev in evs], 0.72, color=colours)
     axes.axhline(0, color=INK, linewidth=0.8)
     for each in (axes, frequency_axes):
-        _use_whole_count_ticks(each)
+        use_whole_count_ticks(each)
     return figure
 
 
@@ -78,11 +78,12 @@ def crossing_evs(decision: DecisionByCount, *, title: str | None = None) -> Figu
         label += " (fallback)" * (each.decision == "fallback")
         transform = axes.get_xaxis_transform()
         axes.text(each.index - 0.5, label_height, label, size=8.5, transform=transform)
-    _use_whole_count_ticks(axes)
+    use_whole_count_ticks(axes)
     add_legend(axes)
     return figure
 
 
-def _use_whole_count_ticks(axes: Axes) -> None:
+def use_whole_count_ticks(axes: Axes) -> None:
+    """Mark the x axis at whole counts, with their signs."""
     axes.xaxis.set_major_locator(MaxNLocator(14, integer=True, steps=[1, 2, 5, 10]))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda n, _: signed(n, 0) if n else "0"))

@@ -1,0 +1,87 @@
+"""The best bet at each count, in chips and within a table's limits.
+
+For a given variance, the win rate is highest when each count's bet is the legal one nearest to a
+common multiple of its Kelly bet. As that multiple grows the bets rise one chip at a time, and the
+best ramp for SCORE or for a risk of ruin is sought among the ramps along that way.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bjmath.model.errors import InputError, positive_number
+
+_MOST_SIZES = 10_000
+_CENTS = 100
+
+
+class BetReturns(NamedTuple):
+    """What a bet of 1 on each hand at each count adds to the average round. Shape (counts,)."""
+
+    win: np.ndarray
+    square: np.ndarray
+    """The same for the square of the win."""
+
+    def win_and_deviation(self, bets: np.ndarray) -> tuple[float, float]:
+        """A round's win rate and standard deviation at these bets."""
+        win = float(bets @ self.win)
+        return win, math.sqrt(max(bets**2 @ self.square - win**2, 0))
+
+
+def legal_bets(table_min: float, table_max: float, chip: float | None) -> np.ndarray:
+    """The minimum, and each multiple of the chip above it up to the maximum.
+
+    By default the chip is the largest that makes up both limits.
+    """
+    least, most = _cents(table_min, "the table minimum"), _cents(table_max, "the table maximum")
+    if most < least:
+        raise InputError(f"the table maximum, {table_max:g}, is below the minimum, {table_min:g}")
+    step = math.gcd(least, most) if chip is None else _cents(chip, "the chip")
+    if step > most:
+        raise InputError(f"a chip of {step / _CENTS:g} is above the table maximum, {table_max:g}")
+    if (most - least) // step > _MOST_SIZES:
+        raise InputError(f"the limits are over {_MOST_SIZES:,} chips apart: give a larger chip")
+    return np.array([least, *range((least // step + 1) * step, most + 1, step)]) / _CENTS
+
+
+def _cents(amount: float, name: str) -> int:
+    cents = positive_number(amount, name, 10**8) * _CENTS
+    if not math.isclose(cents, round(cents)):
+        raise InputError(f"{name} has at most two decimals, unlike {amount:g}")
+    return round(cents)
+
+
+def best_bets(
+    returns: BetReturns, sizes: np.ndarray, bankroll: float | None, risk: float | None
+) -> np.ndarray:
+    """The bets with the highest SCORE, or with the highest win within a `risk` of ruin."""
+    win, square = returns
+    favourable = np.flatnonzero(win > 0)
+    # A raise takes one count's bet to the next size. `order` sorts them by the multiple needed.
+    multiples = np.outer(square[favourable] / win[favourable], sizes[:-1] + sizes[1:])
+    order = multiples.argsort(axis=None, kind="stable")
+
+    def after_each_raise(weights: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+        gains = np.outer(weights[favourable], np.diff(amounts)).ravel()[order]
+        return np.cumsum([weights.sum() * amounts[0], *gains])
+
+    wins = after_each_raise(win, sizes)
+    variances = (after_each_raise(square, sizes**2) - wins**2).clip(min=np.finfo(float).eps)
+    if risk is None or bankroll is None:
+        raises = int((wins / np.sqrt(variances)).argmax())
+    else:
+        raises = _most_raises_within(np.exp(-2 * bankroll * wins.clip(min=0) / variances), risk)
+    raised_counts = favourable.repeat(len(sizes) - 1)[order[:raises]]
+    return sizes[np.bincount(raised_counts, minlength=len(win))]
+
+
+def _most_raises_within(risks: np.ndarray, risk: float) -> int:
+    if risks.min() >= 1:
+        raise InputError("no ramp within these limits wins, so ruin is certain: widen the spread")
+    if risks.min() > risk:
+        raise InputError(
+            f"the least risk of ruin at this table is {risks.min():.2%}, above {risk:.2%}: it "
+            "needs a larger bankroll or a lower minimum"
+        )
+    return int(np.flatnonzero(risks <= risk)[-1])

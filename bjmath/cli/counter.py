@@ -1,0 +1,182 @@
+"""`bjmath count report` and `count compare`: what a game is worth to a counter, in money."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import bjmath as bj
+from bjmath.cli import INTERRUPTED
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    USUAL_SEAT,
+    BareRules,
+    GameOptions,
+    OutputOptions,
+    Plot,
+    RampText,
+    SeatOptions,
+    Whole,
+    check_plot,
+    notice,
+    read_counting_strategy,
+)
+from bjmath.cli.simulate import Seed, read_rounds
+from bjmath.files.writing import write_files
+from bjmath.model.book_plays import names_indices
+from bjmath.model.counts import Rounding
+from bjmath.model.errors import InputError
+from bjmath.model.table_limits import checked_seed
+from bjmath.report.terminal import progress_bar, share_bar
+
+CountingStrategy = Annotated[
+    str, Parameter(help="basic, composition, indices (all), i18, fab4, i18+fab4, or a file.")
+]
+
+
+@Parameter(name="*", group="Bets")
+@dataclass(frozen=True, kw_only=True)
+class BetOptions:
+    """The options that say what the counter can bet, and to what end."""
+
+    table_min: Annotated[float | None, Parameter(name="--min")] = None
+    """The least bet on a hand."""
+
+    table_max: Annotated[float | None, Parameter(name="--max")] = None
+    """The greatest bet on a hand."""
+
+    chip: float | None = None
+    """Bets above the least are multiples of this. By default, the largest in both limits."""
+
+    ramp: RampText = None
+    """Your own bets in place of the best, such as "1=15 2=50 3=100", or a table's file."""
+
+    bankroll: float | None = None
+    """For the risk of ruin and the certainty equivalent."""
+
+    risk: float | None = None
+    """Win the most within this risk of ruin, such as 0.05. By default, seek the highest SCORE."""
+
+    rounds_per_hour: float = 100
+    """The rounds dealt in an hour, played or watched."""
+
+
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class TrueCountOptions:
+    """The options that say how a true count is worked out."""
+
+    rounding: Rounding | None = None
+    """How a true count becomes a whole number. By default floor."""
+
+    deck_step: float | None = None
+    """Decks are estimated to the nearest 1, 0.5 (the default) or 0.25, or with 0 to the card."""
+
+
+_USUAL_BETS, _USUAL_TRUE_COUNT = BetOptions(), TrueCountOptions()
+
+
+def report(
+    *bare_rules: BareRules,
+    system: str | None = None,
+    strategy: CountingStrategy = "basic",
+    penetration: float | None = None,
+    decks_cut: float | None = None,
+    cut_card: Whole | None = None,
+    page: Path | None = None,
+    plot: Plot = None,
+    simulate: str | None = None,
+    seed: Seed = None,
+    seat: SeatOptions = USUAL_SEAT,
+    bets: BetOptions = _USUAL_BETS,
+    true_count: TrueCountOptions = _USUAL_TRUE_COUNT,
+    game_options: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> int:
+    """What a game is worth to a counter: the best bets, the win an hour, SCORE and the risk.
+
+    Args:
+        system: hi-lo (default), another name such as zen or "ko from -20", tags, or their file.
+        penetration: The share of the shoe that is dealt. By default 0.75.
+        decks_cut: In place of --penetration, the decks behind the cut card.
+        cut_card: In place of --penetration, the cards dealt before the shuffle.
+        page: Also write a web page with plots, to this .html file.
+        simulate: Also check the report with so many simulated rounds, such as 1e8.
+    """
+    game_options = game_options.with_rules(bare_rules)
+    check_plot(plot)
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--page needs a file that ends in .html, not {page}")
+    if simulate is None and seed is not None:
+        raise InputError("--seed is for --simulate: add that, or drop it")
+    rounds, seed = None if simulate is None else read_rounds(simulate), checked_seed(seed)
+    played = _read_strategy(strategy, game_options, system, true_count)
+    cut = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
+    with share_bar("Counts") as progress:
+        options = cut | _given(seat, bets, true_count) | {"progress": progress}
+        found = bj.counter_report(game_options.game(), system, played, **options)
+    run = None
+    if rounds:
+        with progress_bar("Dealing", rounds) as progress:
+            run = found.simulate(rounds, seed, progress=progress)
+    if plot:
+        found.plot(plot)
+    if page:
+        write_files({page: bj.counter_page(found, run)})
+        notice(f"Wrote {page}")
+    out.emit(found.by_count, found, *([run] if run else []))
+    return INTERRUPTED if run and run.interrupted else 0
+
+
+def compare(
+    *bare_rules: BareRules,
+    system: list[str] | None = None,
+    strategy: CountingStrategy = "basic",
+    penetration: list[float] | None = None,
+    decks_cut: list[float] | None = None,
+    cut_card: list[float] | None = None,
+    seat: SeatOptions = USUAL_SEAT,
+    bets: BetOptions = _USUAL_BETS,
+    true_count: TrueCountOptions = _USUAL_TRUE_COUNT,
+    game_options: GameOptions = USUAL_GAME,
+    out: OutputOptions = USUAL_OUTPUT,
+) -> None:
+    """The report's figures for several systems or penetrations, side by side.
+
+    Args:
+        system: A name, tags or their file; may be repeated.
+        penetration: The share of the shoe that is dealt; may be repeated.
+        decks_cut: The decks behind the cut card; may be repeated.
+        cut_card: The cards dealt before the shuffle; may be repeated.
+    """
+    game_options = game_options.with_rules(bare_rules)
+    played = _read_strategy(strategy, game_options, system[0] if system else None, true_count)
+    with share_bar("Reports") as progress:
+        compared = bj.compare_counters(
+            game_options.game(),
+            system or (),
+            played,
+            penetrations=penetration or (),
+            decks_cut=decks_cut or (),
+            cut_cards=cut_card or (),  # type: ignore[arg-type]
+            progress=progress,
+            **_given(seat, bets, true_count),
+        )
+    out.emit(compared)
+
+
+def _read_strategy(
+    text: str, game_options: GameOptions, system: str | None, true_count: TrueCountOptions
+) -> Any:
+    """The strategy, or the name of indices that each report finds for its own count and cut."""
+    if names_indices(text):
+        return text
+    names = ("basic", "composition", "mimic")
+    return read_counting_strategy(text, names, game_options, system=system, **vars(true_count))
+
+
+def _given(*groups: object) -> dict[str, Any]:
+    """The options that have a value, as keyword arguments for the library."""
+    return {k: value for group in groups for k, value in vars(group).items() if value is not None}
