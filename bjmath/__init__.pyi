@@ -9,8 +9,8 @@ from .analysis.counting import edge_by_count as edge_by_count
 from .analysis.counting import effects_of_removal as effects_of_removal
 from .analysis.counting import indices as indices
 from .analysis.counting import rate_systems as rate_systems
-from .analysis.counting.counter import compare_counters as compare_counters
 from .analysis.counting.counter import counter_report as counter_report
+from .analysis.counting.counter_comparison import compare_counters as compare_counters
 from .analysis.learning import action_values as action_values
 from .analysis.risk import outcomes as outcomes
 from .analysis.risk import variance as variance

@@ -113,7 +113,7 @@ def report(
         raise InputError("--seed is for --simulate: add that, or drop it")
     rounds, seed = None if simulate is None else read_rounds(simulate), checked_seed(seed)
     played = _read_strategy(strategy, game_options, system, true_count)
-    cut = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
+    cut: dict[str, Any] = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
     with share_bar("Counts") as progress:
         options = cut | _given(seat, bets, true_count) | {"progress": progress}
         found = bj.counter_report(game_options.game(), system, played, **options)

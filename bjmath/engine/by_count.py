@@ -82,6 +82,20 @@ class CountedRounds:
         """The share of rounds that start at each depth and running count, under basic strategy."""
         return self._frequency(self._start_chances([_choices(self._basic)], self._deck))
 
+    @cached_property
+    def likelihood_ratios(self) -> np.ndarray:
+        """How much likelier each depth's running counts are here than on the infinite deck."""
+        infinite = np.zeros_like(self._chances)
+        infinite[0] = self.running == 0
+        for depth in range(1, self._cut_card):
+            infinite[depth] = self._deck @ [shifted(infinite[depth - 1], t) for t in self._tags]
+        return read_only(self._chances / np.where(infinite > 0, infinite, np.inf))
+
+    def round_cards(self, seats: int) -> np.ndarray:
+        """`RoundCards.chances` for so many seats that all play basic strategy."""
+        basic = _choices(self._basic)
+        return RoundCards(self._views, self._deck, self._tags, seats, basic).chances(basic)
+
     def flat_ev(self, chart: Chart | None) -> float:
         """The mean round's EV under a chart, or with none the full shoe's composition strategy."""
         choices = _choices(Play.of(self._views, chart).values(self._full_shoe))

@@ -36,7 +36,7 @@ class CounterRun(Result, Scored):
     """What is bet on all the hands together, in a round that is played."""
     played_share: float
     covariance: Covariance | None
-    """Over the rounds in which the counter played several hands, if there were any."""
+    """Over the rounds in which the counter played several hands, each weighted by its bet squared."""
     by_count: Listing
     seed: int
     interrupted: bool
@@ -145,7 +145,7 @@ def run_counter(
         standard_deviation=float(max(bets**2 @ squares / done - win_rate**2, 0) ** 0.5),
         average_bet=float(bets * hands_at @ played / max(played.sum(), 1)),
         played_share=float(played.sum() / done),
-        covariance=_covariance(by_count[hands_at > 1], hands_at[hands_at > 1]),
+        covariance=_covariance(by_count, hands_at, bets),
         by_count=_by_count(counts, by_count, hands_at, context),
         seed=setup.seed,
         interrupted=done < rounds,
@@ -164,13 +164,17 @@ def _play_chunk(
     return by_count, shoe_sums[0]
 
 
-def _covariance(by_count: np.ndarray, hands: np.ndarray) -> Covariance | None:
-    _, played, net, _, products, products_squared = by_count.T
+def _covariance(by_count: np.ndarray, hands: np.ndarray, bets: np.ndarray) -> Covariance | None:
+    """Each round weighs as it does in the counter's variance, since high counts split more tens."""
+    several = hands > 1
+    _, played, net, _, products, products_squared = by_count[several].T
     if (rounds := int(played.sum())) < 2:
         return None
-    product, ev = products.sum() / rounds, (net / hands).sum() / rounds
-    variance = max(products_squared.sum() / rounds - product**2, 0)
-    return Covariance(float(product - ev**2), float((variance / rounds) ** 0.5), rounds)
+    weights = (bets**2 * hands * (hands - 1))[several]
+    weights /= weights @ played
+    product, ev = weights @ products, weights @ (net / hands[several])
+    variance = weights**2 @ (products_squared - 2 * product * products + product**2 * played)
+    return Covariance(float(product - ev**2), float(max(variance, 0) ** 0.5), rounds)
 
 
 def _by_count(counts: range, sums: np.ndarray, hands_at: np.ndarray, context: Context) -> Listing:

@@ -6,11 +6,13 @@ best ramp for SCORE or for a risk of ruin is sought among the ramps along that w
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.model.errors import InputError, positive_number
+from bjmath.model.indexed import Ramp
 
 _MOST_SIZES = 10_000
 _CENTS = 100
@@ -29,7 +31,38 @@ class BetReturns(NamedTuple):
         return win, math.sqrt(max(bets**2 @ self.square - win**2, 0))
 
 
-def legal_bets(table_min: float, table_max: float, chip: float | None) -> np.ndarray:
+def ramp_chooser(
+    ramp: Ramp | None,
+    table_min: float | None,
+    table_max: float | None,
+    chip: float | None,
+    bankroll: float | None,
+    risk: float | None,
+) -> tuple[Callable[[np.ndarray, BetReturns], Ramp], str]:
+    """Check the betting options. Give what finds the ramp for the counts played, and its aim."""
+    if ramp:
+        if (table_min, table_max, chip, risk) != (None,) * 4:
+            raise InputError("a ramp fixes the bets: drop it, or the table's limits, chip and risk")
+        return lambda *_: ramp, "as given"
+    if table_min is None or table_max is None:
+        raise InputError("give the table's minimum and maximum to find the best bets, or a ramp")
+    sizes, aim = _legal_bets(table_min, table_max, chip), "for the highest SCORE"
+    if risk is not None:
+        if bankroll is None:
+            raise InputError("a risk of ruin needs a bankroll")
+        risk = positive_number(risk, "the risk of ruin, a share such as 0.05,", 0.99)
+        aim = f"for the highest win within a {100 * risk:g}% risk of ruin"
+
+    def best_ramp(counts: np.ndarray, returns: BetReturns) -> Ramp:
+        bets = _best_bets(returns, sizes, bankroll, risk)
+        changes = np.flatnonzero(np.diff(bets)) + 1
+        steps = [changes[0] - 1, *changes] if len(changes) else [abs(counts).argmin()]
+        return Ramp.of({int(counts[step]): float(bets[step]) for step in steps})
+
+    return best_ramp, f"from {table_min:,.10g} to {table_max:,.10g} {aim}"
+
+
+def _legal_bets(table_min: float, table_max: float, chip: float | None) -> np.ndarray:
     """The minimum, and each multiple of the chip above it up to the maximum.
 
     By default the chip is the largest that makes up both limits.
@@ -52,7 +85,7 @@ def _cents(amount: float, name: str) -> int:
     return round(cents)
 
 
-def best_bets(
+def _best_bets(
     returns: BetReturns, sizes: np.ndarray, bankroll: float | None, risk: float | None
 ) -> np.ndarray:
     """The bets with the highest SCORE, or with the highest win within a `risk` of ruin."""

@@ -1,4 +1,4 @@
-"""What a counter's report holds, and several reports side by side."""
+"""What a counter's report holds, and how its figures are shown."""
 
 import math
 from collections.abc import Callable
@@ -150,7 +150,7 @@ class CounterReport(Result, Scored):
             value, stderr, rounds = self.covariance
             remarks.append(
                 f"Covariance of two hands: {value:.3f}, standard error {stderr:.3f}, simulated in "
-                f"{rounds:,} rounds at the counts with several hands."
+                f"{rounds:,} rounds with several hands."
             )
         return [*remarks, _MODELLED]
 
@@ -172,34 +172,3 @@ def shown_figures(report: CounterReport) -> dict[str, str]:
         FIGURES[name][0]: format(value, FIGURES[name][1]) if math.isfinite(value) else "infinite"
         for name, value in report.figures.items()
     }
-
-
-@dataclass(frozen=True, repr=False)
-class CounterComparison(Result):
-    """Reports that differ in system or cut card. It prints a column for each, and saves a row."""
-
-    reports: tuple[CounterReport, ...]
-    context: Context
-    notes: tuple[str, ...] = ()
-
-    @property
-    def title(self) -> str:
-        return "Counters side by side"
-
-    def _labels(self) -> list[str]:
-        return [f"{each.method.system}, cut {each.cut_card}" for each in self.reports]
-
-    def _rows(self) -> list[Record]:
-        return [row for each in self.reports for row in each._rows()]
-
-    def _shown_rows(self) -> list[Record]:
-        columns = dict(zip(self._labels(), map(shown_figures, self.reports), strict=True))
-        return [
-            {"figure": figure} | {label: texts[figure] for label, texts in columns.items()}
-            for figure in shown_figures(self.reports[0])
-        ]
-
-    def _remarks(self) -> list[str]:
-        labelled = zip(self._labels(), self.reports, strict=True)
-        own = [f"{label}: {line}" for label, each in labelled for line in each._remarks()[:-1]]
-        return [*own, *self.notes, _MODELLED]
