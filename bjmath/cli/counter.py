@@ -115,7 +115,7 @@ def report(
     played = _read_strategy(strategy, game_options, system, true_count)
     cut: dict[str, Any] = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
     with share_bar("Counts") as progress:
-        options = cut | _given(seat, bets, true_count) | {"progress": progress}
+        options: dict[str, Any] = cut | _given(seat, bets, true_count) | {"progress": progress}
         found = bj.counter_report(game_options.game(), system, played, **options)
     run = None
     if rounds:

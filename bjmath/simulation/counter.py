@@ -36,7 +36,7 @@ class CounterRun(Result, Scored):
     """What is bet on all the hands together, in a round that is played."""
     played_share: float
     covariance: Covariance | None
-    """Over the rounds in which the counter played several hands, each weighted by its bet squared."""
+    """Over any rounds with several hands, each weighted by its bet squared."""
     by_count: Listing
     seed: int
     interrupted: bool
