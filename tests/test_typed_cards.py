@@ -6,7 +6,6 @@ from types import MappingProxyType
 
 import pytest
 
-import bjmath as bj
 from bjmath import Game, InputError, Shoe, chart_grid
 from bjmath.model.cards import parse_cards
 
@@ -157,13 +156,13 @@ def test_a_grid_refuses_a_misspelling_or_nothing_but_clashes(vary):
 @pytest.mark.parametrize(
     "ask",
     [
-        lambda king: bj.Game("1D").dealer("6h", seen=f"Ks {king}")[17],
-        lambda king: bj.Game("1D").dealer_by_cards("Ks", seen=king)[17, 2],
-        lambda king: bj.Game("1D").insurance(f"Ks {king}"),
-        lambda king: bj.Game("switch 1D").switch("Ks 5", "5 T", king).margin,
+        lambda king: Game("1D").dealer("6h", seen=f"Ks {king}")[17],
+        lambda king: Game("1D").dealer_by_cards("Ks", seen=king)[17, 2],
+        lambda king: Game("1D").insurance(f"Ks {king}"),
+        lambda king: Game("switch 1D").switch("Ks 5", "5 T", king).margin,
     ],
 )
 def test_a_named_card_counts_by_its_value_if_the_decks_have_it(ask):
     assert ask("Kh") == ask("T")
-    with pytest.raises(bj.InputError, match="2 of Ks"):
+    with pytest.raises(InputError, match="2 of Ks"):
         ask("Ks")
