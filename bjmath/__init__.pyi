@@ -36,6 +36,7 @@ from .report.grid import chart_grid as chart_grid
 from .simulation import Table as Table
 from .simulation import sample_dealer as sample_dealer
 from .simulation import sample_hand as sample_hand
+from .simulation import sample_side_bet as sample_side_bet
 from .simulation import simulate as simulate
 from .simulation import simulate_counter as simulate_counter
 

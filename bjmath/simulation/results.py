@@ -8,6 +8,7 @@ from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.score import Scored
+from bjmath.model.side_bets import SideBetOdds
 
 
 class Estimate(NamedTuple):
@@ -143,3 +144,35 @@ class SampledHand(Result):
     def _rows(self) -> list[Record]:
         names = ("hand", "up", "action", "rounds", "ev", "stderr")
         return [{name: getattr(self, name) for name in names}]
+
+
+@dataclass(frozen=True, repr=False)
+class SampledSideBet(SideBetOdds):
+    """The share of `rounds` deals that each line of a side bet paid for."""
+
+    rounds: int
+
+    @property
+    def stderr(self) -> float:
+        """The standard error of `ev`."""
+        return (self.variance / (self.rounds - 1)) ** 0.5 if self.rounds > 1 else float("inf")
+
+    @property
+    def title(self) -> str:
+        return f"{super().title}, estimated from {self.rounds:,} deals"
+
+    def _shown_rows(self) -> list[Record]:
+        return [
+            row | {"probability_stderr": (share * (1 - share) / self.rounds) ** 0.5}
+            for row, share in zip(super()._shown_rows(), self.probabilities.values(), strict=True)
+        ]
+
+    def _rows(self) -> list[Record]:
+        return [row | {"ev_stderr": self.stderr, "rounds": self.rounds} for row in super()._rows()]
+
+    def _remarks(self) -> list[str]:
+        return [
+            f"Estimated house edge: {self.house_edge:.4%}, standard error {self.stderr:.4%}",
+            f"Estimated hit frequency: {self.hit_frequency:.4%}",
+            f"Estimated standard deviation: {self.standard_deviation:.4f}",
+        ]
