@@ -38,6 +38,9 @@ Format = Literal["table", "csv", "json"]
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
 Plot = Annotated[Path | None, Parameter(help="Also draw it: a .png, .svg or .pdf.")]
 StrategyName = Annotated[str, Parameter(help="composition, basic, mimic, or a chart's file.")]
+SideBetNames = Annotated[
+    list[str] | None, Parameter(help="A name such as 21+3, or a pay table's file; may be repeated.")
+]
 RampText = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 BareRules = Annotated[str, Parameter(name="RULES", help='The same as --rules, as in "6D S17 LS".')]
 

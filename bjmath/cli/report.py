@@ -12,6 +12,7 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     ShoeOptions,
+    SideBetNames,
     chosen_rules,
     notice,
 )
@@ -28,6 +29,7 @@ def report(
     title: str | None = None,
     no_plots: bool = False,
     math_sheet: bool = False,
+    side_bet: SideBetNames = None,
     format: Format = "table",
     game_options: GameOptions = USUAL_GAME,
 ) -> None:
@@ -47,10 +49,10 @@ def report(
 
     folder = output or default_folder(game)
     sheet = None
-    if math_sheet:
+    if math_sheet or side_bet:
         from bjmath.report.math_sheet import MathSheet
 
-        sheet = MathSheet(game)
+        sheet = MathSheet(game, side_bet or ())
     files = report_files(game, title, plots=not no_plots, sheet=sheet)
     _write_folder(folder, files)
     rows = [row for name in STRATEGIES for row in tables.edge_rows(game, name, False)]

@@ -21,6 +21,7 @@ from bjmath.cli.options import (
     OutputOptions,
     RampText,
     SeatOptions,
+    SideBetNames,
     Whole,
     notice,
     read_counting_strategy,
@@ -33,6 +34,7 @@ from bjmath.model.errors import InputError, quoted
 from bjmath.model.indexed import Ramp
 from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
+from bjmath.model.side_bets import side_bet_of
 from bjmath.model.table_limits import checked_rounds, checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
@@ -48,7 +50,7 @@ _DEFAULT_ROUNDS, _DEFAULT_VERBOSE_ROUNDS = "1_000_000", "10"
 @Parameter(name="*", group="A single question, in place of whole rounds")
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """The options that sample one hand or the dealer alone, in place of whole rounds."""
+    """The options that sample one hand, the dealer alone or side bets, in place of whole rounds."""
 
     up: str | None = None
     """The dealer's up-card, or both under EXPOSED. Without --hand, sample the dealer's total."""
@@ -73,6 +75,8 @@ class Question:
 
     player_total: Whole | None = None
     """The player's total, where the dealer's play depends on it."""
+
+    side_bet: SideBetNames = None
 
 
 _NO_QUESTION = Question()
@@ -134,7 +138,11 @@ def simulate(
         if table_option:
             raise InputError(f"{table_option} is for whole rounds, not a single question: drop it")
         strategies = read_strategies("composition")
-        if question.hand is None and question.action is None:
+        if question.side_bet:
+            if extra := _first_given(**vars(question) | {"side_bet": None}, strategy=strategy):
+                raise InputError(f"a side bet is dealt alone from the whole shoe: drop {extra}")
+            out.emit(*_sample_side_bets(question.side_bet, game_options, count, seed, workers))
+        elif question.hand is None and question.action is None:
             out.emit(_sample_dealer(question, game_options, count, seed, workers))
         else:
             out.emit(_sample_hand(question, game_options, strategies, count, seed, workers))
@@ -288,6 +296,24 @@ def _sample_hand(
         samples.append(sample)
     rows = tuple(row for each in samples for row in each._rows())
     return Listing(f"{sample.hand} against {sample.up}, estimated", rows, sample.context)
+
+
+def _sample_side_bets(
+    names: list[str], game_options: GameOptions, rounds: int, seed: int, workers: WorkerOptions
+) -> Iterator[Result]:
+    game = game_options.game()
+    for bet in list(map(side_bet_of, names)):
+        with workers.started() as (executor, threads), _progress(rounds) as progress:
+            sample = bj.sample_side_bet(
+                game,
+                bet,
+                rounds=rounds,
+                seed=seed,
+                progress=progress,
+                threads=threads,
+                executor=executor,
+            )
+        yield sample
 
 
 def _first_given(**options: object) -> str:

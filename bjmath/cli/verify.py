@@ -9,6 +9,7 @@ from bjmath.cli.options import (
     BareRules,
     GameOptions,
     OutputOptions,
+    SideBetNames,
     StrategyName,
     check_plot,
     notice,
@@ -26,6 +27,7 @@ DISAGREEMENT = 1
 def verify(
     *bare_rules: BareRules,
     hand: list[str] | None = None,
+    side_bet: SideBetNames = None,
     rounds: str = "1e7",
     strategy: StrategyName = "composition",
     effort: float = 0.05,
@@ -39,7 +41,7 @@ def verify(
 
     Args:
         hand: A hand and an up-card, such as "T6 v T"; may be repeated. By default, five hands.
-        rounds: For the edge. Each up-card and each action gets a twentieth as many.
+        rounds: For the edge. Each up-card, action and side bet gets a twentieth as many.
         effort: The rational checker's budget for each question, where 1 is a few seconds.
         plot: Also draw the sampled edge closing in on the exact one: a .png, .svg or .pdf.
     """
@@ -54,10 +56,12 @@ def verify(
     rules, shoe = game_options.resolve(game_options.rules)
     for text in hand or ():
         HandQuestion.ask(rules, shoe, *split_matchup(text))
+    game = game_options.game()
+    side_bets = [bj.side_bet(game, name) for name in side_bet or ()]
 
     with share_bar("Verifying") as progress:
         result = bj.verify(
-            game_options.game(),
+            game,
             hand,
             chosen_strategy,
             rounds=count,
@@ -65,6 +69,7 @@ def verify(
             effort=effort,
             progress=progress,
             threads=threads,
+            side_bets=side_bets,
         )
     out.emit(result)
     if out.chosen_format != "table":

@@ -1,17 +1,23 @@
-"""A game's math sheet: how often each net win comes, what is wagered, and the edge on it."""
+"""A game's math sheet: how often each net win comes, the edge on all wagers, and side bets."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from bjmath.analysis.risk import outcomes, variance
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.one_round import NoCardsToDeal
+from bjmath.analysis.side_bets import side_bet
 from bjmath.files.export import to_csv
 from bjmath.game import Game
 from bjmath.model.result import CONTEXT_COLUMNS, Listing, Record
+from bjmath.model.side_bets import SideBetLike
 
 _STRATEGY = "basic"
 _NET_WIN_COLUMNS = ("net_win", "probability", "stderr", "return", "return_stderr", "exact")
+_SIDE_BET_COLUMNS = (
+    *("bet", "line", "ways", "probability", "pay", "return", "ev", "house_edge_percent"),
+    *("hit_frequency", "variance", "standard_deviation"),
+)
 _LEFT_OUT_UNDER_SWITCH = (
     "Left out, as they are not exact for the two hands of SWITCH: the net wins, the hit, push and "
     "loss frequencies, the standard deviation, the average total wager and the edge on it."
@@ -24,12 +30,13 @@ _FREQUENCIES: dict[str, Callable[[float], bool]] = {
 
 
 class MathSheet:
-    """The `figures` of a round of basic strategy, and its `net_wins` if they can be had.
+    """The `figures` of a round of basic strategy, its `net_wins` if known, and `side_bets`.
 
     The notes of `figures` name whatever is estimated or left out.
     """
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, side_bets: Iterable[SideBetLike] = ()) -> None:
+        self.side_bets = [side_bet(game, bet) for bet in side_bets]
         edge = game.edge(_STRATEGY)
         rows, notes = [_figure("house_edge", edge.house_edge)], []
         self.net_wins: Listing | None = None
@@ -58,11 +65,13 @@ class MathSheet:
         return not all(row["exact"] for row in self.figures.records)
 
     def files(self) -> dict[str, str]:
-        """The sheet as CSV, by the files' names. A table that is left out has a header alone."""
+        """The sheet as CSV, by the files' names. A table with no rows has a header alone."""
         net_wins = self.net_wins.to_records() if self.net_wins else []
+        lines = [line for odds in self.side_bets for line in odds.to_records()]
         return {
             "math-sheet.csv": to_csv(self.figures.to_records()),
             "net-wins.csv": to_csv(net_wins, (*_NET_WIN_COLUMNS, *CONTEXT_COLUMNS)),
+            "side-bets.csv": to_csv(lines, (*_SIDE_BET_COLUMNS, *CONTEXT_COLUMNS)),
         }
 
 
