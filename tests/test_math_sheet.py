@@ -64,3 +64,21 @@ def test_a_count_averages_the_wagers_of_the_shoes_that_have_it():
     counted = bj.Game("", shoe.at_count("hi-lo", running=1, remaining=51))
     each = [bj.Game("", shoe.without(low)).solver.average_wager(chart) for low in "23456"]
     assert counted.solver.average_wager(chart) == approx(sum(each) / 5, abs=1e-12)
+
+
+def test_a_side_bet_brings_the_sheet_with_it(cli, tmp_path):
+    assert cli("report", "INF", "--side-bet", "over-13", "--no-plots", "--output", "r").status == 0
+    with (tmp_path / "r/side-bets.csv").open() as file:
+        won, lost = csv.DictReader(file)
+    assert (float(won["probability"]), float(lost["return"])) == approx((79 / 169, -90 / 169))
+    assert list(won) == MathSheet(bj.Game("INF")).files()["side-bets.csv"].strip().split(",")
+    assert "earlier run" in cli("report", "INF", "--no-plots", "--output", "r").stderr
+
+
+def test_a_designers_words_stay_text():
+    game = bj.Game("switch INF")
+    sheet = MathSheet(game, [bj.SideBet("<b>", "player", [("=<i>", 3, lambda c: c.suited)])])
+    html = page_of(game, sheet)
+    assert "Side bet: &lt;b&gt;" in html
+    assert "=&lt;i&gt;" in html
+    assert rows_of(sheet, "side-bets.csv")[0]["line"] == "'=<i>"

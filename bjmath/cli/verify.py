@@ -56,12 +56,10 @@ def verify(
     rules, shoe = game_options.resolve(game_options.rules)
     for text in hand or ():
         HandQuestion.ask(rules, shoe, *split_matchup(text))
-    game = game_options.game()
-    side_bets = [bj.side_bet(game, name) for name in side_bet or ()]
 
     with share_bar("Verifying") as progress:
         result = bj.verify(
-            game,
+            game_options.game(),
             hand,
             chosen_strategy,
             rounds=count,
@@ -69,7 +67,7 @@ def verify(
             effort=effort,
             progress=progress,
             threads=threads,
-            side_bets=side_bets,
+            side_bets=side_bet or (),
         )
     out.emit(result)
     if out.chosen_format != "table":

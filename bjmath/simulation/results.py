@@ -161,10 +161,10 @@ class SampledSideBet(SideBetOdds):
     def title(self) -> str:
         return f"{super().title}, estimated from {self.rounds:,} deals"
 
-    def _shown_rows(self) -> list[Record]:
+    def _lines(self) -> list[Record]:
         return [
             row | {"probability_stderr": (share * (1 - share) / self.rounds) ** 0.5}
-            for row, share in zip(super()._shown_rows(), self.probabilities.values(), strict=True)
+            for row, share in zip(super()._lines(), self.probabilities.values(), strict=True)
         ]
 
     def _rows(self) -> list[Record]:

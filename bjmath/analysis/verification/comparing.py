@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from bjmath.analysis.side_bets import side_bet
 from bjmath.analysis.verification.evidence import Mean, Share, chi_square
 from bjmath.analysis.verification.hands import Matchup, exact_hands
 from bjmath.analysis.verification.results import (
@@ -17,11 +18,11 @@ from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds, HandEVs
 from bjmath.model.cards import UP_CARDS, parse_cards
-from bjmath.model.errors import InputError, OutOfCardsError, require_callback
+from bjmath.model.errors import InputError, OutOfCardsError, quoted, require_callback
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards
 from bjmath.model.result import Context
-from bjmath.model.side_bets import SideBetOdds
+from bjmath.model.side_bets import SideBet, SideBetLike, side_bet_of
 from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_rounds, checked_seed
 from bjmath.rational import RationalGame, TooLargeError
 from bjmath.runtime.threads import thread_count
@@ -43,7 +44,7 @@ def verify(
     effort: float = 0.05,
     progress: Callable[[float], object] | None = None,
     threads: int | None = None,
-    side_bets: Iterable[SideBetOdds] = (),
+    side_bets: Iterable[SideBetLike] = (),
 ) -> Verification:
     """Compare the dealer's odds, some hands and the edge, by all three methods.
 
@@ -52,18 +53,22 @@ def verify(
         rounds: For the edge. Each up-card, action and side bet gets a twentieth as many.
         effort: The rational checker's budget for each question: see `RationalGame`.
         progress: Called with the share of the sampling that is done, from 0 to 1.
-        side_bets: Results of `side_bet` for this game, to compare with dealt cards.
+        side_bets: Such as ["21+3"]. Their exact odds are compared with dealt cards.
     """
     rounds, given = checked_rounds(rounds, FEWEST_ROUNDS_TO_VERIFY), as_game(game)
     require_callback(progress, "progress")
     require_real_cards(given.shoe)
-    bets = _checked_side_bets(side_bets, given)
+    if isinstance(side_bets, str) or not isinstance(side_bets, Iterable):
+        raise InputError(f'side_bets is a list, such as ["21+3"], not {quoted(side_bets)}')
+    bets = list(map(side_bet_of, side_bets))
+    for bet in bets:
+        bet.require_fit(given.rules)
     # A new game has nothing worked out yet, so its time is the method's whole time.
     methods = _Methods(
         Game(given.rules, given.shoe), strategy, checked_seed(seed), effort, thread_count(threads)
     )
     odds, plays, ev = methods.exact_figures(hands)
-    if not odds and not plays and not bets and ev is None:
+    if not odds and not plays and ev is None:
         raise too_few_cards("any question is answered")
 
     each = rounds // _QUESTIONS_WORTH_AN_EDGE
@@ -91,16 +96,6 @@ def verify(
         tuple(methods.left_out),
         Context(given.rules, given.shoe, strategy_name(strategy), conditions),
     )
-
-
-def _checked_side_bets(side_bets: Iterable[SideBetOdds], game: Game) -> list[SideBetOdds]:
-    bets = list(side_bets) if isinstance(side_bets, Iterable) else [side_bets]
-    for odds in bets:
-        if not isinstance(odds, SideBetOdds):
-            raise InputError('side_bets is a list of results, such as [side_bet(game, "21+3")]')
-        if Game(odds.context.rules, odds.context.shoe) != game:
-            raise InputError(f"the odds of {odds.bet.name} are for another game or shoe")
-    return bets
 
 
 class _Methods:
@@ -166,18 +161,20 @@ class _Methods:
             self._add(question, str(action), mean, fractions.get(action))
         self.left_out += [f"{question}, {act}, as {why}" for act, why in exact.left_out.items()]
 
-    def compare_side_bet(self, exact: SideBetOdds, rounds: int) -> None:
-        question = f"side bet {exact.bet.name}"
+    def compare_side_bet(self, bet: SideBet, rounds: int) -> None:
+        question = f"side bet {bet.name}"
         try:
-            sample = self._sample(sample_side_bet, rounds, exact.bet)
+            with self.watch.timing(EXACT):
+                exact = side_bet(self.game, bet)
+            sample = self._sample(sample_side_bet, rounds, bet)
         except OutOfCardsError:
             self.left_out.append(f"{question}, as the shoe can run out")
             return
         for line, chance in exact.probabilities.items():
             times = round(sample.probabilities[line] * rounds)
-            self._add(question, line, Share(float(chance), times, rounds), None)
+            self._add(question, line, Share(chance, times, rounds), None)
         swing = float(max(exact.pays.values()) + 1)
-        mean = Mean(float(exact.ev), sample.ev, sample.stderr, rounds, swing)
+        mean = Mean(exact.ev, sample.ev, sample.stderr, rounds, swing)
         self._add(question, "ev", mean, None)
 
     def compare_edge(self, ev: float, rounds: int) -> Run:
