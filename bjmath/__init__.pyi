@@ -11,6 +11,7 @@ from .analysis.counting import indices as indices
 from .analysis.counting import rate_systems as rate_systems
 from .analysis.counting.counter import counter_report as counter_report
 from .analysis.counting.counter_comparison import compare_counters as compare_counters
+from .analysis.counting.ramps import EdgeByCount as EdgeByCount
 from .analysis.learning import action_values as action_values
 from .analysis.risk import outcomes as outcomes
 from .analysis.risk import variance as variance

@@ -1,6 +1,7 @@
 """The model of a shoe that is dealt to a cut card, against simulations and exact figures."""
 
 import json
+import math
 
 import numpy as np
 import pytest
@@ -76,6 +77,45 @@ def test_the_edge_with_a_cut_card_is_labelled_as_modelled(cli):
     assert row["ev"] == bj.Game("1D SPL0").ev("basic", cut_card=20, seats=2)
     assert row["given"] == "modelled for a cut card at 20, 2 seats"
     assert cli("edge", *asked, "--by-up").status == cli("edge", "--seats", 2).status == 2
+
+
+def test_a_side_bet_by_count_is_close_to_dealing_it():
+    """Over 13 on a seat's first two cards, in the rounds of a table that is dealt card by card."""
+    game, tags = bj.Game("S17 SPL0", bj.Shoe.parse("A=10 7=10 T=20")), "A=1 7=0 T=-1 2-6=0 8-9=0"
+    edge = bj.edge_by_count(game, tags, cut_card=20, side_bet="over-13")
+    table, exact = bj.Table(game, "basic", seed=1, cut_card=20), []
+    for _ in range(3000):
+        shoe = table.shoe
+        sevens_and_tens = shoe["7"] + shoe["T"]
+        exact.append(2 * math.perm(sevens_and_tens, 2) / math.perm(int(shoe.size), 2) - 1)
+        table.play_round()
+    assert edge.ramp({0: 1}).win_rate == pytest.approx(np.mean(exact), abs=0.012)
+    assert all(row.variance == pytest.approx(1 - row.ev**2) for row in edge)
+    assert edge[5].ev > edge[-5].ev + 0.1
+
+
+def test_a_saved_table_prices_any_ramp(cli, tmp_path):
+    game = ("--rules", "1D SPL0", "--system", "ko from -4", "--penetration", 0.3)
+    assert cli("count", "edge", *game, "--save", "edge.json").status == 0
+    assert bj.EdgeByCount.read("edge.json") == bj.edge_by_count(
+        "1D SPL0", "ko from -4", penetration=0.3
+    )
+    asked = ("count", "bets", "--ramp", "-4=1 0=5", "--format=csv")
+    assert cli(*asked, "--edge", "edge.json").stdout == cli(*asked, *game).stdout != ""
+    assert "leave those out" in cli(*asked, "--edge", "edge.json", *game).stderr
+
+    text = (tmp_path / "edge.json").read_text(encoding="utf-8")
+    for old, new, message in [
+        ('"format_version": 1', '"format_version": 2', "upgrade"),
+        ('"count": 0', '"count": 1', "must rise"),
+        ('"frequency": 0.', '"frequency": 1.', "add up"),
+        ('"variance": ', '"variance": -', "negative"),
+        ('"floor"', '"round"', "differ"),
+        ('"ev"', '"edge"', "not JSON as"),
+    ]:
+        (tmp_path / "bad.json").write_text(text.replace(old, new, 1), encoding="utf-8")
+        with pytest.raises(InputError, match=message):
+            bj.EdgeByCount.read("bad.json")
 
 
 @pytest.mark.parametrize(

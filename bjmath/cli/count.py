@@ -163,15 +163,27 @@ def decision(
 def edge(
     *bare_rules: BareRules,
     strategy: CountingStrategy = "basic",
+    side_bet: str | None = None,
+    save: Path | None = None,
     plot: Plot = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
-    """The EV at each count, and how often each count occurs."""
+    """The EV at each count, and how often each count occurs.
+
+    Args:
+        side_bet: Give this side bet's EV in place of the hand's: a name, or a pay table's file.
+        save: Also write the table to a .json file, for `count bets --edge`.
+    """
     game_options = game_options.with_rules(bare_rules)
     check_plot(plot)
-    _plot_and_emit(_edge_by_count(strategy, counting, game_options), plot, out)
+    if save and save.suffix.lower() != ".json":
+        raise InputError("--save writes the edge by count as JSON: end its name in .json")
+    found = _edge_by_count(strategy, counting, game_options, side_bet)
+    if save:
+        found.save(save)
+    _plot_and_emit(found, plot, out)
 
 
 @count.command(sort_key=5)
@@ -180,6 +192,7 @@ def bets(
     ramp: RampText = None,
     spread: Whole | None = None,
     bankroll: float | None = None,
+    edge: Path | None = None,
     strategy: CountingStrategy = "basic",
     counting: CountingOptions = _DEFAULT_COUNTING,
     game_options: GameOptions = USUAL_GAME,
@@ -191,30 +204,43 @@ def bets(
         ramp: The bet from each count up, such as "1=1 2=2 3=4 4=8", or a table's file.
         spread: Find the best ramp of whole bets from 1 to this.
         bankroll: In the ramp's units, for the risk of ruin.
+        edge: A table that `count edge --save` wrote, in place of the game and the count.
     """
     from bjmath.analysis.counting.ramps import checked_spread
 
     game_options = game_options.with_rules(bare_rules)
+    if edge and (strategy, counting, game_options) != ("basic", _DEFAULT_COUNTING, USUAL_GAME):
+        raise InputError("--edge has its own rules, shoe, strategy and count: leave those out")
+
+    def table() -> "EdgeByCount":
+        if edge:
+            return bj.EdgeByCount.read(edge)
+        return _edge_by_count(strategy, counting, game_options)
+
     if bankroll is not None:
         positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:
         steps = Ramp.of(ramp)
-        out.emit(_edge_by_count(strategy, counting, game_options).ramp(steps, bankroll))
+        out.emit(table().ramp(steps, bankroll))
     elif spread is not None and ramp is None:
         most = checked_spread(spread)
-        out.emit(_edge_by_count(strategy, counting, game_options).best_ramp(most, bankroll))
+        out.emit(table().best_ramp(most, bankroll))
     else:
         raise InputError("give either --ramp, to price one, or --spread, to find the best")
 
 
 def _edge_by_count(
-    strategy: str, counting: CountingOptions, game_options: GameOptions
+    strategy: str, counting: CountingOptions, game_options: GameOptions, side_bet: str | None = None
 ) -> "EdgeByCount":
     names = ("basic", "composition", "mimic")
     chosen_strategy = read_counting_strategy(strategy, names, game_options, **counting.given())
     with share_bar("Counts") as progress:
         return bj.edge_by_count(
-            game_options.game(), strategy=chosen_strategy, progress=progress, **counting.given()
+            game_options.game(),
+            strategy=chosen_strategy,
+            side_bet=side_bet,
+            progress=progress,
+            **counting.given(),
         )
 
 

@@ -36,6 +36,9 @@ from bjmath.model.shoe import Shoe
 Progress = Callable[[float], object]
 """Called with the share of the work that is done, from 0 to 1."""
 
+_Pricer = Callable[[np.ndarray], float]
+"""Gives the EV of a bet on the shoe counts[rank]."""
+
 _RAREST_STATE = 1e-11
 _TILT = 1e-3
 
@@ -102,7 +105,9 @@ class CountedRounds:
         play = Play(self._views, list(map(fixed_choices, choices)), chart)
         starts = self._start_chances([choices], self._deck)
         evs = self._nodes.spread(np.array([play.ev(shoe) for shoe in self._shoes(None)]))
-        return float(np.vdot(self._frequency(starts), evs + self._lean(play, choices, starts)))
+        return float(
+            np.vdot(self._frequency(starts), evs + self._lean(_pricer(play), choices, starts))
+        )
 
     def winnings(self, chart: Chart | None, progress: Progress | None) -> Winnings:
         """Under a chart, or with none under the best play for the depth, the count and the hand."""
@@ -114,7 +119,7 @@ class CountedRounds:
         evs, mean_squares, choices = zip(*found, strict=True)
 
         starts = self._start_chances(choices[:1], self._deck)
-        ev = self._nodes.spread(np.array(evs)) + self._lean(play, choices[0], starts)
+        ev = self._nodes.spread(np.array(evs)) + self._lean(_pricer(play), choices[0], starts)
         if chart is None:
             starts = self._start_chances(choices, self._deck)
         mean_square = self._nodes.spread(np.array(mean_squares), smooth=chart is not None)
@@ -135,10 +140,26 @@ class CountedRounds:
 
         usual = _choices([off_the_top])
         ev = self._nodes.spread(np.array(evs)) + self._index_gains(play, np.stack(gains, axis=-1))
-        ev += self._lean(plain, usual, self._start_chances([usual], self._deck))
+        ev += self._lean(_pricer(plain), usual, self._start_chances([usual], self._deck))
         mean_square = self._nodes.spread(np.array(mean_squares), smooth=False)
         frequency = self._frequency(self._start_chances(choices, self._deck))
         return Winnings(frequency, read_only(ev), read_only(mean_square))
+
+    def side_winnings(
+        self,
+        frequency: np.ndarray,
+        at_count: Callable[[int, int], tuple[float, float]],
+        ev_of_counts: _Pricer,
+    ) -> Winnings:
+        """A bet that changes no round, such as a side bet, in rounds that have this `frequency`.
+
+        at_count(running count, cards left) is its EV and mean square.
+        """
+        nodes = [(int(self.running[column]), self._size - n) for n, column in self._nodes.all]
+        evs, squares = map(self._nodes.spread, np.transpose([at_count(*node) for node in nodes]))
+        basic = _choices(self._basic)
+        evs += self._lean(ev_of_counts, basic, self._start_chances([basic], self._deck))
+        return Winnings(frequency, read_only(evs), read_only(squares))
 
     def cell_sums(
         self,
@@ -202,14 +223,14 @@ class CountedRounds:
         rounds = start_chances.clip(min=0) * self._chances
         return read_only(rounds / rounds.sum())
 
-    def _lean(self, play: Play, choices: Choices, starts: np.ndarray) -> np.ndarray:
+    def _lean(self, ev_of_counts: _Pricer, choices: Choices, starts: np.ndarray) -> np.ndarray:
         """What it adds to the EV to know that a round starts at a depth and count.
 
         Of the shoes with one count, those where a round starts lean towards some ranks. Tilting the
         infinite deck along the effects of removal gives their mean effect as the slope of `starts`.
         """
         held = np.flatnonzero(self._counts)
-        evs = np.array([ev_of(play.values(self._full_shoe.without(ONE_CARD[n]))) for n in held])
+        evs = np.array([ev_of_counts(self._counts - ONE_CARD[n]) for n in held])
         deck = self._deck.copy()
         deck[held] *= np.exp(_TILT * (evs - evs.mean()))
         tilted = self._start_chances([choices], deck / deck.sum())
@@ -237,6 +258,10 @@ class CountedRounds:
         slopes = self._deck * offsets / (self._deck @ offsets**2 or 1)
         chances = (self._deck[:, None] + np.outer(slopes, surplus)).clip(min=0)
         return chances / chances.sum(axis=0)
+
+
+def _pricer(play: Play) -> _Pricer:
+    return lambda counts: ev_of(play.values(ShoeWeights(counts)))
 
 
 def _choices(views: Sequence[StrategyValues]) -> Choices:

@@ -4,12 +4,15 @@ import numpy as np
 
 from bjmath.analysis.counting.depths import Depths, Progress, count_method
 from bjmath.analysis.counting.ramps import AtCount, EdgeByCount
+from bjmath.analysis.side_bets import Evaluator
+from bjmath.engine import Winnings
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart
 from bjmath.model.result import Context
+from bjmath.model.side_bets import SideBetLike, side_bet_of
 from bjmath.model.table_limits import checked_modelled_cut
 
 _USUAL_PENETRATION = 0.75
@@ -26,6 +29,7 @@ def edge_by_count(
     penetration: float = _USUAL_PENETRATION,
     cut_card: int | None = None,
     seats: int = 1,
+    side_bet: SideBetLike | None = None,
     rounding: Rounding | None = None,
     deck_step: float | None = None,
     progress: Progress | None = None,
@@ -40,9 +44,11 @@ def edge_by_count(
         penetration: The share of the shoe that is dealt before the shuffle.
         cut_card: In its place, reshuffle after the round that deals this card.
         seats: The counter has the first seat, and the others play basic strategy.
+        side_bet: Give this bet's EV and variance in the same rounds, in place of the hand's.
     """
     game = as_game(game)
     require_callback(progress, "progress")
+    evaluator = None if side_bet is None else Evaluator(side_bet_of(side_bet), game.rules)
     method = _method(game, strategy, system, rounding, deck_step)
     depths = Depths(game, method, _penetration(game, penetration, cut_card, seats), seats)
     if isinstance(strategy, IndexChart):
@@ -54,6 +60,10 @@ def edge_by_count(
             off_the_top = found.mean_square[0, found.frequency[0].argmax()]
             scale = _simulated_square(game, chart) / off_the_top
             found = found._replace(mean_square=found.mean_square * scale)
+    given = str(depths) + ", with simulated variances" * (game.rules.switch and not evaluator)
+    if evaluator:
+        found = _side_winnings(depths, evaluator, found.frequency)
+        given += f", for the side bet {evaluator.bet.name} alone"
 
     counts = depths.usual_counts(found.frequency, _RAREST_COUNT)
     levels = depths.counts().clip(counts[0], counts[-1]).ravel() - counts[0]
@@ -66,7 +76,6 @@ def edge_by_count(
         for count, share, win, square in zip(counts, frequency, won, squares, strict=True)
         if share
     )
-    given = str(depths) + ", with simulated variances" * game.rules.switch
     return EdgeByCount(rows, depths.method, Context(game.rules, game.shoe, name, given))
 
 
@@ -101,6 +110,20 @@ def _method(
     if isinstance(strategy, IndexChart) and method != own:
         raise InputError(f"these indices are for the {own}, not the {method}")
     return method
+
+
+def _side_winnings(depths: Depths, evaluator: Evaluator, frequency: np.ndarray) -> Winnings:
+    shoe, system = depths.game.shoe, depths.method.system
+
+    def at_count(whole_running: int, left: int) -> tuple[float, float]:
+        running = system.start + whole_running / system.scale
+        odds = evaluator.odds(shoe.at_count(system, running=running, remaining=left))
+        return odds.ev, odds.variance + odds.ev**2
+
+    def ev_of_counts(counts: np.ndarray) -> float:
+        return evaluator.odds(shoe._with(counts.tolist(), None)).ev
+
+    return depths.rounds.side_winnings(frequency, at_count, ev_of_counts)
 
 
 def _simulated_square(game: Game, chart: Chart | None) -> float:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.files.edge_tables import read_edge_table, save_edge_table
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, whole_number
+from bjmath.model.hooks import FilePath
 from bjmath.model.indexed import Ramp, RampLike
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.score import Scored
@@ -74,6 +76,16 @@ class EdgeByCount(Result):
     rows: tuple[AtCount, ...]
     method: CountMethod
     context: Context
+
+    @classmethod
+    def read(cls, path: FilePath) -> "EdgeByCount":
+        """The table in a file that `save` wrote."""
+        rows, method, context = read_edge_table(path)
+        return cls(tuple(map(AtCount._make, rows)), method, context)
+
+    def save(self, path: FilePath) -> None:
+        """Write the table to a .json file, from which any ramp is priced at once."""
+        save_edge_table(self, self.method, path)
 
     def __getitem__(self, count: int) -> AtCount:
         return {row.count: row for row in self.rows}[count]
