@@ -16,7 +16,8 @@ from bjmath.engine.counted.chances import chances_by_depth
 from bjmath.engine.counted.index_play import IndexPlay
 from bjmath.engine.counted.mixtures import mixtures
 from bjmath.engine.counted.nodes import Nodes
-from bjmath.engine.counted.renewal import shifted, start_chances
+from bjmath.engine.counted.other_cards import mean_over_next_card
+from bjmath.engine.counted.renewal import start_chances
 from bjmath.engine.counted.round_cards import Choices, RoundCards
 from bjmath.engine.counted.weights import group_by_tag
 from bjmath.engine.hands import ONE_CARD
@@ -111,7 +112,7 @@ class CountedRounds:
 
     def winnings(self, chart: Chart | None, progress: Progress | None) -> Winnings:
         """Under a chart, or with none under the best play for the depth, the count and the hand."""
-        play, squares, found = Play.of(self._views, chart), MeanSquares(self._counts), []
+        play, squares, found = Play.of(self._views, chart), MeanSquares(self._size), []
         for shoe in self._shoes(progress):
             values = play.values(shoe)
             ev = play.ev(shoe) if self._rules.has_two_hands else ev_of(values)
@@ -130,18 +131,20 @@ class CountedRounds:
         require_classic_chart(self._rules)
         plain = Play.of(self._views, plays.chart)
         [off_the_top] = plain.values(self._full_shoe)
-        play, squares, found = IndexPlay(plays, off_the_top), MeanSquares(self._counts), []
+        play, squares, found = IndexPlay(plays, off_the_top), MeanSquares(self._size), []
         for shoe, (depth, column) in zip(self._shoes(progress), self._nodes.all, strict=True):
             weighed = WeighedShoe(self._rules, shoe)
             each = play.round_from(weighed, int(self.running[column]), self._size - depth)
             square = squares.of([each.values]) + each.insurance_square
             found.append((each.plain_ev, each.gains, square, _choices([each.values])))
-        evs, gains, mean_squares, choices = zip(*found, strict=True)
+        evs, by_node, mean_squares, choices = zip(*found, strict=True)
 
-        usual = _choices([off_the_top])
-        ev = self._nodes.spread(np.array(evs)) + self._index_gains(play, np.stack(gains, axis=-1))
+        nodes, usual, gains = self._nodes, _choices([off_the_top]), np.stack(by_node, axis=-1)
+        ev = nodes.spread(np.array(evs)) + self._as_played(
+            lambda n: np.vecdot(play.gains(gains, self.running, self._size - n), nodes.weights(n))
+        )
         ev += self._lean(_pricer(plain), usual, self._start_chances([usual], self._deck))
-        mean_square = self._nodes.spread(np.array(mean_squares), smooth=False)
+        mean_square = self._as_played(lambda n: nodes.weights(n, smooth=False) @ mean_squares)
         frequency = self._frequency(self._start_chances(choices, self._deck))
         return Winnings(frequency, read_only(ev), read_only(mean_square))
 
@@ -237,27 +240,14 @@ class CountedRounds:
         slopes = np.divide(tilted - starts, starts, out=np.zeros_like(starts), where=starts > 1e-9)
         return slopes / _TILT
 
-    def _index_gains(self, play: IndexPlay, by_node: np.ndarray) -> np.ndarray:
-        """What the indices add to the EV. The other seats' first two cards are counted too."""
-        seen = 2 * (self._seats - 1)
-        gains = [
-            np.vecdot(play.gains(by_node, self.running, self._size - n), self._nodes.weights(n))
-            for n in range(seen, seen + self._cut_card)
-        ]
-        for start in range(self._cut_card):
-            for depth in reversed(range(start, start + seen)):
-                after = [shifted(gains[start], -tag) for tag in self._tags]
-                gains[start] = (self._next_card(depth) * after).sum(axis=0)
-        return np.array(gains)
-
-    def _next_card(self, depth: int) -> np.ndarray:
-        """chance[rank, column] of the next card, by its regression on the mean tag that is left."""
-        mean_tag = self._deck @ self._tags
-        offsets = np.array(self._tags) - mean_tag
-        surplus = self._tags_left / (self._size - depth) - mean_tag
-        slopes = self._deck * offsets / (self._deck @ offsets**2 or 1)
-        chances = (self._deck[:, None] + np.outer(slopes, surplus)).clip(min=0)
-        return chances / chances.sum(axis=0)
+    def _as_played(self, figures_at: Callable[[int], np.ndarray]) -> np.ndarray:
+        """The table of figures_at(depth), when the other seats' first cards are counted too."""
+        depths, seen = np.arange(self._cut_card), 2 * (self._seats - 1)
+        figures = np.array([figures_at(depth + seen) for depth in depths.tolist()])
+        for before in reversed(range(seen)):
+            mean_tags = self._tags_left / (self._size - before - depths[:, None])
+            figures = mean_over_next_card(figures, mean_tags, self._deck, self._tags)
+        return figures
 
 
 def _pricer(play: Play) -> _Pricer:

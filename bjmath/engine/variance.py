@@ -54,14 +54,15 @@ def variance(views: Sequence[StrategyValues]) -> float:
 
 
 class MeanSquares:
-    """A quick estimate of a round's mean square net win, for shoes dealt from counts[rank].
+    """A quick estimate of a round's mean square net win, for shoes dealt from `size` cards.
 
     Unsplit rounds, and the probability of each split, are exact. The mean square of a given split,
-    which is most of the work in `variance`, is taken once from the infinite deck.
+    which is most of the work in `variance`, is taken from an infinite deck like the first shoe
+    in which that split is made.
     """
 
-    def __init__(self, counts: np.ndarray) -> None:
-        self._counts = counts
+    def __init__(self, size: int) -> None:
+        self._size = size
         self._given_split: dict[tuple[int, Cards], float] = {}
 
     def of(self, views: Sequence[StrategyValues]) -> float:
@@ -75,7 +76,8 @@ class MeanSquares:
         if split[:2] not in self._given_split:
             pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
             # Without the pair's own two cards, resplits are as rare as in the finite shoe.
-            deck = ShoeWeights((self._counts - 2 * ONE_CARD[pair]).clip(min=1), infinite=True)
+            counts = self._size * values.shoe.weights(ONE_CARD) - 2 * ONE_CARD[pair]
+            deck = ShoeWeights(counts.clip(min=1), infinite=True)
             hands = SplitOutcomes(values.rules, deck, pair, up, values.split_choice(pair))
             chances = hands.of_independent_hands()
             self._given_split[split[:2]] = _sum_of_squares(chances) / (sum(chances.values()) or 1)
