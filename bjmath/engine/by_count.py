@@ -17,7 +17,7 @@ from bjmath.engine.counted.index_play import IndexPlay
 from bjmath.engine.counted.mixtures import mixtures
 from bjmath.engine.counted.nodes import Nodes
 from bjmath.engine.counted.other_cards import mean_over_next_card
-from bjmath.engine.counted.renewal import start_chances
+from bjmath.engine.counted.renewal import infinite_deck_counts, start_chances
 from bjmath.engine.counted.round_cards import Choices, RoundCards
 from bjmath.engine.counted.weights import group_by_tag
 from bjmath.engine.hands import ONE_CARD
@@ -89,10 +89,7 @@ class CountedRounds:
     @cached_property
     def likelihood_ratios(self) -> np.ndarray:
         """How much likelier each depth's running counts are here than on the infinite deck."""
-        infinite = np.zeros_like(self._chances)
-        infinite[0] = self.running == 0
-        for depth in range(1, self._cut_card):
-            infinite[depth] = self._deck @ [shifted(infinite[depth - 1], t) for t in self._tags]
+        infinite = infinite_deck_counts(self._deck, self._tags, self.running, self._cut_card)
         return read_only(self._chances / np.where(infinite > 0, infinite, np.inf))
 
     def round_cards(self, seats: int) -> np.ndarray:

@@ -31,15 +31,26 @@ def start_chances(
     """
     _, most_cards, sums = rounds.shape
     by_cards = rounds[:, :, ::-1].swapaxes(0, 1).reshape(most_cards, -1)
-    starts, reached = np.zeros((2, depths + most_cards, len(running)))
-    starts[0] = reached[0] = running == 0
+    starts = np.zeros((depths + most_cards, len(running)))
+    starts[0] = running == 0
     padded = np.zeros((len(rounds), len(running) + sums - 1))
     sources = sliding_window_view(padded, len(running), axis=1)
     for depth in range(depths):
         padded[:, sums // 2 : sums // 2 + len(running)] = starts[depth] * shares_at(depth)
         starts[depth : depth + most_cards] += by_cards @ sources.reshape(-1, len(running))
-        reached[depth + 1] = deck @ [shifted(reached[depth], tag) for tag in tags]
-    return np.divide(starts, reached, out=np.zeros_like(starts), where=reached > 0)[:depths]
+    reached = infinite_deck_counts(deck, tags, running, depths)
+    return starts[:depths] / np.where(reached > 0, reached, np.inf)
+
+
+def infinite_deck_counts(
+    deck: np.ndarray, tags: tuple[int, ...], running: np.ndarray, depths: int
+) -> np.ndarray:
+    """chance[depth, position in `running`] of that count on the infinite deck."""
+    chances = np.zeros((depths, len(running)))
+    chances[0] = running == 0
+    for depth in range(1, depths):
+        chances[depth] = deck @ [shifted(chances[depth - 1], tag) for tag in tags]
+    return chances
 
 
 def shifted(row: np.ndarray, places: int) -> np.ndarray:
