@@ -12,6 +12,8 @@ from bjmath.report.contents import ReportContents
 from bjmath.report.math_sheet import MathSheet
 from bjmath.report.page import page
 
+SHOE = bj.Shoe.parse("A=4 6=4 8=6 T=26")
+
 
 def rows_of(sheet, name):
     return list(csv.DictReader(io.StringIO(sheet.files()[name])))
@@ -23,9 +25,9 @@ def page_of(game, sheet):
     return page(report, "A game", sheet)
 
 
-@pytest.mark.parametrize(("rules", "is_exact"), [("1D H17 LS", False), ("free-bet INF", True)])
+@pytest.mark.parametrize(("rules", "is_exact"), [("H17 LS", False), ("FREESPLIT SPL1", True)])
 def test_the_figures_follow_from_the_net_wins(rules, is_exact):
-    game = bj.Game(rules)
+    game = bj.Game(rules, SHOE)
     sheet, ev = MathSheet(game), game.ev("basic")
     figures = {row["figure"]: row for row in rows_of(sheet, "math-sheet.csv")}
     value = {name: float(row["value"]) for name, row in figures.items()}
@@ -49,8 +51,8 @@ def test_the_figures_follow_from_the_net_wins(rules, is_exact):
 @pytest.mark.parametrize(
     ("game", "kept", "named"),
     [
-        (bj.Game("switch INF"), 1, "the standard deviation, the average total wager"),
-        (bj.Game("", bj.Shoe.decks(1).at_count("hi-lo", running=1, remaining=50)), 4, "net wins"),
+        (bj.Game("switch", SHOE), 1, "the standard deviation, the average total wager"),
+        (bj.Game("", SHOE.at_count("hi-lo", running=1, remaining=39)), 4, "net wins"),
     ],
 )
 def test_what_cannot_be_had_is_left_out_by_name(game, kept, named):
@@ -67,16 +69,17 @@ def test_a_count_averages_the_wagers_of_the_shoes_that_have_it():
 
 
 def test_a_side_bet_brings_the_sheet_with_it(cli, tmp_path):
-    assert cli("report", "INF", "--side-bet", "over-13", "--no-plots", "--output", "r").status == 0
+    report = "report", "INF SPL0", "--no-plots", "--output", "r"
+    assert cli(*report, "--side-bet", "over-13").status == 0
     with (tmp_path / "r/side-bets.csv").open() as file:
         won, lost = csv.DictReader(file)
     assert (float(won["probability"]), float(lost["return"])) == approx((79 / 169, -90 / 169))
-    assert list(won) == MathSheet(bj.Game("INF")).files()["side-bets.csv"].strip().split(",")
-    assert "earlier run" in cli("report", "INF", "--no-plots", "--output", "r").stderr
+    assert list(won) == MathSheet(bj.Game("SPL0")).files()["side-bets.csv"].strip().split(",")
+    assert "earlier run" in cli(*report).stderr
 
 
 def test_a_designers_words_stay_text():
-    game = bj.Game("switch INF")
+    game = bj.Game("SPL0", SHOE)
     sheet = MathSheet(game, [bj.SideBet("<b>", "player", [("=<i>", 3, lambda c: c.suited)])])
     html = page_of(game, sheet)
     assert "Side bet: &lt;b&gt;" in html

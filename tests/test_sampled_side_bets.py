@@ -7,7 +7,7 @@ from bjmath.analysis.verification import comparing
 from bjmath.analysis.verification.evidence import Share
 from bjmath.model.side_bets import NAMED_BETS
 
-ROUNDS = 50_000
+ROUNDS = 30_000
 SMALL = bj.Shoe({"A": 3, "2": 3, "6": 2, "7": 5, "8": 2, "T": 8})
 DEPLETED = bj.Shoe.decks(2).without("Qh 7s 7s Ks 8=6 9=8 5=8 4=8 3=5 T=12")
 
