@@ -1,6 +1,7 @@
 """A counter's report: the edge at each count, the counter's seat and the best bets, in money."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -74,8 +75,8 @@ def counter_report(
         finding, progress = part_of(progress, 0, 2), part_of(progress, 1, 2)
         share = cut / game.shoe.size
         strategy = named_indices(game, strategy, penetration=share, progress=finding, **counting)
-    table: dict[str, Any] = {"cut_card": cut, "seats": seat.seats_dealt(1), "progress": progress}
-    edge = edge_by_count(game, strategy=strategy, **table, **counting)
+    edge_at = partial(edge_by_count, game, strategy=strategy, cut_card=cut, **counting)
+    edge = edge_at(seats=seat.seats_dealt(1), progress=progress)
 
     counts, _, ev, variance = (np.array(column) for column in zip(*edge, strict=True))
     depths = Depths(game, edge.method, cut / game.shoe.size, seat.seats_dealt(1))
@@ -83,6 +84,11 @@ def counter_report(
     if not played.any():
         raise InputError(f"the counter never plays: the usual counts end at {counts[-1]:+d}")
     hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
+    for number in np.unique(hands_at[hands_at > 1]).tolist():
+        # With more hands on the table, more cards are seen before each choice.
+        for row in edge_at(seats=seat.seats_dealt(number)).rows[1:-1]:
+            here = (counts == row.count) & (hands_at == number)
+            ev[here], variance[here] = row.ev, row.variance
 
     chosen, covariance, is_played = given_ramp or Ramp.of({0: 1}), None, played > 0
     # The covariance depends a little on the bets, and they on it, so each is found twice.
