@@ -1,8 +1,8 @@
-"""The model of a counted shoe against the simulator, for basic strategy and for indices.
+"""The model of a counted shoe against the simulator, as a Markdown table.
 
     python benchmarks/counting_model.py [ROUNDS [THREADS]]
 
-It plays 500 million rounds of each strategy, and prints Markdown tables.
+By default it plays 500 million rounds at each table.
 """
 
 import sys
@@ -10,59 +10,46 @@ import sys
 from published_edges import print_row
 
 import bjmath as bj
-from bjmath.analysis.counting.ramps import EdgeByCount, RampWorth
-from bjmath.simulation.results import Run
 
-PENETRATIONS, RAMP = {"6D S17 DAS LS": 0.75, "1D H17 NDAS": 0.5}, "1=1 2=2 3=4 4=8"
-SHOWN_COUNTS = range(-6, 9)
-
-
-def print_head(*names: str) -> None:
-    print_row(*names)
-    print_row(*["---"] * len(names))
-
-
-def print_ramp(model: RampWorth, run: Run) -> None:
-    print_head("For one round", "Model", "Simulator")
-    print_row("Win rate", f"{model.win_rate:.5f}", f"{run.ev:.5f} ± {run.stderr:.5f}")
-    for name in ("standard_deviation", "average_bet"):
-        figures = (f"{getattr(each, name):.4f}" for each in (model, run))
-        print_row(name.replace("_", " ").capitalize(), *figures)
-
-
-def print_counts(model: EdgeByCount, run: Run) -> None:
-    print_head("Count", "Rounds, %: model", "Simulator", "EV, %: model", "Simulator")
-    for played in run.by_count.records:
-        if played["count"] in SHOWN_COUNTS:
-            row = model[played["count"]]
-            print_row(
-                f"{row.count:+d}",
-                f"{100 * row.frequency:.2f}",
-                f"{100 * played['frequency']:.2f}",
-                f"{100 * row.ev:+.3f}",
-                f"{100 * played['ev']:+.3f} ± {100 * played['stderr']:.3f}",
-            )
-
-
-def compare(rules: str, penetration: float, rounds: int, threads: int) -> None:
-    game = bj.Game(rules)
-    table = {"cut_card": round(penetration * game.shoe.size), "system": "hi-lo", "ramp": RAMP}
-    plays = bj.indices(game, penetration=penetration)
-    for name, strategy in (("Basic strategy", "basic"), ("Every index", plays)):
-        model = bj.edge_by_count(game, strategy=strategy, penetration=penetration)
-        run = bj.simulate(game, rounds, strategy, seed=1, threads=threads, **table)
-        if run.interrupted:
-            raise KeyboardInterrupt
-        print(f"{name}: {rules}, {penetration:.0%} dealt, bets {RAMP}, {rounds:,} rounds\n")
-        print_ramp(model.ramp(RAMP), run)
-        print()
-        print_counts(model, run)
-        print(flush=True)
+RAMPS = {"hi-lo": "1=1 2=2 3=4 4=8", "zen": "1=1 2=2 4=4 6=8", "ko": "6=1 7=2 8=4 9=8"}
+# The rules, the cut card, the seats, the system, and whether every index is played.
+TABLES = [
+    ("6D S17 DAS LS", 234, 1, "hi-lo", False),
+    ("6D S17 DAS LS", 234, 1, "hi-lo", True),
+    ("6D H17 DAS", 296, 1, "hi-lo", False),
+    ("2D H17 DAS", 62, 3, "hi-lo", False),
+    ("2D H17 DAS", 70, 5, "hi-lo", True),
+    ("2D S17 DAS ENHC", 78, 1, "ko", True),
+    ("1D H17 NDAS", 26, 1, "hi-lo", False),
+    ("1D H17 NDAS", 26, 3, "zen", False),
+    ("1D H17 NDAS", 26, 7, "hi-lo", False),
+    ("1D H17 NDAS", 39, 1, "hi-lo", True),
+]
 
 
 def main(rounds: int = 500_000_000, threads: int = 1) -> None:
-    for rules, penetration in PENETRATIONS.items():
-        compare(rules, penetration, rounds, threads)
+    figures = [f"{name}: model" for name in ("Win rate", "Average bet", "Standard deviation")]
+    print_row("Game", "Cut card", "Seats", "Play", *(f"{each} | Simulator" for each in figures))
+    print_row(*["---"] * 10)
+    for rules, cut_card, seats, system, with_indices in TABLES:
+        game, ramp, strategy = bj.Game(rules), RAMPS[system], "basic"
+        if with_indices:
+            strategy = bj.indices(game, system, penetration=cut_card / game.shoe.size)
+        model = bj.edge_by_count(game, system, strategy, cut_card=cut_card, seats=seats).ramp(ramp)
+        table = {"cut_card": cut_card, "system": system, "others": seats - 1}
+        run = bj.simulate_counter(
+            game, ramp, strategy, rounds=rounds, seed=1, threads=threads, **table
+        )
+        sizes = ("average_bet", "standard_deviation")
+        print_row(
+            f"`{rules}`",
+            str(cut_card),
+            str(seats),
+            f"`{system}`, {'indices' if with_indices else 'basic'}",
+            f"{model.win_rate:.5f}",
+            f"{run.win_rate:.5f} ± {run.stderr:.5f}",
+            *(f"{getattr(each, name):.3f}" for name in sizes for each in (model, run)),
+        )
 
 
 if __name__ == "__main__":

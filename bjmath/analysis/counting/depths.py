@@ -63,7 +63,7 @@ class Depths:
         return range(usual[0], usual[-1] + 1)
 
     def __str__(self) -> str:
-        seats = f", for the first of {self.seats} seats" * (self.seats > 1)
+        seats = f", for the first of {self.seats:g} seats" * (self.seats > 1)
         return f"{self.method}, modelled for rounds that start before card {self.cut_card}{seats}"
 
 
