@@ -13,7 +13,7 @@ import numpy as np
 
 from bjmath.engine.counted.cells import CellSums, DecidingHands, require_classic_chart
 from bjmath.engine.counted.chances import chances_by_depth
-from bjmath.engine.counted.index_play import IndexPlay
+from bjmath.engine.counted.index_play import IndexPlay, Parts
 from bjmath.engine.counted.mixtures import mixtures
 from bjmath.engine.counted.nodes import Nodes
 from bjmath.engine.counted.other_cards import mean_over_next_card
@@ -131,17 +131,21 @@ class CountedRounds:
         play, squares, found = IndexPlay(plays, off_the_top), MeanSquares(self._size), []
         for shoe, (depth, column) in zip(self._shoes(progress), self._nodes.all, strict=True):
             weighed = WeighedShoe(self._rules, shoe)
-            each = play.round_from(weighed, int(self.running[column]), self._size - depth)
-            square = squares.of([each.values]) + each.insurance_square
-            found.append((each.plain_ev, each.gains, square, _choices([each.values])))
-        evs, by_node, mean_squares, choices = zip(*found, strict=True)
+            each = play.round_from(weighed, int(self.running[column]), self._size - depth, squares)
+            found.append((each.ev, each.mean_square, _choices([each.values])))
+        evs, mean_squares, choices = zip(*found, strict=True)
 
-        nodes, usual, gains = self._nodes, _choices([off_the_top]), np.stack(by_node, axis=-1)
-        ev = nodes.spread(np.array(evs)) + self._as_played(
-            lambda n: np.vecdot(play.gains(gains, self.running, self._size - n), nodes.weights(n))
-        )
-        ev += self._lean(_pricer(plain), usual, self._start_chances([usual], self._deck))
-        mean_square = self._as_played(lambda n: nodes.weights(n, smooth=False) @ mean_squares)
+        def table(by_node: Sequence[Parts]) -> np.ndarray:
+            gains, nodes = np.stack([each.gains for each in by_node], axis=-1), self._nodes
+            return nodes.spread(np.array([each.plain for each in by_node])) + self._as_played(
+                lambda n: np.vecdot(
+                    play.gains(gains, self.running, self._size - n), nodes.weights(n)
+                )
+            )
+
+        usual = _choices([off_the_top])
+        lean = self._lean(_pricer(plain), usual, self._start_chances([usual], self._deck))
+        ev, mean_square = table(evs) + lean, table(mean_squares)
         frequency = self._frequency(self._start_chances(choices, self._deck))
         return Winnings(frequency, read_only(ev), read_only(mean_square))
 

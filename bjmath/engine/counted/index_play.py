@@ -21,22 +21,31 @@ from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.engine.strategies import Policy, chart_priorities
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
+from bjmath.engine.variance import MeanSquares
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.indexed import IndexChart
 
 _LONGEST_TOLD_APART = 5
+_USUAL_SQUARES = np.array([0.9, 0.9, 3.7, 4.5, 0.25])
+"""About the mean square of a net win after standing, hitting, doubling, splitting and surrendering.
+These only place the jumps in the mean square between the nodes, and cancel at a node."""
+
+
+class Parts(NamedTuple):
+    """A figure of a round, in parts that are smooth."""
+
+    plain: float
+    """The figure, less what the indices add to it on unsplit hands."""
+    gains: np.ndarray
+    """gains[count, group] is what a group of hands adds by playing as that count calls for."""
 
 
 class IndexedRound(NamedTuple):
     """The index play of one depth and running count."""
 
     values: StrategyValues
-    plain_ev: float
-    """The round's EV, less what the indices gain on unsplit hands."""
-    gains: np.ndarray
-    """gains[count, group] is what a group of hands gains by playing as that count calls for."""
-    insurance_square: float
-    """What insurance adds to the mean square of the round's net win."""
+    ev: Parts
+    mean_square: Parts
 
 
 class IndexPlay:
@@ -67,7 +76,9 @@ class IndexPlay:
         groups, self._group_of = np.unique([sizes, sums], axis=1, return_inverse=True)
         self._group_sizes, self._group_sums = groups
 
-    def round_from(self, weighed: WeighedShoe, running: int, unseen: int) -> IndexedRound:
+    def round_from(
+        self, weighed: WeighedShoe, running: int, unseen: int, squares: MeanSquares
+    ) -> IndexedRound:
         """The play of a shoe with that running count and so many cards."""
         # A split hand counts the pair's other card, but none that the other hands draw.
         policy = Policy(
@@ -76,18 +87,25 @@ class IndexPlay:
         )
         values, deciding = StrategyValues(weighed, policy), self._deciding
         ev, each = values.ev(), np.arange(len(deciding.hands))
-        by_action = np.nan_to_num(deciding.action_values(values), neginf=0)
-        leads = by_action - by_action[each, self._plain_actions, None]
-        gained = leads[each, values.choice()[deciding.states, deciding.ups]].sum()
+        chosen = values.choice()[deciding.states, deciding.ups]
 
-        insured = np.outer(self._insures, insurance(weighed.shoe)[0])
-        by_hand = np.hstack([leads[each, self._actions], insured])
-        gains = np.array([np.bincount(self._group_of.ravel(), row) for row in by_hand])
-        insures = self._insures[self._count_of_hands(running, unseen)[OPENINGS, ACE_INDEX]]
-        return IndexedRound(values, ev - gained, gains, insures @ _insurance_squares(values))
+        def parts(figure: float, by_action: np.ndarray, insured: np.ndarray) -> Parts:
+            leads = by_action - by_action[each, self._plain_actions, None]
+            by_hand = np.hstack([leads[each, self._actions], np.outer(self._insures, insured)])
+            gains = np.array([np.bincount(self._group_of.ravel(), row) for row in by_hand])
+            return Parts(figure - leads[each, chosen].sum(), gains)
+
+        action_values = np.nan_to_num(deciding.action_values(values), neginf=0)
+        weights = weighed.weight_at_choice(np.s_[:], self._rules.ups_after_peek)
+        usual = np.outer(deciding.orders * weights[deciding.hands, deciding.ups], _USUAL_SQUARES)
+        return IndexedRound(
+            values,
+            parts(ev, action_values, insurance(weighed.shoe)[0]),
+            parts(squares.of([values]), usual, _insurance_squares(values)),
+        )
 
     def gains(self, by_node: np.ndarray, running: np.ndarray, unseen: int) -> np.ndarray:
-        """gain[position in `running`, node], from `IndexedRound.gains` as [count, group, node]."""
+        """gain[position in `running`, node], from `Parts.gains` as [count, group, node]."""
         counts = np.empty((len(running), len(self._group_sums)), int)
         for size in range(2, _LONGEST_TOLD_APART + 1):
             own = self._group_sizes == size
