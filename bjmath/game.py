@@ -9,20 +9,16 @@ from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, S
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.counts import System
+from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.indexed import IndexChart
-from bjmath.model.questions import (
-    OFF_THE_TOP,
-    DealerQuestion,
-    HandQuestion,
-    SwitchQuestion,
-    resolve,
-    too_few_cards,
-)
+from bjmath.model.questions import OFF_THE_TOP, resolve, too_few_cards
 from bjmath.model.result import Context, Listing
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.switch_question import SwitchQuestion
 from bjmath.model.table_limits import MOST_SEATS, checked_modelled_cut
 
 Strategy = str | Chart

@@ -31,8 +31,8 @@ from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import System
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.indexed import Ramp
-from bjmath.model.questions import HandQuestion
 from bjmath.model.result import Listing, Result
 from bjmath.model.side_bets import side_bet_of
 from bjmath.model.table_limits import checked_rounds, checked_seats, checked_seed, cut_card_from

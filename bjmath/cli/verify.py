@@ -17,7 +17,7 @@ from bjmath.cli.options import (
 )
 from bjmath.cli.simulate import Seed, Threads, read_rounds
 from bjmath.model.errors import positive_number
-from bjmath.model.questions import HandQuestion
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
 from bjmath.runtime.threads import thread_count
 

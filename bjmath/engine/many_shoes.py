@@ -20,7 +20,7 @@ from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.questions import HandQuestion
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 

@@ -14,7 +14,8 @@ from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import ACTIONS, SPLIT, STAND, Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import Cards, tally
-from bjmath.model.questions import HandQuestion, certain_blackjack
+from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions import certain_blackjack
 
 LegalEVs = dict[Action, float | None]
 """Each legal action's EV, or None where it can run out of cards."""

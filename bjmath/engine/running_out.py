@@ -12,7 +12,8 @@ import numpy as np
 
 from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.results import Results
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET
 from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, OVER_21, RANK_PIPS

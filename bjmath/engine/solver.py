@@ -28,12 +28,14 @@ from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, S
 from bjmath.model.cards import RANKS, UP_CARDS, Cards, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import Place
+from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import DealerQuestion, HandQuestion, SwitchQuestion
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.switch_question import SwitchQuestion
 
 _STRATEGIES_KEPT = 4
 _HANDS_ANSWERED_ALONE = 4

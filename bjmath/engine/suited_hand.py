@@ -19,7 +19,7 @@ from bjmath.model.actions import SPLIT, Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import tally
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import HandQuestion
+from bjmath.model.hand_question import HandQuestion
 
 
 def suited_hand_evs(

@@ -27,7 +27,7 @@ from bjmath.model.cards import RANKS, Cards, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import switch_row_of
 from bjmath.model.errors import OutOfCardsError
-from bjmath.model.questions import SwitchQuestion
+from bjmath.model.switch_question import SwitchQuestion
 
 _AS_DEALT, _SWAPPED = range(2)
 _OPENING_OF = np.searchsorted(OPENINGS, TWO_CARDS)

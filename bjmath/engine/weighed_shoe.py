@@ -8,7 +8,8 @@ import numpy as np
 from bjmath.engine import running_out
 from bjmath.engine.backward import Showdowns
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.results import results_of
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
 from bjmath.engine.hands import ACE_INDEX, COUNTS, N_HANDS, NO_CARDS, PIPS, SIZES, hands_holding
 from bjmath.engine.rules.compiling import CompiledRules
@@ -47,12 +48,6 @@ def scope_of(rules: CompiledRules, holding: int) -> Scope:
     )
     is_in_scope = np.bincount(hands, minlength=N_HANDS)[None].astype(np.int16)
     return Scope(parts[by_total], is_in_scope, states[order].astype(np.uintp))
-
-
-@lru_cache(maxsize=256)
-def results_of(rules: CompiledRules) -> Results:
-    """How the dealer's outcomes make a hand's results under these rules."""
-    return Results.of(rules.total, rules.result_coefficients)
 
 
 class WeighedShoe:

@@ -10,19 +10,15 @@ from sympy import Rational
 from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
 from bjmath.model.chart import Chart, mimic_chart, require_fit
+from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import (
-    OFF_THE_TOP,
-    DealerQuestion,
-    HandQuestion,
-    SwitchQuestion,
-    resolve,
-    too_few_cards,
-)
+from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions import OFF_THE_TOP, resolve, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
+from bjmath.model.switch_question import SwitchQuestion
 from bjmath.rational import rulebook
 from bjmath.rational.dealing import deal, ev_of_both, replay
 from bjmath.rational.drawing import (

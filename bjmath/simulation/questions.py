@@ -19,8 +19,10 @@ from bjmath.model.cards import (
     parse_cards,
     typed_cards,
 )
+from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, flag, require_callback
-from bjmath.model.questions import DealerQuestion, HandQuestion, certain_blackjack, too_few_cards
+from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions import certain_blackjack, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map

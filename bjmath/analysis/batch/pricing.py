@@ -13,7 +13,8 @@ from bjmath.model.cards import ACE, TEN, CardsLike
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.questions import HandQuestion, resolve
+from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions import resolve
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet

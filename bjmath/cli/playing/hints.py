@@ -8,7 +8,7 @@ from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
 from bjmath.model.cards import ACE, TEN
 from bjmath.model.errors import InputError
-from bjmath.model.questions import HandQuestion
+from bjmath.model.hand_question import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, pips_of

@@ -20,7 +20,8 @@ from bjmath.engine.rules.totals import totals_from_pips, totals_of
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.model.answers import BLACKJACK, DealerOdds, DealerOddsByCards
 from bjmath.model.cards import ACE, Cards, tally
-from bjmath.model.questions import DealerQuestion, too_few_cards
+from bjmath.model.dealer_question import DealerQuestion
+from bjmath.model.questions import too_few_cards
 from bjmath.model.rules import Rules
 
 

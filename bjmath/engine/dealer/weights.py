@@ -21,6 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import NO_HAND, ShowdownPlan
+from bjmath.engine.dealer.results import Results
 from bjmath.engine.hands import N_RANKS
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
@@ -43,23 +44,6 @@ class ShoeArrays(NamedTuple):
     def of(cls, shoe: ShoeWeights, factors: np.ndarray) -> "ShoeArrays":
         """The shoe with these class factors, which may be its own or those of a split."""
         return cls(shoe.scaled_counts, shoe.one_card, shoe.falling, np.atleast_2d(factors))
-
-
-class Results(NamedTuple):
-    """How the dealer's outcomes combine into the results of a hand."""
-
-    total: np.ndarray
-    """total[hand]"""
-    coefficients: np.ndarray
-    """coefficients[total, dealer's outcome, result]"""
-    is_summed: np.ndarray
-    """is_summed[total, dealer's outcome] is 0 where all its coefficients are, and otherwise 1."""
-
-    @classmethod
-    def of(cls, total: np.ndarray, coefficients: np.ndarray) -> "Results":
-        """The results with these coefficients."""
-        is_summed = np.ascontiguousarray(coefficients.any(axis=2), np.int64)
-        return cls(total, np.ascontiguousarray(coefficients), is_summed)
 
 
 class Wanted(NamedTuple):

@@ -8,7 +8,7 @@ from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.player import situations_after_split
 from bjmath.engine.rules.situations import Origin
 from bjmath.model.actions import DOUBLE
-from bjmath.model.questions import HandQuestion
+from bjmath.model.hand_question import HandQuestion
 
 
 def state_asked_about(rules: CompiledRules, question: HandQuestion) -> int:

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import NO_HAND, plan_for
-from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.results import Results
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
 from bjmath.engine.hands import COUNTS, HAND_CODES, counts_of

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import ShowdownPlan, plan_for_all_hands
-from bjmath.engine.dealer.weights import Results, ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.results import Results, results_of
+from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import (
     N_RESULTS,
@@ -30,7 +31,6 @@ from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
 from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
-from bjmath.engine.weighed_shoe import results_of
 from bjmath.model.actions import SPLIT
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import broadcast, greater, select

@@ -1,0 +1,194 @@
+"""The question of what each action of one hand is worth, checked, and the form of its answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.answers import (
+    WHY_LEFT_OUT,
+    HandEVs,
+)
+from bjmath.model.cards import (
+    ACE,
+    TEN,
+    Cards,
+    CardsLike,
+    TypedCard,
+    format_cards,
+    format_hand,
+    is_ace_as_number,
+    parse_card,
+    rank_of,
+    tally,
+    typed_cards,
+)
+from bjmath.model.decks import Suits
+from bjmath.model.errors import InputError, flag, quoted, whole_number
+from bjmath.model.frozen import FrozenMap
+from bjmath.model.questions import too_few_cards, unbusted_total
+from bjmath.model.result import Context
+from bjmath.model.rules import MOST_SPLITS, Rules
+from bjmath.model.shoe import Shoe
+
+
+@dataclass(frozen=True)
+class HandQuestion:
+    """What is each action worth, for this hand against what the dealer shows?"""
+
+    rules: Rules
+    shoe: Shoe
+    cards: Cards
+    """In the order of dealing, which matters only after a split or a double."""
+    up: int
+    hole: int = 0
+    """The dealer's second card where it is exposed, and otherwise 0."""
+    doubled: int = 0
+    """How many of the last cards were drawn by doubling."""
+    splits: int = 0
+    """The splits that were made. Each put a card like the first on the table, in another hand."""
+    free: bool = False
+    """Whether a split gave this hand a free bet."""
+    is_first: bool = True
+    """Whether a split hand bears the loss to a blackjack that takes only the original bet."""
+    typed: tuple[TypedCard, ...] = ()
+    """`cards` and then `shown` with their suits, where any is given and the rules pay for suits."""
+
+    @classmethod
+    def ask(
+        cls,
+        rules: Rules,
+        shoe: Shoe,
+        cards: CardsLike,
+        up: CardsLike,
+        *,
+        doubled: int = 0,
+        split: int = False,
+        free: bool = False,
+    ) -> "HandQuestion":
+        own, dealers = typed_cards(cards), shown_cards(rules, up)
+        held, (up_card, hole, *_) = (
+            tuple(card.pips for card in own),
+            (*(card.pips for card in dealers), 0),
+        )
+        if len(held) < 2:
+            raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
+        unbusted_total(rules, held)
+        if rules.charlie and len(held) > rules.charlie:
+            raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
+        times = _how_often(doubled, "doubled"), _how_often(split, "split")
+        asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"), not free)
+        asked._require_possible_history()
+        shoe.require(tally(asked.seen))
+        if shoe.size < len(held) + asked.splits + 2:
+            raise too_few_cards("the dealer has a second card")
+        if not any(card.suit for card in own + dealers):
+            return asked
+        shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
+        return replace(asked, typed=own + dealers) if rules.reads_suits else asked
+
+    def suits_if_holding(self, *places: int) -> Suits:
+        """The suits for a hand with the cards at these places of `typed`, and the rest out."""
+        others = (card for place, card in enumerate(self.typed) if place not in places)
+        return self.shoe.suits.without(others).holding(self.typed[place] for place in places)
+
+    def _require_possible_history(self) -> None:
+        rules, pair = self.rules, self.cards[0]
+        most_splits = MOST_SPLITS if rules.splits is None else rules.splits
+        most_splits = min(most_splits, 1) if pair == ACE and not rules.resplit_aces else most_splits
+        before_double = len(self.cards) - self.doubled
+        faults = {
+            f"these rules allow {most_splits} splits of {rank_of(pair)}, not {self.splits}": (
+                self.splits > most_splits
+            ),
+            "only a split gives a hand a free bet of its own: add split=True (--split)": (
+                self.free and not self.splits
+            ),
+            "a hand gets a free bet only under FREESPLIT, and not from a split of tens": (
+                self.free and (not rules.free_split or pair == TEN)
+            ),
+            f"these rules allow {rules.redoubles} redoubles, not {self.doubled - 1}": (
+                self.doubled > rules.redoubles + 1
+            ),
+            "give a doubled hand's cards in order, with one card for each double last": (
+                before_double < 2
+            ),
+        }
+        for fault, found in faults.items():
+            if found:
+                raise InputError(fault)
+
+    @property
+    def shown(self) -> Cards:
+        """The dealer's cards that are face up."""
+        return (self.up, self.hole) if self.hole else (self.up,)
+
+    @property
+    def other_pair_cards(self) -> Cards:
+        """The first cards of the other hands that the splits made."""
+        return self.cards[:1] * self.splits
+
+    @property
+    def seen(self) -> Cards:
+        """Every card that is known to have left the shoe."""
+        return (*self.cards, *self.shown, *self.other_pair_cards)
+
+    @property
+    def insurable(self) -> bool:
+        just_dealt = len(self.cards) == 2 and not self.splits
+        return self.up == ACE and just_dealt and self.rules.offers_insurance
+
+    def cannot_occur(self) -> InputError:
+        """The error for a history that the rules rule out, such as a double that is not legal."""
+        how = " and ".join(["split"] * bool(self.splits) + ["doubled"] * bool(self.doubled))
+        return InputError(
+            f"under these rules no {how} hand can come to hold {format_cards(self.cards)}, "
+            "dealt in that order"
+        )
+
+    def answer(
+        self,
+        evs: Mapping[Action, Any],
+        *,
+        after_peek: bool,
+        insurance: Any = None,
+        strategy: str = "composition",
+    ) -> HandEVs:
+        """The result, from each legal action's EV: None where the action can empty the shoe."""
+        kept = FrozenMap((act, evs[act]) for act in ACTIONS if evs.get(act) is not None)
+        if not kept:
+            raise too_few_cards("this hand is finished, whatever the player does")
+        left_out = FrozenMap(
+            (act, WHY_LEFT_OUT) for act in ACTIONS if act in evs and act not in kept
+        )
+        given = "the dealer has no blackjack" if after_peek else "before any peek"
+        history = {
+            f"after {self.splits} split{'s' * (self.splits > 1)}, this hand alone": self.splits,
+            "on a free bet": self.free,
+            f"doubled {('once', 'twice', 'three times')[self.doubled - 1]}": self.doubled,
+        }
+        given = ", ".join([given, *(words for words, holds in history.items() if holds)])
+        context = Context(self.rules, self.shoe, strategy, given)
+        hand = (format_cards if self.splits or self.doubled else format_hand)(self.cards)
+        shown = format_cards(self.shown)
+        if self.typed:
+            names = list(map(str, self.typed))
+            hand, shown = "+".join(names[: len(self.cards)]), "+".join(names[len(self.cards) :])
+        return HandEVs(hand, shown, kept, context, left_out, insurance)
+
+
+def shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:
+    """The up-card, and the dealer's second card if it is exposed."""
+    if not rules.exposed:
+        pips = parse_card(up)
+        return typed_cards(pips if is_ace_as_number(up) else up)
+    if len(shown := typed_cards(up)) != 2:
+        raise InputError(
+            f"under EXPOSED give both of the dealer's cards, such as T6, not {quoted(up)}"
+        )
+    return shown
+
+
+def _how_often(times: int, name: str) -> int:
+    """A number of times, where True stands for once."""
+    return int(times) if isinstance(times, bool) else whole_number(times, name, 0, MOST_SPLITS)
