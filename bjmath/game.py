@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine import CompositionChoices, CountedRounds, Solver
+from bjmath.engine import CompositionChoices, CountedRounds, Solver, with_chances
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, mimic_chart, require_fit
 from bjmath.model.counts import System
 from bjmath.model.dealer_question import DealerQuestion
-from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.errors import InputError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.indexed import IndexChart
@@ -95,17 +95,21 @@ class Game:
         doubled: int = 0,
         split: int = False,
         free: bool = False,
+        chances: bool = False,
     ) -> HandEVs:
         """The EV of each legal action, with `strategy` making the later choices.
 
         Under EXPOSED, `up` is both of the dealer's cards. In mid-round, `doubled` is how many of
         the last cards came by doubling, `split` how many splits were made of the first card's rank,
-        and `free` whether a split gave this hand a free bet.
+        and `free` whether a split gave this hand a free bet. `chances` adds each action's chances
+        to win, push, lose and bust, and the dealer's totals.
         """
         asked = HandQuestion.ask(
             self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
         )
-        return self._solver.hand_evs(asked, chart_of(self, strategy), strategy_name(strategy))
+        chart = chart_of(self, strategy)
+        answer = self._solver.hand_evs(asked, chart, strategy_name(strategy))
+        return with_chances(answer, asked, chart) if flag(chances, "chances") else answer
 
     def switch(
         self, first: CardsLike, second: CardsLike, up: str | int, strategy: Strategy = "composition"

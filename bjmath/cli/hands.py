@@ -1,7 +1,7 @@
 """`bjmath hand` and `switch`: the EV of each choice that a player faces."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -33,6 +33,7 @@ def hand(
     doubled: Times = None,
     split: Times = None,
     free: bool = False,
+    chances: bool = False,
     strategy: StrategyName = "composition",
     exact: Exact = False,
     game_options: GameOptions = USUAL_GAME,
@@ -46,20 +47,23 @@ def hand(
         doubled: The last card came by doubling; or with a number, so many of the last cards did.
         split: The first card is from a split pair; a number says how many splits were made.
         free: The split gave this hand a free bet.
+        chances: Add each action's chances to win, push, lose and bust, and the dealer's totals.
     """
     asked = read_matchup([cards, *([] if up is None else [up]), *more])
     doubles, splits = _times(doubled), _times(split)
+    if chances and exact:
+        raise InputError("--chances are not given as fractions: drop --exact or --chances")
     if not asked.is_total:
         game = game_options.engine_or_checker(exact)
         chosen = resolve_basic(read_strategy(strategy), game)
-        return out.emit(
-            game.hand(asked.hand, asked.up, chosen, doubled=doubles, split=splits, free=free)
-        )
+        options: dict[str, Any] = {"doubled": doubles, "split": splits, "free": free}
+        options |= {"chances": True} if chances else {}
+        return out.emit(game.hand(asked.hand, asked.up, chosen, **options))
     has_no_row = doubles not in (0, 1) or (doubles and free) or splits not in (0, int(free))
-    if exact or strategy.lower() not in ("composition", "basic") or has_no_row:
+    if exact or chances or strategy.lower() not in ("composition", "basic") or has_no_row:
         raise InputError(
             f"{asked.hand} is a total, which gives the basic chart's cell: "
-            "for --exact, --strategy, --split or a redouble, name the cards"
+            "for --exact, --chances, --strategy, --split or a redouble, name the cards"
         )
     table = "doubled " if doubles else "free " if free else ""
     cell = TotalEVs.of(game_options.game().chart(), table + asked.hand, asked.up)

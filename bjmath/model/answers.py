@@ -4,7 +4,7 @@ Their figures are floats from the engine, and `sympy.Rational` from the checker.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, TIE, Action
@@ -78,6 +78,22 @@ class DealerOddsByCards(Result, Distribution[tuple[int | str, int], float]):
         return [{name: row[name] for name in list(row)[1:]} for row in self._rows()]
 
 
+@dataclass(frozen=True)
+class ActionChances:
+    """How a hand ends after an action. `win`, `push` and `lose` add up to 1.
+
+    After a split each is the share of its hands that end so, in the long run.
+    """
+
+    win: float
+    push: float
+    lose: float
+    """This includes a bust, a surrender, a rescue, and a beaten hand whose bet was free."""
+    bust: float
+    hands: float
+    """The mean number of hands, which is 1 except after a split."""
+
+
 @dataclass(frozen=True, repr=False)
 class HandEVs(Result):
     """The EV of each legal action, per initial bet, when the strategy makes the later choices."""
@@ -90,6 +106,10 @@ class HandEVs(Result):
     """The reason for each action that the rules allow but that has no EV."""
     insurance: Any = None
     """The EV of each unit bet on insurance, or None if this hand is not offered it."""
+    chances: Mapping[Action, ActionChances] | None = None
+    """For each action in `evs`, if the chances were asked for."""
+    dealer: DealerOdds | None = None
+    """With the chances, the dealer's totals if the hand stands, unless the cards can run out."""
 
     @property
     def best(self) -> Action:
@@ -107,11 +127,24 @@ class HandEVs(Result):
     def title(self) -> str:
         return f"{self.hand} against {self.up}"
 
+    def _ev_columns(self, action: Action) -> Record:
+        ev = figure("ev", self.evs[action])
+        return {"action": str(action), **ev, "best": action == self.best}
+
+    def _chance_columns(self, action: Action) -> Record:
+        return asdict(self.chances[action]) if self.chances else {}
+
+    def _dealer_ends(self) -> dict[int | str, float]:
+        """The dealer's totals with the busts as one. Under PUSH22 a 22 is also listed apart."""
+        if self.dealer is None:
+            return {}
+        highest = 22 if self.context.rules.push_22 else 21
+        listed = (end for end in self.dealer if isinstance(end, str) or end <= highest)
+        return {end: self.dealer[end] for end in listed} | {"bust": self.dealer.bust}
+
     def _shown_rows(self) -> list[Record]:
-        return [
-            {"action": str(action), **figure("ev", ev), "best": action == self.best}
-            for action, ev in self.evs.items()
-        ]
+        rows = [self._ev_columns(action) | self._chance_columns(action) for action in self.evs]
+        return [{name: row[name] for name in row if name != "hands"} for row in rows]
 
     def _rows(self) -> list[Record]:
         shared = {
@@ -119,14 +152,33 @@ class HandEVs(Result):
             **figure("insurance", self.insurance),
             "left_out": "; ".join(f"{action}: {why}" for action, why in self.left_out.items()),
         }
-        return [{"hand": self.hand, "up": self.up} | row | shared for row in self._shown_rows()]
+        dealt = {"hand": self.hand, "up": self.up}
+        dealer = {f"dealer_{end}": chance for end, chance in self._dealer_ends().items()}
+        return [
+            dealt | self._ev_columns(action) | shared | self._chance_columns(action) | dealer
+            for action in self.evs
+        ]
 
     def _remarks(self) -> list[str]:
         ahead = "" if self.margin is None else f", by {float(self.margin):.6f}"
         remarks = [f"Best: {self.best}{ahead}"]
         if self.insurance is not None:
             remarks.append(f"Insurance: {float(self.insurance):+.6f} for each unit bet on it")
-        return remarks + [f"Left out: {action}, as {why}" for action, why in self.left_out.items()]
+        remarks += [f"Left out: {action}, as {why}" for action, why in self.left_out.items()]
+        return remarks + self._remarks_on_chances()
+
+    def _remarks_on_chances(self) -> list[str]:
+        if not self.chances:
+            return []
+        remarks = ["Win, push and lose add up to 1. A bust is one way to lose."]
+        if split := self.chances.get(Action.SPLIT):
+            remarks.append(
+                f"A split's chances are for each of its hands, {split.hands:.3f} on average."
+            )
+        if self.dealer is None:
+            return [*remarks, f"Left out: the dealer's totals, as {WHY_LEFT_OUT}"]
+        ends = ", ".join(f"{end}: {p:.6f}" for end, p in self._dealer_ends().items() if p)
+        return [*remarks, f"The dealer ends on {ends}", *self.dealer._remarks()]
 
 
 @dataclass(frozen=True, repr=False)
