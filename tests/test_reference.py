@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 
 import pytest
@@ -12,10 +12,7 @@ from bjmath.cli import _COMMANDS, app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-README, PYTHON, COMMANDS = (
-    (ROOT / name).read_text(encoding="utf-8")
-    for name in ("README.md", "docs/python.md", "docs/commands.md")
-)
+README, PYTHON = ((ROOT / name).read_text("utf-8") for name in ("README.md", "docs/python.md"))
 SIGNATURES = dict(re.findall(r"(?m)^\| `bj\.([\w.]+)(\(.*?\))?`", PYTHON))
 OPTION = re.compile(r"--[a-z][a-z-]*")
 
@@ -34,15 +31,21 @@ def test_a_listed_signature_is_the_real_one(name):
         assert each.default in (..., real[each.name].default)
 
 
-@pytest.mark.parametrize("command", _COMMANDS)
-def test_the_commands_page_lists_every_option(cli, command):
-    shared, *sections = COMMANDS.split("\n### ")
-    (section,) = (text for text in sections if text.startswith(f"`{command}"))
-    parts = re.findall(r"(?m)^\| `(\w+)", section) if command == "count" else [""]
-    helps = "".join(cli(command, *part.split(), "--help").stdout for part in parts)
-    real = set(re.findall(r"(?m)^\W+?(--[a-z][a-z-]*)", helps))
-    assert real - set(OPTION.findall(shared)) <= set(OPTION.findall(section))
-    assert set(re.findall(r"(?m)^\| `(--[a-z-]+)", section)) <= real
+def test_the_readme_lists_every_command():
+    assert set(_COMMANDS) <= set(re.findall(r"`([a-z-]+)`", README.partition("## The manual")[2]))
+
+
+def test_the_help_explains_every_option():
+    shown = [argument for argument in all_arguments() if argument.show]
+    assert len(shown) > 100
+    assert [argument.name for argument in shown if not argument.parameter.help] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_an_option_in_the_manual_is_a_real_one(page):
+    of_other_programs = {"--check", "--host", "--nthreads", "--nworkers", "--peer"}
+    real = {"--help", "--version", *(name for each in all_arguments() for name in each.names)}
+    assert set(OPTION.findall(page.read_text("utf-8"))) - of_other_programs <= real
 
 
 def test_the_readme_lists_every_page():
@@ -64,6 +67,15 @@ def commands_under(parent):
         yield from commands_under(parent[name])
     if parent.default_command:
         yield parent
+
+
+@cache
+def all_arguments():
+    return [
+        argument
+        for command in commands_under(app)
+        for argument in command.assemble_argument_collection(parse_docstring=True)
+    ]
 
 
 def test_no_option_rounds_a_fraction(cli):

@@ -24,7 +24,7 @@ def audit(
     """A chart's exact edge, and each wrong cell by its cost.
 
     Args:
-        file: The chart, as CSV or JSON.
+        file: The chart, as CSV, Markdown, JSON or .xlsx, or a folder of its parts.
         plot: Also draw the chart with its wrong cells marked: a .png, .svg or .pdf.
     """
     check_plot(plot)

@@ -34,9 +34,12 @@ def play(
         rounds: Stop after this many. By default 1 without a bankroll, and else 1000 with --auto.
         auto: Let a strategy play.
         strategy: For --auto: composition (the default), basic, mimic, or a chart's file.
+            Only composition insures. It takes the best hint, and with none hits below 17.
         cut_card: Reshuffle after the round in which this card is dealt. By default, every round.
         seed: Deal the same cards again.
         order: Cards to deal first: yours, the up-card, yours, under PEEK the hole card, any draws.
+            With no hole card, the dealer's second card follows your draws.
+            A split hand draws when its turn comes. Under SWITCH you get two cards each time.
     """
     game = game.with_rules(bare_rules)
     if strategy is not None and not auto:

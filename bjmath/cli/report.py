@@ -82,7 +82,8 @@ def grid(
 
     Args:
         rules: What the games share: shorthand or a preset's name.
-        vary: One topic's choices, such as "H17 S17"; repeatable. By default, up to 24 games.
+        vary: One topic's choices, such as "H17 S17"; repeatable. A + joins two tokens.
+            By default the decks, soft 17, DAS and surrender vary, unless --rules settles them.
         indices: Also write each game's indices: i18, fab4, i18+fab4, or indices for them all.
         system: The count that the indices are for. By default hi-lo.
         output: The folder.

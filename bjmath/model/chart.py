@@ -131,7 +131,50 @@ class Chart(Result):
 
     @staticmethod
     def read(path: hooks.FilePath) -> "Chart":
-        """The chart in a file or folder of any usual layout. Its `notes` say what was implied."""
+        """The chart in a file or folder of any usual layout. Its `notes` say what was implied.
+
+        Files. A folder's files, or a workbook's visible sheets, make one chart, and a name such as
+        soft_totals.csv gives the section. There may be 30 of them, each of 5,000 rows and 300
+        columns, and a workbook may unpack to 10 MB. Commas, semicolons, tabs, bars or spaces
+        separate cells, or what Excel's "sep=;" line names. A cell of over 120 characters is a note.
+        Other tables, such as a bet ramp, are passed over if they lie above or below the chart, or
+        beside it past an empty column. Several charts in one file are refused.
+
+        Layouts. A wide table may have the hand in two columns (card1, card2). A long one may also
+        have type, soft, pair, pair_rank and fallback. JSON may also be {"16vT": "Rh"}, and a row
+        may be a list of plays if up_cards, dealer or columns lists the up-cards in order.
+
+        Labels:
+            Up-cards: T or 10; A, 1 or 11; words; D2, DA, "vs 6"; J, Q and K, if they agree with T.
+            Totals: "hard 16", H16, 16, "10,6", 5-8, 17+, "8 or less", S18, 18S, A7, A:7, A8-A10.
+            Pairs: "pair 8", 88, "8,8", 8-8, "P8,8", 8s, TT, 1010, 16D, "2,2/3,3".
+
+        A label may name its hand twice, as in "Soft 13 (A,2)", if the two agree. One that a
+        spreadsheet has turned into a date is refused. Hard, Soft, Pair or Surrender starts a
+        section, as a heading, in a header's corner or in a column. Under Pair, bare numbers are
+        cards (11 is A,A), or totals if they run 4, 6, ... 20. Under Soft they are totals, or the
+        card beside the ace if they run from 2 to 9 or 10; A,A there is soft 12 unless it splits.
+        Missing low totals hit up to 17, and missing high totals stand from 12. A missing 5,5 or T,T
+        plays its total, and rows for a blackjack or a bust are left out.
+
+        Plays. Beside the usual codes there are words and forms such as St, Stay, SP, DS, D/H, H/D,
+        Uh, Usp, Sr, H/R, P/H and "split if DAS else hit". "Always stand" or "Never split", alone in
+        a row, fills it. A table of pairs may say Y, N and Y/N (only under DAS). A Surrender table,
+        of Y or R among N or blanks, adds surrenders to the others. A legend overrides its codes'
+        usual meaning, and may say "S = split", "Split (S)" or "D: double, else hit", or have two
+        columns. A misspelt play is refused, and a meaning that names no play is left out.
+
+        Variants. S4 and D3 count cards, while an index has a sign, as in 4+. "S 4" and H4 are
+        refused, and so is a legend that gives the number another meaning. The marks in S5*, S5',
+        S6" and P$ are dropped, since a chart cannot see a possible 6-7-8 or 7-7-7. FD and FP are a
+        double and a split. A row belongs to another table if its label starts with doubled, free or
+        switch, or if a heading, column, key, sheet or file is named like "After doubling", "Double
+        down rescue", "Free hands" or "Switching points"; "Real money" or "Main" goes back. After a
+        double, R is a rescue and what is left out stands. Rows left out at the ends of the free
+        table are the main table's. Switching points must all be given, as whole numbers. A header
+        of the dealer's totals has all the hard ones, all the soft ones or both, and such tables
+        cannot be transposed or side by side.
+        """
         return hooks.read_chart(path)
 
     @staticmethod

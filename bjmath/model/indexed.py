@@ -61,6 +61,15 @@ class IndexChart(Result):
 
         `over` is played wherever the file says nothing. The other arguments say how the count is
         kept, unless the file does. `chart.notes` lists what was assumed.
+
+        A list is a table or JSON records. It has the hand and the up-card, in two columns or as
+        "16 vs 10", and an index or TC. It may also have the play, the usual play, a direction and a
+        category. Hands and plays are written as for `Chart.read`. A direction is 4+, ">= 4", "< 0",
+        "at or below" or the like. Counts are whole, so "> 2" starts at 3.
+
+        In a chart's cell, 3+ starts a play at +3, -1- ends it at -1 and below, and 0- ends it at
+        any negative count. The file's other cells replace those of `over`, and may be blank. In a
+        file with no such cells, a pair that plays as its total follows that total's indices.
         """
         if over is not None and not isinstance(over, Chart):
             raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")

@@ -154,7 +154,18 @@ class Rules:
 
     @classmethod
     def parse(cls, text: str) -> "Rules":
-        """Read shorthand, a preset's name, or a preset with tokens that change it."""
+        """Read shorthand, a preset's name, or a preset with tokens that change it.
+
+        Rules are split by spaces, line ends, brackets or any of , ; / | + & _ - . as in 6D/S17/DAS.
+        These aliases are read: SD, "double deck", "6 decks", INFINITE, DA2, D9-11, D10-11, DS, NDS,
+        NODAS, CDZ, NLS, NSR, LSR, ESR, and 1.5, 3/2 or "BJ 3:2" for a payout.
+
+        So are wordings such as "dealer must hit soft 17", "European no hole card", "double 9-11
+        only", "split to four hands", "early surrender vs 10" and "DAS not allowed". A few, such as
+        "insurance pays 2 to 1", have no effect. rule_phrases.py lists them all.
+
+        A bare 5/6, 0.75 or 75% is refused as a penetration: a payout under 1 is 1:2 or "BJ 1/2".
+        """
         return cls(**shorthand.read_game(text))
 
     def changed(self, text: str) -> "Rules":

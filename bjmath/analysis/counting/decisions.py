@@ -1,4 +1,8 @@
-"""Each chart cell's values at each count, where the count includes the cards on the table."""
+"""Each chart cell's values at each count, where the count includes the cards on the table.
+
+Hands are grouped by the sum of their tags and the up-card's, and each group is valued over the
+depths at which it meets a count. The rarest 0.1% of sums at each end join the nearest group.
+"""
 
 from dataclasses import dataclass
 
