@@ -43,7 +43,7 @@ def hand(
 
     Args:
         cards: The player's cards, such as T6 or 10 6; or a total, such as 16 or "soft 18".
-            A bare number up to 21 is a hard total, and from 22 its digits are cards, so 88 is a pair.
+            A number up to 21 is a hard total. From 22 its digits are cards, so 88 is a pair.
         up: The dealer's up-card, or under EXPOSED both cards. It comes last, and may follow "vs".
         doubled: The last card came by doubling; or with a number, so many of the last cards did.
             Put this and --split after the cards, so that a card is not taken for the number.
