@@ -1,5 +1,6 @@
 """What every test file shares: repeatable property tests, and the command line in-process."""
 
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -15,6 +16,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+# A background job ignores Ctrl-C, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Ran(NamedTuple):

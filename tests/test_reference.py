@@ -87,7 +87,10 @@ def test_no_option_rounds_a_fraction(cli):
         if re.search(r"\bint\b", str(argument.hint))
     ]
     assert len(arguments) > 20
-    assert [argument.name for argument in arguments if not argument.parameter.converter] == []
+    lists = [argument.name for argument in arguments if not argument.parameter.converter]
+    assert lists == ["--doubled", "--split"]  # Their items have the converter.
+    for option in lists:
+        assert "a whole number, not '1.5'" in cli("hand", "T6", "T", option, 1.5).stderr
     ran = cli("simulate", "--cut-card", 0.75)
     assert ran.status == 2
     assert re.fullmatch(r"bjmath: .*--cut-card.* a whole number, not '0.75'\..*\n", ran.stderr)

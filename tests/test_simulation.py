@@ -249,7 +249,6 @@ import contextlib, signal, sys
 from bjmath.report import terminal
 announce = lambda done: print("dealing", file=sys.stderr)
 terminal.progress_bar = lambda *_: contextlib.nullcontext(announce)
-signal.signal(signal.SIGINT, signal.default_int_handler)
 from bjmath.cli import main
 main()
 """

@@ -299,7 +299,6 @@ def hook(module, code):
     usual(module, code)
 
 JITCodeLibrary._object_compiled_hook = hook
-signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     kernel(lambda number: number + 1)(1)
 except KeyboardInterrupt:
