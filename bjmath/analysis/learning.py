@@ -1,4 +1,4 @@
-"""Exact action values for reinforcement learning, keyed by Gymnasium's observations.
+"""Exact action values, optimal or of a learner's policy, keyed by Gymnasium's observations.
 
 The environment is Blackjack-v1, which says "stick" for stand and "natural" for blackjack.
 """
@@ -6,22 +6,20 @@ The environment is Blackjack-v1, which says "stick" for stand and "natural" for 
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations_with_replacement
+from functools import cache
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from bjmath.game import Game, as_game
 from bjmath.model.actions import TIE, Action
-from bjmath.model.answers import HandEVs
+from bjmath.model.answers import BLACKJACK, HandEVs
 from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
+from bjmath.model.gym_policy import GYM_HIT, GYM_STICK, GymPolicy, Observation, hit_probabilities
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
-Observation = tuple[int, int, int]
-"""The player's sum, the up-card with 1 for the ace, and 1 if the player has a usable ace."""
-
-GYM_STICK, GYM_HIT = 0, 1
 _PIPS = range(ACE, TEN + 1)
 
 
@@ -43,9 +41,11 @@ class ActionValues(Result, Mapping[Observation, Values]):
     naturals: Mapping[int, float]
     """The value of sticking on a natural, by up-card."""
     context: Context
+    ev: float
+    """The expected return of an episode."""
 
     def policy(self, observation: Iterable[int]) -> int:
-        """The best action: 0 to stick, 1 to hit."""
+        """The action of higher value: 0 to stick, 1 to hit."""
         try:
             stick, hit = self[tuple(observation)]  # type: ignore[index]
         except (KeyError, TypeError):
@@ -67,11 +67,14 @@ class ActionValues(Result, Mapping[Observation, Values]):
                 "up": up,
                 "usable_ace": usable_ace,
                 **values._asdict(),
-                "action": self.policy((total, up, usable_ace)),
+                **self._play_columns((total, up, usable_ace)),
                 "stick_on_natural": self.naturals[up] if (total, usable_ace) == natural else None,
             }
             for (total, up, usable_ace), values in self.items()
         ]
+
+    def _play_columns(self, observation: Observation) -> Record:
+        return {"action": self.policy(observation)}
 
     def _remarks(self) -> list[str]:
         return ["Action 0 is stick and 1 is hit. Up-card 1 is the ace. A 21 is a drawn one."]
@@ -86,9 +89,43 @@ class ActionValues(Result, Mapping[Observation, Values]):
         return len(self.by_observation)
 
 
-def action_values(game: Game | Rules | str = "gymnasium") -> ActionValues:
-    """The exact optimal values of a hit-or-stand game on the infinite deck."""
+@dataclass(frozen=True, repr=False, eq=False)
+class PolicyValues(ActionValues):
+    """Q of a given policy: each action's expected return, with that policy's play afterwards."""
+
+    hit_probabilities: Mapping[Observation, float]
+
+    @property
+    def title(self) -> str:
+        return "Action values of the policy"
+
+    def _play_columns(self, observation: Observation) -> Record:
+        # No column is called "action", which would be read back as the policy's own.
+        hits = self.hit_probabilities[observation]
+        return {
+            "hit_probability": hits,
+            "value": _mixed(self[observation], hits),
+            "greedy": self.policy(observation),
+        }
+
+    def _remarks(self) -> list[str]:
+        return [*super()._remarks(), f"Expected return: {self.ev:+.8f}"]
+
+
+def action_values(
+    game: Game | Rules | str = "gymnasium", policy: GymPolicy | None = None
+) -> ActionValues:
+    """The exact values of a hit-or-stand game on the infinite deck: optimal, or under `policy`.
+
+    A policy is a dict, an array or a function of the observation. It gives 0 to stick, 1 to hit,
+    the probability of a hit, or the probabilities of both.
+    """
     game = as_game(game)
+    optimal = _optimal_values(game)
+    return optimal if policy is None else _policy_values(game, optimal, policy)
+
+
+def _optimal_values(game: Game) -> ActionValues:
     _require_one_hand_and_one_up_card(game.rules)
     # A finite shoe is refused below, but its rules are still examined so as to name every cause.
     infinite = game if game.shoe.is_infinite else Game(game.rules.changed("INF"))
@@ -105,7 +142,64 @@ def action_values(game: Game | Rules | str = "gymnasium") -> ActionValues:
         FrozenMap((observation, _values(play)) for observation, play in plays.items()),
         FrozenMap(naturals),
         replace(context, strategy="optimal"),
+        game.ev(),
     )
+
+
+def _policy_values(game: Game, optimal: ActionValues, policy: GymPolicy) -> PolicyValues:
+    """Solve the Bellman equation. Sticking is worth the same under any policy."""
+    rules, hands, draws = game.rules, _one_hand_of_each_total(game.rules), _card_chances(game)
+    choices = [observation for observation, values in optimal.items() if values.hit > -math.inf]
+    hits = dict.fromkeys(optimal, 0.0) | hit_probabilities(policy, choices)
+
+    def state_value(cards: Cards, up: int) -> float:
+        seen = _observation(rules, cards, up)
+        return _mixed(values_in(seen), hits[seen]) if seen in optimal else -1.0
+
+    @cache
+    def values_in(observation: Observation) -> Values:
+        (total, up, usable_ace), values = observation, optimal[observation]
+        if values.hit == -math.inf:
+            return values
+        cards = hands[bool(usable_ace), total]
+        hit = sum(chance * state_value((*cards, card), up) for card, chance in draws.items())
+        return values._replace(hit=hit)
+
+    # The policy's return is the optimal one, less what it gives up from each first observation.
+    ev = optimal.ev
+    for up in _PIPS:
+        peek_ends_round = game.dealer(up, player_total=21)[BLACKJACK] * (rules.hole_card == "PEEK")
+        for cards in product(_PIPS, repeat=2):
+            if (seen := _observation(rules, cards, up)) not in optimal:
+                continue  # Under ACE11 two aces are bust.
+            best, values = max(optimal[seen]), values_in(seen)
+            if seen[0] == 21:
+                # Gymnasium lets a policy hit a natural, unless the rules pay it at once.
+                best = optimal.naturals[up]
+                values = Values(best, values.hit if rules.wins_at_once == "NOWIN" else best)
+            chance = draws[up] * draws[cards[0]] * draws[cards[1]] * (1 - peek_ends_round)
+            ev -= chance * (best - _mixed(values, hits[seen]))
+
+    table = FrozenMap((observation, values_in(observation)) for observation in optimal)
+    context = replace(optimal.context, strategy="the given policy")
+    return PolicyValues(table, optimal.naturals, context, ev, FrozenMap(hits))
+
+
+def _mixed(values: Values, hit_probability: float) -> float:
+    """The value of hitting with that probability, which is 0 where a hit is forbidden."""
+    if not hit_probability:
+        return values.stick
+    return (1 - hit_probability) * values.stick + hit_probability * values.hit
+
+
+def _observation(rules: Rules, cards: Cards, up: int) -> Observation:
+    total, soft = hand_total(cards, rules.aces)
+    return total, up, int(soft)
+
+
+def _card_chances(game: Game) -> dict[int, float]:
+    counts = game.shoe.counts
+    return {card: count / sum(counts) for card, count in zip(_PIPS, counts, strict=True)}
 
 
 def _values(play: HandEVs) -> Values:

@@ -3,7 +3,8 @@
 Reading has three steps. `sources` turns a file, a workbook or a folder into sheets of cells.
 `contents` finds the tables in them, and lists each cell as an entry. Then `assembly` turns the
 entries into a chart, with `labels` to read the hands and `plays` to read the cells. Where the file
-has index plays, `overlay` lays them over a chart.
+has index plays, `overlay` lays them over a chart. A table of Gymnasium's numbered actions
+goes straight from its sheet to `observations`.
 """
 
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from bjmath.files.charts.assembly import assemble
 from bjmath.files.charts.contents import contents_of
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, errors_in
+from bjmath.files.charts.observations import chart_of_observations
 from bjmath.files.charts.sources import read_sheets
 from bjmath.files.writing import file_path
 from bjmath.model.chart import Chart
@@ -23,7 +25,11 @@ def read_chart(path: FilePath) -> Chart:
     """The chart in a file or a folder. An error names the file and the line."""
     file = file_path(path)
     with errors_in(shown_path(file)):
-        found = contents_of(read_sheets(file))
+        sheets = read_sheets(file)
+        with errors_in(sheets[0].name):
+            if (chart := chart_of_observations(sheets, file.name)) is not None:
+                return chart
+        found = contents_of(sheets)
         if found.marked:
             raise ReadingError(found.marked[0].where, NEEDS_A_COUNT)
         if not found.entries:

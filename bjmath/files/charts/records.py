@@ -31,7 +31,7 @@ def looks_like_json(text: str) -> bool:
 def json_tables(text: str) -> tuple[list[Line], list[Entry]]:
     """A document's tables and legends as the lines of a sheet, and its nested chart's entries."""
     document = _parsed(text)
-    if isinstance(document, dict) and document.keys() & {"format_version", "results"}:
+    if _is_export(document):
         return [], _exported(document)
     lines: list[Line] = []
     charts: dict[str, list[Entry]] = {}
@@ -49,6 +49,18 @@ def json_tables(text: str) -> tuple[list[Line], list[Entry]]:
         names = ", ".join(map(quoted, list(charts)[:6]))
         raise ReadingError(_START, f"there are {len(charts)} charts ({names}): keep one")
     return lines, next(iter(charts.values()), [])
+
+
+def record_tables(text: str) -> list[list[Line]]:
+    """The lines of each result that bjmath exported, or of a document that is a list of records."""
+    document = _parsed(text)
+    if isinstance(document, list):
+        return [_table(document, records=True)]
+    return _exported_tables(document) if _is_export(document) else []
+
+
+def _is_export(document: Any) -> bool:
+    return isinstance(document, dict) and bool(document.keys() & {"format_version", "results"})
 
 
 def _parts(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
@@ -158,8 +170,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _exported(document: dict[str, Any]) -> list[Entry]:
-    """The entries of the chart among the results that bjmath exported."""
+def _exported_tables(document: dict[str, Any]) -> list[list[Line]]:
     version = document.get("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
         shown = f"{version:g}" if isinstance(version, float) else quoted(version)
@@ -168,11 +179,16 @@ def _exported(document: dict[str, Any]) -> list[Entry]:
             f"this bjmath reads only version {FORMAT_VERSION}; upgrade it, or use CSV",
         )
     results = document.get("results")
-    tables = [
-        line_entries(_table(result.get("records"), records=True), {}, None, [])
+    return [
+        _table(result.get("records"), records=True)
         for result in (results if isinstance(results, list) else [])
         if isinstance(result, dict)
     ]
+
+
+def _exported(document: dict[str, Any]) -> list[Entry]:
+    """The entries of the chart among the results that bjmath exported."""
+    tables = [line_entries(lines, {}, None, []) for lines in _exported_tables(document)]
     # Other results, such as a hand's best play, can look like a few cells of a chart.
     longest = max(map(len, tables), default=0)
     charts = [table for table in tables if len(table) == longest]
