@@ -49,6 +49,7 @@ def test_bad_ramps(text):
         "Edge,True count,Units\n-0.5,0,1\n0,1,2\n1,3,6\n",
         "```csv\ncount,bet\n0.0,1E+00\n1.0,2E+00\n3.0,6E+00\n```\n",
         "0: 1\n1: 2\n3: 6\n",
+        "6 decks at 1 to 6\n0 or less 1\n1 2 units\n3 or more 6\nBankroll 400 units\n",
     ],
 )
 def test_a_ramp_in_a_file(saved, text, encoding):
@@ -64,6 +65,13 @@ def test_a_ramp_in_a_file(saved, text, encoding):
         ("count,bet A,bet B\n0,1,1\n2,4,8\n", "just one column"),
         ("count;bet\n0;12,5\n2;1.000\n", "thousands or decimals"),
         ("count,bet\n0,1\n2,\n", "the bet at '2'"),
+        ("otherwise,1\n2,4\n3,8\n", "'otherwise' is not a count"),
+        ("neg,1,2,3\n1,2,4,8\n", "'neg' is not a count"),
+        ("count,bet\n0,1\n3 or more,\n", "the bet at '3 or more'"),
+        ("count,bet\n0,1\n,8 units\n", "is not a count"),
+        ("0 1\n3 or mroe 8\n", "is not a count"),
+        ("count,bet\n0,1\n2,1,500\n", "with no comma"),
+        ("count,bet,note\n0,1,least\n2,1,000\n", "with no comma"),
     ],
 )
 def test_bad_ramp_files(saved, text, cause):

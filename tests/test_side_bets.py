@@ -265,7 +265,7 @@ def test_the_command_gives_fractions_and_refuses_a_pay_with_a_comma_in_it(cli):
     chances = [Fraction(row["probability_exact"].lstrip("'")) for row in rows]
     assert chances == [Fraction(n, 415) for n in (7, 8, 16, 384)]
     assert rows[0]["ev_exact"].endswith("-17/415")
-    assert "a pay is a number" in cli("side-bet", "royal-match", "--pays", "1,000 3").stderr
+    assert "thousands or decimals" in cli("side-bet", "royal-match", "--pays", "1,000 3").stderr
 
 
 @pytest.mark.parametrize(
@@ -300,6 +300,17 @@ def test_a_file_can_say_what_a_named_bet_does(name, conditions, tmp_path):
     assert pickle.loads(pickle.dumps(odds.bet)) == side_bet_of(path)
 
 
+@pytest.mark.parametrize("pay", ["2.5", "2,5", "5:2", "5 to 2", "2.5 to 1", "2,5:1"])
+def test_a_pay_in_a_file(pay, tmp_path):
+    (path := tmp_path / "bet.csv").write_text(f"line;pay;cards;when\n# Note\na;{pay};player;any\n")
+    assert bj.side_bet("1D", path).ev == 2.5
+
+
+@pytest.mark.parametrize("pays", ["1,000", "1.000 2"])
+def test_thousands_in_pays_are_not_misread(cli, pays):
+    assert cli("side-bet", "royal-match", "--pays", pays).status == 2
+
+
 @pytest.mark.parametrize("cards", ["player+up", "dealer"])
 def test_the_up_card_in_a_file(cards, tmp_path):
     (path := tmp_path / "bet.csv").write_text(f"line,pay,cards,when\nLow,1,{cards},up 2-6\n")
@@ -318,6 +329,8 @@ def test_the_up_card_in_a_file(cards, tmp_path):
         ("a,1,player+up,up A-6", "range within 2-T"),
         ("a,10 for 1,player,any", "a pay is a number"),
         ("a,1.000,player,any", "thousands or decimals"),
+        ('a,"1,000 to 1",player,any', "thousands or decimals"),
+        ("# of sevens,5,player,has values 7\nb,1,player,any", "a line or a remark"),
         ("a,1,player,faces K,Q", "more cells than headings"),
         ("a,,player,any", "under 'pay' is empty"),
         ("a,1,,any", "cards is one of"),

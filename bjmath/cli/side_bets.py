@@ -49,8 +49,8 @@ def split_pays(text: str | None) -> list[str] | None:
     """The pays of "100 40 5:2" or "100,40,2.5"."""
     if text is None:
         return None
-    # With spaces between the pays, a comma inside one stays there and is refused.
-    return re.split(r"[,;]?\s+" if " " in text.strip() else r"[,;]", text.strip())
+    # A comma inside a pay stays there and is refused: one among spaces, or that of "1,000".
+    return re.split(r"[,;]?\s+" if " " in text.strip() else r";|,(?!0\d)", text.strip())
 
 
 def _named_bets() -> Listing:

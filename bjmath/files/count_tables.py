@@ -15,6 +15,7 @@ _MOST_ROWS = _MOST_COLUMNS = 500
 
 _Cells = list[list[str]]
 
+_WORD = r"(?i)[a-z]{4}"
 _COUNT_HEADING = r"(?i)count|\b[tr]c\b"
 _BET_HEADING = r"(?i)bet|unit|wager|stake"
 _HANDS_HEADING = r"(?i)(number of |# ?)?(hands|spots|boxes)"
@@ -31,13 +32,26 @@ def read_ramp(path: FilePath) -> dict[int, float]:
         if not rows or len(rows[0]) < 2:
             raise InputError("a ramp is a table with a column of counts and a column of bets")
         counts, bets = _ramp_columns(headings, rows)
+        if headings and count_text.names_bet(_number(headings[bets])):
+            rows = table  # The first row is a step, whose count cannot be read.
         for row in rows:
-            if re.fullmatch(r"\D?[1-9]\d{0,2}\.\d{3}", row[bets]):
-                raise InputError(
-                    f"the point in the bet {quoted(row[bets])} may mark thousands or decimals: "
-                    "write thousands with no mark, and at most two decimals"
-                )
+            _check_marks(row, bets, headings)
         return count_text.bets_by_count((row[counts], _number(row[bets])) for row in rows)
+
+
+def _check_marks(row: list[str], bets: int, headings: list[str]) -> None:
+    """Refuse a bet whose point or comma could make it another number."""
+    if re.fullmatch(r"\D?[1-9]\d{0,2}\.\d{3}", row[bets]):
+        raise InputError(
+            f"the point in the bet {quoted(row[bets])} may mark thousands or decimals: "
+            "write thousands with no mark, and at most two decimals"
+        )
+    for heading, cell in zip(headings[bets + 1 :], row[bets + 1 :], strict=False):
+        if re.fullmatch(r"0\d\d" if heading else r"\d+", cell):
+            raise InputError(
+                f"the bet {quoted(row[bets])} is followed by {quoted(cell)}: "
+                "write each bet with no comma, and give each column a heading"
+            )
 
 
 def _ramp_columns(headings: list[str], rows: _Cells) -> tuple[int, int]:
@@ -106,7 +120,7 @@ def _read_table(path: FilePath) -> _Cells:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
     if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
         raise InputError(f"{name} has over {_MOST_ROWS} rows or columns: give the table alone")
-    table = []
+    table: _Cells = []
     for row in rows:
         if row[0].startswith("```"):
             continue
@@ -114,10 +128,16 @@ def _read_table(path: FilePath) -> _Cells:
         if len(cells) == 1 and re.search(r"\d", cells[0]) and not cells[0].startswith("#"):
             cells = _without_delimiters(cells[0])
         is_ruled_line = all(re.fullmatch(r"[-:=+ ]*", cell) for cell in cells)
-        is_note = sum(map(bool, cells)) == 1 and re.search(r"(?i)[a-z]{4}", "".join(cells))
-        if not is_ruled_line and not is_note and not cells[0].startswith("# "):
+        if not is_ruled_line and not _is_note(cells, is_first=not table):
             table.append(cells)
     return _transposed([column for column in _transposed(table) if any(column)])
+
+
+def _is_note(cells: list[str], is_first: bool) -> bool:
+    """Whether a row is a title or a remark. A ramp's step that is misspelt or half empty is not."""
+    text = "".join(cells)
+    is_prose = sum(map(bool, cells)) == 1 and re.search(_WORD, text) is not None
+    return text.startswith("# ") or (is_prose and (is_first or not count_text.resembles_step(text)))
 
 
 def _plain_number(cell: str) -> str:
@@ -129,8 +149,10 @@ def _plain_number(cell: str) -> str:
 def _without_delimiters(line: str) -> list[str]:
     """The cells of a line such as "2-6: +1" or "+2  4". A line of prose stays whole."""
     cells = re.split(r"\s*(?::|(?<![<>])=)\s*", line)
-    is_prose = re.search(r"(?i)[a-z]{4}", line)
-    return cells if len(cells) > 1 or is_prose else line.split()
+    is_prose = re.search(_WORD, line)
+    if len(cells) > 1:
+        return cells
+    return count_text.split_step(line) or (cells if is_prose else line.split())
 
 
 def _transposed(table: _Cells) -> _Cells:

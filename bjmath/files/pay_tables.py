@@ -12,6 +12,7 @@ from bjmath.model.side_bets.conditions import parse_condition
 from bjmath.model.side_bets.pay_table import SETTLED_ON, checked_pay
 
 _COLUMNS = ("line", "pay", "cards", "when")
+_REQUIRED = ("line", "pay", "when")
 _MOST_ROWS = 500
 
 
@@ -33,9 +34,12 @@ def read_side_bet(path: FilePath) -> SideBet:
         )
     headings, cards, lines = _headings(table[0]), "", []
     for row in table[1:]:
-        if row.cells[0].startswith(("# ", "```")):
+        is_marked = row.cells[0].startswith(("# ", "```"))
+        if is_marked and sum(map(bool, row.cells)) < len(_REQUIRED):
             continue
         try:
+            if is_marked:
+                raise InputError("it may be a line or a remark: delete it, or the # at its start")
             if any(row.cells[len(headings) :]):
                 raise InputError("it has more cells than headings: put quotes around any comma")
             cells = dict.fromkeys(_COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
@@ -68,12 +72,8 @@ def _cards(cell: str, above: str) -> str:
 
 
 def _pay_line(cells: dict[str, str], cards: str) -> PayLine:
-    if empty := [column for column in ("line", "pay", "when") if not cells[column]]:
+    if empty := [column for column in _REQUIRED if not cells[column]]:
         raise InputError(f"the cell under {quoted(empty[0])} is empty")
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", pay := cells["pay"]):
-        raise InputError(
-            f"the mark in the pay {quoted(pay)} may be for thousands or decimals: "
-            "write thousands with no mark, or odds such as 9:8"
-        )
     name = " ".join(cells["line"].split())
-    return PayLine(name, checked_pay(pay.replace(",", ".")), parse_condition(cells["when"], cards))
+    pay = checked_pay(re.sub(r"(?<=^0),|,(?!\d{3}(?!\d))", ".", cells["pay"]))  # A decimal comma.
+    return PayLine(name, pay, parse_condition(cells["when"], cards))

@@ -47,6 +47,23 @@ def names_counts(label: str) -> bool:
     return re.fullmatch(_COUNTS, plain(label).lower()) is not None
 
 
+def names_bet(text: str) -> bool:
+    """Whether text is a bet, such as "4", "$25" or "8 units"."""
+    return re.fullmatch(_BET, plain(text).lower()) is not None
+
+
+def split_step(line: str) -> list[str] | None:
+    """The counts and the bet in a line such as "3 or more 8 units"."""
+    match = re.fullmatch(rf"(?P<counts>{_COUNTS})[ ,;]+(?P<bet>{_BET})", plain(line).lower())
+    return [match["counts"], match["bet"]] if match else None
+
+
+def resembles_step(line: str) -> bool:
+    """Whether a line is a count, is a bet, or starts with the one and ends with the other."""
+    both = re.fullmatch(rf"{_COUNTS} .* (?:{_BET})", plain(line).lower())
+    return bool(both) or names_counts(line) or names_bet(line)
+
+
 def only_starts(text: str) -> bool:
     """Whether each step of a ramp's text is a count to start from, unlike "<= 0"."""
     return re.search(f"<|{_OR_LESS}", plain(text).lower()) is None

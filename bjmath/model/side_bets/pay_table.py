@@ -21,7 +21,7 @@ SETTLED_ON = {
 }
 NO_LINE = "no line"
 MOST_LINES, HIGHEST_PAY = 100, 10**9
-_PAY = r"-?(\d{1,12}|\d{0,12}\.\d{1,20}|\d{1,20}/\d{1,20})"
+_PAY = r"(-?(?:\d{1,20}|\d{0,12}\.\d{1,20}))(?: ?(?:[:/]|to) ?(\d{1,20}))?"
 
 
 class PayLine(NamedTuple):
@@ -112,10 +112,15 @@ class SideBet:
 
 def checked_pay(pay: object) -> Fraction:
     """A pay "to 1", from a number or from text such as "2.5", "5/2", "5:2" or "5 to 2"."""
+    if isinstance(pay, str) and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", pay.strip()):
+        raise InputError(
+            f"the mark in the pay {quoted(pay)} may be for thousands or decimals: "
+            "write thousands with no mark, or odds such as 9:8"
+        )
     with suppress(ZeroDivisionError, ValueError):
-        text = re.sub(r" ?(:|to) ?", "/", str(pay).strip().lower()[:100])
-        if re.fullmatch(_PAY, text) and -1 <= Fraction(text) <= HIGHEST_PAY:
-            return Fraction(text)
+        match = re.fullmatch(_PAY, str(pay).strip().lower())
+        if match and -1 <= (odds := Fraction(match[1]) / int(match[2] or 1)) <= HIGHEST_PAY:
+            return odds
     raise InputError(
         f"a pay is a number from -1 to {HIGHEST_PAY:,}, or odds such as 5:2, not {quoted(pay)}"
     )
