@@ -10,13 +10,19 @@ from functools import cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
+from bjmath.analysis.learning.policies import (
+    GYM_HIT,
+    GYM_STICK,
+    GymPolicy,
+    Observation,
+    hit_probabilities,
+)
 from bjmath.game import Game, as_game
 from bjmath.model.actions import TIE, Action
 from bjmath.model.answers import BLACKJACK, HandEVs
 from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.gym_policy import GYM_HIT, GYM_STICK, GymPolicy, Observation, hit_probabilities
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
