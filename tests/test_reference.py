@@ -87,9 +87,8 @@ def test_no_option_rounds_a_fraction(cli):
         if re.search(r"\bint\b", str(argument.hint))
     ]
     assert len(arguments) > 20
-    lists = [argument.name for argument in arguments if not argument.parameter.converter]
-    assert lists == ["--doubled", "--split"]  # Their items have the converter.
-    for option in lists:
+    assert [argument.name for argument in arguments if not argument.parameter.converter] == []
+    for option in ("--doubled", "--split"):
         assert "a whole number, not '1.5'" in cli("hand", "T6", "T", option, 1.5).stderr
     ran = cli("simulate", "--cut-card", 0.75)
     assert ran.status == 2

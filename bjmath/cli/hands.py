@@ -14,15 +14,12 @@ from bjmath.cli.options import (
     GameOptions,
     OutputOptions,
     StrategyName,
-    Whole,
+    Times,
     notice,
     read_strategy,
     resolve_basic,
 )
 from bjmath.model.errors import InputError
-
-Times = Annotated[list[Whole] | None, Parameter(consume_multiple=(0, 1), allow_repeating=False)]
-"""An option whose number may be left out, and is then 1."""
 
 
 def hand(

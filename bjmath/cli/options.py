@@ -32,7 +32,16 @@ def _parse_whole_number(_: type, tokens: Sequence[Token]) -> int:
     raise InputError(f"it takes a whole number, not {quoted(text)}.")
 
 
+def _parse_whole_numbers(_: type, tokens: Sequence[Token]) -> list[int]:
+    return [_parse_whole_number(int, [token]) for token in tokens]
+
+
 Whole = Annotated[int, Parameter(converter=_parse_whole_number)]
+Times = Annotated[
+    list[int] | None,
+    Parameter(converter=_parse_whole_numbers, consume_multiple=(0, 1), allow_repeating=False),
+]
+"""An option whose number may be left out, and is then 1."""
 Format = Literal["table", "csv", "json"]
 
 Exact = Annotated[bool, Parameter(help="Give fractions, from the rational checker.")]
