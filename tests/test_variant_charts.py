@@ -11,7 +11,7 @@ import pytest
 import bjmath as bj
 from bjmath.files.export import to_csv
 from bjmath.model.counts import CountMethod, System
-from bjmath.report.terminal import draw
+from bjmath.report.terminal import print_results
 
 PRESETS = ["spanish21", "spanish21 RD2", "free-bet", "double-exposure", "switch"]
 EVERYTHING = "DAN SAN LS RD1 RESCUE BONUS21 EXPOSED"
@@ -54,7 +54,7 @@ def read(tmp_path):
 
 
 def on_terminal(chart):
-    draw([chart], screen := io.StringIO())
+    print_results([chart], screen := io.StringIO())
     return screen.getvalue()
 
 

@@ -28,6 +28,7 @@ from bjmath.model.counts import SYSTEMS
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, Ramp, checked_top
 from bjmath.model.result import Result
+from bjmath.model.table_limits import USUAL_PENETRATION
 from bjmath.report.terminal import share_bar
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class CountingOptions(TrueCountOptions):
     system: str | None = None
     """hi-lo (default), ko, "ko from -20", hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or tags."""
 
-    penetration: float = 0.75
+    penetration: float = USUAL_PENETRATION
     """The share of the shoe that is dealt before the shuffle."""
 
     def given(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from bjmath.cli.options import (
     notice,
     read_counting_strategy,
 )
-from bjmath.cli.simulate import Seed, read_rounds
+from bjmath.cli.sampling import Seed, read_rounds
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import names_indices
 from bjmath.model.counts import Rounding

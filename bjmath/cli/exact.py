@@ -133,7 +133,7 @@ def chart(
         return out.emit(game.exceptions(), columns=tables.EXCEPTION_COLUMNS)
     basic = game.chart()
     if long:
-        return out.emit(basic, shown=[tables.cell_evs(basic)])
+        return out.emit(basic, shown=[tables.cell_listing(basic)])
     return out.emit(tables.wide_chart(basic) if out.chosen_format == "csv" else basic)
 
 

@@ -184,9 +184,9 @@ class OutputOptions:
         """
         file = io.StringIO() if self.output else sys.stdout
         if self.chosen_format == "table":
-            from bjmath.report.terminal import draw
+            from bjmath.report.terminal import print_results
 
-            draw(shown or results, file)
+            print_results(shown or results, file)
         elif self.chosen_format == "csv":
             records = [record for result in results for record in result.to_records()]
             file.write(to_csv(records, [*columns, *CONTEXT_COLUMNS] if columns else ()))

@@ -2,13 +2,8 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Any
 
 import bjmath as bj
 from bjmath.cli import INTERRUPTED
@@ -21,65 +16,24 @@ from bjmath.cli.options import (
     OutputOptions,
     RampText,
     SeatOptions,
-    SideBetNames,
     Whole,
     notice,
     read_counting_strategy,
 )
+from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
+from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
-from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import System
-from bjmath.model.errors import InputError, quoted
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.errors import InputError
 from bjmath.model.indexed import Ramp
-from bjmath.model.result import Listing, Result
-from bjmath.model.side_bets import side_bet_of
-from bjmath.model.table_limits import checked_rounds, checked_seats, checked_seed, cut_card_from
+from bjmath.model.table_limits import checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
     from bjmath.simulation.round_view import Round
 
-Seed = Annotated[Whole | None, Parameter(help="One seed gives one result. By default a new one.")]
-Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]
-
 _STRATEGIES = ("composition", "basic", "mimic", "random")
 _DEFAULT_ROUNDS, _DEFAULT_VERBOSE_ROUNDS = "1_000_000", "10"
-
-
-@Parameter(name="*", group="A single question, in place of whole rounds")
-@dataclass(frozen=True, kw_only=True)
-class Question:
-    """The options that sample one hand, the dealer alone or side bets, in place of whole rounds."""
-
-    up: str | None = None
-    """The dealer's up-card, or both under EXPOSED. Without --hand, sample the dealer's total."""
-
-    hand: str | None = None
-    """The player's cards against --up, such as T6."""
-
-    action: str | None = None
-    """The hand's first action. By default, each in turn."""
-
-    total: Whole | None = None
-    """Sample the dealer's final total from this starting total."""
-
-    soft: bool = False
-    """The starting total is soft."""
-
-    seen: str | None = None
-    """Other cards that are out of the shoe, when the dealer is sampled from --up."""
-
-    peeked: bool = False
-    """The dealer is known not to have blackjack."""
-
-    player_total: Whole | None = None
-    """The player's total, where the dealer's play depends on it."""
-
-    side_bet: SideBetNames = None
-
-
-_NO_QUESTION = Question()
 
 
 def simulate(
@@ -97,7 +51,7 @@ def simulate(
     seed: Seed = None,
     workers: WorkerOptions = USUAL_WORKERS,
     counter: SeatOptions = USUAL_SEAT,
-    question: Question = _NO_QUESTION,
+    question: Question = NO_QUESTION,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> int:
@@ -131,29 +85,26 @@ def simulate(
             for text in strategy or [default]
         ]
 
-    if question != _NO_QUESTION:
-        table_option = _first_given(
+    if question != NO_QUESTION:
+        table_option = first_given(
             seats=seats, system=system, ramp=ramp, log=log, verbose=verbose, **cut, **vars(counter)
         )
         if table_option:
             raise InputError(f"{table_option} is for whole rounds, not a single question: drop it")
         strategies = read_strategies("composition")
-        if question.side_bet:
-            if extra := _first_given(**vars(question) | {"side_bet": None}, strategy=strategy):
-                raise InputError(f"a side bet is dealt alone from the whole shoe: drop {extra}")
-            out.emit(*_sample_side_bets(question.side_bet, game_options, count, seed, workers))
-        elif question.hand is None and question.action is None:
-            out.emit(_sample_dealer(question, game_options, count, seed, workers))
-        else:
-            out.emit(_sample_hand(question, game_options, strategies, count, seed, workers))
+        if question.side_bet and (
+            extra := first_given(**vars(question) | {"side_bet": None}, strategy=strategy)
+        ):
+            raise InputError(f"a side bet is dealt alone from the whole shoe: drop {extra}")
+        out.emit(*sampled(question, game_options, strategies, count, seed, workers))
         return 0
 
     checked_seats(shoe, seats, len(strategy or [None]))
     counted = None if system is None else System.of(system)
     bets = None if ramp is None else Ramp.of(ramp)
     if counter != USUAL_SEAT:
-        if extra := _first_given(seats=seats, log=log, verbose=verbose):
-            raise InputError(f"{extra} does not go with {_first_given(**vars(counter))}: drop one")
+        if extra := first_given(seats=seats, log=log, verbose=verbose):
+            raise InputError(f"{extra} does not go with {first_given(**vars(counter))}: drop one")
         if cut_card is None or bets is None or len(strategy or ()) > 1:
             raise InputError(
                 "a counter's seat needs a --ramp, one strategy, and a --cut-card, --penetration or "
@@ -173,7 +124,7 @@ def simulate(
     is_table = out.chosen_format == "table"
     with (
         workers.started() as (executor, threads),
-        _progress(count, not verbose) as progress,
+        dealing_bar(count, not verbose) as progress,
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "With no cut card")  # The notice below names the flag.
@@ -207,7 +158,7 @@ def _simulate_counter(
     workers: WorkerOptions,
     out: OutputOptions,
 ) -> int:
-    with workers.started() as (executor, threads), _progress(rounds) as progress:
+    with workers.started() as (executor, threads), dealing_bar(rounds) as progress:
         work: dict[str, Any] = {"progress": progress, "threads": threads, "executor": executor}
         run = bj.simulate_counter(game, ramp, strategy, rounds=rounds, **table, **work)
     out.emit(run, run.by_count)
@@ -218,116 +169,3 @@ def _exit_status(played: int, asked_for: int) -> int:
     if played < asked_for:
         notice(f"bjmath: interrupted after {played:,} of {asked_for:,} rounds")
     return INTERRUPTED if played < asked_for else 0
-
-
-def read_rounds(text: str, least: int = 1) -> int:
-    """Read a number of rounds, such as "500", "1_000_000" or "1e8"."""
-    try:
-        number = float(text)
-    except ValueError:
-        raise InputError(
-            f"{quoted(text)} is not a number of rounds: write 500, 1_000_000 or 1e8"
-        ) from None
-    return checked_rounds(int(number) if number.is_integer() else number, least)
-
-
-def _sample_dealer(
-    asked: Question, game_options: GameOptions, rounds: int, seed: int, workers: WorkerOptions
-) -> Result:
-    if asked.total is None and (asked.soft or asked.up is None):
-        raise InputError("give the dealer's --up, or a --total with or without --soft")
-    if asked.total is not None and (
-        extra := _first_given(up=asked.up, seen=asked.seen, peeked=asked.peeked)
-    ):
-        raise InputError(f"--total takes no {extra}; --remove takes cards out")
-    cards = (ACE,) if is_ace_as_number(asked.up) else parse_cards(asked.up or ())
-    seen = parse_seen(asked.seen or ())
-    with workers.started() as (executor, threads), _progress(rounds) as progress:
-        return bj.sample_dealer(
-            game_options.game(),
-            cards,
-            total=asked.total,
-            soft=asked.soft,
-            seen=seen,
-            peeked=asked.peeked,
-            player_total=asked.player_total,
-            rounds=rounds,
-            seed=seed,
-            progress=progress,
-            threads=threads,
-            executor=executor,
-        )
-
-
-def _sample_hand(
-    asked: Question,
-    game_options: GameOptions,
-    strategies: list[Any],
-    rounds: int,
-    seed: int,
-    workers: WorkerOptions,
-) -> Result:
-    if asked.hand is None or asked.up is None:
-        raise InputError("a hand needs its cards and the dealer's: give --hand T6 --up T")
-    dealer_options = {k: v for k, v in vars(asked).items() if k not in ("hand", "up", "action")}
-    if extra := _first_given(**dealer_options):
-        raise InputError(f"{extra} is for sampling the dealer alone: drop it, or drop --hand")
-    strategy, *others = strategies
-    if others or strategy == "random":
-        raise InputError("a single hand takes one strategy, and not random")
-    HandQuestion.ask(*game_options.resolve(game_options.rules), asked.hand, asked.up)
-    chosen = [] if asked.action is None else [bj.Action(asked.action.lower())]
-
-    game, samples = game_options.game(), []
-    for action in chosen or game.hand(asked.hand, asked.up, strategy).evs:
-        with workers.started() as (executor, threads), _progress(rounds) as progress:
-            sample = bj.sample_hand(
-                game,
-                asked.hand,
-                asked.up,
-                action,
-                strategy,
-                rounds=rounds,
-                seed=seed,
-                progress=progress,
-                threads=threads,
-                executor=executor,
-            )
-        samples.append(sample)
-    rows = tuple(row for each in samples for row in each._rows())
-    return Listing(f"{sample.hand} against {sample.up}, estimated", rows, sample.context)
-
-
-def _sample_side_bets(
-    names: list[str], game_options: GameOptions, rounds: int, seed: int, workers: WorkerOptions
-) -> Iterator[Result]:
-    game = game_options.game()
-    for bet in list(map(side_bet_of, names)):
-        with workers.started() as (executor, threads), _progress(rounds) as progress:
-            sample = bj.sample_side_bet(
-                game,
-                bet,
-                rounds=rounds,
-                seed=seed,
-                progress=progress,
-                threads=threads,
-                executor=executor,
-            )
-        yield sample
-
-
-def _first_given(**options: object) -> str:
-    """The flag of the first of these options that was given, or an empty string."""
-    names = (name for name, value in options.items() if value is not None and value is not False)
-    return next((f"--{name.replace('_', '-')}" for name in names), "")
-
-
-@contextmanager
-def _progress(rounds: int, shown: bool = True) -> Iterator[Callable[[float], None] | None]:
-    if not shown:
-        yield None
-        return
-    from bjmath.report.terminal import progress_bar
-
-    with progress_bar("Dealing", rounds) as advance:
-        yield advance

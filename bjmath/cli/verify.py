@@ -15,7 +15,7 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
-from bjmath.cli.simulate import Seed, Threads, read_rounds
+from bjmath.cli.sampling import Seed, Threads, read_rounds
 from bjmath.model.errors import positive_number
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
-from bjmath.files.sheets import read_rows
-from bjmath.files.writing import file_path
+from bjmath.files.sheets import first_rows
 from bjmath.model import count_text
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
@@ -113,11 +112,7 @@ def _split_off_ranks(table: _Cells) -> tuple[list[str], _Cells]:
 def _read_table(path: FilePath) -> _Cells:
     """The file's cells as a rectangle, without titles, notes, ruled lines and empty columns."""
     name = shown_path(path)
-    try:
-        with file_path(path).open("rb") as stream:
-            rows = [row.cells for row in islice(read_rows(stream, name), _MOST_ROWS + 1)]
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    rows = [row.cells for row in first_rows(path, _MOST_ROWS + 1)]
     if len(rows) > _MOST_ROWS or any(len(row) > _MOST_COLUMNS for row in rows):
         raise InputError(f"{name} has over {_MOST_ROWS} rows or columns: give the table alone")
     table: _Cells = []

@@ -14,7 +14,7 @@ from bjmath.model.questions import resolve
 from bjmath.model.result import Context, Listing, Result
 from bjmath.model.shoe import Shoe
 
-Row = tuple[int, float, float, float]
+CountFigures = tuple[int, float, float, float]
 """A count, and its frequency, EV and variance."""
 
 _LARGEST_FILE = 1 << 22
@@ -30,7 +30,7 @@ def save_edge_table(edge: Result, method: CountMethod, path: FilePath) -> None:
     write_files({file: to_json([Listing(edge.title, records, edge.context)])})
 
 
-def read_edge_table(path: FilePath) -> tuple[list[Row], CountMethod, Context]:
+def read_edge_table(path: FilePath) -> tuple[list[CountFigures], CountMethod, Context]:
     """What `save_edge_table` wrote."""
     name = shown_path(file := file_path(path))
     try:
@@ -44,7 +44,7 @@ def read_edge_table(path: FilePath) -> tuple[list[Row], CountMethod, Context]:
         raise InputError(f"{name} is not JSON as `EdgeByCount.save` writes it") from None
 
 
-def _parse(document: Any) -> tuple[list[Row], CountMethod, Context]:
+def _parse(document: Any) -> tuple[list[CountFigures], CountMethod, Context]:
     if str(version := document["format_version"]) != str(FORMAT_VERSION):
         raise InputError(f"it has format_version {quoted(version)}: upgrade bjmath")
     [result] = document["results"]
@@ -62,7 +62,7 @@ def _parse(document: Any) -> tuple[list[Row], CountMethod, Context]:
     return rows, method, Context(rules, shoe, str(result["strategy"]), str(result["given"]))
 
 
-def _row(record: Any) -> Row:
+def _row(record: Any) -> CountFigures:
     count = whole_number(record["count"], "a count", -(10**6), 10**6)
     frequency, ev, variance = (float(record[name]) for name in ("frequency", "ev", "variance"))
     if not math.isfinite(frequency + ev + variance) or min(frequency, variance) < 0:

@@ -1,9 +1,9 @@
 """Reads a side bet from a CSV file with the columns line, pay, cards and when."""
 
 import re
-from itertools import dropwhile, islice
+from itertools import dropwhile
 
-from bjmath.files.sheets import Row, read_rows
+from bjmath.files.sheets import Row, first_rows
 from bjmath.files.writing import file_path
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
@@ -19,11 +19,7 @@ _MOST_ROWS = 500
 def read_side_bet(path: FilePath) -> SideBet:
     """The bet in a file, named after the file. Titles and further columns are passed over."""
     name = shown_path(path)
-    try:
-        with file_path(path).open("rb") as stream:
-            rows = list(islice(read_rows(stream, name), _MOST_ROWS + 1))
-    except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    rows = first_rows(path, _MOST_ROWS + 1)
     if len(rows) > _MOST_ROWS:
         raise InputError(f"{name} has over {_MOST_ROWS} rows: give the pay table alone")
     table = list(dropwhile(lambda row: not _is_header(row), rows))

@@ -8,7 +8,9 @@ from itertools import chain, islice
 from typing import IO, NamedTuple
 
 from bjmath.files.decoding import read_lines
-from bjmath.model.errors import InputError
+from bjmath.files.writing import file_path
+from bjmath.model.errors import InputError, shown_path
+from bjmath.model.hooks import FilePath
 
 LONGEST_ROW = 100_000
 SAMPLE_LINES = 60
@@ -31,6 +33,16 @@ def read_rows(stream: IO[bytes], name: str, *, strip: bool = True) -> Iterator[R
     `strip` removes the spaces around each cell. The stream is left open.
     """
     return split_rows(read_lines(stream, name, LONGEST_ROW), name, strip=strip)
+
+
+def first_rows(path: FilePath, most: int) -> list[Row]:
+    """Up to `most` rows of a file that are not empty."""
+    name = shown_path(path)
+    try:
+        with file_path(path).open("rb") as stream:
+            return list(islice(read_rows(stream, name), most))
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror or error}") from None
 
 
 def split_rows(lines: Iterable[str], name: str, *, strip: bool = True) -> Iterator[Row]:

@@ -36,7 +36,7 @@ from bjmath.model.chart_layout import (
     rows_of,
     switch_row_of,
 )
-from bjmath.model.chart_tables import HEADINGS, SWITCH, instructions
+from bjmath.model.chart_tables import HEADINGS, SWITCHING, instructions
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
@@ -226,7 +226,7 @@ class Chart(Result):
     @cached_property
     def _cells(self) -> Mapping[Place, str | int]:
         """The codes, and then any points, whose rows have names such as "switch hard 16"."""
-        points = {(f"{SWITCH} {row}", up): n for (row, up), n in self.switch_points.items()}
+        points = {(f"{SWITCHING} {row}", up): n for (row, up), n in self.switch_points.items()}
         return FrozenMap({**self.codes, **points})
 
     def _shown_rows(self) -> list[Record]:
@@ -247,7 +247,7 @@ class Chart(Result):
             for (row, up), cell in cells
         ]
         return rows + [
-            dict.fromkeys(rows[0]) | {"hand": f"{SWITCH} {row}", "up": up, "points": points}
+            dict.fromkeys(rows[0]) | {"hand": f"{SWITCHING} {row}", "up": up, "points": points}
             for (row, up), points in self.switch_points.items()
         ]
 

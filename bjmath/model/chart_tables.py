@@ -9,15 +9,20 @@ from typing import NamedTuple
 
 from bjmath.model.chart_layout import DOUBLED_ROWS, Place
 
-MAIN, DOUBLED, FREE, SWITCH = "", "doubled", "free", "switch"
-HEADINGS = {MAIN: "", DOUBLED: "After doubling", FREE: "Free hands", SWITCH: "Switching points"}
+MAIN, DOUBLED, FREE, SWITCHING = "", "doubled", "free", "switch"
+HEADINGS = {
+    MAIN: "",
+    DOUBLED: "After doubling",
+    FREE: "Free hands",
+    SWITCHING: "Switching points",
+}
 _HOW_TO_USE = {
     DOUBLED: "Find your total with the card that the double drew.",
     FREE: "These are the split hands that carry a free bet. The first hand of a split keeps your "
     "own bet, and plays the main table.",
-    SWITCH: "Add the points of your two hands as dealt, and again with their second cards swapped. "
-    "Switch if that raises the sum. An ace and ten made by switching (A,T) is a soft 21, not a "
-    "blackjack.",
+    SWITCHING: "Add the points of your two hands as dealt, and again with their second cards "
+    "swapped. Switch if that raises the sum. An ace and ten made by switching (A,T) is a soft 21, "
+    "not a blackjack.",
 }
 
 

@@ -27,7 +27,7 @@ _TAGGED_RANKS = r"([^:=]{1,60}?) ?[:=] ?([^ ,;]+)(?:[ ,;]+|$)"
 _ACE_HIGH = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
 
 
-def plain(text: str) -> str:
+def plain_signs(text: str) -> str:
     """The text with ASCII signs in place of typographic ones, and single spaces."""
     if len(text) > LONGEST_TEXT:
         raise InputError(f"a ramp or a list of tags is at most {LONGEST_TEXT:,} characters long")
@@ -44,34 +44,34 @@ def table_file(source: object) -> tuple[str | PathLike[str], str | None] | None:
 
 def names_counts(label: str) -> bool:
     """Whether a label is a count or a range of counts, such as "+2", "<= 0" or "3+"."""
-    return re.fullmatch(_COUNTS, plain(label).lower()) is not None
+    return re.fullmatch(_COUNTS, plain_signs(label).lower()) is not None
 
 
 def names_bet(text: str) -> bool:
     """Whether text is a bet, such as "4", "$25" or "8 units"."""
-    return re.fullmatch(_BET, plain(text).lower()) is not None
+    return re.fullmatch(_BET, plain_signs(text).lower()) is not None
 
 
 def split_step(line: str) -> list[str] | None:
     """The counts and the bet in a line such as "3 or more 8 units"."""
-    match = re.fullmatch(rf"(?P<counts>{_COUNTS})[ ,;]+(?P<bet>{_BET})", plain(line).lower())
+    match = re.fullmatch(rf"(?P<counts>{_COUNTS})[ ,;]+(?P<bet>{_BET})", plain_signs(line).lower())
     return [match["counts"], match["bet"]] if match else None
 
 
 def resembles_step(line: str) -> bool:
     """Whether a line is a count, is a bet, or starts with the one and ends with the other."""
-    both = re.fullmatch(rf"{_COUNTS} .* (?:{_BET})", plain(line).lower())
+    both = re.fullmatch(rf"{_COUNTS} .* (?:{_BET})", plain_signs(line).lower())
     return bool(both) or names_counts(line) or names_bet(line)
 
 
 def only_starts(text: str) -> bool:
     """Whether each step of a ramp's text is a count to start from, unlike "<= 0"."""
-    return re.search(f"<|{_OR_LESS}", plain(text).lower()) is None
+    return re.search(f"<|{_OR_LESS}", plain_signs(text).lower()) is None
 
 
 def parse_ramp(text: str) -> dict[int, float]:
     """The bet from each count up, from text such as "-2=0 -1=15"."""
-    words, position, steps = plain(text).lower().strip(",; "), 0, []
+    words, position, steps = plain_signs(text).lower().strip(",; "), 0, []
     while match := re.compile(_STEP).match(words, position):
         steps.append((match["counts"], match["bet"]))
         position = match.end()
@@ -101,7 +101,7 @@ def bets_by_count(steps: Iterable[tuple[str, str]]) -> dict[int, float]:
 
 def _span(label: str) -> tuple[int, int | None]:
     """The count at which a step starts, and its last count if the label gives one."""
-    match = re.fullmatch(_COUNTS, plain(label).lower())
+    match = re.fullmatch(_COUNTS, plain_signs(label).lower())
     if not match or (match["sign"] and (match["last"] or match["more"] or match["less"])):
         raise InputError(f"{quoted(label)} is not a count: write 2, <=0, 3+ or 1 to 2")
     sign = match["sign"] or ""
@@ -112,14 +112,14 @@ def _span(label: str) -> tuple[int, int | None]:
 
 
 def _bet(text: str, label: str) -> float:
-    if not (match := re.fullmatch(_BET, plain(text).lower())):
+    if not (match := re.fullmatch(_BET, plain_signs(text).lower())):
         raise InputError(f"the bet at {quoted(label)} is one number, not {quoted(text)}")
     return float(match["size"] or 0)
 
 
 def parse_tags(text: str) -> dict[str, str] | None:
     """Each rank's tag in "A=-1 2=1 ..." or "2-6: +1, 7-9: 0, 10-A: -1"; None for other text."""
-    words, position, groups = plain(text).strip(",; "), 0, []
+    words, position, groups = plain_signs(text).strip(",; "), 0, []
     while match := re.compile(_TAGGED_RANKS).match(words, position):
         groups.append((match[1], match[2]))
         position = match.end()
@@ -133,13 +133,13 @@ def tags_by_rank(groups: Iterable[tuple[str, str]]) -> dict[str, str]:
         for rank in ranks_in(label):
             if rank in tags:
                 raise InputError(f"rank {rank} is given twice: label each tag once")
-            tags[rank] = plain(tag)
+            tags[rank] = plain_signs(tag)
     return tags
 
 
 def ranks_in(label: str) -> list[str]:
     """The ranks that a label such as "7", "2-6", "10-A" or "10, J, Q, K" names."""
-    label = re.sub(r" ?- ?| TO ", "-", plain(label).upper())
+    label = re.sub(r" ?- ?| TO ", "-", plain_signs(label).upper())
     for word, rank in (("ACE", "A"), ("TEN", "T"), ("JACK", "J"), ("QUEEN", "Q"), ("KING", "K")):
         label = re.sub(rf"\b{word}S?\b", rank, label)
     ranks: list[str] = []

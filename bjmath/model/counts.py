@@ -50,7 +50,7 @@ class System:
         if isinstance(system, System):
             return system
         if isinstance(system, str) and (match := re.fullmatch(_WITH_START, system[:5000])):
-            start = int(count_text.plain(match[2]))
+            start = int(count_text.plain_signs(match[2]))
             start = whole_number(start, "the count at the shuffle", -_MOST_START, _MOST_START)
             return cls(cls.of(match[1]).tags, start)
         if file := count_text.table_file(system):
@@ -197,7 +197,7 @@ def _parse_tags(text: str) -> Mapping[str, str]:
     for name, tags in SYSTEMS.items():
         if name.replace("-", "") == _ALIASES.get(letters, letters):
             return dict(zip(RANKS, tags.split(), strict=True))
-    if match := re.fullmatch(r"(?is)\s*(A-T|2-A)\s*:(.*)", count_text.plain(text)):
+    if match := re.fullmatch(r"(?is)\s*(A-T|2-A)\s*:(.*)", count_text.plain_signs(text)):
         bare = re.findall(r"[^\s,;]+", match[2])
         if len(bare) != len(RANKS):
             raise InputError(f"a counting system needs 10 tags, one a rank, not {len(bare)}")

@@ -41,8 +41,8 @@ NUMBER_WORDS = {"single": 1, "once": 1, "double": 2, "twice": 2} | {
 }
 
 # What may stand before and after an option's wording.
-DEALER = "(?:the )?dealer"
-PLAYER = "(?:the )?(?:players?|you)"
+THE_DEALER = "(?:the )?dealer"
+THE_PLAYER = "(?:the )?(?:players?|you)"
 _ALLOWED = "(?:allowed|permitted|offered|available)"
 DENIED_BEFORE = (
     rf"(?:(?:is |are )?not {_ALLOWED} to|(?:does|do|may|can|must|will) not|cannot"
@@ -74,7 +74,7 @@ _AND = r"(?:,? (?:or|and|&) |\s*[,/&-]\s*| )"
 _THROUGH = "(?: to | through | thru | )"
 _ON_HARD = f"(?:only )?{_DOUBLE}(?: {_ALLOWED})?(?: restricted to)?{_ONLY}(?: on)?(?: hard)?"
 _SPLIT_UP_TO = (
-    f"(?:{PLAYER} )?(?:may |can )?(?:re(?: )?)?{_SPLIT}(?: any pair| pairs)?(?: {_ALLOWED})?"
+    f"(?:{THE_PLAYER} )?(?:may |can )?(?:re(?: )?)?{_SPLIT}(?: any pair| pairs)?(?: {_ALLOWED})?"
     "(?: up)?(?: to)?(?: make| form)?(?: a max(?:imum)? of)?"
 )
 _ACES_MAY = "(?:split )?aces (?:may|can) be"
@@ -147,13 +147,13 @@ PHRASES: dict[str, Meaning] = {
     rf"(?:number of )?decks\s*[:=]\s*{_NUMBER}": "{}D",
     r"(?:an )?infinite[\s-]*(?:decks?|shoe)": "INF",
 
-    f"(?:{DEALER} )?(?:must )?{_HIT} (?:to|on) 16": "",
-    f"(?:{DEALER} )?(?:must )?{_STAND} on(?: all)? hard {_17}": "",
+    f"(?:{THE_DEALER} )?(?:must )?{_HIT} (?:to|on) 16": "",
+    f"(?:{THE_DEALER} )?(?:must )?{_STAND} on(?: all)? hard {_17}": "",
 
-    f"(?:{PLAYER} )?(?:may |can )?{_DOUBLE}(?: {_ALLOWED})?(?: on)? "
+    f"(?:{THE_PLAYER} )?(?:may |can )?{_DOUBLE}(?: {_ALLOWED})?(?: on)? "
     "(?:any(?: first)?(?: two| 2)(?: cards)?|any(?: cards| total)?|anything)": "DOA",
-    f"(?:{PLAYER} )?(?:may |can )?{_ON_HARD} 9(?:{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D9",
-    f"(?:{PLAYER} )?(?:may |can )?{_ON_HARD} 10(?:{_AND}|{_THROUGH})11{_ONLY}": "D10",
+    f"(?:{THE_PLAYER} )?(?:may |can )?{_ON_HARD} 9(?:{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D9",
+    f"(?:{THE_PLAYER} )?(?:may |can )?{_ON_HARD} 10(?:{_AND}|{_THROUGH})11{_ONLY}": "D10",
     "d9(?:[/-]10)?[/-]11": "D9",
     "d10[/-]11": "D10",
 
@@ -161,8 +161,8 @@ PHRASES: dict[str, Meaning] = {
     f"{_SPLIT_UP_TO} {_NUMBER} hands": "HANDS{}",
     f"up to {_NUMBER} hands": "HANDS{}",
     f"{_RESPLIT} (?:up )?to {_NUMBER}": "HANDS{}",
-    f"(?:{PLAYER} )?(?:may |can )?{_SPLIT}(?: up to)? {_NUMBER} times?": "SPL{}",
-    f"(?:{PLAYER} )?(?:may |can )?{_SPLIT}{_ONLY} (once|twice){_ONLY}": "SPL{}",
+    f"(?:{THE_PLAYER} )?(?:may |can )?{_SPLIT}(?: up to)? {_NUMBER} times?": "SPL{}",
+    f"(?:{THE_PLAYER} )?(?:may |can )?{_SPLIT}{_ONLY} (once|twice){_ONLY}": "SPL{}",
     f"(?:max(?:imum)?(?: of)? |up to |only )?{_NUMBER} splits?(?! aces){_ONLY}": "SPL{}",
     f"(?:unlimited|infinite) (?:re(?: )?)?{_SPLIT}": "SPLINF",
     f"(?:re(?: )?)?{_SPLIT} (?:without limit|unlimited)": "SPLINF",
@@ -195,8 +195,8 @@ PHRASES: dict[str, Meaning] = {
     f"{_NUMBER} cards unbusted win": "CHARLIE{}",
     r"charlie (\d+)(?![\s:/.-]*(?:\d|to\b|decks?\b))": "CHARLIE{}",
     "no charlie": "NOCHARLIE",
-    f"{DEALER} wins(?: all| on)? (?:ties|pushes)|ties (?:lose|go to {DEALER})": "TIELOSE",
-    f"{PLAYER} wins?(?: all| on)? (?:ties|pushes)|ties (?:win|go to {PLAYER})": "TIEWIN",
+    f"{THE_DEALER} wins(?: all| on)? (?:ties|pushes)|ties (?:lose|go to {THE_DEALER})": "TIELOSE",
+    f"{THE_PLAYER} wins?(?: all| on)? (?:ties|pushes)|ties (?:win|go to {THE_PLAYER})": "TIEWIN",
     "ties push": "TIEPUSH",
 
     "hand shuffled?": "NOCSM",

@@ -95,8 +95,8 @@ def _phrases_at(text: str, start: int) -> Iterator[Stretch]:
 
 def _options_at(text: str, start: int, denial: str = phrases.DENIED_BEFORE) -> Iterator[Stretch]:
     """The options that start here, with the words before and after that grant or deny them."""
-    subject = f"(?:(?P<dealer>{phrases.DEALER}) |(?P<player>{phrases.PLAYER}) )?"
-    denied = rf"(?P<denial>{denial})(?:[^\S\n]|-)+(?:{phrases.DEALER} )?"
+    subject = f"(?:(?P<dealer>{phrases.THE_DEALER}) |(?P<player>{phrases.THE_PLAYER}) )?"
+    denied = rf"(?P<denial>{denial})(?:[^\S\n]|-)+(?:{phrases.THE_DEALER} )?"
     lead = _pattern(f"{subject}(?:{denied}|{phrases.GRANTED_BEFORE} )?").match(text, start)
     assert lead is not None
     for option in phrases.OPTIONS:

@@ -15,7 +15,7 @@ from bjmath.model.rules import Rules
 
 DECKS, SPLIT_PLAY = "Decks", "Playing a split hand"
 
-Condition = Callable[[Rules], bool]
+RulesTest = Callable[[Rules], bool]
 
 
 def _always(rules: Rules) -> bool:
@@ -77,9 +77,9 @@ class RuleWords(NamedTuple):
     phrase: str | Callable[[Rules], str] | None = None
     """Shorter words to follow the topic, such as "hits soft 17". None uses the sentence, and ""
     leaves the rule off the list of a game's rules."""
-    shown: Condition = _always
+    shown: RulesTest = _always
     """The games in which the rule means anything, and so is described."""
-    tried: Condition = _always
+    tried: RulesTest = _always
     """The games in which `bjmath effects` tries a change to this rule."""
     in_name: bool = True
     """False for a rule so usual that a game's short name leaves it out."""

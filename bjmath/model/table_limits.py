@@ -11,6 +11,7 @@ from bjmath.model.rules import Rules, refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 
 MOST_SEATS = 7
+USUAL_PENETRATION = 0.75
 FEWEST_CARDS_LEFT = 13
 MOST_ROUNDS = 10**13
 FEWEST_ROUNDS_TO_VERIFY = 10_000
@@ -79,7 +80,7 @@ def deepest_modelled_cut(rules: Rules, shoe: Shoe, seats: int, purpose: str) -> 
     refuse_continuous_shuffler(rules, purpose)
     if shoe.count or shoe.size > MOST_COUNTED_CARDS:
         raise InputError(f"{purpose} needs a known shoe of at most {MOST_COUNTED_CARDS} cards")
-    hands = whole_number(seats, "seats", 1, MOST_SEATS) * (1 + rules.switch)
+    hands = whole_number(seats, "seats", 1, MOST_SEATS) * rules.boxes
     left = max(FEWEST_CARDS_LEFT, 3 * (hands + 1))
     if shoe.size <= left:
         raise InputError(f"{purpose} needs a shoe of more than {left} cards")

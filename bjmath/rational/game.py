@@ -32,7 +32,8 @@ from bjmath.rational.play import Player, RoundEnumerator, View
 from bjmath.rational.showdown import dealer_play
 from bjmath.rational.suits import suits_denominator
 
-Strategy = str | Chart
+RationalStrategy = str | Chart
+"""A chart, "composition" or "mimic". The checker does not find basic strategy."""
 
 
 class RationalGame:
@@ -89,7 +90,7 @@ class RationalGame:
         self,
         cards: CardsLike,
         up: CardsLike,
-        strategy: Strategy = "composition",
+        strategy: RationalStrategy = "composition",
         *,
         doubled: int = 0,
         split: int = False,
@@ -128,7 +129,11 @@ class RationalGame:
         )
 
     def switch(
-        self, first: CardsLike, second: CardsLike, up: str | int, strategy: Strategy = "composition"
+        self,
+        first: CardsLike,
+        second: CardsLike,
+        up: str | int,
+        strategy: RationalStrategy = "composition",
     ) -> SwitchEVs:
         """The EV of two hands together after the peek, as dealt and with second cards swapped."""
         question = SwitchQuestion.ask(self.rules, self.shoe, first, second, up)
@@ -141,11 +146,11 @@ class RationalGame:
         keep, switch = evs
         return question.answer(keep, switch, _name(chart))
 
-    def ev(self, strategy: Strategy = "composition") -> Rational:
+    def ev(self, strategy: RationalStrategy = "composition") -> Rational:
         """The round's EV per initial bet, or under SWITCH per unit of the two bets together."""
         return self.edge(strategy).ev
 
-    def edge(self, strategy: Strategy = "composition") -> Edge:
+    def edge(self, strategy: RationalStrategy = "composition") -> Edge:
         """The round's EV, overall and by up-card."""
         chart, ups = self._chart(strategy), [up for up in UP_CARDS if self.shoe[up]]
         with self._player(chart) as player:
@@ -156,7 +161,7 @@ class RationalGame:
         ev = sum(chances[up] * by_up[up] for up in ups)
         return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), OFF_THE_TOP))
 
-    def outcomes(self, strategy: Strategy = "composition") -> dict[Rational, Rational]:
+    def outcomes(self, strategy: RationalStrategy = "composition") -> dict[Rational, Rational]:
         """The probability of each net win, in the units of `ev`, from the lowest to the highest."""
         with self._player(self._chart(strategy)) as player:
             enumerator = player.enumerator
@@ -195,7 +200,7 @@ class RationalGame:
             raise too_few_cards("the dealer stands")
         return question.answer({end: Rational(p) for end, p in code.chances(mixed).items()})
 
-    def _chart(self, strategy: Strategy) -> Chart | None:
+    def _chart(self, strategy: RationalStrategy) -> Chart | None:
         if isinstance(strategy, Chart):
             require_fit(strategy, self.rules)
             return strategy

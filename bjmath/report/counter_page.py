@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def counter_page(report: CounterReport, run: "CounterRun | None" = None) -> str:
     """The HTML of a `counter_report`, beside the figures of its `simulate` if that is given."""
     pictures = {
-        "The bet, the EV and the share of rounds at each count": plots.bets_by_count(
+        "The bet, the EV and the share of rounds at each count": plots.bet_at_each_count(
             report, context=False
         ),
         "The expected win and its spread, by hours played": plots.win_by_hours(report),

@@ -4,7 +4,7 @@ import re
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import LEGEND, legend_for
-from bjmath.model.chart_tables import HEADINGS, MAIN, SWITCH, table_and_hand
+from bjmath.model.chart_tables import HEADINGS, MAIN, SWITCHING, table_and_hand
 from bjmath.model.rules import Rules
 
 _KINDS = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}
@@ -16,7 +16,7 @@ def blocks(chart: Chart) -> dict[str, list[str]]:
     for row in dict.fromkeys(row for row, _ in chart._cells):
         table, hand = table_and_hand(row)
         kind = hand.split()[0]
-        heading = HEADINGS[table] if table == SWITCH else f"{HEADINGS[table]}: {kind}"
+        heading = HEADINGS[table] if table == SWITCHING else f"{HEADINGS[table]}: {kind}"
         found.setdefault(_KINDS[kind] if table == MAIN else heading, []).append(row)
     return found
 
@@ -27,7 +27,7 @@ def row_label(row: str) -> str:
     if hand == "blackjack":
         return "BJ"
     kind, name = hand.split()
-    if (table, kind) == (SWITCH, "soft"):  # All kinds of hand share that table's block.
+    if (table, kind) == (SWITCHING, "soft"):  # All kinds of hand share that table's block.
         return "A,T" if name == "21" else f"A,{int(name) - 11}"
     return f"{name},{name}" if kind == "pair" else name
 

@@ -78,7 +78,7 @@ def wide_chart(chart: Chart) -> Listing:
     return Listing(chart.title, tuple(chart._shown_rows()), chart.context)
 
 
-def cell_evs(chart: Chart) -> Listing:
+def cell_listing(chart: Chart) -> Listing:
     """The chart with a row for each cell, without the two columns that repeat its code."""
     rows = (
         {name: value for name, value in row.items() if name not in ("action", "fallback")}

@@ -32,7 +32,7 @@ class PipeAwareConsole(Console):
         raise BrokenPipeError
 
 
-def draw(results: Sequence[Result], file: IO[str]) -> None:
+def print_results(results: Sequence[Result], file: IO[str]) -> None:
     """Print the results, and state a context only where it differs from the one before.
 
     Tables keep their full width: a figure is never cut short or wrapped to fit the terminal.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bjmath.model.errors import InputError, quoted
 
-FACES = "JQK"
+FACE_CARDS = "JQK"
 """The ranks that may have a column each, and also the name of one column for all three."""
 
 _SPELLINGS = {
@@ -57,7 +57,7 @@ _DEFAULT_NAMES = [
 
 
 def ranks_named(labels: Sequence[str], removed: bool = False) -> dict[int, str]:
-    """The rank, or `FACES`, of each column labelled like "A", "aces", "n_10" or "J/Q/K".
+    """The rank, or `FACE_CARDS`, of each column labelled like "A", "aces", "n_10" or "J/Q/K".
 
     With `removed`, it is the columns labelled like "removed_A" or "aces seen" that count.
     """
@@ -69,7 +69,7 @@ def ranks_named(labels: Sequence[str], removed: bool = False) -> dict[int, str]:
     has_numbered_faces = {"12", "13"} <= {match["one"] for match in found.values()}
     rank_of = _RANK_OF | _NUMBERED_FACES if has_numbered_faces else _RANK_OF
     return {
-        at: rank_of[match["one"]] if match["one"] else "T" if match["tens"] else FACES
+        at: rank_of[match["one"]] if match["one"] else "T" if match["tens"] else FACE_CARDS
         for at, match in found.items()
         if match["one"] in (None, *rank_of)
     }

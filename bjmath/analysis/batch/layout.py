@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
 from bjmath.analysis.batch.labels import (
-    FACES,
+    FACE_CARDS,
     covers_all_tens,
     default_named,
     hand_and_up,
@@ -52,7 +52,7 @@ class Layout:
     @property
     def rank_names(self) -> list[str]:
         """What each column of `ranks` counts."""
-        return [*RANKS, *(["J/Q/K"] if len(self.ranks) == len(RANKS) + 1 else FACES)]
+        return [*RANKS, *(["J/Q/K"] if len(self.ranks) == len(RANKS) + 1 else FACE_CARDS)]
 
     def cells(self, row: Row) -> list[str]:
         """A row's cells, numbered as the columns are."""
@@ -187,10 +187,10 @@ def _rank_columns(named: dict[int, str], labels: Sequence[str]) -> tuple[int, ..
             raise InputError(f"{both} both count rank {rank}: rename or drop one")
     if missing := [rank for rank in RANKS if rank not in places]:
         raise InputError(f"no column counts rank {', '.join(missing)}: give each rank a column")
-    faces = [rank for rank in (*FACES, FACES) if rank in places]
-    if faces == [*FACES, FACES]:  # The last is a subtotal, and passes through.
+    faces = [rank for rank in (*FACE_CARDS, FACE_CARDS) if rank in places]
+    if faces == [*FACE_CARDS, FACE_CARDS]:  # The last is a subtotal, and passes through.
         faces.pop()
-    if faces not in ([], [*FACES], [FACES]):
+    if faces not in ([], [*FACE_CARDS], [FACE_CARDS]):
         raise InputError(
             f"the column {quoted(labels[places[faces[0]]])} reads as a rank: "
             "count all of J, Q and K apart, or rename it"

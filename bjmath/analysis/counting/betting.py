@@ -13,9 +13,8 @@ from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart
 from bjmath.model.result import Context
 from bjmath.model.side_bets import SideBetLike, side_bet_of
-from bjmath.model.table_limits import checked_modelled_cut
+from bjmath.model.table_limits import USUAL_PENETRATION, checked_modelled_cut
 
-_USUAL_PENETRATION = 0.75
 _RAREST_COUNT = 1e-4
 _ROUNDING = 1e-11
 _ROUNDS_FOR_A_VARIANCE = 10**6
@@ -26,7 +25,7 @@ def edge_by_count(
     system: SystemLike | None = None,
     strategy: Strategy | IndexChart = "basic",
     *,
-    penetration: float = _USUAL_PENETRATION,
+    penetration: float = USUAL_PENETRATION,
     cut_card: int | None = None,
     seats: int = 1,
     side_bet: SideBetLike | None = None,
@@ -88,7 +87,7 @@ def _at_count(count: int, frequency: float, ev: float, mean_square: float) -> At
 def _penetration(game: Game, penetration: float, cut_card: int | None, seats: int) -> float:
     if cut_card is None:
         return penetration
-    if penetration != _USUAL_PENETRATION:
+    if penetration != USUAL_PENETRATION:
         raise InputError("give either the penetration or the cut card, not both")
     return checked_modelled_cut(game.rules, game.shoe, cut_card, seats) / game.shoe.size
 

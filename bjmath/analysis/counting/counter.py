@@ -19,9 +19,8 @@ from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError, positive_number, require_callback
 from bjmath.model.indexed import IndexChart, Ramp, RampLike
 from bjmath.model.score import Covariance
-from bjmath.model.table_limits import checked_modelled_cut, cut_card_from
+from bjmath.model.table_limits import USUAL_PENETRATION, checked_modelled_cut, cut_card_from
 
-_USUAL_PENETRATION = 0.75
 _ROUNDS_FOR_A_COVARIANCE = 2**21
 
 
@@ -134,7 +133,7 @@ def usual_cut_card(
 ) -> int:
     """The cut card that one of these gives, or else that of the usual penetration."""
     if (penetration, decks_cut, cut_card) == (None, None, None):
-        penetration = _USUAL_PENETRATION
+        penetration = USUAL_PENETRATION
     return cut_card_from(game.rules, game.shoe, penetration, decks_cut, cut_card) or 1
 
 

@@ -23,6 +23,7 @@ from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import INSURANCE, Index, IndexChart, Ramp, RampLike
 from bjmath.model.result import Listing, Record
+from bjmath.model.table_limits import USUAL_PENETRATION
 
 _WORTHLESS = 1e-15
 _FLAT = Ramp.of({0: 1})
@@ -32,7 +33,7 @@ def indices(
     game: Game | str,
     system: SystemLike = "hi-lo",
     *,
-    penetration: float = 0.75,
+    penetration: float = USUAL_PENETRATION,
     rounding: Rounding = "floor",
     deck_step: float = 0.5,
     ramp: RampLike | None = None,
@@ -80,7 +81,7 @@ def decision_by_count(
     up: str | int,
     system: SystemLike = "hi-lo",
     *,
-    penetration: float = 0.75,
+    penetration: float = USUAL_PENETRATION,
     rounding: Rounding = "floor",
     deck_step: float = 0.5,
     progress: Progress | None = None,

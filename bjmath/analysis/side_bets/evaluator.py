@@ -18,7 +18,7 @@ from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet, SideBetLike, SideBetOdds, side_bet_of
 from bjmath.model.side_bets.pay_table import DEALER, NO_LINE, SETTLED_ON
 
-ROUNDING = 1e-11
+SUM_TOLERANCE = 1e-11
 """Floats that sum to within this of 1 have missed no deal."""
 _FLOAT_UNIT = 2**200
 
@@ -81,7 +81,7 @@ class Evaluator:
         else:
             floats = Game(self.rules, shoe).solver.chances_of_drawing(multisets)
             chances = Ratios([int(chance * _FLOAT_UNIT) for chance in floats], _FLOAT_UNIT)
-            rounding = ROUNDING
+            rounding = SUM_TOLERANCE
         settled = sum(map(mul, self.scores.orders, chances.numerators))
         if shoe.size < self.fewest_cards or 1 - Fraction(settled, chances.denominator) > rounding:
             raise self.too_small()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bjmath.analysis.side_bets.dealing import chances_given_values
-from bjmath.analysis.side_bets.evaluator import ROUNDING, Evaluator
+from bjmath.analysis.side_bets.evaluator import SUM_TOLERANCE, Evaluator
 from bjmath.model.cards import tally
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
@@ -48,7 +48,7 @@ class SideBetPolynomial:
         chances = 1 / _falling(sizes, drawn.max(), least=1)[:, drawn]
         for in_shoes, in_multisets in zip(counts.T, self.multisets.T, strict=True):
             chances *= _falling(in_shoes, in_multisets.max(), least=0)[:, in_multisets]
-        settled = (1 - (chances * self.orders).sum(axis=1) < ROUNDING) & (
+        settled = (1 - (chances * self.orders).sum(axis=1) < SUM_TOLERANCE) & (
             sizes >= self.fewest_cards
         )
         evs = ((chances * self.paid).sum(axis=1) - 1).tolist()

@@ -42,7 +42,7 @@ _SUITS_BY_LIKENESS: dict[str | None, list[tuple[int, tuple[str, ...]]]] = {
 }
 
 
-class Terms(NamedTuple):
+class LineTerms(NamedTuple):
     """The terms of one line that draw the same values. A draw is its place in `Scores.draws`."""
 
     line: int
@@ -57,7 +57,7 @@ class Terms(NamedTuple):
 class Scores(NamedTuple):
     """A bet's terms, and the tables that they point into, so that a shoe weighs each entry once."""
 
-    terms: tuple[Terms, ...]
+    terms: tuple[LineTerms, ...]
     draws: tuple[Draw, ...]
     multisets: tuple[Cards, ...]
     """Sorted values. They include the dealer's, in a term for the dealer's blackjack."""
@@ -102,10 +102,10 @@ def _tabulated(found: _Found, orders: Counter[Cards]) -> Scores:
         multiset = multisets.setdefault(tuple(sorted(values + others)), len(multisets))
         any_cards = tuple(sorted((FACES_OF[value], SUITS) for value in values))
         if by_pools.keys() == {any_cards}:  # The line reads only values, so the draws cancel.
-            terms.append(Terms(line, multiset, ((by_pools[any_cards], ()),), ()))
+            terms.append(LineTerms(line, multiset, ((by_pools[any_cards], ()),), ()))
         else:
             multiples = tuple((n, places(pools)) for pools, n in by_pools.items() if n)
-            terms.append(Terms(line, multiset, multiples, places(any_cards)))
+            terms.append(LineTerms(line, multiset, multiples, places(any_cards)))
     by_place = tuple(orders[values] for values in multisets)
     return Scores(tuple(terms), tuple(draws), tuple(multisets), by_place)
 

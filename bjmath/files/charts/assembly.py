@@ -20,7 +20,7 @@ from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import in_words, plain_codes
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, ROWS, Place
-from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
+from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCHING
 from bjmath.model.errors import InputError, quoted
 
 
@@ -39,14 +39,14 @@ def assemble(
     columns = _columns(entries)
     tables = {
         table: list(entries_with_rows([e for e in entries if e.table == table], legend, notes))
-        for table in (MAIN, DOUBLED, FREE, SWITCH)
+        for table in (MAIN, DOUBLED, FREE, SWITCHING)
     }
     codes = main_codes(tables[MAIN], legend, columns, entries[-1:], over, notes)
     if tables[FREE]:
         codes |= variant_tables.free_codes(tables[FREE], legend, codes, notes)
     if tables[DOUBLED]:
         codes |= variant_tables.doubled_codes(tables[DOUBLED], legend, columns, notes)
-    points = variant_tables.switch_points(tables[SWITCH], notes) if tables[SWITCH] else {}
+    points = variant_tables.switch_points(tables[SWITCHING], notes) if tables[SWITCHING] else {}
     notes += _notes_on_numbers(codes, entries)
     used = {tidy(entry.text) for entry in entries}
     notes += [f"the legend makes {k.upper()} mean {v}" for k, v in legend.items() if k in used]
@@ -108,7 +108,7 @@ def entries_with_rows(
         if kind == "soft" and not any(splits(read_play(e.text, legend)) for e in groups[key]):
             rows = ["soft 12" if row == "pair A" else row for row in rows]
         named[key] = [row for row in rows if row in ROWS]
-        if groups[key][0].table == SWITCH and not label.spans and "bust" not in tidy(key[1]):
+        if groups[key][0].table == SWITCHING and not label.spans and "bust" not in tidy(key[1]):
             named[key] = ["blackjack"]
         surrenders = (read_play(e.text, legend) in (YES, "R") for e in groups[key])
         if not named[key] and key[0] == "surrender" and any(surrenders):

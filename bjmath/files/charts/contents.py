@@ -7,7 +7,7 @@ from bjmath.files.charts.arranging import Line, arranged
 from bjmath.files.charts.entries import Entry, ReadingError, errors_in, tidy
 from bjmath.files.charts.exposed import with_dealer_totals
 from bjmath.files.charts.headings import section_in_name, table_heading
-from bjmath.files.charts.index_lists import IndexPlay, split_off_index_plays
+from bjmath.files.charts.index_lists import ListedIndex, split_off_index_plays
 from bjmath.files.charts.layouts import line_entries, spaced_rows
 from bjmath.files.charts.legends import (
     Definition,
@@ -29,7 +29,7 @@ class Contents:
 
     legend: Legend
     entries: list[Entry] = field(default_factory=list)
-    listed: list[IndexPlay] = field(default_factory=list)
+    listed: list[ListedIndex] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from bjmath.files.charts.entries import Entry, tidy, words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS
-from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCH
+from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCHING
 
 DIGITS_OF_WORDS = {
     word: str(number)
@@ -38,7 +38,7 @@ _TABLES = {
     DOUBLED: r"(already )?doubled|after (a )?doubl(e|ing)( down)?"
     r"|(double (down )?)?(rescue|forfeit)|double down surrender|re ?doubl(e|es|ing)",
     FREE: r"free|free bet hands?|on (a )?free bets?",
-    SWITCH: r"switch(ing)? (points|values)|switching",
+    SWITCHING: r"switch(ing)? (points|values)|switching",
     MAIN: r"main|real( money)?( bets?)?|(not|not yet|un) ?doubled|before doubling",
 }
 _TABLE_WORDS = r"(hard|soft|pairs?|hands?|totals?|table|chart|strategy|and|or)"

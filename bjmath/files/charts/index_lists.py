@@ -43,7 +43,7 @@ _FEWEST_ROWS_OF_A_CHART = 80
 _HOW_TO_LIST = "a list needs the columns hand, up, index and play, with plays such as stand or S"
 
 
-class IndexPlay(NamedTuple):
+class ListedIndex(NamedTuple):
     """One index play as the file spells it. The entry's text is its play, if it names one."""
 
     entry: Entry
@@ -60,10 +60,10 @@ def is_saved_header(line: Line) -> bool:
 
 def split_off_index_plays(
     lines: list[Line], legend: Legend, section: str | None, notes: list[str]
-) -> tuple[list[Line], list[IndexPlay]]:
+) -> tuple[list[Line], list[ListedIndex]]:
     """The lines that are not part of any list of index plays, and the plays in those that are."""
     others: list[Line] = []
-    plays: list[IndexPlay] = []
+    plays: list[ListedIndex] = []
     header: Line = []
     columns: dict[str, int] = {}
     interrupted = False
@@ -184,7 +184,7 @@ def _is_row(row: dict[str, str], must_be_whole: bool) -> bool:
     return bool((has_place and has_count) if must_be_whole else (has_place or has_count))
 
 
-def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend) -> IndexPlay:
+def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend) -> ListedIndex:
     hand, up = row.get("hand", ""), up_card(row.get("up", ""))
     if not up:
         raise ReadingError(where, f"{quoted(hand)} needs an up-card, as in 16 vs 10")
@@ -203,16 +203,16 @@ def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend
         declines = _DECLINING.search(tidy(play))
         if play and not (declines or _INSURING.search(tidy(play))):
             raise ReadingError(where, f"insurance is taken or declined, not {quoted(play)}")
-        return IndexPlay(Entry(where, None, hand, up, "N" if declines else "Y"), threshold)
+        return ListedIndex(Entry(where, None, hand, up, "N" if declines else "Y"), threshold)
     for text in (play, usual):
         if text and not read_play(text, legend):
             raise ReadingError(where, f"{quoted(text)} is no play: {_HOW_TO_LIST}")
     flags = (kind for kind in ("pair", "soft") if tidy(row.get(kind, "")) in _YES)
     section = next(flags, None) or section_of(row.get("kind", "")) or section
-    return IndexPlay(Entry(where, section, hand, up, play), threshold, usual)
+    return ListedIndex(Entry(where, section, hand, up, play), threshold, usual)
 
 
-def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> IndexPlay | None:
+def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> ListedIndex | None:
     """The index play in a line such as "3. Stand 16 v 10 at 0+" or "Insure from +3"."""
     text = re.sub(r"^[-#\u2022 ]*(\d+[.)] )?", "", tidy(text))
     place = _PLACE.search(text)
@@ -230,4 +230,4 @@ def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> 
     if re.match(r"(\d+), ?(?!\1\b)\d", hand) and text.startswith(hand):
         raise ReadingError(where, f"{quoted(hand)} may start with a row's number: {_HOW_TO_LIST}")
     play = "Y" if hand == INSURANCE else threshold.play
-    return IndexPlay(Entry(where, section, hand, up, play), threshold, in_prose=True)
+    return ListedIndex(Entry(where, section, hand, up, play), threshold, in_prose=True)

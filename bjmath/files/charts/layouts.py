@@ -16,7 +16,7 @@ from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.files.sheets import Row
-from bjmath.model.chart_tables import DOUBLED, MAIN, SWITCH
+from bjmath.model.chart_tables import DOUBLED, MAIN, SWITCHING
 from bjmath.model.errors import quoted
 
 _SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
@@ -106,7 +106,7 @@ def _are_mostly_plays(entries: list[Entry], legend: Legend) -> bool:
 def _are_figures(entries: list[Entry]) -> bool:
     """Whether a table holds only numbers, such as EVs, and so is no part of the chart."""
     texts = [tidy(entry.text) for entry in entries if entry.text]
-    if not texts or entries[0].section == "surrender" or entries[0].table == SWITCH:
+    if not texts or entries[0].section == "surrender" or entries[0].table == SWITCHING:
         return False
     return all(map(_FIGURE.fullmatch, texts))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bjmath.files.charts.assembly import assemble, entries_with_rows
 from bjmath.files.charts.contents import Contents
 from bjmath.files.charts.entries import ReadingError
-from bjmath.files.charts.index_lists import IndexPlay
+from bjmath.files.charts.index_lists import ListedIndex
 from bjmath.files.charts.main_table import total_row
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.files.charts.thresholds import read_mark
@@ -35,7 +35,7 @@ class Change(NamedTuple):
 def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str) -> IndexChart:
     """The strategy that plays the file's indices and cells, and elsewhere plays `over`."""
     marks = [
-        IndexPlay(entry._replace(text=mark.play), mark)
+        ListedIndex(entry._replace(text=mark.play), mark)
         for entry in found.entries
         if (mark := read_mark(entry.text))
     ]
@@ -66,7 +66,7 @@ def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str
     return IndexChart(chart, tuple(indices), method, name=name)
 
 
-def _with_rows(plays: list[IndexPlay], beside: Contents) -> Iterator[tuple[IndexPlay, str]]:
+def _with_rows(plays: list[ListedIndex], beside: Contents) -> Iterator[tuple[ListedIndex, str]]:
     """Each play with each row that its label names."""
     rows = defaultdict(list)
     entries = [*(play.entry for play in plays), *beside.entries]
@@ -78,7 +78,7 @@ def _with_rows(plays: list[IndexPlay], beside: Contents) -> Iterator[tuple[Index
         yield from ((play, row) for row in rows[play.entry])
 
 
-def _change(play: IndexPlay, row: str, chart: Chart, legend: Legend) -> Change:
+def _change(play: ListedIndex, row: str, chart: Chart, legend: Legend) -> Change:
     """The two plays that an index divides. The chart supplies those that the file does not name."""
     entry, (count, upward, _) = play.entry, play.threshold
     is_pair = row.startswith("pair")
@@ -173,7 +173,7 @@ def _choice(changes: list[Change], count: int) -> str | None:
     return passed[-1] if passed else changes[0].below if changes else None
 
 
-def _insurance(listed: list[IndexPlay]) -> Iterator[Index]:
+def _insurance(listed: list[ListedIndex]) -> Iterator[Index]:
     found = set()
     for entry, (count, upward, _), *_ in listed:
         if entry.label == INSURANCE:

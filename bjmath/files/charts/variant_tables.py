@@ -11,7 +11,7 @@ from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import MOST_POINTS
 from bjmath.model.chart_codes import CODES, DOUBLED_CODES, plain_codes
 from bjmath.model.chart_layout import DOUBLED_ROWS, FREE_ROWS, SWITCH_ROWS, Place
-from bjmath.model.chart_tables import DOUBLED, FREE, SWITCH
+from bjmath.model.chart_tables import DOUBLED, FREE, SWITCHING
 from bjmath.model.errors import quoted
 
 T = TypeVar("T")
@@ -70,10 +70,10 @@ def switch_points(cells: Cells, notes: list[str]) -> dict[Place, int]:
             raise _refusal(entry, row, f"points are whole numbers up to {MOST_POINTS:,}")
         return int(number[1])
 
-    rows = [f"{SWITCH} {row}" for row in SWITCH_ROWS]
-    given = _gathered(cells, SWITCH, rows, points, notes)
+    rows = [f"{SWITCHING} {row}" for row in SWITCH_ROWS]
+    given = _gathered(cells, SWITCHING, rows, points, notes)
     _refuse_gaps(given, list(product(rows, UP_CARDS)), cells)
-    return {(row.removeprefix(f"{SWITCH} "), up): each for (row, up), each in given.items()}
+    return {(row.removeprefix(f"{SWITCHING} "), up): each for (row, up), each in given.items()}
 
 
 def _gathered(

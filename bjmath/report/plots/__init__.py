@@ -2,7 +2,7 @@
 
 from bjmath.report.plots.audits import marked_chart
 from bjmath.report.plots.charts import chart_picture
-from bjmath.report.plots.counters import bets_by_count, win_by_hours
+from bjmath.report.plots.counters import bet_at_each_count, win_by_hours
 from bjmath.report.plots.counts import crossing_evs, edge_and_frequency
 from bjmath.report.plots.dealer import bust_by_up, dealer_totals
 from bjmath.report.plots.dispatch import draw, plot
@@ -11,7 +11,7 @@ from bjmath.report.plots.saving import format_of, render, save
 from bjmath.report.plots.winnings import round_winnings, session_winnings
 
 __all__ = [
-    "bets_by_count",
+    "bet_at_each_count",
     "bust_by_up",
     "chart_picture",
     "convergence",

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, Place
-from bjmath.model.chart_tables import SWITCH, table_and_hand
+from bjmath.model.chart_tables import SWITCHING, table_and_hand
 from bjmath.report.formatting import blocks, row_label
 from bjmath.report.plots.canvas import MARGIN, WIDTH
 
@@ -109,7 +109,7 @@ def variant_layout(
 
 def _runs(rows: list[str], look_of: Callable[[str], Hashable]) -> Runs:
     rows = [row for row in rows if look_of(row) is not None]
-    if any("pair" in row or table_and_hand(row)[0] == SWITCH for row in rows):
+    if any("pair" in row or table_and_hand(row)[0] == SWITCHING for row in rows):
         return [[row] for row in rows]
     return [list(run) for _, run in groupby(rows, look_of)]
 

@@ -21,7 +21,7 @@ _HOURS_WITHOUT_N0 = 1_000
 
 @draw.register(CounterReport)
 @default_style()
-def bets_by_count(
+def bet_at_each_count(
     report: CounterReport, *, title: str | None = None, context: bool = True
 ) -> Figure:
     """The bet, the EV and the share of rounds at each count, one above the other."""
