@@ -7,11 +7,7 @@ from typing import Any
 from cyclopts import Parameter
 
 import bjmath as bj
-from bjmath.cli.options import (
-    GameOptions,
-    SideBetNames,
-    Whole,
-)
+from bjmath.cli.options import GameOptions, SideBetNames, Whole
 from bjmath.cli.sampling import dealing_bar, first_given
 from bjmath.cli.workers import WorkerOptions
 from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
