@@ -1,6 +1,7 @@
 """What every test file shares: repeatable property tests, and the command line in-process."""
 
 import signal
+import threading
 from typing import NamedTuple
 
 import pytest
@@ -40,3 +41,17 @@ def cli(tmp_path, monkeypatch, capsys):
         return Ran(status, *capsys.readouterr())
 
     return command
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The address of `bjmath serve`'s server, which runs on a thread and a free port."""
+    from bjmath.web.server import address_of, listen, server
+
+    with listen(0) as listener:
+        running = server()
+        thread = threading.Thread(target=running.run, args=[[listener]])
+        thread.start()
+        yield address_of(listener)
+        running.should_exit = True
+        thread.join()

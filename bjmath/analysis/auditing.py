@@ -1,5 +1,6 @@
 """Audits a strategy chart: finds its wrong cells and what each one costs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -67,13 +68,19 @@ def audit(game: Game | str, chart: Chart) -> Audit:
     """The chart's exact EV, and the exact cost of each cell in which it loses to basic strategy."""
     if not isinstance(chart, Chart):
         raise InputError(f"audit takes a Chart, as Chart.read(file) gives, not {quoted(chart)}")
-    game = as_game(game)
+    return audit_in_steps(as_game(game), chart, lambda share: None)
+
+
+def audit_in_steps(game: Game, chart: Chart, progress: Callable[[float], object]) -> Audit:
+    """As `audit`, telling `progress` the share that is done before each cell is priced."""
     ev, basic, basic_ev = game.ev(chart), game.chart(), game.ev("basic")
-    differences = [
-        Mistake(*place, played, right, basic_ev - game.ev(basic.changed({place: played})))
-        for place, right in basic.codes.items()
-        if (played := _code_played(chart, place)) != right
-    ]
+    played = {place: _code_played(chart, place) for place in basic.codes}
+    differing = [place for place, right in basic.codes.items() if played[place] != right]
+    differences = []
+    for done, place in enumerate(differing):
+        progress(done / len(differing))
+        cost = basic_ev - game.ev(basic.changed({place: played[place]}))
+        differences.append(Mistake(*place, played[place], basic.codes[place], cost))
     if game.rules.switch and chart.switch_points not in ({}, basic.switch_points):
         cost = basic_ev - game.ev(replace(basic, switch_points=chart.switch_points))
         differences.append(Mistake("switching", "all", "its points", "basic points", cost))

@@ -35,6 +35,7 @@ _COMMANDS = {
     "presets": ("games", "The games that have names."),
     "values": ("games", "Optimal action values for reinforcement learning."),
     "play": ("play", "Play in the terminal, with exact hints if you like."),
+    "serve": ("serve", "Open a calculator in the browser, and serve a JSON API."),
 }
 
 

@@ -21,11 +21,12 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
-from bjmath.cli.side_bets import Pays, split_pays
+from bjmath.cli.side_bets import Pays
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.side_bets import side_bet_of
+from bjmath.model.side_bets.pay_table import split_pays
 from bjmath.runtime.threads import ordered_map
 
 if TYPE_CHECKING:

@@ -79,8 +79,7 @@ def dealer(
     if total is not None:
         odds = [game.dealer_from(total, soft=soft, player_total=player_total)]
     else:
-        left = game.shoe if cards else game.shoe.without(seen)
-        starts = [cards] if cards else [up for up in tables.up_cards(game) if left[up]]
+        starts = [cards] if cards else tables.up_cards_left(game, seen)
         if by_cards:
             ask = partial(game_options.game().dealer_by_cards, seen=seen, peeked=peeked)
             return out.emit(*(ask(start, player_total=player_total) for start in starts))

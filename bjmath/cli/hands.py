@@ -1,11 +1,10 @@
 """`bjmath hand` and `switch`: the EV of each choice that a player faces."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
-from bjmath.cli.matchup import TotalEVs, read_matchup
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
@@ -20,6 +19,7 @@ from bjmath.cli.options import (
     resolve_basic,
 )
 from bjmath.model.errors import InputError
+from bjmath.report.matchup import matchup_evs, read_matchup
 
 
 def hand(
@@ -49,26 +49,17 @@ def hand(
         chances: Add each action's chances to win, push, lose and bust, and the dealer's totals.
     """
     asked = read_matchup([cards, *([] if up is None else [up]), *more])
-    doubles, splits = _times(doubled), _times(split)
     if chances and exact:
         raise InputError("--chances are not given as fractions: drop --exact or --chances")
-    if not asked.is_total:
-        game = game_options.engine_or_checker(exact)
-        chosen = resolve_basic(read_strategy(strategy), game)
-        options: dict[str, Any] = {"doubled": doubles, "split": splits, "free": free}
-        options |= {"chances": True} if chances else {}
-        return out.emit(game.hand(asked.hand, asked.up, chosen, **options))
-    has_no_row = doubles not in (0, 1) or (doubles and free) or splits not in (0, int(free))
-    if exact or chances or strategy.lower() not in ("composition", "basic") or has_no_row:
-        raise InputError(
-            f"{asked.hand} is a total, which gives the basic chart's cell: "
-            "for --exact, --chances, --strategy, --split or a redouble, name the cards"
-        )
-    table = "doubled " if doubles else "free " if free else ""
-    cell = TotalEVs.of(game_options.game().chart(), table + asked.hand, asked.up)
-    if out.chosen_format != "table":
-        notice(f"{cell.title}, averaged over the hands with that total.")
-    return out.emit(cell)
+    game, chosen = game_options.engine_or_checker(exact), read_strategy(strategy)
+    chosen = chosen if asked.is_total else resolve_basic(chosen, game)
+    doubles, splits = _times(doubled), _times(split)
+    play = matchup_evs(
+        game, asked, chosen, doubled=doubles, split=splits, free=free, chances=chances
+    )
+    if asked.is_total and out.chosen_format != "table":
+        notice(f"{play.title}, averaged over the hands with that total.")
+    out.emit(play)
 
 
 def switch(

@@ -1,16 +1,14 @@
 """`bjmath side-bet`: the odds of a side bet, or its effects of removal."""
 
-import re
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import bjmath as bj
 from bjmath.cli.options import USUAL_GAME, USUAL_OUTPUT, GameOptions, OutputOptions
+from bjmath.model.catalogue import named_bets
 from bjmath.model.errors import InputError
-from bjmath.model.result import Listing
-from bjmath.model.side_bets import NAMED_BETS
-from bjmath.model.side_bets.pay_table import SETTLED_ON
+from bjmath.model.side_bets.pay_table import split_pays
 
 Pays = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -36,30 +34,10 @@ def side_bet(
     if bet is None:
         if pays is not None or removal or exact:
             raise InputError("name a side bet, as in: bjmath side-bet 21+3")
-        return out.emit(_named_bets())
+        return out.emit(named_bets())
     if removal and exact:
         raise InputError("--exact gives a pay table's fractions, not those of --removal: keep one")
     game, given = game_options.game(), split_pays(pays)
     if removal:
         return out.emit(bj.side_bet_effects(game, bet, given))
     return out.emit(bj.side_bet(game, bet, given, exact=exact))
-
-
-def split_pays(text: str | None) -> list[str] | None:
-    """The pays of "100 40 5:2" or "100,40,2.5"."""
-    if text is None:
-        return None
-    # A comma inside a pay stays there and is refused: one among spaces, or that of "1,000".
-    return re.split(r"[,;]?\s+" if " " in text.strip() else r";|,(?!0\d)", text.strip())
-
-
-def _named_bets() -> Listing:
-    rows = (
-        {
-            "name": name,
-            "cards": SETTLED_ON[bet.cards],
-            "pays": " ".join(f"{float(line.pay):g}" for line in bet.lines),
-        }
-        for name, bet in NAMED_BETS.items()
-    )
-    return Listing("Side bets", tuple(rows))

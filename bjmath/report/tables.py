@@ -24,6 +24,12 @@ def up_cards(game: "Game | RationalGame") -> list[str]:
     return [up for up in UP_CARDS if game.shoe.holds(tally(parse_cards(up)))]
 
 
+def up_cards_left(game: "Game | RationalGame", seen: str) -> list[str]:
+    """Those of the `up_cards` that can still be dealt once the cards `seen` are out."""
+    left = game.shoe.without(seen)
+    return [up for up in up_cards(game) if left[up]]
+
+
 def dealer_starts(game: "Game | RationalGame") -> list[str]:
     """The up-cards, or under EXPOSED the dealer's two cards in the order of their totals."""
     if not game.rules.exposed:

@@ -1,8 +1,9 @@
 """A counter's report: the edge at each count, the counter's seat and the best bets, in money."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,60 +63,111 @@ def counter_report(
     game, seat = as_game(game), CounterSeat.of(others, hands, enter_at, leave_at)
     cut = usual_cut_card(game, penetration, decks_cut, cut_card)
     checked_modelled_cut(game.rules, game.shoe, cut, seat.seats_dealt(seat.most_hands))
-    pace = positive_number(rounds_per_hour, "the rounds an hour", 10**4)
-    bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
-    given_ramp = None if ramp is None else Ramp.of(ramp)
-    choose_ramp, aim = ramp_chooser(given_ramp, table_min, table_max, chip, bankroll, risk)
+    betting = Betting.of(table_min, table_max, chip, ramp, bankroll, risk, rounds_per_hour)
     require_callback(progress, "progress")
-
     counting: dict[str, Any] = {"system": system, "rounding": rounding, "deck_step": deck_step}
     counting = {name: value for name, value in counting.items() if value is not None}
-    if isinstance(strategy, str) and names_indices(strategy):
-        finding, progress = part_of(progress, 0, 2), part_of(progress, 1, 2)
-        share = cut / game.shoe.size
-        strategy = named_indices(game, strategy, penetration=share, progress=finding, **counting)
-    edge_at = partial(edge_by_count, game, strategy=strategy, cut_card=cut, **counting)
-    edge = edge_at(seats=seat.seats_dealt(1), progress=progress)
+    return CounterEdges(game, strategy, cut, seat, progress, **counting).report(betting)
 
-    counts, _, ev, variance = (np.array(column) for column in zip(*edge, strict=True))
-    depths = Depths(game, edge.method, cut / game.shoe.size, seat.seats_dealt(1))
-    dealt, played = dealt_and_played(depths, edge, seat, given_ramp)
-    if not played.any():
-        raise InputError(f"the counter never plays: the usual counts end at {counts[-1]:+d}")
-    hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
-    for number in np.unique(hands_at[hands_at > 1]).tolist():
+
+class Betting(NamedTuple):
+    """What the counter can bet, and to what end. `of` checks a user's options."""
+
+    given_ramp: Ramp | None
+    choose_ramp: Callable[[np.ndarray, BetReturns], Ramp]
+    aim: str
+    bankroll: float | None
+    rounds_per_hour: float
+
+    @classmethod
+    def of(
+        cls,
+        table_min: float | None = None,
+        table_max: float | None = None,
+        chip: float | None = None,
+        ramp: RampLike | None = None,
+        bankroll: float | None = None,
+        risk: float | None = None,
+        rounds_per_hour: float = 100,
+    ) -> "Betting":
+        pace = positive_number(rounds_per_hour, "the rounds an hour", 10**4)
+        bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
+        given_ramp = None if ramp is None else Ramp.of(ramp)
+        choose_ramp, aim = ramp_chooser(given_ramp, table_min, table_max, chip, bankroll, risk)
+        return cls(given_ramp, choose_ramp, aim, bankroll, pace)
+
+
+class CounterEdges:
+    """The slow part of a report, which no bet changes: the edge at each count, for one seat."""
+
+    def __init__(
+        self,
+        game: Game,
+        strategy: Strategy | IndexChart,
+        cut: int,
+        seat: CounterSeat,
+        progress: Progress | None,
+        **counting: Any,
+    ) -> None:
+        share, numbers = cut / game.shoe.size, sorted({1, *dict(seat.hands_from).values()})
+        finds_indices = isinstance(strategy, str) and names_indices(strategy)
+        parts = finds_indices + len(numbers)
+        steps = (part_of(progress, number, parts) for number in range(parts))
+        if finds_indices:
+            name = str(strategy)
+            strategy = named_indices(
+                game, name, penetration=share, progress=next(steps), **counting
+            )
+        edge_at = partial(edge_by_count, game, strategy=strategy, cut_card=cut, **counting)
         # With more hands on the table, more cards are seen before each choice.
-        for row in edge_at(seats=seat.seats_dealt(number)).rows[1:-1]:
-            here = (counts == row.count) & (hands_at == number)
-            ev[here], variance[here] = row.ev, row.variance
+        self._by_hands = {
+            n: edge_at(seats=seat.seats_dealt(n), progress=next(steps)) for n in numbers
+        }
+        self._depths = Depths(game, self._by_hands[1].method, share, seat.seats_dealt(1))
+        self._game, self._strategy, self._cut, self._seat = game, strategy, cut, seat
 
-    chosen, covariance, is_played = given_ramp or Ramp.of({0: 1}), None, played > 0
-    # The covariance depends a little on the bets, and they on it, so each is found twice.
-    for _ in range(1 if given_ramp or hands_at.max() == 1 else 2):
-        if hands_at.max() > 1:
-            covariance = _covariance(game, chosen, strategy, edge.method, cut, seat)
-        shared = (hands_at - 1) * covariance.value if covariance else 0
-        weights = played * hands_at
-        returns = BetReturns(weights * ev, weights * (variance + shared + hands_at * ev**2))
-        chosen = choose_ramp(counts[is_played], BetReturns(*np.array(returns)[:, is_played]))
+    def report(self, betting: Betting) -> CounterReport:
+        """The report for these bets."""
+        game, strategy, cut, seat = self._game, self._strategy, self._cut, self._seat
+        given_ramp, choose_ramp, aim, bankroll, pace = betting
+        edge = self._by_hands[1]
+        counts, _, ev, variance = (np.array(column) for column in zip(*edge, strict=True))
+        dealt, played = dealt_and_played(self._depths, edge, seat, given_ramp)
+        if not played.any():
+            raise InputError(f"the counter never plays: the usual counts end at {counts[-1]:+d}")
+        hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
+        for number in np.unique(hands_at[hands_at > 1]).tolist():
+            for row in self._by_hands[number].rows[1:-1]:
+                here = (counts == row.count) & (hands_at == number)
+                ev[here], variance[here] = row.ev, row.variance
 
-    bets = np.array([chosen.bet(count) for count in counts]) * is_played
-    columns = (counts, dealt, played, ev, variance, hands_at, bets)
-    given = f"{edge.method}, cut card at {cut}, {terms_of_play(seat, bankroll, pace)}"
-    return CounterReport(
-        tuple(map(BetAtCount, *(column.tolist() for column in columns))),
-        chosen,
-        aim,
-        *returns.win_and_deviation(bets),
-        covariance,
-        bankroll,
-        pace,
-        strategy,
-        edge.method,
-        cut,
-        seat,
-        replace(edge.context, given=given),
-    )
+        chosen, covariance, is_played = given_ramp or Ramp.of({0: 1}), None, played > 0
+        # The covariance depends a little on the bets, and they on it, so each is found twice.
+        for _ in range(1 if given_ramp or hands_at.max() == 1 else 2):
+            if hands_at.max() > 1:
+                covariance = _covariance(game, chosen, strategy, edge.method, cut, seat)
+            shared = (hands_at - 1) * covariance.value if covariance else 0
+            weights = played * hands_at
+            returns = BetReturns(weights * ev, weights * (variance + shared + hands_at * ev**2))
+            chosen = choose_ramp(counts[is_played], BetReturns(*np.array(returns)[:, is_played]))
+
+        bets = np.array([chosen.bet(count) for count in counts]) * is_played
+        columns = (counts, dealt, played, ev, variance, hands_at, bets)
+        given = f"{edge.method}, cut card at {cut}, {terms_of_play(seat, bankroll, pace)}"
+        return CounterReport(
+            tuple(map(BetAtCount, *(column.tolist() for column in columns))),
+            chosen,
+            aim,
+            *returns.win_and_deviation(bets),
+            covariance,
+            bankroll,
+            pace,
+            strategy,
+            edge.method,
+            cut,
+            seat,
+            replace(edge.context, given=given),
+        )
 
 
 def _covariance(*table: Any) -> Covariance | None:

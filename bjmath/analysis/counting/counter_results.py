@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from bjmath.game import Game, Strategy
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import CountMethod
@@ -29,6 +31,7 @@ FIGURES = {
     "risk_of_ruin": ("Risk of ruin", ".2%"),
     "certainty_equivalent": ("Certainty equivalent an hour", ",.2f"),
 }
+_HOURS_WITHOUT_N0 = 1_000
 _MODELLED = "Modelled. A round that is only watched counts as a round, and takes its time."
 
 
@@ -164,6 +167,13 @@ class _BetsByCount(Listing):
             | {"hands": row["hands"], "bet": f"{row['bet']:,.10g}"}
             for row in self.records
         ]
+
+
+def win_over_time(report: CounterReport, points: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Some hours from 0 to four times N0, and the expected win and its deviation after each."""
+    has_n0 = math.isfinite(report.n0) and report.n0 > 0
+    hours = np.linspace(0, 1, points) ** 2 * (4 * report.n0_hours if has_n0 else _HOURS_WITHOUT_N0)
+    return hours, hours * report.hourly_win, np.sqrt(hours) * report.hourly_deviation
 
 
 def shown_figures(report: CounterReport) -> dict[str, str]:

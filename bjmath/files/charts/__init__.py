@@ -8,12 +8,13 @@ goes straight from its sheet to `observations`.
 """
 
 from collections.abc import Callable
+from pathlib import PurePath
 
 from bjmath.files.charts.assembly import assemble
 from bjmath.files.charts.contents import contents_of
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, errors_in
 from bjmath.files.charts.observations import chart_of_observations
-from bjmath.files.charts.sources import read_sheets
+from bjmath.files.charts.sources import Sheet, read_sheets, sheets_in
 from bjmath.files.writing import file_path
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import PLACES, describe_row
@@ -25,17 +26,26 @@ def read_chart(path: FilePath) -> Chart:
     """The chart in a file or a folder. An error names the file and the line."""
     file = file_path(path)
     with errors_in(shown_path(file)):
-        sheets = read_sheets(file)
-        with errors_in(sheets[0].name):
-            if (chart := chart_of_observations(sheets, file.name)) is not None:
-                return chart
-        found = contents_of(sheets)
-        if found.marked:
-            raise ReadingError(found.marked[0].where, NEEDS_A_COUNT)
-        if not found.entries:
-            raise ReadingError(found.listed[0].entry.where, NEEDS_A_COUNT)
-        unused = [f"the index plays from {each.entry.where} are left out" for each in found.listed]
-        return assemble(found.entries, found.legend, file.name, [*found.notes, *unused[:1]])
+        return _chart_in(read_sheets(file), file.name)
+
+
+def chart_from_bytes(data: bytes, name: str) -> Chart:
+    """The chart in the bytes of a file that is called `name`. No file is opened."""
+    with errors_in(shown_path(name)):
+        return _chart_in(sheets_in(data, PurePath(name)), name)
+
+
+def _chart_in(sheets: list[Sheet], name: str) -> Chart:
+    with errors_in(sheets[0].name):
+        if (chart := chart_of_observations(sheets, name)) is not None:
+            return chart
+    found = contents_of(sheets)
+    if found.marked:
+        raise ReadingError(found.marked[0].where, NEEDS_A_COUNT)
+    if not found.entries:
+        raise ReadingError(found.listed[0].entry.where, NEEDS_A_COUNT)
+    unused = [f"the index plays from {each.entry.where} are left out" for each in found.listed]
+    return assemble(found.entries, found.legend, name, [*found.notes, *unused[:1]])
 
 
 def chart_from_function(play: Callable[[int, bool, bool, str], object], name: str) -> Chart:

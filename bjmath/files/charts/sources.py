@@ -4,7 +4,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from bjmath.files.charts.arranging import MOST_COLUMNS, MOST_ROWS, Line, SheetCell, trimmed
@@ -61,7 +61,7 @@ def _may_hold_a_table(file: Path) -> bool:
     return file.suffix.lower() in _ENDINGS and not is_hidden and file.is_file()
 
 
-def _require_few(sheets: int, path: Path) -> None:
+def _require_few(sheets: int, path: PurePath) -> None:
     if sheets > MOST_SHEETS:
         raise InputError(
             f"{shown_path(path)} has over {MOST_SHEETS} files or sheets: save the chart alone"
@@ -69,9 +69,13 @@ def _require_few(sheets: int, path: Path) -> None:
 
 
 def _sheets(file: Path, name: str) -> list[Sheet]:
-    shown = shown_path(file)
     with file.open("rb") as stream:
-        data = stream.read(LARGEST_FILE + 1)
+        return sheets_in(stream.read(LARGEST_FILE + 1), file, name)
+
+
+def sheets_in(data: bytes, file: PurePath, name: str = "") -> list[Sheet]:
+    """The sheets in a file's bytes. `file` is only for messages, and `name` as in `Sheet`."""
+    shown = shown_path(file)
     if len(data) > LARGEST_FILE:
         raise InputError(f"{shown} is over 1 MB, far more than a chart: save the chart alone")
     if data.startswith(_ZIP_SIGNATURE):
@@ -89,7 +93,7 @@ def _sheets(file: Path, name: str) -> list[Sheet]:
     return [sheet for sheet in sheets if sheet.lines]
 
 
-def _worksheets(data: bytes, file: Path) -> list[tuple[str, list[Line]]]:
+def _worksheets(data: bytes, file: PurePath) -> list[tuple[str, list[Line]]]:
     """The title and the cells of each visible sheet. A formula gives its saved value."""
     import openpyxl
 
@@ -113,7 +117,7 @@ def _worksheets(data: bytes, file: Path) -> list[tuple[str, list[Line]]]:
         ) from None
 
 
-def _filled_lines(values: Iterable[Sequence[object]], file: Path) -> list[Line]:
+def _filled_lines(values: Iterable[Sequence[object]], file: PurePath) -> list[Line]:
     rows = []
     for number, row in enumerate(values, 1):
         if row.count(None) == len(row):

@@ -126,6 +126,14 @@ def checked_pay(pay: object) -> Fraction:
     )
 
 
+def split_pays(text: str | None) -> list[str] | None:
+    """The pays of "100 40 5:2" or "100,40,2.5"."""
+    if text is None:
+        return None
+    # A comma inside a pay stays there and is refused: one among spaces, or that of "1,000".
+    return re.split(r"[,;]?\s+" if " " in text.strip() else r";|,(?!0\d)", text.strip())
+
+
 def _checked_line(line: Any) -> PayLine:
     if not isinstance(line, tuple | list) or len(line) != 3 or not callable(line[2]):
         raise InputError(f"a line is a name, a pay and a function of the cards, not {quoted(line)}")

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from bjmath.analysis.counting.counter_results import CounterReport
+from bjmath.analysis.counting.counter_results import CounterReport, win_over_time
 from bjmath.report.palette import BLUE, HAIRLINE, INK, MUTED, ORANGE
 from bjmath.report.plots.canvas import add_graph, new_picture
 from bjmath.report.plots.counts import use_whole_count_ticks
@@ -16,7 +16,6 @@ from bjmath.report.plots.saving import default_style
 # Lengths are in inches.
 _HEIGHT, _PANEL, _GAP = 6.2, 1.55, 0.33
 _BAR = 0.72
-_HOURS_WITHOUT_N0 = 1_000
 
 
 @draw.register(CounterReport)
@@ -54,8 +53,7 @@ def bet_at_each_count(
 def win_by_hours(report: CounterReport) -> Figure:
     """The expected win against the hours played, inside one and two standard deviations."""
     has_n0 = math.isfinite(report.n0) and report.n0 > 0
-    hours = np.linspace(0, 1, 200) ** 2 * (4 * report.n0_hours if has_n0 else _HOURS_WITHOUT_N0)
-    win, deviation = hours * report.hourly_win, np.sqrt(hours) * report.hourly_deviation
+    hours, win, deviation = win_over_time(report, 200)
     figure = new_picture("The win over time", "", _HEIGHT)
     axes = add_graph(figure, _HEIGHT, "Hours", "Win")
     axes.plot(hours, win, color=BLUE, label="Expected")

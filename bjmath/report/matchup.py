@@ -1,9 +1,9 @@
-"""Reads the arguments of `bjmath hand`: cards or a total, and then the dealer's up-card."""
+"""Reads and answers a hand as it is typed: cards or a total, and then the dealer's up-card."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
@@ -12,6 +12,10 @@ from bjmath.model.chart import Cell, Chart
 from bjmath.model.chart_codes import LEGEND, in_words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of, place_of
 from bjmath.model.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from bjmath.game import Game, Strategy
+    from bjmath.rational import RationalGame
 
 _AGAINST = r"(?i)\s+(?:vs?\.?|versus|against)\s+|(?<=\d)vs?(?=\w)|(?<=[atjqk])vs?(?=[\datjqk])"
 # From 22 up, two digits are two cards.
@@ -49,6 +53,32 @@ def read_matchup(arguments: Sequence[str]) -> TypedMatchup:
         both = format_cards([parse_rank(one[1])] * 2)
         raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}")
     return TypedMatchup(hand, up, is_total=False)
+
+
+def matchup_evs(
+    game: "Game | RationalGame",
+    asked: TypedMatchup,
+    strategy: "Strategy",
+    *,
+    doubled: int,
+    split: int,
+    free: bool,
+    chances: bool,
+) -> HandEVs:
+    """The EVs of the cards, or for a total those of the basic chart's cell."""
+    if not asked.is_total:
+        options: dict[str, Any] = {"doubled": doubled, "split": split, "free": free}
+        options |= {"chances": True} if chances else {}
+        return game.hand(asked.hand, asked.up, strategy, **options)
+    has_row = doubled in (0, 1) and not (doubled and free) and split in (0, int(free))
+    is_plain = has_row and not chances and strategy in ("composition", "basic")
+    if not (is_plain and hasattr(game, "chart")):  # The rational checker finds no chart.
+        raise InputError(
+            f"{asked.hand} is a total, which gives the basic chart's cell: "
+            "for --exact, --chances, --strategy, --split or a redouble, name the cards"
+        )
+    table = "doubled " if doubled else "free " if free else ""
+    return TotalEVs.of(game.chart(), table + asked.hand, asked.up)
 
 
 def _total_in(text: str) -> str | None:

@@ -1,0 +1,58 @@
+"""A chart laid out as the blocks of a card, for the screen and for the wallet."""
+
+from itertools import groupby
+from typing import Any
+
+from bjmath.game import Game
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import in_words
+from bjmath.model.chart_tables import column_label
+from bjmath.report import formatting
+
+
+def card_of(game: Game) -> dict[str, Any]:
+    """Basic strategy's blocks, and the words that go with them."""
+    chart = game.chart()
+    return {
+        "name": formatting.game_name(game.rules) or "Blackjack",
+        "blocks": _blocks(chart),
+        "legend": formatting.legend(chart),
+        "instructions": chart._instructions(),
+        "insurance": _insurance_advice(game),
+    }
+
+
+def _blocks(chart: Chart) -> list[dict[str, Any]]:
+    """Where the dealer's cards are exposed, hard and soft totals have blocks of their own."""
+    parts = groupby(chart.columns, lambda column: column.rpartition(" ")[0])
+    return [
+        {
+            "heading": heading + (kind and f", against {kind} totals"),
+            "columns": list(map(column_label, columns)),
+            "rows": [
+                {
+                    "label": formatting.row_label(row),
+                    "cells": [_cell(chart, row, c) for c in columns],
+                }
+                for row in rows
+            ],
+        }
+        for kind, columns in [(kind, list(part)) for kind, part in parts]
+        for heading, rows in formatting.blocks(chart).items()
+    ]
+
+
+def _cell(chart: Chart, row: str, column: str) -> dict[str, Any]:
+    code = chart._cells[row, column]
+    if isinstance(code, int):
+        return {"points": code}
+    lines = formatting.code_lines(code)
+    return {"hand": row, "up": column, "lines": lines, "advice": in_words(code)}
+
+
+def _insurance_advice(game: Game) -> str:
+    if not (game.rules.offers_insurance and game.shoe["A"]):
+        return "This game has no insurance."
+    if (ev := game.insurance()) > 0:
+        return f"Take insurance: it wins {ev:.1%} of the insurance bet."
+    return f"Decline insurance and even money: off the top it loses {-ev:.1%} of the insurance bet."

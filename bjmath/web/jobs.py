@@ -1,0 +1,88 @@
+"""Long work, done on its own threads. Asking again gives its progress, and at last its result."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from typing import Any, TypeVar
+
+from bjmath.web import limits
+from bjmath.web.limits import Refusal
+
+T = TypeVar("T")
+Progress = Callable[[float], None]
+
+_THREADS = 2
+_SECONDS_TO_WAIT = 0.2
+
+
+class Unfinished(Exception):
+    """The work goes on. `share` of it is done."""
+
+    def __init__(self, share: float) -> None:
+        self.share = share
+
+
+class _Job:
+    future: Future
+
+    def __init__(self) -> None:
+        self.share, self.asked_at = 0.0, time.monotonic()
+
+    def run(self, work: Callable[[Progress], Any]) -> Any:
+        deadline = time.monotonic() + limits.LONGEST_JOB_SECONDS
+
+        def progress(share: float) -> None:
+            self.share, now = share, time.monotonic()
+            if now > self.asked_at + limits.ABANDONED_SECONDS:
+                raise CancelledError
+            if now > deadline:
+                raise Refusal(
+                    f"this takes over {limits.LONGEST_JOB_SECONDS} seconds: use the command line",
+                    status=422,
+                )
+
+        progress(0)
+        return work(progress)
+
+    @property
+    def was_abandoned(self) -> bool:
+        return self.future.done() and isinstance(self.future.exception(), CancelledError)
+
+
+class Jobs:
+    """The jobs in progress, and the last few that finished."""
+
+    def __init__(self) -> None:
+        self._pool, self._lock = ThreadPoolExecutor(_THREADS), threading.Lock()
+        self._by_key: dict[Hashable, _Job] = {}
+
+    def result(self, key: Hashable, work: Callable[[Progress], T]) -> T:
+        """The result of the work that `key` stands for, or `Unfinished` after a short wait.
+
+        Work that nobody asks about any more is stopped.
+        """
+        with self._lock:
+            job = self._by_key.pop(key, None)
+            if job is None or job.was_abandoned:
+                job = self._start(work)
+            job.asked_at, self._by_key[key] = time.monotonic(), job
+        if not wait([job.future], _SECONDS_TO_WAIT).done or job.was_abandoned:
+            raise Unfinished(job.share)
+        if job.future.exception():  # Only results are kept.
+            with self._lock:
+                self._by_key.pop(key, None)
+        return job.future.result()
+
+    def _start(self, work: Callable[[Progress], Any]) -> _Job:
+        finished = [key for key, job in self._by_key.items() if job.future.done()]
+        if len(self._by_key) - len(finished) >= limits.MOST_JOBS:
+            raise Refusal(f"{limits.MOST_JOBS} long jobs are in progress: try again", status=429)
+        for key in finished[: -limits.JOBS_KEPT]:
+            del self._by_key[key]
+        job = _Job()
+        job.future = self._pool.submit(job.run, work)
+        return job
+
+
+JOBS = Jobs()
