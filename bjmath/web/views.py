@@ -18,7 +18,7 @@ from bjmath.model.rules import Rules
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.report import palette
 from bjmath.report.matchup import read_matchup
-from bjmath.report.tables import cell_evs
+from bjmath.report.tables import cell_listing
 from bjmath.web import api
 from bjmath.web.card import card_of
 from bjmath.web.counting import count_report
@@ -75,7 +75,7 @@ def hand(
 
 def chart(game: Game) -> View:
     (edges,), basic = api.edge(game), game.chart()
-    cells_csv = csv_of(cell_evs(basic))
+    cells_csv = csv_of(cell_listing(basic))
     return card_of(game) | {
         "chart": table_of(basic),
         "cells_csv": cells_csv,

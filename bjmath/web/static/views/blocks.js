@@ -1,0 +1,21 @@
+// A chart's blocks and legend, as the screen and the wallet card both draw them.
+
+import { el } from "../dom.js";
+
+export const codeLines = ({ lines }) => lines.map((line) => el("span", { class: lines.length > 1 && "long" }, line));
+
+/** A block as a table. `drawCode` draws each cell that holds a play, and not points. */
+export function blockTable({ heading, columns, rows }, drawCode) {
+  const cell = (each) => el("td", {}, each.lines ? drawCode(each) : String(each.points));
+  const row = ({ label, cells }) => el("tr", {}, el("th", { scope: "row" }, label), cells.map(cell));
+  return el("table", { class: "block" },
+    el("caption", {}, heading),
+    el("thead", {}, el("tr", {}, el("td"), columns.map((name) => el("th", { scope: "col" }, name)))),
+    el("tbody", {}, rows.map(row)));
+}
+
+export function legendItem([code, words]) {
+  return el("p", { class: "key" }, el("span", { class: `code code-${code[0]}` }, code), words);
+}
+
+export const legendList = (legend) => el("div", { class: "legend" }, Object.entries(legend).map(legendItem));

@@ -1,0 +1,54 @@
+// The Hand view: each action's EV and chances, beside the dealer's totals.
+
+import { Channel } from "../channel.js";
+import { byId, fillPad, show } from "../dom.js";
+import { capital, percent } from "../format.js";
+import { actionsPanel, bar, notes, panel, table } from "../panels.js";
+import * as state from "../state.js";
+
+const playing = new Channel(byId("hand-answer"));
+const switching = new Channel(byId("switch-answer"));
+export const channels = [playing, switching];
+let dealerShowsTwo = false;
+
+export function start() {
+  fillPad(byId("cards-pad"), (rank) => state.set({ cards: `${state.get("cards")} ${rank}`.trim() }));
+  fillPad(byId("up-pad"), (rank) => {
+    const awaitsSecond = dealerShowsTwo && state.get("up").trim().length === 1;
+    state.set({ up: awaitsSecond ? `${state.get("up").trim()} ${rank}` : rank });
+  });
+  byId("clear-cards").addEventListener("click", () => state.set({ cards: "" }));
+}
+
+export function update({ has }) {
+  dealerShowsTwo = has.exposed;
+  const { cards, up, second } = state.given("cards", "up", "second");
+  const game = state.given("rules", "remove");
+  if (has.switch && cards && up && second) {
+    const draw = (result) => show(byId("switch-answer"), actionsPanel(result));
+    switching.ask("switch", { ...game, first: cards, second, up }, draw, {
+      fields: { first: byId("cards") },
+    });
+  } else switching.clear();
+  if (cards && up) {
+    const history = state.given("split", "doubled", ...(has.free_split ? ["free"] : []));
+    playing.ask("hand", { ...game, cards, up, ...history }, draw);
+  } else {
+    playing.clear();
+    show(byId("hand-answer"), notes(["Tap or type your cards and the dealer's."]));
+  }
+}
+
+function draw({ hand, dealer }) {
+  show(byId("hand-answer"), actionsPanel(hand), dealer && dealerPanel(dealer));
+}
+
+function dealerPanel(dealer) {
+  const likeliest = Math.max(...dealer.records.map((record) => record.probability));
+  const columns = {
+    Total: ({ total }) => capital(String(total)),
+    Chance: ({ probability }) => percent(probability, 2),
+    "": ({ total, probability }) => bar({ [total === "bust" ? "win" : "push"]: probability / likeliest }),
+  };
+  return panel(dealer, table(dealer.records, columns), notes([`Given: ${dealer.given}.`]));
+}
