@@ -34,6 +34,17 @@ def hands(shoes):
     return bj.hand_many(RULES, situations, threads=1)
 
 
+def hands_on_new_shoes(shoes):
+    rules = bj.Rules.parse(RULES)
+    shoes = bj.random_shoes(RULES, shoes, 100, seed=1)
+    return [bj.Game(rules, shoe).hand("T6", "T") for shoe in shoes]
+
+
+def splits(games):
+    """Every split against every up-card, in games whose unsplit hands are already weighed."""
+    return [game.hand(2 * rank, "6") for game in games for rank in ORDER]
+
+
 def simulate(rounds, **options):
     return bj.simulate(SIMULATED, rounds, "basic", seed=1, threads=1, **options)
 
@@ -49,6 +60,7 @@ JOBS = {
     "basic strategy and its edge": lambda: [bj.Game(RULES).ev("basic") for _ in range(3)],
     "a batch, re-optimised": lambda: price(96, None),
     "a batch, fixed strategy, with set-up": price_with_set_up,
+    "a hand on a new shoe": lambda: hands_on_new_shoes(300),
     "a batch of hands": lambda: hands(500),
     "the SPL1 distribution": lambda: bj.outcomes("6D S17 DAS SPL1"),
     "the SPL3 variance": lambda: bj.variance(RULES),

@@ -42,7 +42,7 @@ class Showdowns(NamedTuple):
     """All that the pass needs to know of the shoe."""
 
     weights: np.ndarray
-    """weights[result, hand, up] is the weight of the hand, the up-card and that result."""
+    """weights[hand, result, up] is the weight of the hand, the up-card and that result."""
     dealer_runs_out: np.ndarray
     """dealer_runs_out[hand] is the set of up-cards that the dealer may not be able to play out."""
     can_draw: np.ndarray
@@ -118,7 +118,7 @@ def _action_value(
 ) -> Any:
     """The action's value against each up-card."""
     hand, situation = graph.hand[state], graph.leads_to[state, action]
-    value = payoff_value(graph, showdowns.weights, state, action)
+    value = payoff_value(graph, showdowns.weights, hand, graph.payoff[state, action])
     if situation == ENDS_HAND:
         needs_dealer = graph.needs_dealer[graph.payoff[state, action]]
         runs_out = showdowns.dealer_runs_out[hand] if needs_dealer else 0
@@ -138,7 +138,7 @@ def _choose(
 ) -> None:
     """Choose against each up-card. Of actions that tie, the earliest is kept."""
     judge, own_priorities = graph.judged_as[state], priorities.table[priorities.row[state]]
-    rounding = broadcast(TIE) * load_ups(showdowns.weights[ANY_RESULT], graph.hand[state])
+    rounding = broadcast(TIE) * load_ups(showdowns.weights[graph.hand[state]], ANY_RESULT)
     choice, best, highest = broadcast(NO_ACTION), broadcast(RUNS_OUT), broadcast(NEVER + 1)
     for action in range(N_ACTIONS):
         legal = graph.legal[state, action]

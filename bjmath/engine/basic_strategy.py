@@ -118,7 +118,7 @@ def _switch_points(values: StrategyValues) -> dict[Place, int]:
             hand = TWO_CARDS[one, other]
             peeked = graph.nets[graph.payoff[states[hand], STAND], 1, NATURAL]
             value = (
-                values.opening_values(states[[hand]])[0] - peeked * weighed.weights[NATURAL, hand]
+                values.opening_values(states[[hand]])[0] - peeked * weighed.weights[hand, NATURAL]
             )
             row = switch_row_of((one + 1, other + 1), rules.rules, swapped)
             sums[row] += value, weighed.weight_at_choice(hand, after_peek=True)

@@ -125,7 +125,7 @@ class _Table:
         self._columns = self._side_by_side(lambda values: chart_rows(values.rules).column)
         self._after_peek = self._side_by_side(lambda values: values.rules.ups_after_peek)
         self._dealt = self._side_by_side(lambda values: values.weighed.dealt)
-        self._natural = self._side_by_side(lambda values: values.weighed.weights[NATURAL])
+        self._natural = self._side_by_side(lambda values: values.weighed.weights[:, NATURAL])
         gets_a_turn = self._side_by_side(lambda values: values.weighed.gets_a_turn(np.s_[:]))
         self._possible = (self._dealt > 0) & (gets_a_turn | ~self._after_peek)
         self._possible &= (self.rules.total < BUST_TOTAL)[:, None]

@@ -21,7 +21,7 @@ from bjmath.engine.graph import (
     next_state,
 )
 from bjmath.engine.hands import N_RANKS
-from bjmath.engine.up_cards import N_UPS, as_flags, load_ups, store_ups
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_flags, load_ups, store_ups
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import broadcast, equal, greater, select
 
@@ -64,7 +64,7 @@ def forward_pass(graph: HandGraph, choice: np.ndarray, start: Start, ups: int) -
     arrivals, is_reached = np.empty((n_states, N_UPS)), np.zeros(n_states, np.bool_)
     listed = np.empty((3, len(start.states) + n_states * (N_ACTIONS + 1)), np.int32)
     # Every draw adds one card, so a state leaves this queue only after all that lead to it.
-    queue = np.empty(n_states, np.uintp)
+    queue = np.empty(n_states + 1, np.uintp)
     n_queued = n_steps = 0
 
     for place, first in enumerate(start.states):
@@ -90,12 +90,14 @@ def forward_pass(graph: HandGraph, choice: np.ndarray, start: Start, ups: int) -
                 drawn = next_state(graph, situation, graph.hand[state], rank)
                 if drawn == NO_STATE:  # Every higher rank busts too.
                     break
-                if is_reached[drawn]:
-                    store_ups(arrivals, drawn, load_ups(arrivals, drawn) + drawing)
-                else:
-                    store_ups(arrivals, drawn, drawing)
-                    is_reached[drawn], queue[n_queued] = True, drawn
-                    n_queued += 1
+                # There is no branch here, since a processor could not predict it.
+                so_far = select(
+                    ALL_UPS * is_reached[drawn], load_ups(arrivals, drawn), broadcast(0.0)
+                )
+                store_ups(arrivals, drawn, so_far + drawing)
+                queue[n_queued] = drawn
+                n_queued += not is_reached[drawn]
+                is_reached[drawn] = True
     return Steps(listed[0, :n_steps], listed[1, :n_steps], listed[2, :n_steps], arrivals)
 
 

@@ -98,10 +98,10 @@ def next_state(graph: HandGraph, situation: Any, hand: Any, rank: int) -> int:
 
 
 @inline
-def payoff_value(graph: HandGraph, weights: np.ndarray, state: Any, action: int) -> Any:
-    """The value of an action's payoff against each up-card, given weights[result, hand, up]."""
-    hand, gains = graph.hand[state], graph.gains[np.uintp(graph.payoff[state, action])]
+def payoff_value(graph: HandGraph, weights: np.ndarray, hand: Any, payoff: Any) -> Any:
+    """The value of a hand's payoff against each up-card, given weights[hand, result, up]."""
+    gains, own_weights = graph.gains[np.uintp(payoff)], weights[hand]
     value = broadcast(0.0)
     for result in range(N_RESULTS):
-        value = value + load_ups(gains, result) * load_ups(weights[result], hand)
+        value = value + load_ups(gains, result) * load_ups(own_weights, result)
     return value

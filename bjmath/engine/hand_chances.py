@@ -97,7 +97,7 @@ class _AskedHand:
             counts = self._split_counts() if action == Action.SPLIT else self._counts(action)
         if self._rules.peeks and not self._after_peek:
             # Surrender is early. A blackjack then beats the hand before it can draw or split.
-            counts[[_PLAYED, _UNBUSTED]] += weighed.weights[NATURAL, hand, up]
+            counts[[_PLAYED, _UNBUSTED]] += weighed.weights[hand, NATURAL, up]
         _, unbusted, win, push = (counts / counts[_PLAYED]).tolist()
         hands = 1.0
         if action == Action.SPLIT:
@@ -125,10 +125,10 @@ class _AskedHand:
         graph, up, choice = self._rules.graph, self._up, self._choice.copy()
         choice[self._state, up] = ACTIONS.index(action)
         steps = forward_pass(graph, choice, start_from(np.array([self._state])), 1 << up)
-        weights = self._weighed.weights[:, graph.hand[steps.states], up] * steps.orders()[:, up]
+        weights = self._weighed.weights[graph.hand[steps.states], :, up] * steps.orders()[:, [up]]
         graphs = (counting.graph for counting in _counting_rules(self._rules))
         return np.array(
-            [(each.gains[steps.payoffs(each), :, up].T * weights).sum() for each in graphs]
+            [(each.gains[steps.payoffs(each), :, up] * weights).sum() for each in graphs]
         )
 
     def _split_counts(self) -> np.ndarray:

@@ -91,7 +91,7 @@ def _split_hand_evs(
     evs = _evs(weighed, solution.action_values, state, up, rules.peeks)
 
     # A blackjack that takes only the original bet leaves that loss with the pair.
-    natural = 0 if rules.peeks else weighed.weights[NATURAL, hand, up] / weighed.dealt[hand, up]
+    natural = 0 if rules.peeks else weighed.weights[hand, NATURAL, up] / weighed.dealt[hand, up]
     with_pair = float(
         natural * graph.nets[graph.payoff[rules.pair_states[pair], SPLIT], 1, NATURAL, up]
     )
@@ -111,7 +111,7 @@ def _evs(
     graph = weighed.rules.graph
     hand, legal = int(graph.hand[state]), graph.legal[state].tolist()
     actions = [action for action, ups in enumerate(legal) if ups >> up & 1]
-    values, natural = action_values[actions, state, up], weighed.weights[NATURAL, hand, up]
+    values, natural = action_values[actions, state, up], weighed.weights[hand, NATURAL, up]
     if not weighed.gets_a_turn(hand)[up]:
         values = np.maximum(values, 0)  # The peek ends the round, so no action needs a card.
     if_bust = graph.nets[graph.payoff[state, PLACE_BET], 1, :, up]

@@ -59,9 +59,9 @@ class Polynomial:
         codes, coefficients = _collect([part for view in views for part in _monomials(*view)])
 
         multisets = counts_of(codes)
-        is_low, at_once = np.arange(N_RANKS) < _LOW_RANKS, np.zeros(len(codes), int)
-        low, low_rows = lay_out_products(multisets * is_low, at_once)
-        high, high_rows = lay_out_products(multisets * ~is_low, at_once)
+        is_low = np.arange(N_RANKS) < _LOW_RANKS
+        low, low_rows = lay_out_products(multisets * is_low)
+        high, high_rows = lay_out_products(multisets * ~is_low)
         keys = np.column_stack([high_rows // _ROWS_IN_CACHE, high_rows, multisets.sum(axis=1)])
         bundles, keys = bundle_terms(keys, low_rows, coefficients)
         self._sum = _Sum(low, high, bundles, keys[:, 1:].astype(np.uint32), keys[:, 2].max() + 1)
@@ -143,8 +143,8 @@ def _evaluate(terms: _Sum, scaled_counts: np.ndarray, evs: np.ndarray) -> None:
                 by_size[size, lane] = factor
                 factor = factor / left if left > 0 else 0.0
                 left -= _SCALE
-        fill_products(terms.low, counts, _SCALE, len(low), low)
-        fill_products(terms.high, counts, _SCALE, len(high), high)
+        fill_products(terms.low, counts, _SCALE, low)
+        fill_products(terms.high, counts, _SCALE, high)
         total = broadcast(0.0)
         for bundle in range(len(terms.shared)):
             shared = load(high, terms.shared[bundle, 0]) * load(by_size, terms.shared[bundle, 1])

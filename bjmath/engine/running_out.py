@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.results import Results
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
+from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET
 from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, OVER_21, RANK_PIPS
@@ -50,10 +51,10 @@ def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> 
         np.arange(BUST_TOTAL + 1)[:, None, None],
     )
     plays_against = 1.0 * ((targets == ANY_TARGET) | (targets == totals))
-    chance = np.zeros((1, 1, N_HANDS, N_UPS))
+    chance = np.zeros((1, N_HANDS, RESULTS_AT_ONCE, N_UPS))
     results = Results.of(rules.total, plays_against)
     weigh_hands(plan.showdown, ShoeArrays.of(shoe, uses_every_card), results, wanted, chance)
-    return as_bits(chance[0, 0] > 0)
+    return as_bits(chance[0, :, 0] > 0)
 
 
 class _Role(NamedTuple):

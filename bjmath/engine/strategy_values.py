@@ -55,7 +55,7 @@ class StrategyValues:
         if NO_ACTION in self.choice()[states] or self.shoe.size < 4:
             raise too_few_cards("some rounds end, whatever the player does")
         bet_gains = graph.gains[graph.payoff[states, PLACE_BET]]
-        bets = np.einsum("hru,rhu->hu", bet_gains, self.weighed.weights[:, graph.hand[states]])
+        bets = np.einsum("hru,hru->hu", bet_gains, self.weighed.weights[graph.hand[states]])
         return bets + self._solution.state_values[states]
 
     def choice(self) -> np.ndarray:

@@ -109,7 +109,7 @@ def _opening_parts(values: StrategyValues, states: np.ndarray) -> np.ndarray:
     those that do not, their weight together, and the most hands that the hand can come to."""
     graph, weighed = values.rules.graph, values.weighed
     hands, whole = graph.hand[states], values.opening_values(states)
-    peeked = graph.nets[graph.payoff[states, STAND], 1, NATURAL] * weighed.weights[NATURAL, hands]
+    peeked = graph.nets[graph.payoff[states, STAND], 1, NATURAL] * weighed.weights[hands, NATURAL]
     n_hands = np.where(values.choice()[states] == SPLIT, _most_hands(values)[hands, None], 1)
     return np.array(
         [whole - peeked, peeked, weighed.dealt[hands], n_hands * weighed.gets_a_turn(hands)]

@@ -113,7 +113,7 @@ def _outcomes_of(values: StrategyValues, split: SplitRounds) -> SplitOutcomes:
 
 def _result_weights(values: StrategyValues, hands: np.ndarray) -> np.ndarray:
     """weights[position in `hands`, result, up], with the weight of losing in LOST's place."""
-    weights = values.weighed.weights[:, hands].swapaxes(0, 1)
+    weights = values.weighed.weights[hands]
     weights[:, LOST] -= weights[:, :LOST].sum(axis=1)
     return weights
 

@@ -7,11 +7,21 @@ import numpy as np
 
 from bjmath.engine import running_out
 from bjmath.engine.backward import Showdowns
+from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.dealer.results import results_of
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
-from bjmath.engine.hands import ACE_INDEX, COUNTS, N_HANDS, NO_CARDS, PIPS, SIZES, hands_holding
+from bjmath.engine.hands import (
+    ACE_INDEX,
+    COUNTS,
+    N_HANDS,
+    NO_CARDS,
+    OPENINGS,
+    PIPS,
+    SIZES,
+    hands_holding,
+)
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.up_cards import ALL_UPS, N_UPS
@@ -60,11 +70,13 @@ class WeighedShoe:
         self.scope = scope_of(rules, holding)
         plan, (parts, is_in_scope, _) = plan_for_all_hands(rules.dealer, shoe.groups), self.scope
         wanted = Wanted(parts, is_in_scope * np.int16(ups))
-        self.weights = np.zeros((N_RESULTS, N_HANDS, N_UPS))
-        """weights[result, hand, up]"""
+        self.weights = np.empty((N_HANDS, N_RESULTS, N_UPS))
+        """weights[hand, result, up], with 0 for a hand of under two cards. Other hands that are out
+        of scope are left unset."""
+        self.weights[: OPENINGS[0]] = 0
         arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes[:, :-1]))
         weigh_hands(plan.showdown, arrays, results_of(rules), wanted, self.weights[None])
-        self.dealt = self.weights[ANY_RESULT]
+        self.dealt = self.weights[:, ANY_RESULT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 
         self.showdowns = Showdowns(self.weights, _DEALER_NEVER_RUNS_OUT, _ALWAYS_A_CARD)
@@ -77,7 +89,7 @@ class WeighedShoe:
         self, hands: np.ndarray | slice | int, after_peek: np.ndarray | bool
     ) -> np.ndarray:
         """[hand, up]: the weight of the deals that are still possible when the hand chooses."""
-        return self.dealt[hands] - after_peek * self.weights[NATURAL, hands]
+        return self.dealt[hands] - after_peek * self.weights[hands, NATURAL]
 
     def gets_a_turn(self, hands: np.ndarray | slice | int) -> np.ndarray:
         """[hand, up]: whether the hand can be dealt, and the peek can let the round go on."""

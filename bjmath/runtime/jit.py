@@ -41,6 +41,11 @@ def kernel(function: F) -> F:
     return compiled
 
 
+def helper(function: F) -> F:
+    """Compile a function that only kernels call, and that allocates arrays."""
+    return numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function)
+
+
 def called(function: F) -> F:
     """Compile a function that only kernels call. It may not allocate an array."""
     return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=False)(function)

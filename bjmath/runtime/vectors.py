@@ -109,24 +109,21 @@ def column_access(height: int) -> Any:
 
 
 @intrinsic
-def gather(_: Any, values: Any, places: Any, shift: Any, last: Any) -> Any:
-    """values[min(places[lane] + shift, last)] in each lane. `places` holds unsigned integers."""
+def gather(_: Any, values: Any, places: Any, shift: Any) -> Any:
+    """values[places[lane] + shift] in each lane. `places` holds unsigned integers."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         data, at = (
             context.make_array(signature.args[each])(context, builder, arguments[each]).data
             for each in (0, 1)
         )
-        shift, last, gathered = arguments[2], arguments[3], _VECTOR(None)
+        shifted, gathered = builder.gep(data, [arguments[2]]), _VECTOR(None)
         for lane in map(ir.IntType(32), range(LANES)):
-            place = builder.add(builder.load(builder.gep(at, [lane])), shift)
-            place = builder.select(builder.icmp_unsigned("<", place, last), place, last)
-            gathered = builder.insert_element(
-                gathered, builder.load(builder.gep(data, [place])), lane
-            )
+            cell = builder.gep(shifted, [builder.load(builder.gep(at, [lane]))])
+            gathered = builder.insert_element(gathered, builder.load(cell), lane)
         return gathered
 
-    return _lanes(values, places, types.intp, types.uintp), build
+    return _lanes(values, places, types.intp), build
 
 
 @intrinsic

@@ -138,7 +138,7 @@ def _insurance_squares(values: StrategyValues) -> np.ndarray:
     otherwise loses a half.
     """
     graph, states = values.rules.graph, values.rules.round_start.states
-    dealt, natural = values.weighed.dealt[OPENINGS], values.weighed.weights[NATURAL, OPENINGS]
+    dealt, natural = values.weighed.dealt[OPENINGS], values.weighed.weights[OPENINGS, NATURAL]
     is_blackjack = values.rules.total[OPENINGS, None] == 21
     against_natural = (
         natural * graph.nets[graph.payoff[states, PLACE_BET], 1, NATURAL] * ~is_blackjack

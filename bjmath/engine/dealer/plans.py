@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
-from bjmath.engine.hands import ACE_INDEX, COUNTS, ONE_CARD, distinct_rows
+from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, ONE_CARD, distinct_rows
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import grouping
 from bjmath.engine.sums.products import ProductTable, lay_out_products
@@ -25,12 +25,13 @@ class DealerSums(NamedTuple):
     up * outcomes + outcome, and its terms are bundled by their part's class and their last rank."""
 
     products: ProductTable
-    """For the parts of the dealer's hands."""
-    rows_needed: np.ndarray
-    """rows_needed[sum] is how many of that table's rows the sum needs."""
+    """For the two halves of each of the dealer's parts: its two lowest ranks, and the rest."""
     bundles: Bundles
+    """A term has two rows, one for each half."""
     first_bundle: np.ndarray
     """Sum i has the bundles from first_bundle[i] up to first_bundle[i + 1]."""
+    most_bundles: int
+    """In any one sum."""
     most_last: np.ndarray
     """most_last[dealer's class, up] is the most cards of the last rank beside a part of that class,
     or -1 if there is no such part."""
@@ -45,6 +46,8 @@ class ShowdownPlan(NamedTuple):
     """parts[part, rank]"""
     hand_at: np.ndarray
     """hand_at[part, cards of the last rank] is a hand, or NO_HAND."""
+    most_held: np.ndarray
+    """most_held[part] is the most cards of the last rank in a hand with that part."""
     factor_at: np.ndarray
     """factor_at[part, dealer's class] + k is the factor's place, where the player and the
     dealer together hold k cards of the last rank."""
@@ -94,13 +97,14 @@ def plan_for(
     held = hands[:, last_rank]
     hand_at = np.full((len(parts), held.max() + 1), NO_HAND, np.int32)
     hand_at[part_of, held] = np.arange(len(hands))
+    held_beside_part = np.where(hand_at != NO_HAND, np.arange(hand_at.shape[1]), 0).max(axis=1)
 
     # Each class of both parts together has a run of factors, one for each count of the last rank.
     own_classes, class_of = distinct_rows(parts @ grouping(groups))
     together = (own_classes[:, None] + dealers_classes).reshape(-1, own_classes.shape[1])
     joint_classes, joint = distinct_rows(together)
     most_held, most_drawn = np.zeros(len(own_classes), int), sums.most_last.max(axis=1)
-    np.maximum.at(most_held, class_of[part_of], held)
+    np.maximum.at(most_held, class_of, held_beside_part)
     lengths = np.zeros(len(joint_classes), int)
     np.maximum.at(lengths, joint, 1 + np.add.outer(most_held, most_drawn).ravel())
     firsts = lengths.cumsum() - lengths
@@ -113,11 +117,14 @@ def plan_for(
         last_rank,
         parts,
         hand_at,
+        held_beside_part,
         firsts[joint].reshape(len(own_classes), -1)[class_of].astype(np.uint32),
         factor_row.astype(np.uint32),
         (factor_row[keys[:, 1]] + keys[:, 2]).astype(np.uint32),
     )
-    return Plan(showdown, np.hstack([classes, of_last_rank]), part_of)
+    # The kernel may read past the end of a run, so the last one is followed by spare places.
+    spare = (0, hand_at.shape[1]), (0, 0)
+    return Plan(showdown, np.pad(np.hstack([classes, of_last_rank]), spare, "edge"), part_of)
 
 
 @lru_cache(maxsize=128)
@@ -131,17 +138,15 @@ def _dealer_side(
     sum_of = np.arange(len(terms)).repeat(lengths)
 
     parts = counts * (1 - ONE_CARD[last_rank])
-    # What the short sums need comes first, so that they can be added up from part of the table.
-    products, rows = lay_out_products(parts, needed_at=lengths[sum_of])
-    rows_needed = np.zeros(len(terms), np.intp)
-    np.maximum.at(rows_needed, sum_of, rows + 1)
+    is_low = np.isin(np.arange(N_RANKS), np.delete(np.arange(N_RANKS), last_rank)[:2])
+    products, rows = lay_out_products(np.concatenate([parts * is_low, parts * ~is_low]))
 
     classes, class_of = distinct_rows(parts @ grouping(groups))
     most_last = np.full((len(classes), N_UPS), -1)
     np.maximum.at(most_last, (class_of, sum_of // len(outcomes)), counts[:, last_rank])
     bundles, keys = bundle_terms(
-        np.column_stack([sum_of, class_of, counts[:, last_rank]]), rows, orders
+        np.column_stack([sum_of, class_of, counts[:, last_rank]]), rows.reshape(2, -1).T, orders
     )
     first_bundle = np.searchsorted(keys[:, 0], np.arange(len(terms) + 1)).astype(np.uint32)
-    sums = DealerSums(products, rows_needed, bundles, first_bundle, most_last)
+    sums = DealerSums(products, bundles, first_bundle, int(np.diff(first_bundle).max()), most_last)
     return _DealerSide(sums, classes, keys)

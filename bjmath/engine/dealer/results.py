@@ -7,6 +7,8 @@ import numpy as np
 
 from bjmath.engine.rules.compiling import CompiledRules
 
+RESULTS_AT_ONCE = 4
+
 
 class Results(NamedTuple):
     """How the dealer's outcomes combine into the results of a hand."""
@@ -14,15 +16,17 @@ class Results(NamedTuple):
     total: np.ndarray
     """total[hand]"""
     coefficients: np.ndarray
-    """coefficients[total, dealer's outcome, result]"""
-    is_summed: np.ndarray
-    """is_summed[total, dealer's outcome] is 0 where all its coefficients are, and otherwise 1."""
+    """coefficients[total, dealer's outcome, result], with zeros up to a multiple of
+    RESULTS_AT_ONCE results."""
+    totals_needing: np.ndarray
+    """totals_needing[dealer's outcome] has a bit for each total whose results depend on it."""
 
     @classmethod
     def of(cls, total: np.ndarray, coefficients: np.ndarray) -> "Results":
         """The results with these coefficients."""
-        is_summed = np.ascontiguousarray(coefficients.any(axis=2), np.int64)
-        return cls(total, np.ascontiguousarray(coefficients), is_summed)
+        padding = (0, 0), (0, 0), (0, -coefficients.shape[2] % RESULTS_AT_ONCE)
+        totals_needing = (1 << np.arange(len(coefficients))) @ coefficients.any(axis=2)
+        return cls(total, np.ascontiguousarray(np.pad(coefficients, padding)), totals_needing)
 
 
 @lru_cache(maxsize=256)

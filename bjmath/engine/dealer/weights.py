@@ -16,19 +16,32 @@ in two stages, for 16 parts at once, one in each lane of a vector (runtime/vecto
 Busts are not summed. The first sum takes in every outcome, and the busts are what the others leave.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.engine.dealer.plans import NO_HAND, ShowdownPlan
-from bjmath.engine.dealer.results import Results
+from bjmath.engine.dealer.blocks import (
+    HELD,
+    KIND,
+    N_LANES,
+    UPS,
+    Block,
+    Wanted,
+    empty_block,
+    fill_block,
+    ups_needed,
+)
+from bjmath.engine.dealer.plans import ShowdownPlan
+from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
 from bjmath.engine.hands import N_RANKS
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
-from bjmath.engine.sums.terms import add_bundle
+from bjmath.engine.sums.terms import Bundles
 from bjmath.engine.up_cards import N_UPS, load_ups_of_lane, store_ups
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import LANES, broadcast, empty_lanes, gather, load, select, store
+
+_SLOTS_AT_ONCE = 3  # Their sums and a bundle fill the sixteen registers of AVX2.
 
 
 class ShoeArrays(NamedTuple):
@@ -46,134 +59,85 @@ class ShoeArrays(NamedTuple):
         return cls(shoe.scaled_counts, shoe.one_card, shoe.falling, np.atleast_2d(factors))
 
 
-class Wanted(NamedTuple):
-    """Which hands to weigh."""
+class _Tables(NamedTuple):
+    """The working space for one block. The arrays of doubles have a lane for each part."""
 
-    parts: np.ndarray
-    """Their parts. Sixteen neighbours are weighed together, so they should need the same sums."""
-    ups: np.ndarray
-    """ups[kind, hand] is the set of up-cards wanted. The others get 0, and a hand with none wanted
-    is not written at all."""
-
-
-class _Block(NamedTuple):
-    """The working space for 16 parts. A *slot* is a kind of hand and a count of the last rank."""
-
-    parts: np.ndarray
-    """parts[lane]"""
-    needs: np.ndarray
-    """needs[slot, outcome] is the set of up-cards against which some lane needs that sum."""
-    slots: np.ndarray
-    """Room for a list of slots."""
+    counts: np.ndarray
+    """counts[rank] is the shoe less the part."""
+    own_weights: np.ndarray
+    """own_weights[lane] is the product for the part itself."""
+    products: np.ndarray
+    """The table of sums/products.py, for the halves of the dealer's parts."""
     places: np.ndarray
     """places[lane] is where the factors begin for the lane's part and one class of the dealer's."""
-    counts: np.ndarray
-    """counts[rank, lane] is the shoe less the lane's part."""
-    products: np.ndarray
-    """The table of sums/products.py, for the parts of the dealer's hands."""
     multipliers: np.ndarray
     """What stage 2 multiplies by, in the rows of `ShowdownPlan.factor_row`, once for each kind."""
     bundles: np.ndarray
     """A row for each bundle of the sum in hand."""
+    listed: np.ndarray
+    """Room for a list of slots or of outcomes."""
     sums: np.ndarray
     """A row for each slot, outcome and up-card."""
-    by_up: np.ndarray
-    """A row for each outcome, with one hand's sums against the up-cards in the lanes."""
 
 
 @kernel
 def weigh_hands(
     plan: ShowdownPlan, shoe: ShoeArrays, results: Results, wanted: Wanted, out: np.ndarray
 ) -> None:
-    """Fill in out[kind, result, hand, up], the sum over the outcomes of coefficient * weight."""
-    n_kinds, n_held, n_outcomes = len(wanted.ups), plan.hand_at.shape[1], results.is_summed.shape[1]
-    block = _Block(
-        np.empty(LANES, np.uintp),
-        np.zeros((n_kinds * n_held, n_outcomes), np.int64),
-        np.empty(n_kinds * n_held, np.uintp),
-        np.empty(LANES, np.uintp),
+    """Fill in out[kind, hand, result, up], the sum over the outcomes of coefficient * weight.
+
+    `out` has as many results as `results.coefficients`.
+    """
+    block, n_outcomes = empty_block(plan, wanted), len(results.totals_needing)
+    tables = _Tables(
         empty_lanes(N_RANKS),
+        np.empty(LANES),
         empty_lanes(plan.sums.products.n_rows),
-        empty_lanes(n_kinds * plan.factor_row[-1]),
-        empty_lanes(len(plan.bundle_row)),
-        empty_lanes(n_kinds * n_held * n_outcomes * N_UPS),
-        empty_lanes(n_outcomes),
+        np.empty(LANES, np.uintp),
+        empty_lanes(len(wanted.ups) * plan.factor_row[-1]),
+        empty_lanes(plan.sums.most_bundles),
+        np.empty(len(block.slots) + n_outcomes, np.uintp),
+        empty_lanes(len(block.slots) * n_outcomes * N_UPS),
     )
     for first in range(0, len(wanted.parts), LANES):
-        lanes = min(LANES, len(wanted.parts) - first)
-        for lane in range(LANES):
-            block.parts[lane] = wanted.parts[first + min(lane, lanes - 1)]
-        slots = block.slots[: _find_needs(plan, results, wanted, block, lanes)]
-        _fill_products(plan, shoe, block, slots)
-        for kind in range(n_kinds):
-            _fill_multipliers(plan, shoe, block, slots, kind)
+        slots = block.slots[: fill_block(plan, results, wanted, first, block)]
+        _fill_products(plan, shoe, block, tables)
+        for kind in range(len(wanted.ups)):
+            _fill_multipliers(plan, shoe, block, slots, kind, tables)
         for outcome in range(n_outcomes):
-            _add_up_outcome(plan, block, slots, outcome)
-        for lane in range(lanes):
-            _write_results(plan, shoe, results, wanted, block, slots, lane, out)
-        for slot in slots:
-            for outcome in range(n_outcomes):
-                block.needs[slot, outcome] = 0
+            _add_up_outcome(plan, results, slots, outcome, tables)
+        for slot in range(len(slots)):
+            _write_results(plan, results, wanted, block, slot, tables, out)
 
 
 @inline
-def _find_needs(
-    plan: ShowdownPlan, results: Results, wanted: Wanted, block: _Block, lanes: int
-) -> int:
-    """Fill in `block.needs`, list the slots in which some hand is wanted, and count them."""
-    n_held, n_slots = plan.hand_at.shape[1], 0
-    for kind in range(len(wanted.ups)):
-        for held in range(n_held):
-            slot, is_wanted = kind * n_held + held, False
-            for lane in range(lanes):
-                hand = plan.hand_at[block.parts[lane], held]
-                if hand != NO_HAND and wanted.ups[kind, hand]:
-                    ups, total, is_wanted = wanted.ups[kind, hand], results.total[hand], True
-                    for outcome in range(block.needs.shape[1]):
-                        block.needs[slot, outcome] |= ups * results.is_summed[total, outcome]
-            block.slots[n_slots] = slot
-            n_slots += is_wanted
-    return n_slots
-
-
-@inline
-def _ups_needed(block: _Block, slots: np.ndarray, outcome: int) -> int:
-    ups = 0
-    for slot in slots:
-        ups |= block.needs[slot, outcome]
-    return ups
-
-
-@inline
-def _fill_products(plan: ShowdownPlan, shoe: ShoeArrays, block: _Block, slots: np.ndarray) -> None:
+def _fill_products(plan: ShowdownPlan, shoe: ShoeArrays, block: Block, tables: _Tables) -> None:
     for lane in range(LANES):
+        own_weight = 1.0
         for rank in range(N_RANKS):
-            held = plan.parts[block.parts[lane], rank]
-            block.counts[rank, lane] = shoe.scaled_counts[rank] - shoe.one_card * held
-    n_rows, n_outcomes = 0, block.needs.shape[1]
-    for outcome in range(n_outcomes):
-        ups = _ups_needed(block, slots, outcome)
-        for up in range(N_UPS):
-            n_rows = max(n_rows, (ups >> up & 1) * plan.sums.rows_needed[up * n_outcomes + outcome])
-    fill_products(plan.sums.products, block.counts, shoe.one_card, n_rows, block.products)
+            held = np.uintp(plan.parts[block.parts[lane], rank])
+            tables.counts[rank, lane] = shoe.scaled_counts[rank] - shoe.one_card * held
+            own_weight *= shoe.falling[rank, held]
+        tables.own_weights[lane] = own_weight
+    fill_products(plan.sums.products, tables.counts, shoe.one_card, tables.products)
 
 
 @inline
 def _fill_multipliers(
-    plan: ShowdownPlan, shoe: ShoeArrays, block: _Block, slots: np.ndarray, kind: int
+    plan: ShowdownPlan,
+    shoe: ShoeArrays,
+    block: Block,
+    slots: np.ndarray,
+    kind: int,
+    tables: _Tables,
 ) -> None:
-    """Fill in the rows of `block.multipliers` that the block's hands of one kind can meet."""
-    n_held = plan.hand_at.shape[1]
-    least, most, ups = n_held, -1, 0
-    for slot in slots:
-        held = np.intp(slot) - kind * n_held
-        if 0 <= held < n_held:
-            least, most = min(least, held), held
-            for outcome in range(block.needs.shape[1]):
-                ups |= block.needs[slot, outcome]
+    """Fill in the rows of `tables.multipliers` that the block's hands of one kind can meet."""
+    least, most, ups = plan.hand_at.shape[1], -1, 0
+    for slot in range(len(slots)):
+        if slots[slot, KIND] == kind:
+            least, most = min(least, slots[slot, HELD]), slots[slot, HELD]
+            ups |= slots[slot, UPS]
     factors, falling = shoe.factors[kind], shoe.falling[plan.last_rank]
-    # A lane whose hands stop short of `most` reads other classes' factors, to no effect.
-    last_place = np.uintp(len(factors) - 1)
     for dealers_class in range(len(plan.sums.most_last) if ups else 0):
         drawn = -1
         for up in range(N_UPS):
@@ -181,68 +145,102 @@ def _fill_multipliers(
         if drawn < 0:
             continue
         for lane in range(LANES):
-            block.places[lane] = plan.factor_at[block.parts[lane], dealers_class]
+            tables.places[lane] = plan.factor_at[block.parts[lane], dealers_class]
         first_row = kind * plan.factor_row[-1] + plan.factor_row[dealers_class]
-        for k in range(least, most + drawn + 1):
-            row = gather(factors, block.places, k, last_place)
-            store(block.multipliers, first_row + k, row * broadcast(falling[k]))
+        # A lane whose hands stop short of `most` reads other classes' factors, to no effect.
+        for k in range(np.uintp(least), np.uintp(most + drawn + 1)):
+            row = gather(factors, tables.places, k) * broadcast(falling[k])
+            store(tables.multipliers, first_row + k, row)
 
 
 @inline
-def _add_up_outcome(plan: ShowdownPlan, block: _Block, slots: np.ndarray, outcome: int) -> None:
+def _add_up_outcome(
+    plan: ShowdownPlan, results: Results, slots: np.ndarray, outcome: int, tables: _Tables
+) -> None:
     """Both stages, for one outcome against each up-card that needs it."""
-    n_held, n_outcomes = np.uint32(plan.hand_at.shape[1]), block.needs.shape[1]
-    ups = _ups_needed(block, slots, outcome)
+    n_outcomes, listed = len(results.totals_needing), tables.listed
     for up in range(N_UPS):
-        if not ups >> up & 1:
+        n_listed = 0
+        for slot in range(len(slots)):
+            listed[n_listed] = slot
+            n_listed += ups_needed(results, slots, slot, outcome) >> up & 1
+        if not n_listed:
             continue
         which = up * n_outcomes + outcome
         first, end = plan.sums.first_bundle[which], plan.sums.first_bundle[which + 1]
         for bundle in range(first, end):
-            store(
-                block.bundles, bundle - first, add_bundle(plan.sums.bundles, block.products, bundle)
-            )
-        rows = plan.bundle_row[first:end]
-        for slot in slots:
-            if block.needs[slot, outcome] >> up & 1:
-                shift = slot if slot < n_held else slot - n_held + plan.factor_row[-1]
-                multipliers, weight = block.multipliers[shift:], broadcast(0.0)
-                for bundle in range(len(rows)):
-                    weight = weight + load(block.bundles, bundle) * load(multipliers, rows[bundle])
-                store(block.sums, (np.intp(slot) * n_outcomes + outcome) * N_UPS + up, weight)
+            terms = _add_bundle(plan.sums.bundles, tables.products, bundle)
+            store(tables.bundles, bundle - first, terms)
+        for at in range(0, n_listed, _SLOTS_AT_ONCE):
+            three = listed[at], listed[min(at + 1, n_listed - 1)], listed[min(at + 2, n_listed - 1)]
+            weights = _add_for_three(plan, slots, three, plan.bundle_row[first:end], tables)
+            for each in range(_SLOTS_AT_ONCE):
+                row = (np.intp(three[each]) * n_outcomes + outcome) * N_UPS + up
+                store(tables.sums, row, weights[each])
+
+
+@inline
+def _add_bundle(bundles: Bundles, products: np.ndarray, bundle: Any) -> Any:
+    """Stage 1. A term's product is that of its two halves, whose table stays in the first cache."""
+    total = broadcast(0.0)
+    for term in range(bundles.starts[bundle], bundles.starts[bundle + 1]):
+        low, high = load(products, bundles.rows[term, 0]), load(products, bundles.rows[term, 1])
+        total = total + broadcast(bundles.coefficients[term]) * low * high
+    return total
+
+
+@inline
+def _add_for_three(
+    plan: ShowdownPlan, slots: np.ndarray, three: tuple, rows: np.ndarray, tables: _Tables
+) -> tuple[Any, Any, Any]:
+    """Stage 2. Three slots share each load of a bundle, and do not wait for each other's sums."""
+    by_first = tables.multipliers[_first_multiplier(plan, slots, three[0]) :]
+    by_second = tables.multipliers[_first_multiplier(plan, slots, three[1]) :]
+    by_third = tables.multipliers[_first_multiplier(plan, slots, three[2]) :]
+    first = second = third = broadcast(0.0)
+    for bundle in range(len(rows)):
+        terms = load(tables.bundles, bundle)
+        first = first + terms * load(by_first, rows[bundle])
+        second = second + terms * load(by_second, rows[bundle])
+        third = third + terms * load(by_third, rows[bundle])
+    return first, second, third
+
+
+@inline
+def _first_multiplier(plan: ShowdownPlan, slots: np.ndarray, slot: Any) -> int:
+    return slots[slot, KIND] * plan.factor_row[-1] + slots[slot, HELD]
 
 
 @inline
 def _write_results(
     plan: ShowdownPlan,
-    shoe: ShoeArrays,
     results: Results,
     wanted: Wanted,
-    block: _Block,
-    slots: np.ndarray,
-    lane: int,
+    block: Block,
+    slot: int,
+    tables: _Tables,
     out: np.ndarray,
 ) -> None:
-    """Turn one lane's sums into the results of its hands. From here the lanes are the up-cards."""
-    part, own_weight = block.parts[lane], 1.0
-    for rank in range(N_RANKS):
-        own_weight *= shoe.falling[rank, np.uintp(plan.parts[part, rank])]
-    n_held, (_, n_outcomes, n_results) = np.uintp(plan.hand_at.shape[1]), results.coefficients.shape
-    for slot in slots:
-        kind = np.uintp(slot >= n_held)
-        hand = plan.hand_at[part, slot - kind * n_held]
-        if hand == NO_HAND or not wanted.ups[kind, hand]:
-            continue
-        total = np.uintp(results.total[hand])
-        for outcome in range(n_outcomes):
-            if results.is_summed[total, outcome]:
-                first_row = (np.intp(slot) * n_outcomes + outcome) * N_UPS
-                store(block.by_up, outcome, load_ups_of_lane(block.sums, first_row, lane))
-        for result in range(n_results):
-            weight = broadcast(0.0)
-            for outcome in range(n_outcomes):
-                coefficient = results.coefficients[total, outcome, result]
-                if coefficient:
-                    weight = weight + broadcast(coefficient) * load(block.by_up, outcome)
-            weight = select(wanted.ups[kind, hand], weight * broadcast(own_weight), broadcast(0.0))
-            store_ups(out[kind, result], hand, weight)
+    """Turn one slot's sums into the results of its hands. From here the lanes are the up-cards."""
+    n_outcomes, n_listed = len(results.totals_needing), 0
+    for outcome in range(n_outcomes):
+        tables.listed[n_listed] = outcome
+        n_listed += ups_needed(results, block.slots, slot, outcome) != 0
+    kind, held = np.uintp(block.slots[slot, KIND]), np.uintp(block.slots[slot, HELD])
+    zero, sums = broadcast(0.0), tables.sums[slot * n_outcomes * N_UPS :]
+    for result in range(0, out.shape[2], RESULTS_AT_ONCE):
+        for lane in block.lanes[slot, : block.slots[slot, N_LANES]]:
+            hand = np.uintp(plan.hand_at[block.parts[lane], held])
+            coefficients = results.coefficients[np.uintp(results.total[hand]), :, result:]
+            first = second = third = fourth = zero
+            for outcome in tables.listed[:n_listed]:
+                weight = load_ups_of_lane(sums, np.intp(outcome) * N_UPS, lane)
+                first = first + broadcast(coefficients[outcome, 0]) * weight
+                second = second + broadcast(coefficients[outcome, 1]) * weight
+                third = third + broadcast(coefficients[outcome, 2]) * weight
+                fourth = fourth + broadcast(coefficients[outcome, 3]) * weight
+            own_weight, ups = broadcast(tables.own_weights[lane]), wanted.ups[kind, hand]
+            store_ups(out[kind, hand], result, select(ups, first * own_weight, zero))
+            store_ups(out[kind, hand], result + 1, select(ups, second * own_weight, zero))
+            store_ups(out[kind, hand], result + 2, select(ups, third * own_weight, zero))
+            store_ups(out[kind, hand], result + 3, select(ups, fourth * own_weight, zero))

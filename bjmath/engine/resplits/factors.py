@@ -40,8 +40,8 @@ def split_factors(
 
     `shoe` is its pair cards, all its cards, and what a draw takes from either, on one scale.
     """
-    factors = _factors(classes, shoe, most_hands)
-    if np.isnan(factors[UNPAIRED, 0]):
+    factors = np.zeros((2, len(classes)))
+    if not _fill_factors(classes, shoe, most_hands, factors):
         raise InputError(
             f"one rank is so near half of this shoe that over {_LONGEST_SUM:,} resplits matter: "
             "set a limit on splits, such as SPL3"
@@ -50,12 +50,11 @@ def split_factors(
 
 
 @kernel
-def _factors(
-    classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float
-) -> np.ndarray:
-    """As `split_factors`, but the first factor is NaN if some sum is too long."""
+def _fill_factors(
+    classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float, factors: np.ndarray
+) -> bool:
+    """Fill in the factors that are not 0, and return False if some sum is too long."""
     pair_cards, all_cards, one_card = shoe
-    factors = np.zeros((2, len(classes)))
     for index in range(len(classes)):
         size, pairs_held = classes[index, 0], classes[index, 1]
         pairs = pair_cards - one_card * pairs_held
@@ -65,11 +64,10 @@ def _factors(
             unpaired, paired = _at_limit(pairs - one_card, others, one_card, most_hands - 2)
             unpaired += _below_limit(pairs - one_card, others, one_card, most_hands - 2)
             if np.isnan(unpaired):
-                factors[UNPAIRED, 0] = np.nan
-                break
+                return False
             factors[UNPAIRED, index] = partner * unpaired
             factors[PAIRED, index] = partner * paired
-    return factors
+    return True
 
 
 @inline

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.final_hands import hands_by_outcome
-from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL, HandGraph
+from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
 from bjmath.engine.hands import COUNTS, SIZES
 from bjmath.engine.resplits.factors import split_factors
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.splits.payments import Payments, payment_at
 from bjmath.engine.up_cards import N_UPS, load_ups
-from bjmath.runtime.jit import inline
+from bjmath.runtime.jit import helper, inline
 from bjmath.runtime.vectors import broadcast, greater, select
 
 _MOST_PAIR_CARDS = 3  # A pair and the up-card. Counting more would only lower the factor.
@@ -34,22 +35,22 @@ class UpperBound(NamedTuple):
     to_beat: np.ndarray
     """to_beat[up] is the value below which the split's exact value is not wanted."""
     factors: np.ndarray
-    """factors[UNPAIRED or PAIRED, hand's row, result or _LEAST_TOTAL, up] is the most that the
-    factor can be, or under _LEAST_TOTAL the least that it can be for the total weight. It is
-    empty where there is no bound."""
-    row: np.ndarray
-    """row[hand], which stands for its size and its number of pair cards."""
+    """factors[UNPAIRED or PAIRED, class]. It is empty where there is no bound."""
 
 
-_NO_BOUND = UpperBound(np.full(N_UPS, -np.inf), np.zeros((0, 0, 0, 0)), np.zeros(0, np.uint32))
+_NO_BOUND = UpperBound(np.full(N_UPS, -np.inf), np.zeros((0, 0)))
 
 
-class _Layout(NamedTuple):
+class BoundLayout(NamedTuple):
+    """Which factors bound each hand's, whatever the shoe."""
+
     classes: np.ndarray
     """classes[class] is (cards out, pair cards out), as `split_factors` takes them."""
-    class_of: np.ndarray
-    """class_of[hand's row, result or _LEAST_TOTAL, up]"""
     row: np.ndarray
+    """row[hand], which stands for its size and its number of pair cards."""
+    class_of: np.ndarray
+    """class_of[row, result or _LEAST_TOTAL, up] is the class whose factor is the most that the
+    hand's can be, or under _LEAST_TOTAL the least that it can be for the total weight."""
 
 
 def upper_bound(
@@ -60,17 +61,18 @@ def upper_bound(
     It rules out nothing without `to_beat`, for a shoe known by its count, or for a shoe with too
     few cards of other ranks for the longest hands.
     """
-    layout = _layout(rules.dealer, pair)
+    classes = bound_layout(rules.dealer, pair).classes
     others = np.inf if shoe.infinite else shoe.size - shoe.counts[pair]
-    if to_beat is None or any(shoe.groups) or others <= layout.classes[-1, 0] + 1:
+    if to_beat is None or any(shoe.groups) or others <= classes[-1, 0] + 1:
         return _NO_BOUND
     counts = (shoe.scaled_counts[pair], shoe.scaled_size, shoe.one_card)
-    factors = split_factors(layout.classes, counts, rules.most_hands[pair])
-    return UpperBound(to_beat, factors.take(layout.class_of, axis=1), layout.row)
+    factors = split_factors(classes, counts, rules.most_hands[pair])
+    return UpperBound(to_beat, factors)
 
 
 @lru_cache(maxsize=64)
-def _layout(rule: DealerRule, pair: int) -> _Layout:
+def bound_layout(rule: DealerRule, pair: int) -> BoundLayout:
+    """The layout for splitting `pair` against a dealer who plays by `rule`."""
     # Busts need not be looked at: with another last card, the same hand would have stood.
     counts, orders = map(np.concatenate, zip(*hands_by_outcome(rule), strict=True))
     longest = (counts.sum(axis=1, keepdims=True) * (orders > 0)).max(axis=0)
@@ -87,20 +89,44 @@ def _layout(rule: DealerRule, pair: int) -> _Layout:
     class_of[:, _LEAST_TOTAL] = np.where(counts_all[:, 0], class_of[:, _LEAST_TOTAL], 0)
     classes = np.vstack([_OVERDRAWN, np.column_stack(np.divmod(np.arange(class_of.max()), width))])
     row = SIZES * width + COUNTS[:, pair].clip(max=_MOST_PAIR_CARDS)
-    return _Layout(classes, class_of, row.astype(np.uint32))
+    return BoundLayout(classes, row.astype(np.uint16), class_of.astype(np.uint16))
+
+
+@helper
+def highest_value(
+    gains: np.ndarray,
+    payments: Payments,
+    unsplit: np.ndarray,
+    layout: BoundLayout,
+    by_class: np.ndarray,
+) -> Any:
+    """The most that `payments` can be worth, given the graph's `gains`, the shoe's
+    unsplit[hand, result, up], and the factors of an `UpperBound`."""
+    n_rows = len(layout.class_of)
+    factors = np.empty((2, n_rows, _LEAST_TOTAL + 1, N_UPS))
+    is_looked_up = np.zeros((2, n_rows), np.bool_)
+    highest = broadcast(0.0)
+    for payment in range(len(payments.steps)):
+        kind, hand, payoff, _ = payment_at(payments, payment)
+        row = layout.row[hand]
+        if not is_looked_up[kind, row]:
+            is_looked_up[kind, row] = True
+            for result in range(_LEAST_TOTAL + 1):
+                for up in range(N_UPS):
+                    factor = by_class[kind, layout.class_of[row, result, up]]
+                    factors[kind, row, result, up] = factor
+        most = _highest_payoff_value(gains[payoff], unsplit[hand], factors[kind, row])
+        highest = highest + load_ups(payments.orders, payment) * most
+    return highest
 
 
 @inline
-def highest_payoff_value(
-    graph: HandGraph, unsplit: np.ndarray, bound: UpperBound, kind: int, state: Any, action: int
-) -> Any:
-    """The most that `payoff_value` can be in the split, given unsplit[result, hand, up]."""
-    hand, gains = graph.hand[state], graph.gains[np.uintp(graph.payoff[state, action])]
-    factors, highest = bound.factors[kind, bound.row[hand]], broadcast(0.0)
+def _highest_payoff_value(gains: np.ndarray, unsplit: np.ndarray, factors: np.ndarray) -> Any:
+    zero = highest = broadcast(0.0)
     for result in range(N_RESULTS):
         gain = load_ups(gains, result)
         # A loss is at its mildest where its weight is least.
-        least = load_ups(factors, _LEAST_TOTAL) if result == ANY_RESULT else broadcast(0.0)
-        factor = select(greater(gain, broadcast(0.0)), load_ups(factors, result), least)
-        highest = highest + gain * load_ups(unsplit[result], hand) * factor
+        least = load_ups(factors, _LEAST_TOTAL) if result == ANY_RESULT else zero
+        factor = select(greater(gain, zero), load_ups(factors, result), least)
+        highest = highest + gain * load_ups(unsplit, result) * factor
     return highest

@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import NO_HAND, plan_for
 from bjmath.engine.dealer.results import Results
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
+from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
 from bjmath.engine.hands import COUNTS, HAND_CODES, counts_of
@@ -193,6 +194,6 @@ class SplitOutcomes:
         parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
         wanted = Wanted(parts, np.full((1, len(cards)), 1 << self._up, np.int16))
         results = Results.of(np.zeros(len(cards), int), from_sums.T[None])
-        weights = np.empty((1, len(from_sums), len(cards), N_UPS))
+        weights = np.empty((1, len(cards), results.coefficients.shape[2], N_UPS))
         weigh_hands(plan.showdown, arrays, results, wanted, weights)
-        return weights[0, :, :, self._up]
+        return weights[0, :, : len(from_sums), self._up].T

@@ -7,18 +7,16 @@ longer hands often show that the split cannot be chosen, and the second stage is
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.dealer.plans import ShowdownPlan, plan_for_all_hands
 from bjmath.engine.dealer.results import Results, results_of
-from bjmath.engine.dealer.weights import ShoeArrays, Wanted, weigh_hands
-from bjmath.engine.forward import Steps, forward_pass
+from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
+from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import (
     N_RESULTS,
-    NO_ACTION,
-    NO_CHANGE,
     HandGraph,
     Start,
     payoff_value,
@@ -28,17 +26,23 @@ from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Turn
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.splits.bounds import UpperBound, highest_payoff_value, upper_bound
+from bjmath.engine.splits.bounds import (
+    BoundLayout,
+    UpperBound,
+    bound_layout,
+    highest_value,
+    upper_bound,
+)
+from bjmath.engine.splits.payments import hands_to_weigh, payment_at, payments_of
 from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
 from bjmath.model.actions import SPLIT
-from bjmath.runtime.jit import inline, kernel
-from bjmath.runtime.vectors import broadcast, greater, select
+from bjmath.runtime.jit import kernel
+from bjmath.runtime.pinned import Pinned, pin
+from bjmath.runtime.vectors import greater, select
 
-_SHORT, _LONG = range(2)
 _FIRST_LONG_HAND = int(np.searchsorted(SIZES, 4))
-_MOST_PIPS = 21
-_N_SORT_KEYS = 4 * (_MOST_PIPS + 1)
+_STAGES = (0, _FIRST_LONG_HAND), (_FIRST_LONG_HAND, N_HANDS)
 
 
 class _Split(NamedTuple):
@@ -55,6 +59,8 @@ class _Split(NamedTuple):
     pips: np.ndarray
     """pips[part]"""
     results: Results
+    plan: ShowdownPlan
+    bound: BoundLayout
 
 
 def prepare_split(
@@ -69,7 +75,7 @@ def prepare_split(
 
     It writes out[pair's state, up] for each of `ups`, except where the value is surely below
     to_beat[up], and returns the set of up-cards that it wrote. The split hands play
-    choice[state, up], and unsplit[result, hand, up] has the shoe's ordinary weights.
+    choice[state, up], and unsplit[hand, result, up] has the shoe's ordinary weights.
     """
     if not rules.new_hands_differ[pair]:
         return prepare_turn(rules, shoe, unsplit, pair, choice, Turn.ANY, to_beat)
@@ -90,18 +96,20 @@ def prepare_turn(
     to_beat: np.ndarray | None = None,
 ) -> Callable[[int, np.ndarray], int]:
     """As `prepare_split`, for the hands of one turn. The LATER hands' value is added to `out`."""
-    plan = plan_for_all_hands(rules.dealer, shoe.groups, pair)
-    factors = shoe.split_class_factors(plan.classes, pair, rules.most_hands[pair], turn)
+    split, classes = _split_of(rules, shoe.groups, pair, turn)
+    factors = shoe.split_class_factors(classes, pair, rules.most_hands[pair], turn)
     bound = upper_bound(rules, shoe, pair, to_beat)
-    split, arrays = _split_of(rules, pair, turn), ShoeArrays.of(shoe, factors)
-    return partial(_value_split, split, plan.showdown, arrays, unsplit, choice, bound)
+    return partial(_value_split, split, ShoeArrays.of(shoe, factors), unsplit, choice, bound)
 
 
 @lru_cache(maxsize=1024)
-def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
+def _split_of(
+    rules: CompiledRules, groups: tuple[int, ...], pair: int, turn: Turn
+) -> tuple[Pinned[_Split], np.ndarray]:
+    """The split for one kind of shoe, and the classes whose factors such a shoe has to give."""
     unpaired, paired = (start_of(rules, pair, SplitHand(kind, turn)) for kind in (UNPAIRED, PAIRED))
-    plan = plan_for_all_hands(rules.dealer, ShoeWeights.groups, pair)
-    return _Split(
+    plan = plan_for_all_hands(rules.dealer, groups, pair)
+    split = _Split(
         rules.graph,
         rules.pair_states[pair],
         (unpaired, paired),
@@ -109,13 +117,15 @@ def _split_of(rules: CompiledRules, pair: int, turn: Turn) -> _Split:
         plan.part_of,
         plan.showdown.parts @ RANK_PIPS,
         results_of(rules),
+        plan.showdown,
+        bound_layout(rules.dealer, pair),
     )
+    return pin(split), plan.classes
 
 
 @kernel
 def _value_split(
-    split: _Split,
-    plan: ShowdownPlan,
+    pinned: Pinned[_Split],
     shoe: ShoeArrays,
     unsplit: np.ndarray,
     choice: np.ndarray,
@@ -124,113 +134,34 @@ def _value_split(
     out: np.ndarray,
 ) -> int:
     """As the function that `prepare_split` returns."""
+    split = pinned.value
     graph = split.graph
     # The steps come in one order whichever up-cards are wanted, so their sum has the same bits.
     steps = (
         forward_pass(graph, choice, split.starts[UNPAIRED], ALL_UPS),
         forward_pass(graph, choice, split.starts[PAIRED], ALL_UPS),
     )
-    highest = np.zeros((2, N_UPS))  # [stage, up]
-    for kind in range(len(bound.factors)):
-        _add_upper_bounds(graph, steps[kind], unsplit, bound, kind, highest)
+    highest = np.zeros((len(_STAGES), N_UPS))  # The most that a stage and the later ones can add.
+    for stage in range(len(_STAGES) if len(bound.factors) else 0):
+        payments = payments_of(graph, steps, _STAGES[stage], ups)
+        most = highest_value(graph.gains, payments, unsplit, split.bound, bound.factors)
+        for earlier in range(stage + 1):
+            store_ups(highest, earlier, load_ups(highest, earlier) + most)
 
-    value = payoff_value(graph, unsplit, split.pair_state, SPLIT)
+    pair, own_payoff = graph.hand[split.pair_state], graph.payoff[split.pair_state, SPLIT]
+    value = payoff_value(graph, unsplit, pair, own_payoff)
     if split.adds_to_first:
         value = load_ups(out, split.pair_state)
-    weights = np.empty((2, N_RESULTS, N_HANDS, N_UPS))
-    for stage in (_SHORT, _LONG):
-        at_most = value
-        for later in range(stage, _LONG + 1):
-            at_most = at_most + load_ups(highest, later)
-        ups &= ~greater(load_ups(bound.to_beat.reshape(1, N_UPS), 0), at_most)
+    weights = np.empty((2, N_HANDS, N_RESULTS, N_UPS))
+    for stage in range(len(_STAGES)):
+        ups &= ~greater(load_ups(bound.to_beat, 0), value + load_ups(highest, stage))
         if ups:
-            weigh_hands(
-                plan, shoe, split.results, _hands_to_weigh(split, steps, stage, ups), weights
-            )
-            for kind in range(2):
-                value = value + _stage_value(graph, steps[kind], stage, ups, weights[kind])
+            payments = payments_of(graph, steps, _STAGES[stage], ups)
+            wanted = hands_to_weigh(payments, split.part_of, split.pips)
+            weigh_hands(split.plan, shoe, split.results, wanted, weights)
+            for payment in range(len(payments.steps)):
+                kind, hand, payoff, _ = payment_at(payments, payment)
+                orders = load_ups(payments.orders, payment)
+                value = value + orders * payoff_value(graph, weights[kind], hand, payoff)
     store_ups(out, split.pair_state, select(ups, value, load_ups(out, split.pair_state)))
     return ups
-
-
-@inline
-def _stage_of(graph: HandGraph, steps: Steps, step: int) -> int:
-    """The stage in which a step is weighed, or -1 if it moves no money."""
-    state, action = np.uintp(steps.states[step]), steps.actions[step]
-    if action == NO_ACTION or graph.payoff[state, action] == NO_CHANGE:
-        return -1
-    return _LONG if graph.hand[state] >= _FIRST_LONG_HAND else _SHORT
-
-
-@inline
-def _orders(steps: Steps, step: int) -> Any:
-    return select(steps.ups[step], load_ups(steps.arrivals, steps.states[step]), broadcast(0.0))
-
-
-@inline
-def _add_upper_bounds(
-    graph: HandGraph,
-    steps: Steps,
-    unsplit: np.ndarray,
-    bound: UpperBound,
-    kind: int,
-    highest: np.ndarray,
-) -> None:
-    """Add to highest[stage, up] the most that the steps of each stage can be worth."""
-    for step in range(len(steps.states)):
-        stage = _stage_of(graph, steps, step)
-        if stage >= 0:
-            state, action = np.uintp(steps.states[step]), steps.actions[step]
-            value = highest_payoff_value(graph, unsplit, bound, kind, state, action)
-            store_ups(highest, stage, load_ups(highest, stage) + _orders(steps, step) * value)
-
-
-@inline
-def _stage_value(graph: HandGraph, steps: Steps, stage: int, ups: int, weights: np.ndarray) -> Any:
-    """The sum of orders times payoff value over the steps of one stage. Only `ups` are right."""
-    total = broadcast(0.0)
-    for step in range(len(steps.states)):
-        if steps.ups[step] & ups and _stage_of(graph, steps, step) == stage:
-            value = payoff_value(graph, weights, np.uintp(steps.states[step]), steps.actions[step])
-            total = total + _orders(steps, step) * value
-    return total
-
-
-@kernel
-def _hands_to_weigh(split: _Split, steps: tuple[Steps, Steps], stage: int, ups: int) -> Wanted:
-    """The hands on which the steps of one stage move money, with their parts by `_sort_key`."""
-    ups_of, parts_ups = np.zeros((2, N_HANDS), np.int16), np.zeros(N_HANDS, np.int16)
-    found, n_found = np.empty(N_HANDS, np.uintp), 0
-    for kind in range(2):
-        for step in range(len(steps[kind].states)):
-            taken = steps[kind].ups[step] & ups
-            if taken and _stage_of(split.graph, steps[kind], step) == stage:
-                hand = split.graph.hand[steps[kind].states[step]]
-                part = np.uintp(split.part_of[hand])
-                found[n_found] = part
-                n_found += parts_ups[part] == 0
-                ups_of[kind, hand] |= taken
-                parts_ups[part] |= taken
-
-    # A counting sort.
-    places, parts = np.zeros(_N_SORT_KEYS + 1, np.intp), np.empty(n_found, np.intp)
-    for part in found[:n_found]:
-        places[_sort_key(parts_ups[part], split.pips[part]) + 1] += 1
-    for key in range(_N_SORT_KEYS):
-        places[key + 1] += places[key]
-    for part in found[:n_found]:
-        key = _sort_key(parts_ups[part], split.pips[part])
-        parts[places[key]] = part
-        places[key] += 1
-    return Wanted(parts, ups_of)
-
-
-@inline
-def _sort_key(ups: int, pips: int) -> int:
-    """Sixteen neighbours are weighed together, so they should need the same sums.
-
-    The longest sums are those for the low up-cards. Few hands stand against a 4 to 6, more against
-    a 2 or 3, and more against an ace. Within each of those bands the parts go by their pips.
-    """
-    band = 0 if ups & 0b111000 else 1 if ups & 0b110 else 2 if ups & 1 else 3
-    return band * (_MOST_PIPS + 1) + (_MOST_PIPS - pips if band & 1 else pips)

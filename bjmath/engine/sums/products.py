@@ -28,17 +28,12 @@ class ProductTable(NamedTuple):
     n_rows: int
 
 
-def lay_out_products(
-    multisets: np.ndarray, needed_at: np.ndarray
-) -> tuple[ProductTable, np.ndarray]:
-    """A table for multisets[term, rank], and each term's row in it.
-
-    Rows come in the order of needed_at[term], so that the first terms need only the first rows.
-    """
-    nodes, node_of, needed_at = _with_ancestors(multisets, needed_at)
+def lay_out_products(multisets: np.ndarray) -> tuple[ProductTable, np.ndarray]:
+    """A table for multisets[term, rank], and each term's row in it."""
+    nodes, node_of = _with_ancestors(multisets)
     most = nodes.max(axis=0).astype(np.intp)
     cards = np.argwhere(np.arange(max(most.max(), 1)) < most[:, None])
-    order = np.lexsort([nodes.sum(axis=1), needed_at])
+    order = np.argsort(nodes.sum(axis=1), kind="stable")
     row_of = len(cards) + np.argsort(order)
 
     products = nodes[order[1:]]
@@ -50,23 +45,15 @@ def lay_out_products(
     return table, row_of[node_of]
 
 
-def _with_ancestors(multisets: np.ndarray, needed_at: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The distinct multisets and their ancestors, each term's place among them, and when each is
-    first needed."""
-    nodes, node_of, first = _earliest(multisets, needed_at)
-    generations = [(nodes, first)]
+def _with_ancestors(multisets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct multisets and their ancestors, and each term's place among them."""
+    nodes, node_of = distinct_rows(multisets)
+    generations = [nodes]
     while (has_cards := nodes.any(axis=1)).any():
-        nodes, _, first = _earliest(_parents(nodes[has_cards])[0], first[has_cards])
-        generations.append((nodes, first))
-    nodes, place, first = _earliest(*map(np.concatenate, zip(*generations, strict=True)))
-    return nodes, place[node_of], first
-
-
-def _earliest(multisets: np.ndarray, needed_at: np.ndarray) -> tuple[np.ndarray, ...]:
-    distinct, place = distinct_rows(multisets)
-    first = np.full(len(distinct), needed_at.max())
-    np.minimum.at(first, place, needed_at)
-    return distinct, place, first
+        nodes = distinct_rows(_parents(nodes[has_cards])[0])[0]
+        generations.append(nodes)
+    nodes, place = distinct_rows(np.concatenate(generations))
+    return nodes, place[node_of]
 
 
 def _parents(multisets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -77,9 +64,9 @@ def _parents(multisets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @inline
 def fill_products(
-    layout: ProductTable, counts: np.ndarray, one_card: float, n_rows: int, table: np.ndarray
+    layout: ProductTable, counts: np.ndarray, one_card: float, table: np.ndarray
 ) -> None:
-    """Fill in the first `n_rows` of table[row, lane], for the shoes counts[rank, lane].
+    """Fill in table[row, lane], for the shoes counts[rank, lane].
 
     Drawing a card takes `one_card` from its rank's count.
     """
@@ -88,6 +75,6 @@ def fill_products(
         drawn = broadcast(one_card * layout.cards[row, 1])
         store(table, row, load(counts, layout.cards[row, 0]) - drawn)
     store(table, ones, broadcast(1.0))
-    for product in range(n_rows - ones - 1):
+    for product in range(len(layout.factors)):
         parent, card = layout.factors[product, 0], layout.factors[product, 1]
         store(table, ones + 1 + product, load(table, parent) * load(table, card))

@@ -22,7 +22,7 @@ class Bundles(NamedTuple):
     starts: np.ndarray
     """Bundle g has the terms from starts[g] up to starts[g + 1]."""
     rows: np.ndarray
-    """rows[term] is the row of its product."""
+    """rows[term] is the row of its product, or the rows of that product's two halves."""
     coefficients: np.ndarray
     """coefficients[term]"""
 
@@ -38,10 +38,11 @@ def bundle_terms(
     distinct, bundle_of = distinct_rows(keys)
     lengths = np.bincount(bundle_of)
     bundle_order = np.lexsort([lengths, distinct[:, 0]])
-    term_order = np.argsort(np.argsort(bundle_order)[bundle_of] * (rows.max() + 1) + rows)
+    first_rows = rows.reshape(len(rows), -1)[:, 0]
+    term_order = np.argsort(np.argsort(bundle_order)[bundle_of] * (rows.max() + 1) + first_rows)
     bundles = Bundles(
         np.cumsum([0, *lengths[bundle_order].tolist()]).astype(np.uint32),
-        rows[term_order].astype(np.uint32),
+        np.ascontiguousarray(rows[term_order], np.uint32),
         coefficients[term_order].astype(np.float64),
     )
     return bundles, distinct[bundle_order]
