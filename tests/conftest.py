@@ -1,5 +1,6 @@
 """What every test file shares: repeatable property tests, and the command line in-process."""
 
+import shutil
 import signal
 import threading
 from typing import NamedTuple
@@ -8,6 +9,16 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bjmath.cli import run
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 settings.register_profile(
     "repeatable",
@@ -55,3 +66,11 @@ def site():
         yield address_of(listener)
         running.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("no chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)

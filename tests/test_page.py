@@ -1,7 +1,5 @@
 """The report's page, driven from a file in headless Chromium."""
 
-import shutil
-
 import pytest
 
 import bjmath as bj
@@ -9,21 +7,10 @@ from bjmath.report.contents import ReportContents
 from bjmath.report.formatting import signed
 from bjmath.report.page import page as page_text
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on PATH")
-
 GAME = bj.Game("2D H17 DAS LS")
 TITLE = (
     '</title><script>window.ran = 1</script><img src=x onerror="ran = 1">{{ 7 }} &amp;' + "W" * 60
 )
-QUIET = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 PHONE = {"width": 320, "height": 640}
 
 
@@ -32,12 +19,6 @@ def address(tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "index.html"
     path.write_text(page_text(ReportContents(GAME), TITLE), encoding="utf-8")
     return path.as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture

@@ -54,5 +54,5 @@ def _insurance_advice(game: Game) -> str:
     if not (game.rules.offers_insurance and game.shoe["A"]):
         return "This game has no insurance."
     if (ev := game.insurance()) > 0:
-        return f"Take insurance: it wins {ev:.1%} of the insurance bet."
-    return f"Decline insurance and even money: off the top it loses {-ev:.1%} of the insurance bet."
+        return f"Take insurance: off the top it wins {ev:.1%} of the insurance bet."
+    return f"Decline insurance: off the top it loses {-ev:.1%} of the insurance bet."

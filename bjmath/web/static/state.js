@@ -23,8 +23,10 @@ export function addressWith(changes) {
 
 /** Change some entries, without asking for new answers. */
 export function remember(changes) {
-  history.replaceState(null, "", addressWith(changes));
-  readAddress();
+  const address = addressWith(changes);
+  adopt(address);
+  // Browsers limit how often this may be called, which must not hold up the page itself.
+  queueMicrotask(() => history.replaceState(null, "", address));
 }
 
 export function set(changes) {
@@ -36,8 +38,8 @@ function valueOf(field) {
   return field.type === "checkbox" ? (field.checked ? "true" : "") : field.value;
 }
 
-function readAddress() {
-  entries = new URLSearchParams(location.hash.slice(1));
+function adopt(address) {
+  entries = new URLSearchParams(address.slice(1));
   for (const field of namedFields()) {
     const value = get(field.name);
     if (field.type === "radio") field.checked = field.value === value;
@@ -61,7 +63,7 @@ export function start(onChange) {
     if (target.name) ("quiet" in target.dataset ? remember : set)({ [target.name]: valueOf(target) });
   });
   const follow = () => {
-    readAddress();
+    adopt(location.hash);
     changed();
   };
   addEventListener("hashchange", follow);

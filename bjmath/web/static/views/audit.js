@@ -7,25 +7,33 @@ import { notes, panel, table } from "../panels.js";
 import * as state from "../state.js";
 
 export const channel = new Channel(byId("audit-answer"));
+// Any more would be refused as well, so a huge file is never read whole.
+const BYTES_READ = 2_000_000;
+let chosen = null;
 
 export function start() {
-  const chosen = async () => {
-    if (await update()) byId("audit-answer").scrollIntoView({ block: "nearest" });
-  };
-  byId("file").addEventListener("change", chosen);
+  byId("file").addEventListener("change", choose);
+  // A file that was mended can then be chosen again.
+  byId("file").addEventListener("click", ({ target }) => (target.value = ""));
   // The whole view takes a drop, since the browser would leave the page for a near miss.
   byId("chart").addEventListener("dragover", (event) => event.preventDefault());
   byId("chart").addEventListener("drop", (event) => {
     event.preventDefault();
     byId("file").files = event.dataTransfer.files;
-    chosen();
+    choose();
   });
 }
 
-export function update() {
+async function choose() {
   const [file] = byId("file").files;
-  if (!file) return channel.clear();
-  return channel.ask("audit", { ...state.given("rules"), name: file.name }, draw, { body: file });
+  const unreadable = () => new ArrayBuffer(0);
+  chosen = file && { name: file.name, body: await file.slice(0, BYTES_READ).arrayBuffer().catch(unreadable) };
+  if (await update()) byId("audit-answer").scrollIntoView({ block: "nearest" });
+}
+
+export function update() {
+  if (!chosen) return channel.clear();
+  return channel.ask("audit", { ...state.given("rules"), name: chosen.name }, draw, { body: chosen.body });
 }
 
 function draw(audit) {

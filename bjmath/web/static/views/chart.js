@@ -48,11 +48,11 @@ function draw(card) {
     downloadButton(card.chart.title, card.chart.csv),
     downloadButton(`${card.chart.title} EVs`, card.cells_csv, "CSV with EVs"),
   ];
+  const [first, ...others] = blocks.map((block) => el("div", { class: "scroll" }, block));
   const isWide = card.blocks.some((block) => block.columns.length > 10);
   show(byId("chart-answer"), el("div", { class: "panel" },
     heading(card.chart.title, print, downloads),
-    el("div", { class: isWide ? "blocks wide" : "blocks" },
-      blocks.map((block) => el("div", { class: "scroll" }, block)), legendList(card.legend)),
+    el("div", { class: isWide ? "blocks wide" : "blocks" }, first, legendList(card.legend), others),
     notes([...card.instructions, card.insurance])));
   const edge = ({ strategy, ev }) => [strategy === "basic" ? "This chart" : "The best play", percent(-ev, 3)];
   show(byId("edge-answer"), panel(card.edges, tiles(card.edges.records.map(edge))));

@@ -60,7 +60,8 @@ function drawBets(counts) {
   if (!editedBet() || betFields().length !== counts.records.length) {
     return show(byId("bets"), el("div", { class: "panel" }, top, rows, notes(counts.remarks)));
   }
-  // Replace all but the fields, so that typing is not disturbed.
+  // Keep the fields, so that typing is not disturbed.
+  betFields().forEach((field, row) => field !== editedBet() && (field.value = counts.records[row].bet));
   byId("bets").querySelector(".heading").replaceWith(top);
   const figureCells = (node) => node.querySelectorAll("tbody tr > :not(:last-child)");
   const fresh = figureCells(rows);

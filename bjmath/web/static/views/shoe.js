@@ -70,7 +70,11 @@ function draw(answer) {
   for (const [entry, isAllowed] of Object.entries(allowed)) {
     document.querySelector(`[data-entry=${entry}]`).disabled = !isAllowed;
   }
+  // On a phone the answers are far below the pad, so the table repeats their gist.
+  const best = play?.records.find((record) => record.best);
+  const gist = `Count ${signed(figures.records[0].running_count)}${best ? `, ${best.action}` : ""}`;
   show(byId("table-answer"), el("dl", { class: "felt" },
+    el("div", { class: "summary" }, gist),
     cardRow("Dealer", answer.shown),
     cardRow("You", [...answer.hand, ...(answer.awaits_double_card ? ["?"] : [])]),
     answer.waiting.length ? cardRow("To play", answer.waiting) : null,

@@ -9,6 +9,7 @@ import * as state from "../state.js";
 const pricing = new Channel(byId("side-bet-answer"));
 export const channels = [pricing];
 let linesOf = new Map();
+let betDrawn = null;
 
 const payFields = () => [...byId("pays").querySelectorAll("input")];
 const editedPay = () => payFields().find((field) => field === document.activeElement);
@@ -22,23 +23,25 @@ export function start(menus) {
 }
 
 export function update() {
-  if (!editedPay()) drawPays();
+  const pays = state.get("pays");
+  if (betDrawn !== state.get("bet") || pays !== typedPays()) drawPays();
   const fields = { pays: editedPay() ?? payFields().at(-1) };
-  pricing.ask("side-bet", state.given("rules", "bet", "pays"), draw, { fields });
+  pricing.ask("side-bet", { ...state.given("rules", "bet"), ...(pays && { pays }) }, draw, { fields });
 }
 
 function drawPays() {
+  betDrawn = state.get("bet");
   const typed = state.get("pays") ? state.get("pays").split(";") : [];
   const field = ([line, usual], place) => el("div", { class: "field" },
     el("label", { for: `pay-${place}` }, capital(line)),
-    el("input", { id: `pay-${place}`, value: typed[place] ?? usual, oninput: editPays }));
+    el("input", { id: `pay-${place}`, value: typed[place] ?? usual, oninput: () => state.set({ pays: typedPays() }) }));
   show(byId("pays"), (linesOf.get(state.get("bet")) ?? []).map(field));
 }
 
-function editPays() {
-  // Spaces would part the pays, so "5 to 2" is sent as 5:2. A lone empty pay is not the usual one.
+function typedPays() {
+  // Spaces would part the pays, so "5 to 2" is sent as 5:2.
   const pays = payFields().map((field) => field.value.trim().replace(/\s*(to|:)\s*/, ":"));
-  state.set({ pays: pays.join(";") || "blank" });
+  return pays.join(";") || " "; // No text at all would mean the usual pays.
 }
 
 function draw(odds) {
