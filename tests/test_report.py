@@ -17,7 +17,7 @@ from bjmath.model.presets import PRESETS
 from bjmath.model.result import Listing
 from bjmath.report import plots
 from bjmath.report.contents import ReportContents
-from bjmath.report.folder import report_files
+from bjmath.report.folder import file_name, report_files
 from bjmath.report.grid import grid_games
 from bjmath.report.page import page
 from bjmath.report.tables import two_card_evs
@@ -164,6 +164,21 @@ def test_a_bad_grid_gives_one_line_and_no_file(options, message, cli):
 def test_the_usual_grid_keeps_what_the_rules_say(rules, games):
     found = [each for each, _ in grid_games(rules, None).games]
     assert len(found) == games and all(each.changed(rules) == each for each in found)
+
+
+def test_counts_of_opposite_signs_have_their_own_folders():
+    shoes = (bj.Shoe.decks(6).at_count("hi-lo", running=n, remaining=156) for n in (6, -6))
+    assert [file_name(bj.Game("S17", shoe)) for shoe in shoes] == [
+        "6-decks-at-hi-lo-count-6-with-156-cards-left-s17-das",
+        "6-decks-at-hi-lo-count-minus-6-with-156-cards-left-s17-das",
+    ]
+
+
+def test_a_long_shoe_does_not_give_a_grids_games_one_name():
+    cards = [face + suit for face in "A23456789JQK" for suit in "shdc"]
+    shoe = bj.Shoe.decks(6, spanish=True).without(cards * 2)
+    names = {file_name(bj.Game(*game)) for game in grid_games("spanish21", ["H17 S17"], shoe).games}
+    assert [len(name) for name in names] == [200, 200]
 
 
 def test_every_file_spells_a_hand_one_way():

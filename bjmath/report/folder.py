@@ -1,7 +1,9 @@
 """Names a game's report folder and builds the files that go in it."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from bjmath.files.export import to_csv, to_json
 from bjmath.game import Game
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 PAGE = "index.html"
 _HISTOGRAM_STARTS = ("6", "T+6")
+_LONGEST_NAME = 200
 
 
 def short_name(game: Game) -> str:
@@ -30,8 +33,13 @@ def short_name(game: Game) -> str:
 
 def file_name(game: Game) -> str:
     """The short name in a form that is safe for a file, such as "6d-h17-das"."""
-    name = "".join(c if c.isalnum() else " " for c in short_name(game).replace(":", "to").lower())
-    return "-".join(name.split())[:200]
+    words = re.sub(r"(?<!\w)-(?=\d)", "minus ", short_name(game).replace(":", "to").lower())
+    name = "-".join("".join(c if c.isalnum() else " " for c in words).split())
+    if len(name) <= _LONGEST_NAME:
+        return name
+    # The games of a grid may differ only in the part that is cut off.
+    checksum = f"-{crc32(name.encode()):08x}"
+    return name[: _LONGEST_NAME - len(checksum)] + checksum
 
 
 def default_folder(game: Game) -> Path:
