@@ -506,11 +506,10 @@ def test_a_function_makes_a_chart():
             Chart.from_function(lambda *_, answer=answer: answer)
 
 
-def test_rows_keep_their_lines_and_if_asked_their_spaces():
+def test_rows_keep_their_lines_and_lose_their_spaces():
     data = b'Shoes, by day\r\n\r\na; b\r\n"x\ny";1,5\r\n;\r\n3;4'
     rows = list(read_rows(io.BytesIO(data), "shoes"))
     assert rows[1:] == [(3, ["a", "b"]), (4, ["x\ny", "1,5"]), (7, ["3", "4"])]
-    assert list(read_rows(io.BytesIO(data), "shoes", strip=False))[1].cells == ["a", " b"]
 
 
 def test_rows_are_read_lazily_and_within_bounds():

@@ -27,12 +27,12 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(stream: IO[bytes], name: str, *, strip: bool = True) -> Iterator[Row]:
+def read_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
     """The rows that are not empty, read lazily. Errors call the file `name`.
 
-    `strip` removes the spaces around each cell. The stream is left open.
+    The spaces around each cell are removed. The stream is left open.
     """
-    return split_rows(read_lines(stream, name, LONGEST_ROW), name, strip=strip)
+    return split_rows(read_lines(stream, name, LONGEST_ROW), name)
 
 
 def first_rows(path: FilePath, most: int) -> list[Row]:
@@ -45,7 +45,7 @@ def first_rows(path: FilePath, most: int) -> list[Row]:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
 
 
-def split_rows(lines: Iterable[str], name: str, *, strip: bool = True) -> Iterator[Row]:
+def split_rows(lines: Iterable[str], name: str) -> Iterator[Row]:
     """Split lines of text into rows. The delimiter is found from the first lines."""
     rest = iter(lines)
     sample = list(islice(rest, SAMPLE_LINES))
@@ -66,12 +66,12 @@ def split_rows(lines: Iterable[str], name: str, *, strip: bool = True) -> Iterat
         if length:
             raise InputError(f"{name}, line {start}: a quote is opened and never closed")
 
-    reader = csv.reader(bounded(), delimiter=delimiter, skipinitialspace=strip and delimiter != " ")
+    reader = csv.reader(bounded(), delimiter=delimiter, skipinitialspace=delimiter != " ")
     try:
         for cells in reader:
             stripped = [cell.strip() for cell in cells]
             if any(stripped):
-                yield Row(start, stripped if strip else cells)
+                yield Row(start, stripped)
             start, length = reader.line_num + 1, 0
     except csv.Error as error:
         raise InputError(f"{name}, line {start}: {error}") from None

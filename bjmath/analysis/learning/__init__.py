@@ -1,6 +1,5 @@
 """Reinforcement learning: values.py has the exact action values, and policies.py reads a policy."""
 
-from bjmath.analysis.learning.values import ActionValues, Values, action_values
+from bjmath.analysis.learning.values import action_values
 
-# Pickles saved by the first release look for the two classes here.
-__all__ = ["ActionValues", "Values", "action_values"]
+__all__ = ["action_values"]
