@@ -40,8 +40,17 @@ def hands_on_new_shoes(shoes):
     return [bj.Game(rules, shoe).hand("T6", "T") for shoe in shoes]
 
 
+def games_with_no_split_valued():
+    """A game that is asked about many hands weighs them all."""
+    games = [bj.Game(RULES) for _ in range(30)]
+    for game in games:
+        for rank in "23456789":
+            game.hand(f"T{rank}", "6")
+    return [games]
+
+
 def splits(games):
-    """Every split against every up-card, in games whose unsplit hands are already weighed."""
+    """Every split against every up-card."""
     return [game.hand(2 * rank, "6") for game in games for rank in ORDER]
 
 
@@ -57,6 +66,7 @@ def ramp(system, with_indices):
 
 JOBS = {
     "a full analysis": lambda: [full_analysis() for _ in range(30)],
+    "splits alone": splits,
     "basic strategy and its edge": lambda: [bj.Game(RULES).ev("basic") for _ in range(3)],
     "a batch, re-optimised": lambda: price(96, None),
     "a batch, fixed strategy, with set-up": price_with_set_up,
@@ -74,9 +84,11 @@ JOBS = {
     "the simulator, three seats": lambda: simulate(2 << 20, cut_card=234, seats=3),
     "the simulator, a ramp": lambda: simulate(2 << 20, cut_card=234, system="ko", ramp="1=1 2=4"),
 }
+UNTIMED_ARGUMENTS = {"splits alone": games_with_no_split_valued}
 
 if __name__ == "__main__":
-    for line in sys.stdin:
+    for name in map(str.strip, sys.stdin):
+        arguments = UNTIMED_ARGUMENTS.get(name, list)()
         start = time.perf_counter()
-        JOBS[line.strip()]()
+        JOBS[name](*arguments)
         print(time.perf_counter() - start, flush=True)

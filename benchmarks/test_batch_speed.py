@@ -42,7 +42,7 @@ def test_re_optimised(shoes, timed, peer, figure):
             theirs, their_evs = zip(*peer.run("analysis", some), strict=True)
             assert evs == pytest.approx(their_evs, abs=1e-12)
             ratios.append(sum(theirs) / ours)
-        figure("  times as fast as the peer", median(ratios), target="at least 30")
+        figure("  times as fast as the peer", median(ratios), target="towards 100")
     note_gains_of_two_cores(shoes[:400], None, figure)
 
 
@@ -74,7 +74,7 @@ def note_gains_of_two_cores(shoes, strategy, figure):
             list(pool.map(alone, np.split(shoes, 2)))
             processes.append(one / (time.perf_counter() - start))
             threads.append(one / two)
-    figure("  two threads over one", median(threads), target="at least 1.7")
+    figure("  two threads over one", median(threads), target="at least 1.8")
     figure("  two processes over one, as a control", median(processes))
 
 
@@ -102,4 +102,4 @@ def test_ten_times_the_shoes(options, count, process, figure):
     figure(
         "  time over a tenth as many, less start-up", (large - start) / (small - start), "", "10"
     )
-    figure(f"  peak memory ({small_peak:.0f} MB for a tenth)", large_peak, "MB", "under 600")
+    figure(f"  peak memory ({small_peak:.0f} MB for a tenth)", large_peak, "MB", "under 500")

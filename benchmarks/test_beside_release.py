@@ -1,4 +1,4 @@
-"""This checkout's time over that of an earlier release, which `--release PYTHON` runs."""
+"""How many times as fast this checkout is as release 6c5dc15, which `--release PYTHON` runs."""
 
 import os
 import subprocess
@@ -10,7 +10,16 @@ from pathlib import Path
 import pytest
 from jobs import JOBS
 
-AT_MOST = "at most 1.15"
+NO_SLOWER = 0.87
+TARGETS = {
+    "a full analysis": 1.5,
+    "a batch, re-optimised": 3,
+    "a hand on a new shoe": 3,
+    "a Hi-Lo ramp, basic strategy": 5,
+    "a Hi-Lo ramp, with indices": 5,
+    "a Zen ramp, with indices": 3,
+    "first `bjmath report`": 1,
+}
 # The earlier release must import its own bjmath, whatever this run's path holds.
 ELSEWHERE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -45,7 +54,7 @@ def test_job(job, workers, ratio, figure):
 
     ours, theirs = map(timer, workers)
     turns = 3 if min(ours(), theirs()) > 2 else 9
-    figure(f"over the release: {job}", ratio(ours, theirs, turns), target=AT_MOST)
+    note(figure, job, ratio(theirs, ours, turns))
 
 
 @pytest.mark.parametrize("first", [False, True], ids=["warm", "first"])
@@ -65,5 +74,9 @@ def test_command(command, first, pythons, ratio, figure, tmp_path_factory):
     ours, theirs = (timer(*each) for each in pythons)
     if not first:
         ours(), theirs()
-    name = f"over the release: {'first' if first else 'warm'} `bjmath {command}`"
-    figure(name, ratio(ours, theirs, 3 if first else 7), target=AT_MOST)
+    job = f"{'first' if first else 'warm'} `bjmath {command}`"
+    note(figure, job, ratio(theirs, ours, 3 if first else 7))
+
+
+def note(figure, job, times):
+    figure(f"beside the release: {job}", times, "times", f"at least {TARGETS.get(job, NO_SLOWER)}")
