@@ -71,6 +71,7 @@ _A_TEN = "(?:a )?(?:10|ten|t)s?"
 _AGAINST = r"(?:against|vs?\.?|versus|on)(?: (?:the |a )?dealer(?:'s)?)?"
 _ONLY = "(?: only)?"
 _AND = r"(?:,? (?:or|and|&) |\s*[,/&-]\s*| )"
+_BOTH = r"(?: (?:n?or|and) |\s*[/&]\s*)"
 _THROUGH = "(?: to | through | thru | )"
 _ON_HARD = f"(?:only )?{_DOUBLE}(?: {_ALLOWED})?(?: restricted to)?{_ONLY}(?: on)?(?: hard)?"
 _SPLIT_UP_TO = (
@@ -136,6 +137,17 @@ OPTIONS = (
         "esr?", f"(?:full )?early {_SURRENDER}", rf"{_SURRENDER} (?:early(?! surr)|\(early\))")),
     Option("SAN", "NSAN", ("san", f"{_SURRENDER}(?: on)? any number of cards")),
 
+    Option("RESCUE", "NORESCUE", (f"(?:{_DOUBLE} )?rescue(?: after(?: a)? {_DOUBLE})?",)),
+    Option(Unsettled("RD[12]", "RD1 (one redouble) or RD2 (up to two)"), "RD0",
+           (f"re(?: )?{_DOUBLE}",)),
+    Option("FREEDOUBLE", "NOFREEDOUBLE", (
+        f"free {_DOUBLE}(?: on hard 9(?:{_AND}10{_AND}|{_THROUGH})11)?",)),
+    Option("FREEDOUBLE FREESPLIT", "NOFREEDOUBLE NOFREESPLIT", (
+        f"free (?:{_DOUBLE}{_BOTH}{_SPLIT}|{_SPLIT}{_BOTH}{_DOUBLE})",)),
+    Option("FREESPLIT", "NOFREESPLIT", (
+        f"free {_SPLIT}(?:,? except(?: of| for| on)? (?:tens|10s))?",)),
+    Option("BAS", "NBAS", (f"bonus(?:es)? after(?: a)? {_SPLIT}",)),
+
     Option("CSM", "NOCSM", (
         "csms?", "continuous(?:ly)? shuffl(?:ers?|ed|e|ing)(?: machines?)?",
         "(?:re)?shuffled? (?:after )?(?:each|every) (?:round|hand)")),
@@ -198,6 +210,15 @@ PHRASES: dict[str, Meaning] = {
     f"{THE_DEALER} wins(?: all| on)? (?:ties|pushes)|ties (?:lose|go to {THE_DEALER})": "TIELOSE",
     f"{THE_PLAYER} wins?(?: all| on)? (?:ties|pushes)|ties (?:win|go to {THE_PLAYER})": "TIEWIN",
     "ties push": "TIEPUSH",
+
+    f"(?:a )?{THE_DEALER}(?:'s)? 22 (?:pushes|is a push)": "PUSH22",
+    f"(?:{THE_DEALER} )?push(?:es)?(?: on| with)? 22": "PUSH22",
+    "(?:a )?(?:player(?:'s)?|any) 21 always wins": "WIN21",
+    f"(?:a )?player(?:'s)? {_BLACKJACK} always wins": "WINBJ",
+    f"re(?: )?{_DOUBLE}(?: up to)? (once|twice){_ONLY}": "RD{}",
+    rf"{_NUMBER} spanish decks?": "{}D SPANISH",
+    "spanish decks?|48 card decks?": "SPANISH",
+    f"both(?: of)? {THE_DEALER}(?:'s)? cards(?: are)? (?:exposed|face up)": "EXPOSED",
 
     "hand shuffled?": "NOCSM",
     r"an?(?= (?:continuous|\w+[\s-]*deck))": "",
