@@ -177,3 +177,16 @@ def test_card_counts_are_not_read_as_indices(tmp_path):
     (tmp_path / "mixed.csv").write_text(PUBLISHED.replace("S6,RH", "4+,RH"))
     with pytest.raises(bj.InputError, match="number of cards"):
         bj.IndexChart.read(tmp_path / "mixed.csv", over=basic("INF"))
+
+
+def test_a_program_finds_the_play_for_any_number_of_cards(tmp_path):
+    classic = bj.Game("INF").chart()
+    chart = classic.changed({("soft 18", "5"): "Ds4Dh5"})
+    (record,) = (row for row in chart.to_records() if row["code"] == "Ds4Dh5")
+    expected = ["Ds", "Ds", "Dh", *"HHHHH"]
+    assert [record[f"code_{cards}_cards"] for cards in range(2, 10)] == expected
+    assert [chart.cell("soft 18", 5, cards).code for cards in range(2, 10)] == expected
+    assert chart.cell("soft 18", 5, cards=4)[1:3] == ("double", "hit")
+    assert "code_2_cards" not in classic.to_records()[0]
+    chart.save(tmp_path / "chart.json")
+    assert bj.Chart.read(tmp_path / "chart.json") == chart

@@ -16,6 +16,7 @@ from bjmath.model.chart_codes import (
     ACTIONS_OF,
     CODES,
     DOUBLED_CODES,
+    MOST_CARDS_TOLD_APART,
     legend_for,
     plain_code,
     plain_codes,
@@ -197,12 +198,19 @@ class Chart(Result):
     def __getitem__(self, place: tuple[str, str | int]) -> str:
         return self.codes[self._own_place(place)]
 
-    def cell(self, row: str, up: str | int) -> Cell:
-        """One cell's code, action and fallback, and its EVs if the chart was computed."""
+    def cell(self, row: str, up: str | int, cards: int | None = None) -> Cell:
+        """One cell's code, action and fallback, and its EVs if the chart was computed.
+
+        With a number of `cards` it is the play of a hand that long, and has no EVs.
+        """
         place = self._own_place((row, up))
         code = self.codes[place]
+        if cards is not None:
+            code = plain_code(code, whole_number(cards, "the number of cards", 2, 21))
         action, fallback = (*ACTIONS_OF[plain_code(code)], None)[:2]
         assert action is not None
+        if cards is not None:
+            return Cell(code, action, fallback, {}, None)
         return Cell(code, action, fallback, self.evs.get(place, {}), self.margins.get(place))
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
@@ -237,6 +245,8 @@ class Chart(Result):
 
     def _rows(self) -> list[Record]:
         cells = ((place, self.cell(*place)) for place in self.codes)
+        # These columns spare a program from parsing codes such as "Ds4Dh5".
+        sizes = range(2, MOST_CARDS_TOLD_APART + 1) if self.counts_cards else ()
         rows = [
             {"hand": row, "up": up, "code": cell.code, "action": str(cell.action)}
             | {"fallback": cell.fallback and str(cell.fallback)}
@@ -244,6 +254,7 @@ class Chart(Result):
             | {"margin": cell.margin}
             | {f"ev_{action}": cell.evs.get(action) for action in self._new_actions}
             | ({"points": None} if self.switch_points else {})
+            | {f"code_{cards}_cards": plain_code(cell.code, cards) for cards in sizes}
             for (row, up), cell in cells
         ]
         return rows + [
