@@ -327,7 +327,7 @@ def test_the_up_card_in_a_file(cards, tmp_path):
         ("a,1,player,values KQ", "T is any ten-value card"),
         ("a,1,player,up 6", r"needs the cards player\+up"),
         ("a,1,player+up,up A-6", "range within 2-T"),
-        ("a,10 for 1,player,any", "a pay is a number"),
+        ("a,10 in 1,player,any", "a pay is a number"),
         ("a,1.000,player,any", "thousands or decimals"),
         ('a,"1,000 to 1",player,any', "thousands or decimals"),
         ("# of sevens,5,player,has values 7\nb,1,player,any", "a line or a remark"),
@@ -342,3 +342,20 @@ def test_a_bad_file_is_refused(rows, message, tmp_path):
     (path := tmp_path / "bet.csv").write_text(f"line,pay,cards,when\n{rows}\n")
     with pytest.raises(bj.InputError, match=f"bet.csv.*{message}"):
         bj.side_bet("", path)
+
+
+@pytest.mark.parametrize("cards", ["player", "player+up", "dealer"])
+def test_a_pay_table_in_a_designers_own_words(cards, tmp_path):
+    path = tmp_path / "natural.csv"
+    path.write_text(f"Outcome,Payout,Cards,Condition\nNatural,20 for 1,{cards},blackjack\n")
+    odds = bj.side_bet("1D", path, exact=True)
+    assert odds.ev == 20 * Fraction(2 * 4 * 16, 52 * 51) - 1
+
+
+def test_a_pair_is_of_the_players_two_cards(tmp_path):
+    path = tmp_path / "twins.csv"
+    path.write_text("line,pay,cards,when,event\nTwins,11,player,pair,launch\n")
+    assert bj.side_bet("1D", path, exact=True).probabilities["Twins"] == Fraction(3, 51)
+    path.write_text("line,pay,cards,when\nTwins,11,player+up,pair\n")
+    with pytest.raises(bj.InputError, match="which two"):
+        bj.side_bet("1D", path)

@@ -12,6 +12,11 @@ from bjmath.model.side_bets.conditions import parse_condition
 from bjmath.model.side_bets.pay_table import SETTLED_ON, checked_pay
 
 _COLUMNS = ("line", "pay", "cards", "when")
+_OTHER_HEADINGS = {
+    "line": ("name", "outcome", "event", "hand"),
+    "pay": ("pays", "payout", "odds"),
+    "when": ("condition",),
+}
 _REQUIRED = ("line", "pay", "when")
 _MOST_ROWS = 500
 
@@ -50,7 +55,11 @@ def read_side_bet(path: FilePath) -> SideBet:
 
 
 def _headings(row: Row) -> list[str]:
-    return [re.sub(r"^pays$", "pay", cell.lower()) for cell in row.cells]
+    """The row's cells as column names. Another word counts only for a column that is missing."""
+    cells = [cell.lower() for cell in row.cells]
+    missing = [column for column in _OTHER_HEADINGS if column not in cells]
+    meant = {word: column for column in missing for word in _OTHER_HEADINGS[column]}
+    return [meant.get(cell, cell) for cell in cells]
 
 
 def _is_header(row: Row) -> bool:

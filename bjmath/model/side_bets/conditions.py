@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from bjmath.model.cards import ACE, SUITS, parse_rank
+from bjmath.model.cards import ACE, SUITS, TEN, parse_rank
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.side_bets.bet_cards import COLOURS, BetCards
-from bjmath.model.side_bets.pay_table import DEALER, PLAYER_AND_UP
+from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP
 
 MOST_CLAUSES = 20
 _HIGHEST_NUMBER = 99
@@ -56,6 +56,7 @@ _PLAIN: dict[str, Callable[[BetCards], bool]] = {
     "same colour": lambda c: c.same_colour,
     "same face": lambda c: c.same_face,
     "straight": lambda c: c.straight,
+    "blackjack": lambda c: sorted(c.values[:2]) == [ACE, TEN],
     "dealer blackjack": lambda c: c.dealer_blackjack,
 }
 
@@ -111,6 +112,13 @@ def parse_condition(text: str, cards: str) -> Condition:
 
 def _clause(text: str, cards: str) -> _Clause:
     negated, text = text.startswith("not "), text.removeprefix("not ")
+    if text == "pair":
+        if cards != PLAYER:
+            raise InputError("among three cards or more, 'pair' does not say which two are meant")
+        text = "same face"
+    if (text, cards) == ("blackjack", DEALER):
+        # The dealer's later cards are sorted, so the first two need not be the first two dealt.
+        text = "dealer blackjack"
     if text in _PLAIN or text.upper() in (*SUITS, *COLOURS):
         return _Clause(text, None, negated)
     word = next((each for each in _WITH_ARGUMENT if f"{text} ".startswith(f"{each} ")), None)

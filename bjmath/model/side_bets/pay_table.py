@@ -21,7 +21,7 @@ SETTLED_ON = {
 }
 NO_LINE = "no line"
 MOST_LINES, HIGHEST_PAY = 100, 10**9
-_PAY = r"(-?(?:\d{1,20}|\d{0,12}\.\d{1,20}))(?: ?(?:[:/]|to) ?(\d{1,20}))?"
+_PAY = r"(-?(?:\d{1,20}|\d{0,12}\.\d{1,20}))(?: ?([:/]|to|for) ?(\d{1,20}))?"
 
 
 class PayLine(NamedTuple):
@@ -111,7 +111,10 @@ class SideBet:
 
 
 def checked_pay(pay: object) -> Fraction:
-    """A pay "to 1", from a number or from text such as "2.5", "5/2", "5:2" or "5 to 2"."""
+    """A pay "to 1", from a number or from text such as "2.5", "5/2", "5:2" or "5 to 2".
+
+    "5 for 1" includes the stake, so it is 4 to 1.
+    """
     if isinstance(pay, str) and re.match(r"[1-9]\d{0,2}[.,]\d{3}(?!\d)", pay.strip()):
         raise InputError(
             f"the mark in the pay {quoted(pay)} may be for thousands or decimals: "
@@ -119,8 +122,10 @@ def checked_pay(pay: object) -> Fraction:
         )
     with suppress(ZeroDivisionError, ValueError):
         match = re.fullmatch(_PAY, str(pay).strip().lower())
-        if match and -1 <= (odds := Fraction(match[1]) / int(match[2] or 1)) <= HIGHEST_PAY:
-            return odds
+        if match:
+            odds = Fraction(match[1]) / int(match[3] or 1) - (match[2] == "for")
+            if -1 <= odds <= HIGHEST_PAY:
+                return odds
     raise InputError(
         f"a pay is a number from -1 to {HIGHEST_PAY:,}, or odds such as 5:2, not {quoted(pay)}"
     )
