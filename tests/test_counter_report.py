@@ -102,3 +102,31 @@ def test_a_comparison_has_each_pairs_own_report(cli):
 def test_bad_options_are_refused(options, cause, cli):
     status, _, error = cli("count", *options.split(), "--rules", "2D")
     assert status == 2 and cause in error
+
+
+def test_each_table_of_a_comparison_has_its_own_terms(cli):
+    terms = "--penetration 65% --penetration 50% --min 15 --min 25 --max 200 --others 2 --others 0"
+    command = ["count", "compare", "2D H17 DAS", "1D S17 NDAS", *terms.split()]
+    rows = list(csv.DictReader(io.StringIO(cli(*command, "--format", "csv").stdout)))
+    alone = [
+        bj.counter_report(GAME, penetration=0.65, others=2, **LIMITS),
+        bj.counter_report("1D S17 NDAS", penetration=0.5, table_min=25, table_max=200),
+    ]
+    for row, report in zip(rows, alone, strict=True):
+        assert float(row["hourly_win"]) == pytest.approx(report.hourly_win)
+        assert (row["rules"], row["given"]) == (str(report.context.rules), report.context.given)
+    shown = " ".join(cli(*command).stdout.split())
+    assert "Rules that differ 2D H17 DAS 1D S17 NDAS Cards dealt 68 of 104 26 of 52" in shown
+
+
+@pytest.mark.parametrize(
+    ("terms", "cause"),
+    [
+        ({"penetrations": [0.5, 0.6, 0.7]}, "3 cut cards"),
+        ({"penetrations": [0.5], "decks_cut": [0.5]}, "in one way"),
+        ({"table_min": [5, 10, 15]}, "3 minimum bets"),
+    ],
+)
+def test_terms_that_do_not_pair_off_with_the_tables_are_refused(terms, cause):
+    with pytest.raises(bj.InputError, match=cause):
+        bj.compare_counters(["1D", "2D"], **LIMITS | terms)

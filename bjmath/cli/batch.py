@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -21,7 +22,7 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
-from bjmath.cli.side_bets import Pays
+from bjmath.cli.side_bets import Pays, warn_of_unknown_suits
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
@@ -90,12 +91,15 @@ def batch(
         seed = draft.earlier_settings().get("seed")
     chosen_format = format or ("json" if output and output.suffix.lower() == ".json" else "csv")
     game = game_options.game()
+    names_decks = bool(bets and game_options.shoe and game.shoe.suits.decks)
     with ExitStack() as input_file:
         if random is None:
             stream, name = input_file.enter_context(open_input(file, to_stdout=output is None))
             shoes = shoes_in_file(stream, name, order, removed, game.shoe, draft is not None)
             if not shoes.counts_removed and fixed_strategy not in ("basic", "composition"):
-                _refuse_unused_shoe(game_options)
+                _refuse_unused_shoe(
+                    replace(game_options, shoe=None) if names_decks else game_options
+                )
         else:
             shoes = drawn_shoes(game.shoe, random, depth, seed)
         if shoes.note:
@@ -105,7 +109,10 @@ def batch(
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
         figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
         if bets:
-            figures = figures.with_side_bets(bets, game, random is not None or shoes.counts_removed)
+            dealt = names_decks or random is not None or shoes.counts_removed
+            figures = figures.with_side_bets(bets, game, dealt)
+            if not (dealt and game.shoe.suits.decks):
+                warn_of_unknown_suits(bets, game.rules, "name them, as in --shoe 8D")
         rows, failed = _write_rows(
             figures, shoes, chosen_format, draft or output, workers, input_file.close
         )
@@ -190,7 +197,8 @@ def _refuse_unused_shoe(options: GameOptions) -> None:
         if value is not None:
             raise InputError(
                 f"each row gives its own shoe, so {option} would be ignored: the game's shoe is "
-                "only for --random, --removed, and the basic and composition strategies"
+                "only for --random, --removed, a side bet's decks, and the basic and composition "
+                "strategies"
             )
 
 

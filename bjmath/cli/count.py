@@ -20,9 +20,11 @@ from bjmath.cli.options import (
     Whole,
     check_plot,
     find_indices,
+    notice_start_of_count,
     read_counting_strategy,
     read_strategy,
 )
+from bjmath.cli.quantities import Money, Share
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS
 from bjmath.model.errors import InputError, positive_number
@@ -48,7 +50,7 @@ class CountingOptions(TrueCountOptions):
     system: str | None = None
     """hi-lo (default), ko, "ko from -20", hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or tags."""
 
-    penetration: float = USUAL_PENETRATION
+    penetration: Share = USUAL_PENETRATION
     """The share of the shoe that is dealt before the shuffle."""
 
     def given(self) -> dict[str, Any]:
@@ -192,7 +194,7 @@ def bets(
     *bare_rules: BareRules,
     ramp: RampText = None,
     spread: Whole | None = None,
-    bankroll: float | None = None,
+    bankroll: Money | None = None,
     edge: Path | None = None,
     strategy: CountingStrategy = "basic",
     counting: CountingOptions = _DEFAULT_COUNTING,
@@ -222,7 +224,10 @@ def bets(
         positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:
         steps = Ramp.of(ramp)
-        out.emit(table().ramp(steps, bankroll))
+        priced = table().ramp(steps, bankroll)
+        if not edge:
+            notice_start_of_count(counting.system, priced.context.rules.spanish)
+        out.emit(priced)
     elif spread is not None and ramp is None:
         most = checked_spread(spread)
         out.emit(table().best_ramp(most, bankroll))

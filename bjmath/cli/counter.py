@@ -1,6 +1,7 @@
 """`bjmath count report` and `count compare`: what a game is worth to a counter, in money."""
 
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,17 +13,24 @@ from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
     USUAL_SEAT,
+    USUAL_SHOE,
     BareRules,
     GameOptions,
     OutputOptions,
     Plot,
     RampText,
     SeatOptions,
+    ShoeOptions,
     Whole,
+    Wholes,
     check_plot,
     notice,
+    notice_shallow_cut,
+    notice_start_of_count,
     read_counting_strategy,
+    several_rules,
 )
+from bjmath.cli.quantities import Amounts, Money, Share, Shares
 from bjmath.cli.sampling import Seed, read_rounds
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import names_indices
@@ -41,22 +49,22 @@ CountingStrategy = Annotated[
 class BetOptions:
     """The options that say what the counter can bet, and to what end."""
 
-    table_min: Annotated[float | None, Parameter(name="--min")] = None
+    table_min: Annotated[Money | None, Parameter(name="--min")] = None
     """The least bet on a hand."""
 
-    table_max: Annotated[float | None, Parameter(name="--max")] = None
+    table_max: Annotated[Money | None, Parameter(name="--max")] = None
     """The greatest bet on a hand."""
 
-    chip: float | None = None
+    chip: Money | None = None
     """Bets above the least are multiples of this. By default, the largest in both limits."""
 
     ramp: RampText = None
     """Your own bets in place of the best, such as "1=15 2=50 3=100", or a table's file."""
 
-    bankroll: float | None = None
+    bankroll: Money | None = None
     """For the risk of ruin and the certainty equivalent."""
 
-    risk: float | None = None
+    risk: Share | None = None
     """Win the most within this risk of ruin, such as 0.05. By default, seek the highest SCORE."""
 
     rounds_per_hour: float = 100
@@ -75,14 +83,39 @@ class TrueCountOptions:
     """Decks are estimated to the nearest 1, 0.5 (the default) or 0.25, or with 0 to the card."""
 
 
+@Parameter(name="*", group="Bets")
+@dataclass(frozen=True, kw_only=True)
+class BetsAtEachTable(BetOptions):
+    """As `BetOptions`, where each game of a comparison may have its own limits and pace."""
+
+    table_min: Annotated[Amounts, Parameter(name="--min")] = None  # type: ignore[assignment]
+    """The least bet on a hand."""
+
+    table_max: Annotated[Amounts, Parameter(name="--max")] = None  # type: ignore[assignment]
+    """The greatest bet on a hand."""
+
+    rounds_per_hour: list[float] | None = None  # type: ignore[assignment]
+    """The rounds dealt in an hour, played or watched. By default 100."""
+
+
+@Parameter(name="*", group="The counter's seat")
+@dataclass(frozen=True, kw_only=True)
+class SeatAtEachTable(SeatOptions):
+    """As `SeatOptions`, where each game of a comparison may have its own number of players."""
+
+    others: Wholes = None  # type: ignore[assignment]
+    """The other players, 0 to 6."""
+
+
 _USUAL_BETS, _USUAL_TRUE_COUNT = BetOptions(), TrueCountOptions()
+_USUAL_BETS_AT_EACH, _USUAL_SEATS = BetsAtEachTable(), SeatAtEachTable()
 
 
 def report(
     *bare_rules: BareRules,
     system: str | None = None,
     strategy: CountingStrategy = "basic",
-    penetration: float | None = None,
+    penetration: Share | None = None,
     decks_cut: float | None = None,
     cut_card: Whole | None = None,
     page: Path | None = None,
@@ -117,6 +150,9 @@ def report(
     with share_bar("Counts") as progress:
         options: dict[str, Any] = cut | _given(seat, bets, true_count) | {"progress": progress}
         found = bj.counter_report(game_options.game(), system, played, **options)
+    notice_shallow_cut(cut_card, found.context.shoe)
+    if _has_counts(seat, bets):
+        notice_start_of_count(system, found.context.rules.spanish)
     run = None
     if rounds:
         with progress_bar("Dealing", rounds) as progress:
@@ -132,38 +168,51 @@ def report(
 
 def compare(
     *bare_rules: BareRules,
+    rules: list[str] | None = None,
     system: list[str] | None = None,
     strategy: CountingStrategy = "basic",
-    penetration: list[float] | None = None,
+    penetration: Shares = None,
     decks_cut: list[float] | None = None,
-    cut_card: list[float] | None = None,
-    seat: SeatOptions = USUAL_SEAT,
-    bets: BetOptions = _USUAL_BETS,
+    cut_card: Wholes = None,
+    seat: SeatAtEachTable = _USUAL_SEATS,
+    bets: BetsAtEachTable = _USUAL_BETS_AT_EACH,
     true_count: TrueCountOptions = _USUAL_TRUE_COUNT,
-    game_options: GameOptions = USUAL_GAME,
+    shoe: ShoeOptions = USUAL_SHOE,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> None:
-    """The report's figures for several systems or penetrations, side by side.
+    """The report's figures for several games, systems or penetrations, side by side.
+
+    With several games, give the cut card, --min, --max, --others and --rounds-per-hour once for all
+    the games, or once for each in their order.
 
     Args:
+        rules: Shorthand or a preset's name; may be repeated. By default 6D H17 DAS.
         system: A name, tags or their file; may be repeated.
         penetration: The share of the shoe that is dealt; may be repeated.
         decks_cut: The decks behind the cut card; may be repeated.
         cut_card: The cards dealt before the shuffle; may be repeated.
     """
-    game_options = game_options.with_rules(bare_rules)
-    played = _read_strategy(strategy, game_options, system[0] if system else None, true_count)
+    tables = [GameOptions(**vars(shoe), rules=text) for text in several_rules(bare_rules, rules)]
+    first_system = system[0] if system else None
+    played = [_read_strategy(strategy, table, first_system, true_count) for table in tables]
     with share_bar("Reports") as progress:
         compared = bj.compare_counters(
-            game_options.game(),
+            [table.game() for table in tables],
             system or (),
             played,
             penetrations=penetration or (),
             decks_cut=decks_cut or (),
-            cut_cards=cut_card or (),  # type: ignore[arg-type]
+            cut_cards=cut_card or (),
             progress=progress,
             **_given(seat, bets, true_count),
         )
+    for each in compared.reports:
+        if each.cut_card in (cut_card or ()):
+            notice_shallow_cut(each.cut_card, each.context.shoe)
+    if _has_counts(seat, bets):
+        decks = {each.context.rules.spanish for each in compared.reports}
+        for text, spanish in product(system or ["hi-lo"], decks):
+            notice_start_of_count(text, spanish)
     out.emit(compared)
 
 
@@ -175,6 +224,11 @@ def _read_strategy(
         return text
     names = ("basic", "composition", "mimic")
     return read_counting_strategy(text, names, game_options, system=system, **vars(true_count))
+
+
+def _has_counts(seat: SeatOptions, bets: BetOptions) -> bool:
+    """Whether any option names a count, which is then on the system's own scale."""
+    return (bets.ramp, seat.hands, seat.enter_at, seat.leave_at) != (None,) * 4
 
 
 def _given(*groups: object) -> dict[str, Any]:

@@ -17,10 +17,11 @@ from bjmath.cli.options import (
     ShoeOptions,
     Whole,
     check_plot,
-    chosen_rules,
     notice,
+    notice_shallow_cut,
     read_strategy,
     resolve_basic,
+    several_rules,
 )
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing
@@ -162,9 +163,7 @@ def edge(
         raise InputError("--cut-card gives one modelled figure: leave out --exact and --by-up")
     table = {"cut_card": cut_card, "seats": seats}
     table = {name: value for name, value in table.items() if value is not None}
-    if bare_rules:
-        rules = [chosen_rules(bare_rules, rules[0] if rules else USUAL_GAME.rules)]
-    setups = [shoe.resolve(text) for text in rules or [USUAL_GAME.rules]]
+    setups = [shoe.resolve(text) for text in several_rules(bare_rules, rules)]
     usual = ["composition"] if exact else ["basic", "composition"]
     strategies = [read_strategy(text) for text in strategy or usual]
     rows = []
@@ -172,6 +171,7 @@ def edge(
         game = bj.RationalGame(*setup) if exact else bj.Game(*setup)
         for each in strategies:
             rows += tables.edge_rows(game, resolve_basic(each, game), by_up, **table)
+        notice_shallow_cut(cut_card, game.shoe)
     out.emit(Listing("House edge", tuple(rows)))
 
 

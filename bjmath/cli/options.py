@@ -1,6 +1,8 @@
 """The options that several commands share, and the code that reads them and writes results."""
 
 import io
+import math
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +17,8 @@ import bjmath as bj
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import INDEX_NAMES, names_indices
+from bjmath.model.counts import CountMethod, systems_in
+from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.questions import resolve
 from bjmath.model.result import CONTEXT_COLUMNS, Result
@@ -37,6 +41,7 @@ def _parse_whole_numbers(_: type, tokens: Sequence[Token]) -> list[int]:
 
 
 Whole = Annotated[int, Parameter(converter=_parse_whole_number)]
+Wholes = Annotated[list[int] | None, Parameter(converter=_parse_whole_numbers)]
 Times = Annotated[
     list[int] | None,
     Parameter(converter=_parse_whole_numbers, consume_multiple=(0, 1), allow_repeating=False),
@@ -71,8 +76,24 @@ def chosen_rules(bare: Sequence[str], option: str) -> str:
             "spaces"
         )
     if len(bare) > 1 and len(text.split()) > len(bare):
-        raise InputError("give the rules as one argument; to compare games, repeat edge's --rules")
+        raise InputError(
+            "give the rules as one argument; to compare games, use edge or count compare"
+        )
     return text
+
+
+def several_rules(bare: Sequence[str], options: Sequence[str] | None) -> list[str]:
+    """The rules of each game, for a command that compares games.
+
+    Bare arguments are several games if each has spaces, and otherwise the words of one.
+    """
+    if not bare:
+        return list(options or [USUAL_GAME.rules])
+    if not options and all(len(text.split()) > 1 for text in bare):
+        return list(bare)
+    if len(bare) > 1 and len(" ".join(bare).split()) > len(bare):
+        raise InputError("give the rules as one argument; to compare games, repeat --rules")
+    return [chosen_rules(bare, options[0] if options else USUAL_GAME.rules)]
 
 
 def check_output(output: Path | None) -> None:
@@ -92,8 +113,8 @@ class ShoeOptions:
     shoe: str | None = None
     """A shoe in place of the rules' decks, such as "A=3 8=6 T=12" or "A-T: 4 4 ... 16"."""
 
-    remove: str | None = None
-    """Cards that have left the shoe before the round, such as "5 5 A"."""
+    remove: list[str] | None = None
+    """Cards that have left the shoe before the round, such as "5 5 A"; may be repeated."""
 
     at_count: tuple[str, float, float] | None = None
     """A shoe known by its count: the system, the running count and the cards left (hi-lo 6 156)."""
@@ -101,10 +122,20 @@ class ShoeOptions:
     def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
         """The rules that `shorthand` gives, and the shoe after these options are applied."""
         rules, shoe = resolve(shorthand, None if self.shoe is None else bj.Shoe.parse(self.shoe))
-        shoe = shoe.without(self.remove or "")
+        for cards in self.remove or ():
+            shoe = shoe.without(cards)
         if self.at_count:
             system, running, remaining = self.at_count
-            shoe = shoe.at_count(system, running=running, remaining=remaining)  # type: ignore[arg-type]
+            try:
+                shoe = shoe.at_count(system, running=running, remaining=remaining)  # type: ignore[arg-type]
+            except InputError as error:
+                meant = remaining * Decks(1, rules.spanish).size
+                if not 0 < meant <= shoe.size < math.inf:
+                    raise
+                raise InputError(
+                    f"{error}. If you mean {remaining:g} decks, give {meant:.0f}"
+                ) from None
+            notice_start_of_count(system, rules.spanish)
         return rules, shoe
 
 
@@ -252,6 +283,27 @@ def find_indices(name: str, game_options: GameOptions, **counting: Any) -> "bj.I
     given = {option: value for option, value in counting.items() if value is not None}
     with share_bar("Indices") as progress:
         return named_indices(game_options.game(), name, progress=progress, **given)
+
+
+def notice_start_of_count(system: str | None, spanish: bool) -> None:
+    """Where counts are typed, say that a running count starts at 0, since books start it lower."""
+    if re.search(r"(?i)\sfrom\s", system or ""):
+        return
+    for each in systems_in(system or "hi-lo"):
+        if not CountMethod(each, spanish=spanish).balanced:
+            notice(
+                f"{each} is not balanced for these decks, so your counts are read as running "
+                f'counts that start at 0. For another start, write, say, "{each} from -20".'
+            )
+
+
+def notice_shallow_cut(cut_card: int | None, shoe: bj.Shoe) -> None:
+    """Say what a cut card means where it may have been counted from the back of the shoe."""
+    if cut_card and cut_card < 0.4 * shoe.size:
+        notice(
+            f"--cut-card counts the cards dealt, so only {cut_card} of {shoe.size} are. To cut off "
+            f"{cut_card}, give {shoe.size - cut_card}."
+        )
 
 
 def check_plot(plot: Path | None) -> None:

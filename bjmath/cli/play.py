@@ -3,6 +3,7 @@
 import bjmath as bj
 from bjmath.cli.options import USUAL_GAME, BareRules, GameOptions, Whole, read_strategy
 from bjmath.cli.playing.terms import SessionTerms, dollars
+from bjmath.cli.quantities import Money
 from bjmath.model.errors import InputError
 
 _SPECTRUM_BANKROLL, _SPECTRUM_GOAL = 3, 10
@@ -13,9 +14,9 @@ _MOST_AUTOMATIC_ROUNDS = 1_000
 def play(
     *bare_rules: BareRules,
     hints: bool = False,
-    bankroll: float | None = None,
-    stake: float = 1,
-    goal: float | None = None,
+    bankroll: Money | None = None,
+    stake: Money = 1,
+    goal: Money | None = None,
     rounds: Whole | None = None,
     auto: bool = False,
     strategy: str | None = None,

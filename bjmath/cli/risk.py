@@ -16,6 +16,7 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
+from bjmath.cli.quantities import Money
 from bjmath.model.errors import InputError, whole_number
 from bjmath.model.result import Listing, Record, Result
 
@@ -26,8 +27,8 @@ def risk(
     *bare_rules: BareRules,
     strategy: StrategyName = "composition",
     rounds: Whole | None = None,
-    bankroll: float | None = None,
-    goal: float | None = None,
+    bankroll: Money | None = None,
+    goal: Money | None = None,
     plot: Path | None = None,
     seed: Whole = 0,
     game_options: GameOptions = USUAL_GAME,

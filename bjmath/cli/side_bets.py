@@ -1,13 +1,22 @@
 """`bjmath side-bet`: the odds of a side bet, or its effects of removal."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, USUAL_OUTPUT, GameOptions, OutputOptions
+from bjmath.cli.options import (
+    USUAL_GAME,
+    USUAL_OUTPUT,
+    BareRules,
+    GameOptions,
+    OutputOptions,
+    notice,
+)
 from bjmath.model.catalogue import named_bets
 from bjmath.model.errors import InputError
+from bjmath.model.side_bets import SideBet, side_bet_of
 from bjmath.model.side_bets.pay_table import split_pays
 
 Pays = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
@@ -16,7 +25,7 @@ Pays = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 def side_bet(
     bet: str | None = None,
     /,
-    *,
+    *bare_rules: BareRules,
     pays: Pays = None,
     removal: bool = False,
     exact: bool = False,
@@ -37,7 +46,21 @@ def side_bet(
         return out.emit(named_bets())
     if removal and exact:
         raise InputError("--exact gives a pay table's fractions, not those of --removal: keep one")
-    game, given = game_options.game(), split_pays(pays)
+    game, chosen = game_options.with_rules(bare_rules).game(), side_bet_of(bet, split_pays(pays))
+    if not (game.shoe.suits.decks or game.shoe.is_infinite):
+        warn_of_unknown_suits([chosen], game.rules, "give the decks, and --remove the cards seen")
     if removal:
-        return out.emit(bj.side_bet_effects(game, bet, given))
-    return out.emit(bj.side_bet(game, bet, given, exact=exact))
+        return out.emit(bj.side_bet_effects(game, chosen))
+    return out.emit(bj.side_bet(game, chosen, exact=exact))
+
+
+def warn_of_unknown_suits(bets: Iterable[SideBet], rules: bj.Rules, remedy: str) -> None:
+    """Name the bets that a shoe given as counts misprices, often by several points."""
+    from bjmath.analysis.side_bets import Evaluator
+
+    if names := [bet.name for bet in bets if Evaluator(bet, rules).reads_suits]:
+        notice(
+            "Warning: counts do not say which decks the cards came from, so faces and suits are "
+            f"taken as independent. That can move the EV of {' and '.join(names)} by several "
+            f"points. For real decks, {remedy}."
+        )

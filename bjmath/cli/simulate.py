@@ -18,8 +18,10 @@ from bjmath.cli.options import (
     SeatOptions,
     Whole,
     notice,
+    notice_start_of_count,
     read_counting_strategy,
 )
+from bjmath.cli.quantities import Share
 from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
 from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
@@ -42,7 +44,7 @@ def simulate(
     strategy: list[str] | None = None,
     seats: Whole | None = None,
     cut_card: Whole | None = None,
-    penetration: float | None = None,
+    penetration: Share | None = None,
     decks_cut: float | None = None,
     system: str | None = None,
     ramp: RampText = None,
@@ -102,6 +104,8 @@ def simulate(
     checked_seats(shoe, seats, len(strategy or [None]))
     counted = None if system is None else System.of(system)
     bets = None if ramp is None else Ramp.of(ramp)
+    if bets and system:
+        notice_start_of_count(system, rules.spanish)
     if counter != USUAL_SEAT:
         if extra := first_given(seats=seats, log=log, verbose=verbose):
             raise InputError(f"{extra} does not go with {first_given(**vars(counter))}: drop one")

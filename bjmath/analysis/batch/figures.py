@@ -11,6 +11,7 @@ from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.labels import details_of_hands, times_in, up_card_in
 from bjmath.analysis.batch.pricing import Pricer, insurance_evs
 from bjmath.analysis.side_bets import Evaluator, SideBetPolynomial
+from bjmath.analysis.side_bets.evaluator import INDEPENDENT_SUITS
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
@@ -66,8 +67,8 @@ class BatchColumns:
         suits = game.shoe.suits if dealt else Suits()
         spanish = has_spanish_decks(game.rules, game.shoe)
         priced = (SideBetPolynomial.of(Evaluator(bet, game.rules), suits, spanish) for bet in bets)
-        source = f"from {game.shoe}" if suits.decks else "independent and even"
-        return replace(self, side_bets=tuple(priced), side_bets_given=f"; faces and suits {source}")
+        source = f"faces and suits from {game.shoe}" if suits.decks else INDEPENDENT_SUITS
+        return replace(self, side_bets=tuple(priced), side_bets_given=f"; {source}")
 
     @property
     def chunk_size(self) -> int:

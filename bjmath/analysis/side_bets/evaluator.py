@@ -7,8 +7,9 @@ from typing import Any
 
 from bjmath.analysis.side_bets.by_count import chances_by_count
 from bjmath.analysis.side_bets.dealing import Ratios, chances_given_values, chances_of_values
-from bjmath.analysis.side_bets.scoring import scores_of
+from bjmath.analysis.side_bets.scoring import FACES_OF, scores_of
 from bjmath.game import Game, as_game
+from bjmath.model.cards import SUITS
 from bjmath.model.errors import InputError, flag
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import has_spanish_decks, too_few_cards
@@ -20,6 +21,7 @@ from bjmath.model.side_bets.pay_table import DEALER, NO_LINE, SETTLED_ON
 
 SUM_TOLERANCE = 1e-11
 """Floats that sum to within this of 1 have missed no deal."""
+INDEPENDENT_SUITS = "faces and suits independent and even"
 _FLOAT_UNIT = 2**200
 
 
@@ -47,6 +49,12 @@ class Evaluator:
         self.scores = scores_of(bet, rules)
         self.fewest_cards = 2 if bet.cards == DEALER else max(map(len, self.scores.multisets))
 
+    @property
+    def reads_suits(self) -> bool:
+        """Whether the bet tells apart cards of one value, by their faces or their suits."""
+        whole_values = {(faces, SUITS) for faces in FACES_OF.values()}
+        return any(pool not in whole_values for pool, _ in self.scores.draws)
+
     def odds(self, shoe: Shoe, exact: bool = False) -> SideBetOdds:
         """The bet's odds when the round is dealt from this shoe."""
         by_values, deals = self._chances_of_values(shoe, exact)
@@ -64,7 +72,10 @@ class Evaluator:
         chances = {name: n / deals if exact else float(n / deals) for name, n in ways.items()}
         countable = not shoe.count and all(n.denominator == 1 for n in ways.values())
         whole_ways = FrozenMap({name: int(n) for name, n in ways.items()}) if countable else None
-        context = Context(self.rules, shoe, "any", SETTLED_ON[self.bet.cards])
+        given = SETTLED_ON[self.bet.cards]
+        if not (shoe.suits.decks or shoe.is_infinite) and self.reads_suits:
+            given += f"; {INDEPENDENT_SUITS}"
+        context = Context(self.rules, shoe, "any", given)
         return SideBetOdds(self.bet, FrozenMap(chances), whole_ways, context)
 
     def too_small(self) -> InputError:

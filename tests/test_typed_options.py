@@ -1,0 +1,102 @@
+"""Options as people type them, and the notices where a figure may not be the one they meant."""
+
+import csv
+import io
+
+import pytest
+
+import bjmath as bj
+from bjmath.cli.quantities import read_money, read_share
+
+SMALL = "1D S17 SPL0"
+EIGHT_DECKS = "32 32 32 32 32 32 32 32 32 128"
+
+
+def rows_of(ran):
+    assert ran.status == 0, ran.stderr
+    return list(csv.DictReader(io.StringIO(ran.stdout)))
+
+
+def test_shares_and_amounts_are_read():
+    assert {read_share(text) for text in ("0.75", ".75", "75%", "4.5/6")} == {0.75}
+    assert {read_money(text) for text in ("1500", "$1,500", "1.5k", "€1500.00", "15e2")} == {1500}
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [(read_share, text) for text in ("", "%", "3/0", "3/4%", "0,75", "3/")]
+    + [(read_money, text) for text in ("", "k", "1,5", "0,500", "1,50,000", "25-300")],
+)
+def test_other_text_is_refused(read, text):
+    with pytest.raises(bj.InputError, match="such as"):
+        read(text)
+
+
+def test_a_counter_may_type_percentages_and_dollars(cli):
+    plain = "--penetration 0.5 --min 5 --max 50 --bankroll 20000 --risk 0.05"
+    typed = "--penetration 50% --min $5 --max $50 --bankroll 20,000 --risk 5%"
+    first, second = (cli("count", "report", "1D", *each.split()) for each in (plain, typed))
+    assert first.status == 0 and first.stdout == second.stdout
+
+
+def test_cards_may_be_removed_round_by_round(cli):
+    at_once = cli("hand", "T6", "T", "--remove", "Ks 5 5 4")
+    assert cli("hand", "T6", "T", "--remove", "Ks 5", "--remove", "5 4").stdout == at_once.stdout
+    assert "Shoe: 6 decks\n" not in at_once.stdout
+
+
+def test_decks_in_place_of_cards_left_are_named_as_the_cause(cli):
+    assert "3.5 decks, give 182" in cli("edge", "--at-count", "hi-lo", 8, 3.5).stderr
+    assert "you mean" not in cli("edge", "--at-count", "hi-lo", 999, 156).stderr
+
+
+def test_edge_compares_bare_games_and_side_bet_takes_one(cli):
+    bare = rows_of(cli("edge", "INF S17", "INF H17", "--format", "csv"))
+    assert bare == rows_of(
+        cli("edge", "--rules", "INF S17", "--rules", "INF H17", "--format", "csv")
+    )
+    assert "repeat --rules" in cli("edge", "INF S17", "LS").stderr
+    assert "House edge: 3.7039%" in cli("side-bet", "21+3", "8D").stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "is_noticed"),
+    [
+        (["dealer", "6", "--at-count", "ko", -4, 156], True),
+        (["dealer", "6", "--at-count", "ko from -20", -4, 156], False),
+        (["dealer", "6", "--at-count", "hi-lo", -4, 156], False),
+        (["dealer", "6", "--rules", "SPANISH", "--at-count", "hi-lo", 4, 156], True),
+        (["count", "report", SMALL, "--system", "ko", "--ramp", "0=5 2=20"], True),
+        (["count", "report", SMALL, "--system", "ko", "--min", 5, "--max", 20], False),
+        (["count", "bets", SMALL, "--system", "ko", "--ramp", "0=1 2=4"], True),
+        (["count", "compare", SMALL, "--system", "ko", "--system", "zen", "--ramp", "0=1"], True),
+        (["simulate", SMALL, "--system=ko", "--ramp=0=1", "--cut-card=26", "--rounds=99"], True),
+    ],
+)
+def test_a_typed_running_count_is_said_to_start_at_0(command, is_noticed, cli):
+    status, _, error = cli(*command)
+    assert status == 0 and ("start at 0" in error) == is_noticed
+
+
+def test_a_cut_card_that_may_be_counted_from_the_back_is_noticed(cli):
+    assert "To cut off 13, give 39" in cli("edge", SMALL, "--cut-card", 13).stderr
+    assert "cut off" not in cli("edge", SMALL, "--cut-card", 26).stderr
+
+
+def test_a_side_bet_warns_where_counts_hide_its_suits(cli):
+    counts = ["--shoe", f"A-T: {EIGHT_DECKS}"]
+    _, shown, warning = cli("side-bet", "perfect-pairs", *counts)
+    assert "Warning" in warning and "suits independent" in shown
+    for unaffected in (["over-13", *counts], ["perfect-pairs"], ["perfect-pairs", "INF"]):
+        _, shown, warning = cli("side-bet", *unaffected)
+        assert "Warning" not in warning and "suits independent" not in shown
+
+
+def test_a_batch_takes_its_side_bets_suits_from_named_decks(cli, tmp_path):
+    (tmp_path / "live.csv").write_text(f"A 2 3 4 5 6 7 8 9 T\n{EIGHT_DECKS}\n")
+    command = ["batch", "live.csv", "--side-bet", "perfect-pairs"]
+    assert "--shoe 8D" in cli(*command).stderr
+    named = cli(*command, "--shoe", "8D")
+    assert "Warning" not in named.stderr
+    assert float(rows_of(named)[0]["ev_perfect-pairs"]) == pytest.approx(-17 / 415)
+    assert "would be ignored" in cli(*command, "--shoe", "A=9 T=30").stderr
