@@ -344,6 +344,15 @@ def test_a_bad_file_is_refused(rows, message, tmp_path):
         bj.side_bet("", path)
 
 
+def test_a_line_above_the_headings_is_not_taken_for_a_title(tmp_path):
+    path, table = tmp_path / "sorted.csv", "line,pay,cards,when\nsuited,2,player,suited\n"
+    path.write_text(f"Pay table,2,,\n{table}")
+    assert bj.side_bet("1D", path, exact=True).ev == 3 * Fraction(12, 51) - 1
+    path.write_text(f"a pair,11,,same face\n{table}")
+    with pytest.raises(bj.InputError, match=r"line 1: .* above the headings"):
+        bj.side_bet("1D", path)
+
+
 @pytest.mark.parametrize("cards", ["player", "player+up", "dealer"])
 def test_a_pay_table_in_a_designers_own_words(cards, tmp_path):
     path = tmp_path / "natural.csv"

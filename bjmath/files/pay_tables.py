@@ -34,6 +34,13 @@ def read_side_bet(path: FilePath) -> SideBet:
             "and under them a row for each line"
         )
     headings, cards, lines = _headings(table[0]), "", []
+    for row in rows[: -len(table)]:
+        # A spreadsheet that sorts its rows can leave the headings among them.
+        if _is_like_a_line(dict(zip(headings, row.cells, strict=False))):
+            raise InputError(
+                f"{name}, line {row.line}: it looks like a line of the table, but is above the "
+                "headings: put the headings first"
+            )
     for row in table[1:]:
         is_marked = row.cells[0].startswith(("# ", "```"))
         if is_marked and sum(map(bool, row.cells)) < len(_REQUIRED):
@@ -64,6 +71,10 @@ def _headings(row: Row) -> list[str]:
 
 def _is_header(row: Row) -> bool:
     return all(_headings(row).count(column) == 1 for column in _COLUMNS)
+
+
+def _is_like_a_line(cells: dict[str, str]) -> bool:
+    return all(map(cells.get, _REQUIRED)) and re.match(r"[-.\d]", cells["pay"]) is not None
 
 
 def _cards(cell: str, above: str) -> str:
