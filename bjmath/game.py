@@ -7,7 +7,8 @@ import numpy as np
 from bjmath.engine import CompositionChoices, CountedRounds, Solver, with_chances
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
-from bjmath.model.chart import Chart, mimic_chart, require_fit
+from bjmath.model.chart import Chart, require_fit
+from bjmath.model.chart_play import mimic_chart
 from bjmath.model.counts import System
 from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, flag, quoted, whole_number

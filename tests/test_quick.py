@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bjmath import Game, Shoe
-from bjmath.model.chart import chart_by_row
+from bjmath.model.chart_play import chart_by_row
 from bjmath.simulation import seating
 from bjmath.simulation.chunks import ChunkInPlay
 from bjmath.simulation.kernels import shuffling

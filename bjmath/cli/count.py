@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cyclopts import App, Parameter
 
@@ -20,6 +20,7 @@ from bjmath.cli.options import (
     Whole,
     check_plot,
     find_indices,
+    given_options,
     notice_start_of_count,
     read_counting_strategy,
     read_strategy,
@@ -28,7 +29,8 @@ from bjmath.cli.quantities import Money, Share
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS
 from bjmath.model.errors import InputError, positive_number
-from bjmath.model.indexed import Index, Ramp, checked_top
+from bjmath.model.indexed import Index, checked_top
+from bjmath.model.ramp import Ramp
 from bjmath.model.result import Result
 from bjmath.model.table_limits import USUAL_PENETRATION
 from bjmath.report.terminal import share_bar
@@ -52,10 +54,6 @@ class CountingOptions(TrueCountOptions):
 
     penetration: Share = USUAL_PENETRATION
     """The share of the shoe that is dealt before the shuffle."""
-
-    def given(self) -> dict[str, Any]:
-        """The options that have a value, as keyword arguments for the library."""
-        return {name: value for name, value in vars(self).items() if value is not None}
 
 
 _DEFAULT_COUNTING = CountingOptions()
@@ -130,7 +128,7 @@ def indices(
     most = None if top is None else checked_top(top)
     if only is not None:
         book_plays(only)  # Refuse an unknown name before the work.
-    plays = find_indices(only or EVERY_INDEX, game_options, ramp=ramp, **counting.given())
+    plays = find_indices(only or EVERY_INDEX, game_options, ramp=ramp, **given_options(counting))
     plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
@@ -157,7 +155,7 @@ def decision(
     check_plot(plot)
     with share_bar("Decisions") as progress:
         evs = bj.decision_by_count(
-            game_options.game(), row, up, progress=progress, **counting.given()
+            game_options.game(), row, up, progress=progress, **given_options(counting)
         )
     _plot_and_emit(evs, plot, out)
 
@@ -239,14 +237,16 @@ def _edge_by_count(
     strategy: str, counting: CountingOptions, game_options: GameOptions, side_bet: str | None = None
 ) -> "EdgeByCount":
     names = ("basic", "composition", "mimic")
-    chosen_strategy = read_counting_strategy(strategy, names, game_options, **counting.given())
+    chosen_strategy = read_counting_strategy(
+        strategy, names, game_options, **given_options(counting)
+    )
     with share_bar("Counts") as progress:
         return bj.edge_by_count(
             game_options.game(),
             strategy=chosen_strategy,
             side_bet=side_bet,
             progress=progress,
-            **counting.given(),
+            **given_options(counting),
         )
 
 

@@ -24,6 +24,7 @@ from bjmath.cli.options import (
     Whole,
     Wholes,
     check_plot,
+    given_options,
     notice,
     notice_shallow_cut,
     notice_start_of_count,
@@ -148,7 +149,9 @@ def report(
     played = _read_strategy(strategy, game_options, system, true_count)
     cut: dict[str, Any] = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
     with share_bar("Counts") as progress:
-        options: dict[str, Any] = cut | _given(seat, bets, true_count) | {"progress": progress}
+        options: dict[str, Any] = (
+            cut | given_options(seat, bets, true_count) | {"progress": progress}
+        )
         found = bj.counter_report(game_options.game(), system, played, **options)
     notice_shallow_cut(cut_card, found.context.shoe)
     if _has_counts(seat, bets):
@@ -204,7 +207,7 @@ def compare(
             decks_cut=decks_cut or (),
             cut_cards=cut_card or (),
             progress=progress,
-            **_given(seat, bets, true_count),
+            **given_options(seat, bets, true_count),
         )
     for each in compared.reports:
         if each.cut_card in (cut_card or ()):
@@ -229,8 +232,3 @@ def _read_strategy(
 def _has_counts(seat: SeatOptions, bets: BetOptions) -> bool:
     """Whether any option names a count, which is then on the system's own scale."""
     return (bets.ramp, seat.hands, seat.enter_at, seat.leave_at) != (None,) * 4
-
-
-def _given(*groups: object) -> dict[str, Any]:
-    """The options that have a value, as keyword arguments for the library."""
-    return {k: value for group in groups for k, value in vars(group).items() if value is not None}

@@ -178,10 +178,6 @@ class SeatOptions:
     leave_at: Whole | None = None
     """Stop playing, and watch, when the count is this or less."""
 
-    def given(self) -> dict[str, Any]:
-        """The options that have a value, as keyword arguments for the library."""
-        return {name: value for name, value in vars(self).items() if value is not None}
-
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
@@ -229,6 +225,11 @@ class OutputOptions:
 
 USUAL_GAME, USUAL_SHOE, USUAL_OUTPUT = GameOptions(), ShoeOptions(), OutputOptions()
 USUAL_SEAT = SeatOptions()
+
+
+def given_options(*groups: object) -> dict[str, Any]:
+    """The options that have a value, as keyword arguments for the library."""
+    return {k: value for group in groups for k, value in vars(group).items() if value is not None}
 
 
 def read_strategy(

@@ -17,6 +17,7 @@ from bjmath.cli.options import (
     RampText,
     SeatOptions,
     Whole,
+    given_options,
     notice,
     notice_start_of_count,
     read_counting_strategy,
@@ -28,7 +29,7 @@ from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import System
 from bjmath.model.errors import InputError
-from bjmath.model.indexed import Ramp
+from bjmath.model.ramp import Ramp
 from bjmath.model.table_limits import checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
@@ -114,8 +115,8 @@ def simulate(
                 "a counter's seat needs a --ramp, one strategy, and a --cut-card, --penetration or "
                 "--decks-cut"
             )
-        CounterSeat.of(**counter.given())  # Refuse it before any indices are found.
-        table = counter.given() | {"cut_card": cut_card, "system": counted, "seed": seed}
+        CounterSeat.of(**given_options(counter))  # Refuse it before any indices are found.
+        table = given_options(counter) | {"cut_card": cut_card, "system": counted, "seed": seed}
         (played,) = read_strategies("basic")
         return _simulate_counter(game_options.game(), bets, played, table, count, workers, out)
     strategies = read_strategies("composition")

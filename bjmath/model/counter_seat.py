@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from bjmath.model import count_text
 from bjmath.model.errors import InputError, quoted, whole_number
-from bjmath.model.indexed import Ramp
+from bjmath.model.ramp import Ramp
 from bjmath.model.table_limits import MOST_SEATS
 
 HandsLike = str | Mapping[int, int]

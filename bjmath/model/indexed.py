@@ -1,21 +1,19 @@
-"""Strategies that depend on the count: a chart with index plays, and a bet ramp."""
+"""A strategy that depends on the count: a chart with index plays."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
-from bjmath.model import count_text, hooks
+from bjmath.model import hooks
 from bjmath.model.book_plays import book_plays
 from bjmath.model.chart import Chart, require_classic
 from bjmath.model.chart_layout import place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
-from bjmath.model.errors import InputError, positive_number, quoted, whole_number
+from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
 
 INSURANCE = "insurance"
-_MIN_BET = 0.001
 _PAIR_OF_TOTAL = {f"hard {2 * pips}": f"pair {pips}" for pips in range(2, 10)}
 
 
@@ -200,54 +198,3 @@ def code_of(action: str, fallback: str) -> str:
         return letters[action]
     known = ("stand", "hit", "split") if action == "surrender" else ("stand", "hit")
     return letters[action] + letters[fallback if fallback in known else "hit"].lower()
-
-
-@dataclass(frozen=True)
-class Ramp:
-    """A bet ramp, as (count, bet) steps in rising order of count.
-
-    Each bet holds from its count up to the next step. The first also holds at all lower counts.
-    """
-
-    steps: tuple[tuple[int, float], ...]
-
-    @classmethod
-    def of(cls, ramp: "RampLike") -> "Ramp":
-        """From {count: bet}, text such as "1=1 2=2 3=4 4=8", or a table's file."""
-        if isinstance(ramp, Ramp):
-            return ramp
-        if file := count_text.table_file(ramp):
-            ramp = hooks.read_ramp(file[0])
-        elif isinstance(ramp, str):
-            ramp = count_text.parse_ramp(ramp)
-        if not isinstance(ramp, Mapping) or not ramp:
-            raise InputError(
-                f"cannot read the ramp {quoted(ramp)}: give each count once with its bet, "
-                "as in '1=1 2=2 3=4 4=8'"
-            )
-        checked = {
-            whole_number(count, "a ramp's count", -9999, 9999): _checked_bet(bet)
-            for count, bet in ramp.items()
-        }
-        if not any(checked.values()):
-            raise InputError("the ramp never bets: give some count a bet above 0")
-        return cls(tuple(sorted(checked.items())))
-
-    def bet(self, count: int) -> float:
-        """The bet at this count."""
-        reached = [bet for start, bet in self.steps if start <= count]
-        return reached[-1] if reached else self.steps[0][1]
-
-    def __str__(self) -> str:
-        return " ".join(f"{count}={bet:.15g}" for count, bet in self.steps)
-
-
-RampLike = Ramp | hooks.FilePath | Mapping[int, float]
-
-
-def _checked_bet(bet: object) -> float:
-    if bet == 0:
-        return 0.0
-    if (size := positive_number(bet, "a bet", 10**8)) < _MIN_BET:
-        raise InputError(f"a bet is 0 or at least {_MIN_BET}, not {size:g}: use a smaller unit")
-    return size

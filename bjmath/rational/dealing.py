@@ -5,7 +5,7 @@ from functools import cache
 
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
-from bjmath.model.chart import switches
+from bjmath.model.chart_play import switches
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook

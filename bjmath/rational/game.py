@@ -9,7 +9,8 @@ from sympy import Rational
 
 from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
-from bjmath.model.chart import Chart, mimic_chart, require_fit
+from bjmath.model.chart import Chart, require_fit
+from bjmath.model.chart_play import mimic_chart
 from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
-from bjmath.model.chart import Chart, preferences
+from bjmath.model.chart import Chart
+from bjmath.model.chart_play import preferences
 from bjmath.model.decks import Suits
 from bjmath.model.questions import certain_blackjack
 from bjmath.model.rules import Rules

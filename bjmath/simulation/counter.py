@@ -12,7 +12,8 @@ from bjmath.game import Game, as_game
 from bjmath.model.counter_seat import CounterSeat, HandsLike
 from bjmath.model.counts import CountMethod, SystemLike
 from bjmath.model.errors import InputError, require_callback
-from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.indexed import IndexChart
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.score import Covariance, Scored
 from bjmath.model.table_limits import checked_rounds

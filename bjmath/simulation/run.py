@@ -15,7 +15,7 @@ from bjmath.model.answers import BLACKJACK
 from bjmath.model.counts import SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.indexed import RampLike
+from bjmath.model.ramp import RampLike
 from bjmath.model.result import Listing
 from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map, thread_count

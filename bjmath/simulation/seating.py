@@ -9,8 +9,9 @@ from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_n
 from bjmath.model.chart import Chart, require_fit
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
 from bjmath.model.errors import InputError
-from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import has_spanish_decks
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Context
 from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe

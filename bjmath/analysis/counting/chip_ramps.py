@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.model.errors import InputError, positive_number
-from bjmath.model.indexed import Ramp
+from bjmath.model.ramp import Ramp
 
 _MOST_SIZES = 10_000
 _CENTS = 100

@@ -18,7 +18,8 @@ from bjmath.model.book_plays import names_indices
 from bjmath.model.counter_seat import CounterSeat, HandsLike
 from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError, positive_number, require_callback
-from bjmath.model.indexed import IndexChart, Ramp, RampLike
+from bjmath.model.indexed import IndexChart
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.score import Covariance
 from bjmath.model.table_limits import USUAL_PENETRATION, checked_modelled_cut, cut_card_from
 

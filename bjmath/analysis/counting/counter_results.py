@@ -10,7 +10,8 @@ import numpy as np
 from bjmath.game import Game, Strategy
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import CountMethod
-from bjmath.model.indexed import IndexChart, Ramp
+from bjmath.model.indexed import IndexChart
+from bjmath.model.ramp import Ramp
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.score import Covariance, Scored
 

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from bjmath.analysis.counting.depths import Depths
 from bjmath.analysis.counting.ramps import EdgeByCount
 from bjmath.model.counter_seat import CounterSeat
-from bjmath.model.indexed import Ramp
+from bjmath.model.ramp import Ramp
 
 _WATCHING, _ENTERED = range(2)
 

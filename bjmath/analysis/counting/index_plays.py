@@ -21,7 +21,8 @@ from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import PLACES, ROWS, Place, place_of
 from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError
-from bjmath.model.indexed import INSURANCE, Index, IndexChart, Ramp, RampLike
+from bjmath.model.indexed import INSURANCE, Index, IndexChart
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Listing, Record
 from bjmath.model.table_limits import USUAL_PENETRATION
 

@@ -14,7 +14,7 @@ from bjmath.files.edge_tables import read_edge_table, save_edge_table
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, whole_number
 from bjmath.model.hooks import FilePath
-from bjmath.model.indexed import Ramp, RampLike
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.score import Scored
 
