@@ -22,6 +22,8 @@ from bjmath.model.result import Context, Listing, Record
 from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.side_bets import NAMED_BETS
 
+_NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0 over these decks"
+
 
 @dataclass
 class TrackedShoe:
@@ -104,7 +106,7 @@ class TrackedShoe:
         running = system.start + whole_running / system.scale
         # Insurance is a bet against an ace that shows, or else against the next one.
         aces_up = [card for card in self.shown[:1] if card.pips == ACE]
-        notes: list[str] = []
+        notes = [] if method.balanced else [_NO_TRUE_COUNT]
         row = {
             "cards_seen": len(self.seen),
             "cards_left": left,

@@ -47,7 +47,7 @@ def rules_form(*, rules: str = USUAL_RULES) -> View:
     decks = [words.sentence for words in words_in_force(found) if words.topic == DECKS]
     return {
         "preset": next((name for name in PRESETS if str(Rules.parse(name)) == str(found)), ""),
-        "words": [*decks, *(f"{topic}: {line}" for topic, line in rules_in_words(found).items())],
+        "words": [*(("", line) for line in decks), *rules_in_words(found).items()],
         "choices": [choice._asdict() for choice in rule_choices(found)],
         "has": {name: getattr(found, name) for name in ("exposed", "switch", "free_split")},
     }
@@ -68,9 +68,12 @@ def hand(
     (play,) = api.hand(
         game, cards=cards, up=up, doubled=doubled, split=split, free=free, chances=chances
     )
+    if play.dealer is None:
+        return {"hand": table_of(play), "dealer": None}
     ends = [{"total": end, "probability": p} for end, p in play._dealer_ends().items() if p]
-    dealer = play.dealer and table_of(play.dealer) | {"records": ends}
-    return {"hand": table_of(play), "dealer": dealer}
+    hand, dealer = table_of(play), table_of(play.dealer) | {"records": ends}
+    hand["remarks"] = [line for line in hand["remarks"] if line not in dealer["remarks"]]
+    return {"hand": hand, "dealer": dealer}
 
 
 def chart(game: Game) -> View:

@@ -26,6 +26,9 @@ export function panel({ title, csv }, ...children) {
 
 export const notes = (lines) => lines.map((line) => el("p", { class: "note" }, line));
 
+/** The rules as one paragraph, from [topic, sentence] pairs. */
+export const rulesInWords = (words) => words.map(([topic, line]) => [topic && el("b", {}, `${topic}: `), `${line}. `]);
+
 /** `columns` maps each heading to a function from a record to its cell. The first names the row. */
 export function table(records, columns) {
   const [first, ...others] = Object.values(columns);
@@ -57,6 +60,7 @@ function swatches() {
   return el("p", { class: "note swatches", "aria-hidden": "true" }, Object.entries(names).map(swatch));
 }
 
+const EV_IN_WORDS = "EV is the average win: −0.5 loses half of the initial bet.";
 const CODE_OF = { hit: "H", stand: "S", double: "D", split: "P", surrender: "R", rescue: "F" };
 
 /** The best of a hand's actions, and every action's EV with any chances. */
@@ -78,5 +82,5 @@ export function actionsPanel(result) {
     el("p", { class: "verdict" }, verdict, lead),
     table(result.records, { Action: name, EV: (record) => signed(record.ev, 4), ...chances }),
     chances && swatches(),
-    notes([...remarks, `Given: ${result.given}.`]));
+    notes([EV_IN_WORDS, ...remarks, `Given: ${result.given}.`]));
 }

@@ -2,6 +2,7 @@
 
 import { Channel } from "./channel.js";
 import { byId, el, show } from "./dom.js";
+import { rulesInWords } from "./panels.js";
 import * as state from "./state.js";
 
 const reading = new Channel(byId("rules-words"));
@@ -11,7 +12,7 @@ let current = { asked: null };
 
 export function start(menus) {
   byId("rules-text").defaultValue = menus.rules;
-  const option = ([name, description]) => el("option", { value: name }, `${name}: ${description}`);
+  const option = ([name, description]) => el("option", { value: name }, `${name} – ${description}`);
   byId("preset").append(...Object.entries(menus.presets).map(option));
   byId("preset").addEventListener("change", ({ target }) => {
     if (target.value) state.set({ rules: target.value });
@@ -32,7 +33,7 @@ export async function read() {
 }
 
 function draw(rules) {
-  byId("rules-words").textContent = `${rules.words.join(". ")}.`;
+  show(byId("rules-words"), rulesInWords(rules.words));
   byId("preset").value = rules.preset;
   for (const node of document.querySelectorAll("[data-needs]")) {
     node.hidden = !rules.has[node.dataset.needs];

@@ -2,7 +2,9 @@
 
 import { el } from "../dom.js";
 
-export const codeLines = ({ lines }) => lines.map((line) => el("span", { class: lines.length > 1 && "long" }, line));
+export function codeLines({ lines }) {
+  return lines.map((line) => el("span", { class: lines.join("").length > 2 && "long" }, line));
+}
 
 /** A block as a table. `drawCode` draws each cell that holds a play, and not points. */
 export function blockTable({ heading, columns, rows }, drawCode) {
@@ -15,7 +17,7 @@ export function blockTable({ heading, columns, rows }, drawCode) {
 }
 
 export function legendItem([code, words]) {
-  return el("p", { class: "key" }, el("span", { class: `code code-${code[0]}` }, code), words);
+  return el("p", { class: words.length > 24 ? "key wordy" : "key" }, el("span", { class: `code code-${code[0]}` }, code), words);
 }
 
 export const legendList = (legend) => el("div", { class: "legend" }, Object.entries(legend).map(legendItem));

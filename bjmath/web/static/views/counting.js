@@ -12,6 +12,7 @@ export const channels = [reporting];
 const ALWAYS = ["rules", "system", "strategy", "penetration", "bankroll", "rounds-per-hour", "ramp"];
 const SEAT = ["others", "hands", "enter-at", "leave-at"];
 const FOR_BEST_BETS = ["min", "max", "chip", "risk"];
+const TERMS = "SCORE ranks games by their win against their risk. N0 is how long until the expected win is one standard deviation.";
 
 const betFields = () => [...byId("bets").querySelectorAll("input")];
 const editedBet = () => betFields().find((field) => field === document.activeElement);
@@ -36,7 +37,8 @@ function editRamp() {
 }
 
 function draw({ report, counts, figures, kind, over_time }) {
-  show(byId("worth"), panel(report, tiles(Object.entries(figures)), notes(report.remarks)));
+  const headlines = Object.entries(figures).map(([label, text]) => [label, text.replace("-", "−")]);
+  show(byId("worth"), panel(report, tiles(headlines), notes([...report.remarks, TERMS])));
   drawBets(counts);
   const byCount = (name) => counts.records.map((record) => [record.count, record[name]]);
   show(byId("plots"), el("div", { class: "panel" },

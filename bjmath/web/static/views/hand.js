@@ -1,12 +1,12 @@
 // The Hand view: each action's EV and chances, beside the dealer's totals.
 
 import { Channel } from "../channel.js";
-import { byId, fillPad, show } from "../dom.js";
+import { byId, el, fillPad, show } from "../dom.js";
 import { capital, percent } from "../format.js";
 import { actionsPanel, bar, notes, panel, table } from "../panels.js";
 import * as state from "../state.js";
 
-const playing = new Channel(byId("hand-answer"));
+const playing = new Channel(byId("hand-answer"), byId("hand-gist"));
 const switching = new Channel(byId("switch-answer"));
 export const channels = [playing, switching];
 let dealerShowsTwo = false;
@@ -40,6 +40,9 @@ export function update({ has }) {
 }
 
 function draw({ hand, dealer }) {
+  // On a phone the answer is far below the pads, so its gist is repeated under them.
+  const best = hand.records.find((record) => record.best);
+  show(byId("hand-gist"), el("h2", {}, `${hand.title}: ${best.action}`));
   show(byId("hand-answer"), actionsPanel(hand), dealer && dealerPanel(dealer));
 }
 
@@ -50,5 +53,5 @@ function dealerPanel(dealer) {
     Chance: ({ probability }) => percent(probability, 2),
     "": ({ total, probability }) => bar({ [total === "bust" ? "win" : "push"]: probability / likeliest }),
   };
-  return panel(dealer, table(dealer.records, columns), notes([`Given: ${dealer.given}.`]));
+  return panel(dealer, table(dealer.records, columns), notes([...dealer.remarks, `Given: ${dealer.given}.`]));
 }

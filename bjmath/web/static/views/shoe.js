@@ -22,7 +22,11 @@ export function start() {
   byId("enter").addEventListener("click", enterTyped);
   byId("entry").addEventListener("keydown", ({ key }) => key === "Enter" && enterTyped());
   for (const button of document.querySelectorAll("[data-entry]")) {
-    button.addEventListener("click", () => enter(button.dataset.entry));
+    button.addEventListener("click", () => {
+      // After a double, a split or a move to the next hand, the next card is the player's.
+      if (button.dataset.entry !== "round") state.remember({ to: "hand" });
+      enter(button.dataset.entry);
+    });
   }
   byId("undo").addEventListener("click", () => inTurn(undo));
   byId("reshuffle").addEventListener("click", () => inTurn(reshuffle));
@@ -87,7 +91,7 @@ function draw(answer) {
     countPanel(figures),
     playPanel(play),
     el("div", { class: "halves" },
-      panel(sideBets, table(sideBets.records, betColumns), notes(sideBets.remarks)),
+      panel(sideBets, table(sideBets.records, betColumns), notes([...sideBets.remarks, `Given: ${sideBets.given}.`])),
       panel(left, table([..."A23456789T"], { Rank: (rank) => rank, Left: (rank) => plain(left.records[0][rank]) }))));
 }
 
@@ -111,6 +115,6 @@ function countPanel(figures) {
 
 function playPanel(play) {
   if (play?.records.length) return actionsPanel(play);
-  const lines = play?.remarks ?? ["Enter your cards and the dealer's up-card."];
+  const lines = play?.remarks ?? ["Choose You and enter your cards, then choose The dealer and enter what shows."];
   return panel({ title: "The best play" }, notes(lines));
 }
