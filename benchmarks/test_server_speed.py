@@ -92,3 +92,4 @@ def test_memory_over_many_shoes(server, figure):
             sizes.append(megabytes(process))
     figure(f"The server's memory after {SHOES // 10:,} shoes", sizes[0], "MB")
     figure(f"  after {SHOES:,}", sizes[1], "MB", "the same")
+    assert sizes[1] < 1.1 * sizes[0]

@@ -93,7 +93,9 @@ def test_rules_come_from_words_a_preset_or_the_form(visit):
 def test_a_tapped_hand_shows_its_evs_and_chances_and_survives_a_reload(visit):
     page, play = visit(), GAME.hand("A7", "9", chances=True)
     page.click("#clear-cards")
-    tap(page, "#cards-pad", "A7")
+    tap(page, "#cards-pad", "A")
+    expect(page.locator("#hand-answer")).to_contain_text("Tap or type")
+    tap(page, "#cards-pad", "7")
     tap(page, "#up-pad", "9")
     page.reload()
     hit = play.chances["hit"]
@@ -159,14 +161,14 @@ def test_the_chart_gives_a_cells_evs_by_click_and_by_keyboard(visit):
 
 
 @pytest.mark.parametrize(
-    ("rules", "insurance"), [("6D", "loses 7.4%"), ("double-exposure", "no insurance")]
+    ("rules", "insurance"), [("1D SPL0 SWITCH", "loses 5.9%"), ("1D SPL0 EXPOSED", "no insurance")]
 )
 def test_the_print_is_wallet_panels_that_hold_every_cell(visit, rules, insurance):
     page = visit(view="chart", rules=rules)
     expect(page.locator("#wallet td .code")).to_have_count(len(bj.Game(rules).chart().codes))
     page.emulate_media(media="print")
     assert page.is_hidden("main")
-    assert all(words in page.inner_text("#wallet") for words in ("Six decks", insurance))
+    assert all(words in page.inner_text("#wallet") for words in ("One deck", insurance))
     sizes = "all => all.map(p => [p.scrollWidth, p.scrollHeight].map(n => Math.round(n / 3.78)))"
     assert set(map(tuple, page.eval_on_selector_all("#wallet section", sizes))) == {(54, 86)}
 
@@ -202,7 +204,6 @@ def test_the_shoe_follows_cards_through_a_split_a_reload_and_undo(visit):
     page.get_by_label("The dealer", exact=True).check()
     tap(page, "#shoe-pad", "6")
     page.click("[data-entry=split]")
-    page.get_by_label("You", exact=True).check()
     page.fill("#entry", "3")
     page.keyboard.press("Enter")
     expect(tile(page, "Running count")).to_have_text("+5")

@@ -26,7 +26,9 @@ def test_every_card_counts_wherever_it_was_dealt():
 
 
 def test_an_unbalanced_count_has_its_start_and_no_true_count():
-    (row,) = figures("7 7", "ko from -4").records
+    unbalanced = figures("7 7", "ko from -4")
+    (row,) = unbalanced.records
+    assert "do not add up to 0" in str(unbalanced)
     assert (row["running_count"], row["true_count"]) == (-2, None)
 
 

@@ -5,6 +5,7 @@ the query describes, and the request's `body`.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal
 
 from bjmath.analysis.auditing import Audit, audit_in_steps
@@ -27,7 +28,7 @@ from bjmath.report.matchup import matchup_evs, read_matchup
 from bjmath.web.counting import count_report
 from bjmath.web.games import unshared
 from bjmath.web.jobs import JOBS
-from bjmath.web.query import blaming
+from bjmath.web.query import blaming, in_turn
 
 StrategyName = Literal["composition", "basic", "mimic"]
 Results = Sequence[Result]
@@ -49,12 +50,15 @@ def hand(
     if not asked.is_total:
         with blaming("up"):
             shown_cards(game.rules, asked.up)
-    with blaming("cards"):
-        return [
-            matchup_evs(
-                game, asked, strategy, doubled=doubled, split=split, free=free, chances=chances
-            )
-        ]
+    ask = partial(
+        matchup_evs, game, asked, strategy, chances=chances, doubled=0, split=0, free=False
+    )
+    try:
+        return [ask(doubled=doubled, split=split, free=free)]
+    except InputError:  # Ask again, a parameter at a time, to find the one at fault.
+        with blaming("cards"):
+            ask()
+        return [in_turn(ask, split=split, doubled=doubled, free=free)]
 
 
 def switch(
@@ -118,8 +122,7 @@ def side_bet(
 
 def shoe(game: Game, *, seen: str = "", system: str = "hi-lo") -> Results:
     """The figures of a shoe after a log of `analysis.tracking`, and the EVs of any hand in play."""
-    with blaming("seen"):
-        tracked = TrackedShoe.after(game, seen)
+    tracked = tracked_shoe(game, seen)
     with blaming("system"):
         figures = tracked.figures(System.of(system))
     try:
@@ -127,6 +130,13 @@ def shoe(game: Game, *, seen: str = "", system: str = "hi-lo") -> Results:
     except InputError as error:  # A hand that is bust or over is no fault in the log.
         play = Listing("No play", (), notes=(str(error),))
     return [figures, tracked.cards_left(), tracked.side_bets(), *filter(None, [play])]
+
+
+def tracked_shoe(game: Game, seen: str) -> TrackedShoe:
+    """The shoe after a log. A game that cannot be followed at all is no fault of the log's."""
+    TrackedShoe.after(game, "")
+    with blaming("seen"):
+        return TrackedShoe.after(game, seen)
 
 
 def presets() -> Results:

@@ -1,8 +1,7 @@
 """`/api/count/report`. Each option is checked in turn, so that an error can name its own."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from bjmath.analysis.counting.counter import Betting, CounterEdges, usual_cut_card
 from bjmath.analysis.counting.counter_results import CounterReport
@@ -15,11 +14,9 @@ from bjmath.model.table_limits import checked_modelled_cut, deepest_modelled_cut
 from bjmath.web import limits
 from bjmath.web.games import unshared
 from bjmath.web.jobs import JOBS
-from bjmath.web.query import blaming
+from bjmath.web.query import blaming, in_turn
 
 CountingStrategy = Literal["basic", "composition", "mimic", "indices", "i18", "fab4", "i18+fab4"]
-
-T = TypeVar("T")
 
 
 def count_report(
@@ -54,15 +51,13 @@ def count_report(
         limits.require_modest_system(tags)
     with blaming("deck-step"):
         method = count_method(game, tags, rounding, deck_step)
-    seat = _in_turn(
-        CounterSeat.of, others=others, hands=hands, enter_at=enter_at, leave_at=leave_at
-    )
+    seat = in_turn(CounterSeat.of, others=others, hands=hands, enter_at=enter_at, leave_at=leave_at)
 
     def checked_cut(**where: Any) -> int:
         cut = usual_cut_card(game, **where)
         return checked_modelled_cut(game.rules, game.shoe, cut, seat.seats_dealt(seat.most_hands))
 
-    cut = _in_turn(checked_cut, penetration=penetration, decks_cut=decks_cut, cut_card=cut_card)
+    cut = in_turn(checked_cut, penetration=penetration, decks_cut=decks_cut, cut_card=cut_card)
     with blaming("ramp" if ramp is not None else "min"):
         Betting.of(min, min, ramp=ramp)
     with blaming("max"):
@@ -70,7 +65,7 @@ def count_report(
     bets = partial(Betting.of, min, max, chip=chip, ramp=ramp)
     with blaming("chip"):
         bets()
-    betting = _in_turn(bets, bankroll=bankroll, risk=risk, rounds_per_hour=rounds_per_hour)
+    betting = in_turn(bets, bankroll=bankroll, risk=risk, rounds_per_hour=rounds_per_hour)
 
     counting = {"system": tags, "rounding": rounding, "deck_step": deck_step}
     with blaming("strategy"):
@@ -83,13 +78,3 @@ def count_report(
     with blaming("risk" if risk else "enter-at" if enter_at is not None else "ramp"):
         report = edges.report(betting)
     return report.by_count, report
-
-
-def _in_turn(check: Callable[..., T], **options: Any) -> T:
-    """`check(**options)`. An error is laid to the first option that cannot join those before it."""
-    given = [(name, value) for name, value in options.items() if value is not None]
-    for number, (name, _) in enumerate(given, 1):
-        with blaming(name.replace("_", "-")):
-            check(**dict(given[:number]))
-    with blaming(next(iter(options))):
-        return check(**options)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from bjmath.model.errors import InputError, quoted
 from bjmath.web.limits import Refusal
+
+T = TypeVar("T")
 
 _FLAGS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _WHOLE = r"[+-]?[0-9]{1,12}"
@@ -23,6 +25,16 @@ def blaming(field: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise Refusal(str(error), field) from None
+
+
+def in_turn(check: Callable[..., T], **options: Any) -> T:
+    """`check(**options)`. An error is laid to the first option that cannot join those before it."""
+    given = [(name, value) for name, value in options.items() if value is not None]
+    for number, (name, _) in enumerate(given, 1):
+        with blaming(name.replace("_", "-")):
+            check(**dict(given[:number]))
+    with blaming(next(iter(options))):
+        return check(**options)
 
 
 class Query:

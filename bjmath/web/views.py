@@ -8,7 +8,6 @@ from functools import wraps
 from typing import Any
 
 from bjmath.analysis.counting.counter_results import CounterReport, shown_figures, win_over_time
-from bjmath.analysis.tracking import TrackedShoe
 from bjmath.game import Game
 from bjmath.model.counts import SYSTEMS
 from bjmath.model.presets import PRESETS
@@ -88,15 +87,14 @@ def chart(game: Game) -> View:
 
 def checked_log(game: Game, *, seen: str) -> View:
     """Refuse a log that cannot have happened. This is quick, so each tap can wait for it."""
-    with blaming("seen"):
-        TrackedShoe.after(game, seen)
+    api.tracked_shoe(game, seen)
     return {}
 
 
 @wraps(api.shoe, assigned=())
 def shoe(game: Game, **options: str) -> View:
     tables = list(map(table_of, api.shoe(game, **options)))
-    tracked = TrackedShoe.after(game, options.get("seen", ""))
+    tracked = api.tracked_shoe(game, options.get("seen", ""))
     places = ("seen", "hand", "shown", "waiting")
     cards = {place: list(map(str, getattr(tracked, place))) for place in places}
     return {"tables": tables, "awaits_double_card": tracked.awaits_double_card, **cards}

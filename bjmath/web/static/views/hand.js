@@ -11,11 +11,17 @@ const switching = new Channel(byId("switch-answer"));
 export const channels = [playing, switching];
 let dealerShowsTwo = false;
 
+// "7" is a total, but "7 ", which a first tap leaves, is a card with more to come.
+const awaitsYourSecond = () => /^\S $/.test(state.get("cards"));
+const awaitsDealersSecond = () => dealerShowsTwo && state.get("up").trim().length === 1;
+
 export function start() {
-  fillPad(byId("cards-pad"), (rank) => state.set({ cards: `${state.get("cards")} ${rank}`.trim() }));
+  fillPad(byId("cards-pad"), (rank) => {
+    const held = state.get("cards").trim();
+    state.set({ cards: held ? `${held} ${rank}` : `${rank} ` });
+  });
   fillPad(byId("up-pad"), (rank) => {
-    const awaitsSecond = dealerShowsTwo && state.get("up").trim().length === 1;
-    state.set({ up: awaitsSecond ? `${state.get("up").trim()} ${rank}` : rank });
+    state.set({ up: awaitsDealersSecond() ? `${state.get("up").trim()} ${rank}` : rank });
   });
   byId("clear-cards").addEventListener("click", () => state.set({ cards: "" }));
 }
@@ -24,18 +30,20 @@ export function update({ has }) {
   dealerShowsTwo = has.exposed;
   const { cards, up, second } = state.given("cards", "up", "second");
   const game = state.given("rules", "remove");
-  if (has.switch && cards && up && second) {
+  const isWhole = cards && up && !awaitsYourSecond() && !awaitsDealersSecond();
+  if (has.switch && isWhole && second) {
     const draw = (result) => show(byId("switch-answer"), actionsPanel(result));
     switching.ask("switch", { ...game, first: cards, second, up }, draw, {
       fields: { first: byId("cards") },
     });
   } else switching.clear();
-  if (cards && up) {
+  if (isWhole) {
     const history = state.given("split", "doubled", ...(has.free_split ? ["free"] : []));
     playing.ask("hand", { ...game, cards, up, ...history }, draw);
   } else {
     playing.clear();
-    show(byId("hand-answer"), notes(["Tap or type your cards and the dealer's."]));
+    const wanted = dealerShowsTwo ? "both of the dealer's" : "the dealer's up-card";
+    for (const output of playing.outputs) show(output, el("p", {}, `Tap or type your cards, and ${wanted}.`));
   }
 }
 
