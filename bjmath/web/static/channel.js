@@ -72,7 +72,9 @@ export class Channel {
         if (response.status >= 500) return { error: "The server failed: its terminal says why." };
         const answer = await response.json();
         if (response.status !== 202) return answer;
-        this.#progress.lastChild.value = answer.progress;
+        // With no value the bar keeps moving, where an empty one would look stuck.
+        if (answer.progress) this.#progress.lastChild.value = answer.progress;
+        else this.#progress.lastChild.removeAttribute("value");
         if (!options.signal.aborted) this.outputs[0].prepend(this.#progress);
         await pause();
       }
