@@ -69,7 +69,9 @@ def chart_by_row(
 def mimic_chart(rules: Rules) -> Chart:
     """The strategy of drawing as the dealer does."""
     if rules.dealer_chases_player:
-        raise InputError(f"a {rules.dealer} dealer has no fixed way to draw that can be mimicked")
+        raise InputError(
+            f"under {rules.dealer} the dealer has no fixed way to draw that can be mimicked"
+        )
     soft_stop = 18 if rules.dealer == "H17" else 17
 
     def code_of(total: int, soft: bool) -> str:

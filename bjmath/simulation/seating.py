@@ -122,7 +122,9 @@ def _for_each_seat(
     require_real_cards(game.shoe)
     seats = checked_seats(game.shoe, seats, len(given), game.rules.boxes)
     if seats > 1 and rule_tables_for(game.rules).dealer_chases_player:
-        raise InputError(f"a {game.rules.dealer} dealer plays against one total: use one seat")
+        raise InputError(
+            f"under {game.rules.dealer} the dealer plays against one total: use one seat"
+        )
     return given * (seats // len(given))  # type: ignore[return-value]
 
 
