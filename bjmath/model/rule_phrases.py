@@ -83,6 +83,7 @@ _ACES_MAY_NOT = "(?:split )?aces (?:may not|can(?: )?not|can'?t) be"
 _ONE_CARD = f"(?:only )?(?:one|1) card{_ONLY}(?: each)?"
 _RATIO = r"(\d+(?:\.\d+)?)(?:\s*(?::|to)\s*|-to-|[/-])(\d+)"
 _PAYS = rf"(?:{_BLACKJACK} (?:pays?|payout|payoff)|{_BLACKJACK}(?=\s*=)|bj)"
+_BONUS_RANKS = "([2-9])-?([2-9])-?([2-9])"
 _STARTS_CLAUSE = r"(?:^|(?<=[,;])|(?<=[,;]\s))"
 # "No double 9 to 11" is not "no double" and a payout.
 _NO_TOTALS = r"(?! \d+(?: to |/|\.)\d)"
@@ -141,7 +142,7 @@ OPTIONS = (
     Option(Unsettled("RD[12]", "RD1 (one redouble) or RD2 (up to two)"), "RD0",
            (f"re(?: )?{_DOUBLE}",)),
     Option("FREEDOUBLE", "NOFREEDOUBLE", (
-        f"free {_DOUBLE}(?: on hard 9(?:{_AND}10{_AND}|{_THROUGH})11)?",)),
+        f"free {_DOUBLE}(?: on(?: hard)? 9(?:{_AND}10{_AND}|{_THROUGH})11)?",)),
     Option("FREEDOUBLE FREESPLIT", "NOFREEDOUBLE NOFREESPLIT", (
         f"free (?:{_DOUBLE}{_BOTH}{_SPLIT}|{_SPLIT}{_BOTH}{_DOUBLE})",)),
     Option("FREESPLIT", "NOFREESPLIT", (
@@ -219,6 +220,12 @@ PHRASES: dict[str, Meaning] = {
     rf"{_NUMBER} spanish decks?": "{}D SPANISH",
     "spanish decks?|48 card decks?": "SPANISH",
     f"both(?: of)? {THE_DEALER}(?:'s)? cards(?: are)? (?:exposed|face up)": "EXPOSED",
+
+    f"(?:a )?suited {_BLACKJACK} pays? {_RATIO}": "PAYBJSUITED={}:{}",
+    f"(?:a )?{_NUMBER}(?: or more)?(?: )?cards? 21 pays? {_RATIO}": "PAY{}CARDS={}:{}",
+    f"{_BONUS_RANKS} pays? {_RATIO}": "PAY{}{}{}={}:{}",
+    f"suited {_BONUS_RANKS} pays? {_RATIO}": "PAY{}{}{}SUITED={}:{}",
+    f"{_BONUS_RANKS} (?:in|of) (spades|hearts|diamonds|clubs) pays? {_RATIO}": "PAY{}{}{}{}={}:{}",
 
     "hand shuffled?": "NOCSM",
     r"an?(?= (?:continuous|\w+[\s-]*deck))": "",
