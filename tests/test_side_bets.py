@@ -325,6 +325,7 @@ def test_the_up_card_in_a_file(cards, tmp_path):
         ("a,1,player,suited and total 20 or total 21", "mixes 'and' with 'or'"),
         ("a,1,player,total 21-17", "total takes a number"),
         ("a,1,player,values KQ", "T is any ten-value card"),
+        ("a,1,dealer,trips", "needs a bet on three cards"),
         ("a,1,player,up 6", r"needs the cards player\+up"),
         ("a,1,player+up,up A-6", "range within 2-T"),
         ("a,10 in 1,player,any", "a pay is a number"),
@@ -368,3 +369,10 @@ def test_a_pair_is_of_the_players_two_cards(tmp_path):
     path.write_text("line,pay,cards,when\nTwins,11,player+up,pair\n")
     with pytest.raises(bj.InputError, match="which two"):
         bj.side_bet("1D", path)
+
+
+def test_a_pay_table_may_name_poker_hands(tmp_path):
+    pays = {"trips and flush": 100, "straight flush": 40, "three of a kind": 30, "straight": 10}
+    rows = [f"{when},{pay},player+up,{when}" for when, pay in (pays | {"flush": 5}).items()]
+    (path := tmp_path / "poker.csv").write_text("\n".join(["line,pay,cards,when", *rows]))
+    assert bj.side_bet("8D", path, exact=True).ev == bj.side_bet("8D", "21+3", exact=True).ev

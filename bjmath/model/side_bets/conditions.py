@@ -56,6 +56,7 @@ _PLAIN: dict[str, Callable[[BetCards], bool]] = {
     "same colour": lambda c: c.same_colour,
     "same face": lambda c: c.same_face,
     "straight": lambda c: c.straight,
+    "straight flush": lambda c: c.straight and c.suited,
     "blackjack": lambda c: sorted(c.values[:2]) == [ACE, TEN],
     "dealer blackjack": lambda c: c.dealer_blackjack,
 }
@@ -116,6 +117,12 @@ def _clause(text: str, cards: str) -> _Clause:
         if cards != PLAYER:
             raise InputError("among three cards or more, 'pair' does not say which two are meant")
         text = "same face"
+    if text in ("trips", "three of a kind"):
+        if cards in (PLAYER, DEALER):
+            raise InputError(f"{quoted(text)} needs a bet on three cards, not on {cards}")
+        text = "same face"
+    if text == "flush":
+        text = "suited"
     if (text, cards) == ("blackjack", DEALER):
         # The dealer's later cards are sorted, so the first two need not be the first two dealt.
         text = "dealer blackjack"

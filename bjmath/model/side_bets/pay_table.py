@@ -132,9 +132,10 @@ def checked_pay(pay: object) -> Fraction:
 
 
 def split_pays(text: str | None) -> list[str] | None:
-    """The pays of "100 40 5:2" or "100,40,2.5"."""
+    """The pays of "100 40 5:2", "100,40,2.5" or "100 to 1, 40 to 1"."""
     if text is None:
         return None
+    text = re.sub(r"(?i)(?<=\d)\s*(to|for|:)\s*(?=\d)", r"\1", text)
     # A comma inside a pay stays there and is refused: one among spaces, or that of "1,000".
     return re.split(r"[,;]?\s+" if " " in text.strip() else r";|,(?!0\d)", text.strip())
 
