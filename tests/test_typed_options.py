@@ -56,7 +56,44 @@ def test_edge_compares_bare_games_and_side_bet_takes_one(cli):
         cli("edge", "--rules", "INF S17", "--rules", "INF H17", "--format", "csv")
     )
     assert "repeat --rules" in cli("edge", "INF S17", "LS").stderr
+    assert "repeat --rules" in cli("count", "compare", "2D", "1D").stderr
+    presets = rows_of(cli("edge", "simple21", "gymnasium", "--format", "csv"))
+    assert len({row["rules"] for row in presets}) == 2
     assert "House edge: 3.7039%" in cli("side-bet", "21+3", "8D").stdout
+
+
+def test_pays_may_be_typed_as_a_placard_has_them(cli):
+    typed = cli("side-bet", "perfect-pairs", "--pays", "30 to 1, 11 for 1, 5 : 1")
+    assert typed.status == 0 and typed == cli("side-bet", "perfect-pairs", "--pays", "30 10 5")
+    assert cli("side-bet", "perfect-pairs", "--pays", "1,000 to 1, 10 to 1").status == 2
+
+
+def test_each_table_may_have_its_own_ramp(cli):
+    ramps = ["--ramp", "-1=5 2=20", "--ramp", "0=25 3=50"]
+    rows = rows_of(cli("count", "compare", SMALL, "1D H17 SPL0", *ramps, "--format", "csv"))
+    assert [row["ramp"].lstrip("'") for row in rows] == ramps[1::2]
+
+
+def test_a_chart_is_saved_as_markdown_and_its_audit_names_assumed_rules(cli, tmp_path):
+    cli("chart", "INF S17", "--output", "chart.md")
+    assert "| hard 16" in (tmp_path / "chart.md").read_text()
+    assert "judged under 6D H17 DAS" in cli("audit", "chart.md").stderr
+    _, shown, notices = cli("audit", "chart.md", "INF S17")
+    assert "Wrong cells: 0" in shown and "judged" not in notices
+
+
+def test_a_chart_says_that_hands_near_a_bonus_may_differ(cli):
+    assert "--exceptions" in cli("chart", "INF SPL0 PAY678=3:2").stderr
+    assert "--exceptions" not in cli("chart", "INF SPL0 PAYBJSUITED=2:1").stderr
+
+
+def test_a_ten_spot_in_spanish_decks_is_named_as_the_cause(cli):
+    assert "no ten-spots" in cli("hand", "Th 6", "8", "--rules", "SPANISH").stderr
+
+
+def test_a_row_between_hands_is_told_where_rounds_are_priced(cli, tmp_path):
+    (tmp_path / "live.csv").write_text("A,2,3,4,5,6,7,8,9,T,hand,up\n4,4,4,4,4,4,4,4,4,16,,\n")
+    assert "no hand is given" in cli("batch", "live.csv").stdout
 
 
 @pytest.mark.parametrize(
@@ -67,13 +104,18 @@ def test_edge_compares_bare_games_and_side_bet_takes_one(cli):
         (["dealer", "6", "--at-count", "hi-lo", -4, 156], False),
         (["dealer", "6", "--rules", "SPANISH", "--at-count", "hi-lo", 4, 156], True),
         (["count", "report", SMALL, "--system", "ko", "--ramp", "0=5 2=20"], True),
-        (["count", "report", SMALL, "--system", "ko", "--min", 5, "--max", 20], False),
+        (["count", "report", SMALL, "--system", "ko", "--min", 5, "--max", 20], True),
         (["count", "bets", SMALL, "--system", "ko", "--ramp", "0=1 2=4"], True),
+        (["count", "bets", SMALL, "--system", "ko", "--spread", 4], True),
+        (["count", "edge", SMALL, "--system", "ko"], True),
+        (["count", "edge", SMALL], False),
+        (["count", "decision", "hard 16", "T", "--rules", SMALL, "--system", "ko"], True),
+        (["count", "indices", SMALL, "--system", "ko", "--penetration", 0.3], True),
         (["count", "compare", SMALL, "--system", "ko", "--system", "zen", "--ramp", "0=1"], True),
         (["simulate", SMALL, "--system=ko", "--ramp=0=1", "--cut-card=26", "--rounds=99"], True),
     ],
 )
-def test_a_typed_running_count_is_said_to_start_at_0(command, is_noticed, cli):
+def test_a_running_count_is_said_to_start_at_0(command, is_noticed, cli):
     status, _, error = cli(*command)
     assert status == 0 and ("start at 0" in error) == is_noticed
 

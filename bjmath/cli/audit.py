@@ -6,6 +6,8 @@ import bjmath as bj
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
+    BareRules,
+    DefaultRules,
     GameOptions,
     OutputOptions,
     check_plot,
@@ -16,7 +18,7 @@ from bjmath.cli.options import (
 def audit(
     file: Path,
     /,
-    *,
+    *bare_rules: BareRules,
     plot: Path | None = None,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
@@ -28,10 +30,17 @@ def audit(
         plot: Also draw the chart with its wrong cells marked: a .png, .svg or .pdf.
     """
     check_plot(plot)
+    assumes_rules = not bare_rules and isinstance(game_options.rules, DefaultRules)
+    game_options = game_options.with_rules(bare_rules)
     chart = bj.Chart.read(file)
     result = bj.audit(game_options.game(), chart)
     if plot:
         result.plot(plot)
     for note in chart.notes:
         notice(note)
+    if assumes_rules:
+        notice(
+            f"The chart is judged under {game_options.rules}, whatever rules its file names. "
+            "Give --rules for another game."
+        )
     out.emit(result)

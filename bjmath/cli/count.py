@@ -27,9 +27,10 @@ from bjmath.cli.options import (
 )
 from bjmath.cli.quantities import Money, Share
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
-from bjmath.model.counts import SYSTEMS
+from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, checked_top
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.ramp import Ramp
 from bjmath.model.result import Result
 from bjmath.model.table_limits import USUAL_PENETRATION
@@ -132,6 +133,7 @@ def indices(
     plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
+    notice_start_of_count(plays.method)
     out.emit(plays, columns=list(Index._fields))
 
 
@@ -153,10 +155,11 @@ def decision(
         up: The dealer's up-card.
     """
     check_plot(plot)
+    game = game_options.game()
     with share_bar("Decisions") as progress:
-        evs = bj.decision_by_count(
-            game_options.game(), row, up, progress=progress, **given_options(counting)
-        )
+        evs = bj.decision_by_count(game, row, up, progress=progress, **given_options(counting))
+    spanish = has_spanish_decks(game.rules, game.shoe)
+    notice_start_of_count(CountMethod(System.of(counting.system or "hi-lo"), spanish=spanish))
     _plot_and_emit(evs, plot, out)
 
 
@@ -222,10 +225,7 @@ def bets(
         positive_number(bankroll, "the bankroll")
     if ramp is not None and spread is None:
         steps = Ramp.of(ramp)
-        priced = table().ramp(steps, bankroll)
-        if not edge:
-            notice_start_of_count(counting.system, priced.context.rules.spanish)
-        out.emit(priced)
+        out.emit(table().ramp(steps, bankroll))
     elif spread is not None and ramp is None:
         most = checked_spread(spread)
         out.emit(table().best_ramp(most, bankroll))
@@ -241,13 +241,15 @@ def _edge_by_count(
         strategy, names, game_options, **given_options(counting)
     )
     with share_bar("Counts") as progress:
-        return bj.edge_by_count(
+        found = bj.edge_by_count(
             game_options.game(),
             strategy=chosen_strategy,
             side_bet=side_bet,
             progress=progress,
             **given_options(counting),
         )
+    notice_start_of_count(found.method)
+    return found
 
 
 def _plot_and_emit(result: Result, plot: Path | None, out: OutputOptions) -> None:

@@ -1,7 +1,6 @@
 """`bjmath count report` and `count compare`: what a game is worth to a counter, in money."""
 
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -87,13 +86,16 @@ class TrueCountOptions:
 @Parameter(name="*", group="Bets")
 @dataclass(frozen=True, kw_only=True)
 class BetsAtEachTable(BetOptions):
-    """As `BetOptions`, where each game of a comparison may have its own limits and pace."""
+    """As `BetOptions`, where each game of a comparison may have its own bets and pace."""
 
     table_min: Annotated[Amounts, Parameter(name="--min")] = None  # type: ignore[assignment]
     """The least bet on a hand."""
 
     table_max: Annotated[Amounts, Parameter(name="--max")] = None  # type: ignore[assignment]
     """The greatest bet on a hand."""
+
+    ramp: Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)] = None  # type: ignore[assignment]
+    """Your own bets in place of the best, such as "1=15 2=50 3=100", or a table's file."""
 
     rounds_per_hour: list[float] | None = None  # type: ignore[assignment]
     """The rounds dealt in an hour, played or watched. By default 100."""
@@ -154,8 +156,7 @@ def report(
         )
         found = bj.counter_report(game_options.game(), system, played, **options)
     notice_shallow_cut(cut_card, found.context.shoe)
-    if _has_counts(seat, bets):
-        notice_start_of_count(system, found.context.rules.spanish)
+    notice_start_of_count(found.method)
     run = None
     if rounds:
         with progress_bar("Dealing", rounds) as progress:
@@ -185,8 +186,8 @@ def compare(
 ) -> None:
     """The report's figures for several games, systems or penetrations, side by side.
 
-    With several games, give the cut card, --min, --max, --others and --rounds-per-hour once for all
-    the games, or once for each in their order.
+    With several games, give the cut card, --min, --max, --ramp, --others and --rounds-per-hour once
+    for all the games, or once for each in their order.
 
     Args:
         rules: Shorthand or a preset's name; may be repeated. By default 6D H17 DAS.
@@ -212,10 +213,8 @@ def compare(
     for each in compared.reports:
         if each.cut_card in (cut_card or ()):
             notice_shallow_cut(each.cut_card, each.context.shoe)
-    if _has_counts(seat, bets):
-        decks = {each.context.rules.spanish for each in compared.reports}
-        for text, spanish in product(system or ["hi-lo"], decks):
-            notice_start_of_count(text, spanish)
+    for method in dict.fromkeys(each.method for each in compared.reports):
+        notice_start_of_count(method)
     out.emit(compared)
 
 
@@ -227,8 +226,3 @@ def _read_strategy(
         return text
     names = ("basic", "composition", "mimic")
     return read_counting_strategy(text, names, game_options, system=system, **vars(true_count))
-
-
-def _has_counts(seat: SeatOptions, bets: BetOptions) -> bool:
-    """Whether any option names a count, which is then on the system's own scale."""
-    return (bets.ramp, seat.hands, seat.enter_at, seat.leave_at) != (None,) * 4

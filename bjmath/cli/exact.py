@@ -132,8 +132,15 @@ def chart(
     if exceptions:
         return out.emit(game.exceptions(), columns=tables.EXCEPTION_COLUMNS)
     basic = game.chart()
+    if any(bonus.cards for bonus in game.rules.bonuses):
+        notice(
+            "Hands that can draw to a bonus may play otherwise than the rest of their total: "
+            "--exceptions lists where the chart is not best."
+        )
     if long:
         return out.emit(basic, shown=[tables.cell_listing(basic)])
+    if out.output and out.output.suffix.lower() == ".md" and out.format is None:
+        return basic.save(out.output)
     return out.emit(tables.wide_chart(basic) if out.chosen_format == "csv" else basic)
 
 

@@ -17,10 +17,11 @@ import bjmath as bj
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import INDEX_NAMES, names_indices
-from bjmath.model.counts import CountMethod, systems_in
+from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.questions import resolve
+from bjmath.model.presets import PRESETS
+from bjmath.model.questions import has_spanish_decks, resolve
 from bjmath.model.result import CONTEXT_COLUMNS, Result
 
 if TYPE_CHECKING:
@@ -85,13 +86,15 @@ def chosen_rules(bare: Sequence[str], option: str) -> str:
 def several_rules(bare: Sequence[str], options: Sequence[str] | None) -> list[str]:
     """The rules of each game, for a command that compares games.
 
-    Bare arguments are several games if each has spaces, and otherwise the words of one.
+    Bare arguments are several games if all have spaces or all name presets, and otherwise the words
+    of one.
     """
     if not bare:
         return list(options or [USUAL_GAME.rules])
-    if not options and all(len(text.split()) > 1 for text in bare):
+    if not options and (all(len(text.split()) > 1 for text in bare) or set(bare) <= set(PRESETS)):
         return list(bare)
-    if len(bare) > 1 and len(" ".join(bare).split()) > len(bare):
+    names_decks = [text for text in bare if re.fullmatch(r"(?i)\d+d", text)]
+    if len(bare) > 1 and (len(" ".join(bare).split()) > len(bare) or len(set(names_decks)) > 1):
         raise InputError("give the rules as one argument; to compare games, repeat --rules")
     return [chosen_rules(bare, options[0] if options else USUAL_GAME.rules)]
 
@@ -126,16 +129,17 @@ class ShoeOptions:
             shoe = shoe.without(cards)
         if self.at_count:
             system, running, remaining = self.at_count
+            spanish = has_spanish_decks(rules, shoe)
             try:
                 shoe = shoe.at_count(system, running=running, remaining=remaining)  # type: ignore[arg-type]
             except InputError as error:
-                meant = remaining * Decks(1, rules.spanish).size
+                meant = remaining * Decks(1, spanish).size
                 if not 0 < meant <= shoe.size < math.inf:
                     raise
                 raise InputError(
                     f"{error}. If you mean {remaining:g} decks, give {meant:.0f}"
                 ) from None
-            notice_start_of_count(system, rules.spanish)
+            notice_start_of_count(CountMethod(System.of(system), spanish=spanish))
         return rules, shoe
 
 
@@ -286,16 +290,13 @@ def find_indices(name: str, game_options: GameOptions, **counting: Any) -> "bj.I
         return named_indices(game_options.game(), name, progress=progress, **given)
 
 
-def notice_start_of_count(system: str | None, spanish: bool) -> None:
-    """Where counts are typed, say that a running count starts at 0, since books start it lower."""
-    if re.search(r"(?i)\sfrom\s", system or ""):
-        return
-    for each in systems_in(system or "hi-lo"):
-        if not CountMethod(each, spanish=spanish).balanced:
-            notice(
-                f"{each} is not balanced for these decks, so your counts are read as running "
-                f'counts that start at 0. For another start, write, say, "{each} from -20".'
-            )
+def notice_start_of_count(method: CountMethod) -> None:
+    """Say that a running count starts at 0, since books start it lower."""
+    if not (method.balanced or method.system.start):
+        notice(
+            f"{method.system} is not balanced for these decks, so all counts here are running "
+            f'counts that start at 0. For another start, write, say, "{method.system} from -20".'
+        )
 
 
 def notice_shallow_cut(cut_card: int | None, shoe: bj.Shoe) -> None:

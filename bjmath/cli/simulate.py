@@ -27,8 +27,9 @@ from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
 from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.counter_seat import CounterSeat
-from bjmath.model.counts import System
+from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.ramp import Ramp
 from bjmath.model.table_limits import checked_seats, checked_seed, cut_card_from
 
@@ -105,8 +106,8 @@ def simulate(
     checked_seats(shoe, seats, len(strategy or [None]))
     counted = None if system is None else System.of(system)
     bets = None if ramp is None else Ramp.of(ramp)
-    if bets and system:
-        notice_start_of_count(system, rules.spanish)
+    if bets and counted:
+        notice_start_of_count(CountMethod(counted, spanish=has_spanish_decks(rules, shoe)))
     if counter != USUAL_SEAT:
         if extra := first_given(seats=seats, log=log, verbose=verbose):
             raise InputError(f"{extra} does not go with {first_given(**vars(counter))}: drop one")

@@ -55,7 +55,8 @@ class Suits(NamedTuple):
         gone = Counter([*self.gone, *(card for card in cards if card.suit)])
         for card, times in gone.items():
             if times > (had := self.decks.copies_of(card.face)):
-                raise InputError(f"that takes {times} of {card}, but the decks have {had}")
+                advice = "" if had else ": Spanish decks have no ten-spots, so name a J, Q or K"
+                raise InputError(f"that takes {times} of {card}, but the decks have {had}{advice}")
         return self._replace(gone=tuple(sorted(gone.elements())))
 
     def holding(self, cards: Iterable[TypedCard]) -> "Suits":

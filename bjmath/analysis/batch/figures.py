@@ -162,6 +162,8 @@ class BatchColumns:
 
     def _question(self, given: list[str]) -> dict[str, Any]:
         """The arguments of `Game.hand`, from a row's cells in a `Chunk`."""
+        if not any(cell.strip() for cell in given[-2:]):
+            raise InputError("no hand is given: price rounds in a run with no columns hand and up")
         details = {name: given[place] for name, place in self.details.items()}
         up, hole = up_card_in(given[-1]), details.pop("hole", "")
         if self.pricers[0].rules.exposed and hole:

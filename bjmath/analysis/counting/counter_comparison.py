@@ -20,6 +20,7 @@ _MOST_COMPARED = 24
 # What each game may have of its own, and what messages call it.
 _OWN = {
     "strategy": "strategies",
+    "ramp": "ramps",
     "table_min": "minimum bets",
     "table_max": "maximum bets",
     "others": "numbers of other players",
@@ -117,7 +118,7 @@ def compare_counters(
     """A `counter_report` for each system at each cut card. The `options` are that function's.
 
     A list of games compares tables. Then the cut cards are one for all or one for each game, and so
-    is a list given as the strategy, `table_min`, `table_max`, `others` or `rounds_per_hour`.
+    is a list given as `strategy`, `ramp`, `table_min`, `table_max`, `others` or `rounds_per_hour`.
     """
     games = [as_game(each) for each in _as_list(game)]
     require_callback(progress, "progress")
