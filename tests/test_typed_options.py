@@ -142,3 +142,14 @@ def test_a_batch_takes_its_side_bets_suits_from_named_decks(cli, tmp_path):
     assert "Warning" not in named.stderr
     assert float(rows_of(named)[0]["ev_perfect-pairs"]) == pytest.approx(-17 / 415)
     assert "would be ignored" in cli(*command, "--shoe", "A=9 T=30").stderr
+
+
+def test_a_math_sheet_and_an_edge_by_count_take_a_side_bets_other_pays(cli, tmp_path):
+    bet = ["--side-bet", "royal-match", "--pays"]
+    cli("report", SMALL, "--no-plots", "--output", "sheet", *bet, "10 3")
+    sheet = csv.DictReader(io.StringIO((tmp_path / "sheet" / "side-bets.csv").read_text()))
+    # One deck has 4 royal matches and 308 other suited hands among its 1,326.
+    assert float(next(sheet)["ev"]) == pytest.approx((4 * 11 + 308 * 4) / 1326 - 1)
+    unpaid = rows_of(cli("count", "edge", SMALL, *bet, "-1 -1", "--format", "csv"))
+    assert [float(row["ev"]) for row in unpaid] == pytest.approx([-1] * len(unpaid))
+    assert "one --side-bet" in cli("report", "--pays", "10 3").stderr

@@ -22,12 +22,10 @@ from bjmath.cli.options import (
     notice,
     read_strategy,
 )
-from bjmath.cli.side_bets import Pays, warn_of_unknown_suits
+from bjmath.cli.side_bets import Pays, chosen_side_bets, warn_of_unknown_suits
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.side_bets import side_bet_of
-from bjmath.model.side_bets.pay_table import split_pays
 from bjmath.runtime.threads import ordered_map
 
 if TYPE_CHECKING:
@@ -82,9 +80,7 @@ def batch(
     _check_source(file, order, random, depth, seed)
     if removed and random is not None:
         raise InputError("--removed describes a file's counts, and --random reads no file")
-    if pays is not None and len(side_bet or ()) != 1:
-        raise InputError("--pays describes one --side-bet: give just one")
-    bets = [side_bet_of(bet, split_pays(pays)) for bet in side_bet or ()]
+    bets = chosen_side_bets(side_bet, pays)
     check_output(output)
     draft = _resumable_output(output, resume)
     if draft and draft.is_begun and seed is None:

@@ -26,6 +26,7 @@ from bjmath.cli.options import (
     read_strategy,
 )
 from bjmath.cli.quantities import Money, Share
+from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError, positive_number
@@ -33,6 +34,7 @@ from bjmath.model.indexed import Index, checked_top
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.ramp import Ramp
 from bjmath.model.result import Result
+from bjmath.model.side_bets import SideBet
 from bjmath.model.table_limits import USUAL_PENETRATION
 from bjmath.report.terminal import share_bar
 
@@ -168,6 +170,7 @@ def edge(
     *bare_rules: BareRules,
     strategy: CountingStrategy = "basic",
     side_bet: str | None = None,
+    pays: Pays = None,
     save: Path | None = None,
     plot: Plot = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
@@ -178,13 +181,15 @@ def edge(
 
     Args:
         side_bet: Give this side bet's EV in place of the hand's: a name, or a pay table's file.
+        pays: Other pays for that bet, "to 1" and in its table's order.
         save: Also write the table to a .json file, for `count bets --edge`.
     """
     game_options = game_options.with_rules(bare_rules)
     check_plot(plot)
     if save and save.suffix.lower() != ".json":
         raise InputError("--save writes the edge by count as JSON: end its name in .json")
-    found = _edge_by_count(strategy, counting, game_options, side_bet)
+    chosen = chosen_side_bets([] if side_bet is None else [side_bet], pays)
+    found = _edge_by_count(strategy, counting, game_options, *chosen)
     if save:
         found.save(save)
     _plot_and_emit(found, plot, out)
@@ -234,7 +239,10 @@ def bets(
 
 
 def _edge_by_count(
-    strategy: str, counting: CountingOptions, game_options: GameOptions, side_bet: str | None = None
+    strategy: str,
+    counting: CountingOptions,
+    game_options: GameOptions,
+    side_bet: SideBet | None = None,
 ) -> "EdgeByCount":
     names = ("basic", "composition", "mimic")
     chosen_strategy = read_counting_strategy(

@@ -16,6 +16,7 @@ from bjmath.cli.options import (
     chosen_rules,
     notice,
 )
+from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import write_files
 from bjmath.model.errors import InputError
@@ -30,6 +31,7 @@ def report(
     no_plots: bool = False,
     math_sheet: bool = False,
     side_bet: SideBetNames = None,
+    pays: Pays = None,
     format: Format = "table",
     game_options: GameOptions = USUAL_GAME,
 ) -> None:
@@ -40,6 +42,7 @@ def report(
         title: The heading of the page and of the strategy card.
         no_plots: Write the data alone, with no pictures and no page.
         math_sheet: Add each net win, the hit frequency, and the total wager with the edge on it.
+        pays: Other pays for one side bet, "to 1" and in its table's order.
         format: What to print. CSV prints the edge alone.
     """
     game_options = game_options.with_rules(bare_rules)
@@ -48,11 +51,11 @@ def report(
     from bjmath.report.folder import PAGE, default_folder, report_files
 
     folder = output or default_folder(game)
-    sheet = None
-    if math_sheet or side_bet:
+    bets, sheet = chosen_side_bets(side_bet, pays), None
+    if math_sheet or bets:
         from bjmath.report.math_sheet import MathSheet
 
-        sheet = MathSheet(game, side_bet or ())
+        sheet = MathSheet(game, bets)
     files = report_files(game, title, plots=not no_plots, sheet=sheet)
     _write_folder(folder, files)
     rows = [row for name in STRATEGIES for row in tables.edge_rows(game, name, False)]

@@ -1,6 +1,6 @@
 """`bjmath side-bet`: the odds of a side bet, or its effects of removal."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -52,6 +52,13 @@ def side_bet(
     if removal:
         return out.emit(bj.side_bet_effects(game, chosen))
     return out.emit(bj.side_bet(game, chosen, exact=exact))
+
+
+def chosen_side_bets(names: Sequence[str] | None, pays: str | None) -> list[SideBet]:
+    """The bets that --side-bet and --pays give."""
+    if pays is not None and len(names or ()) != 1:
+        raise InputError("--pays describes one --side-bet: give just one")
+    return [side_bet_of(name, split_pays(pays)) for name in names or ()]
 
 
 def warn_of_unknown_suits(bets: Iterable[SideBet], rules: bj.Rules, remedy: str) -> None:
