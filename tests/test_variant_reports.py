@@ -55,7 +55,8 @@ def test_rescue_has_a_column_only_where_the_game_has_it():
     for rules, last in (("spanish21", "ev_rescue"), ("free-bet", "margin")):
         files = report_files(bj.Game(rules), plots=False)
         for name in ("chart-long.csv", "hands.csv"):
-            assert list(rows_of(files[name])[0])[-5] == last
+            columns = [each for each in rows_of(files[name])[0] if not each.startswith("code_")]
+            assert columns[-5] == last
 
 
 def test_exposed_hands_are_against_two_cards():
