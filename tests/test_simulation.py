@@ -220,7 +220,20 @@ def test_the_command_gives_the_librarys_run(cli):
     figures, by_count = json.loads(stdout)["results"]
     assert status == 0
     assert {row["figure"]: row["value"] for row in figures["records"]}["ev"] == run.ev
-    assert by_count["records"] == list(run.by_count.records)
+    # One round at a count gives an infinite error, which JSON writes as null.
+    lowest, *_ = records = list(run.by_count.records)
+    assert (lowest["frequency"], lowest["stderr"]) == (1 / 20_000, np.inf)
+    assert by_count["records"] == [
+        row | {"stderr": None} if row["stderr"] == np.inf else row for row in records
+    ]
+
+
+@pytest.mark.parametrize("rules", ["6D", "6D PUSH22"])
+def test_the_error_at_a_count_allows_for_seats_that_face_one_dealer(rules):
+    # Each round has a fresh shoe, so all are at one count, and its error is the whole run's.
+    run = bj.simulate(rules, 5_000, "mimic", 1, seats=7, cut_card=1, system="hi-lo")
+    [at_zero] = run.by_count.records
+    assert at_zero["stderr"] == pytest.approx(run.stderr, rel=1e-3)
 
 
 def test_the_command_samples_single_questions(cli):

@@ -120,7 +120,7 @@ class ChunkInPlay:
             np.zeros((len(self.seats), RESULT_BINS), np.int64),
             np.zeros(RESULT_BINS, np.int64),
             np.zeros(DEALER_ENDINGS, np.int64),
-            np.zeros((setup.players.bet_at.shape[1], 3)),
+            np.zeros((setup.players.bet_at.shape[1], 4)),
             np.zeros((len(self.seats) + 1, 5)),
         )
         finished = np.zeros(len(self.seats) * MOST_HANDS_PER_BOX, FINISHED_HAND_RECORD)

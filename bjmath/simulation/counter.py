@@ -22,7 +22,7 @@ from bjmath.simulation.chunks import RunSetup, chunks_of
 from bjmath.simulation.kernels import counter_rounds as columns
 from bjmath.simulation.kernels.counter_rounds import CounterTables, play_counter_rounds
 from bjmath.simulation.seating import PERSON, SeatStrategy, seat
-from bjmath.simulation.totals import mean_and_error
+from bjmath.simulation.totals import error_of_mean, mean_and_error
 
 
 @dataclass(frozen=True, repr=False)
@@ -186,7 +186,7 @@ def _by_count(counts: range, sums: np.ndarray, hands_at: np.ndarray, context: Co
             continue
         rows.append({"count": count, "frequency": dealt / rounds, "played": played / rounds})
         if played:
-            error = (max(squares / played - (net / played) ** 2, 0) / played) ** 0.5
+            error = error_of_mean(played, net, squares)
             rows[-1] |= {"hands": hands, "ev": net / played / hands, "stderr": error / hands}
     note = "Estimates. These standard errors treat the rounds at one count as independent."
     return Listing("The counter's simulated EV by count", tuple(rows), context, (note,))

@@ -25,7 +25,7 @@ from bjmath.simulation.kernels import rule_meanings
 from bjmath.simulation.results import Estimate, Run
 from bjmath.simulation.round_view import Round
 from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
-from bjmath.simulation.totals import RunTotals
+from bjmath.simulation.totals import RunTotals, error_of_mean
 
 FLAT_RAMP = "With no cut card every round starts at a count of 0, so the ramp's bet never changes."
 _TRACE_GROWTH = 1.1
@@ -124,7 +124,7 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
     net_wins, times = np.array(list(histogram)), np.array(list(histogram.values()))
     ev, stderr = totals.mean_and_error()
 
-    played, _, squares = totals.by_count.T
+    played, _, squares, _ = totals.by_count.T
     bets = setup.players.bet_at[0]
     counting = seating.method is not None
     mean_square = (bets**2 @ squares if counting else net_wins**2 @ times) / times.sum()
@@ -151,13 +151,17 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
 
 def _by_count(seating: Seating, totals: RunTotals) -> Listing:
     all_rounds, rows = float(totals.by_count[:, 0].sum()), []
-    for count, (played, net, squares) in zip(seating.counts, totals.by_count.tolist(), strict=True):
+    seats = len(seating.names)
+    for count, sums in zip(seating.counts, totals.by_count.tolist(), strict=True):
+        played, net, squares, table_squares = sums
         if played:
             ev = net / played
             variance = max(squares / played - ev**2, 0)
+            # The seats face one dealer, so the sample is of whole rounds.
+            stderr = error_of_mean(played / seats, net, table_squares) / seats
             rows.append(
                 {"count": count, "frequency": played / all_rounds, "ev": ev}
-                | {"variance": variance, "stderr": (variance / played) ** 0.5}
+                | {"variance": variance, "stderr": stderr}
             )
     note = "Estimates. These standard errors treat the rounds at one count as independent."
     return Listing("Simulated EV by count", tuple(rows), seating.context, (note,))

@@ -38,3 +38,9 @@ def mean_and_error(shoe_sums: np.ndarray, rounds: int) -> tuple[float, float]:
     squared_deviations = max(net_squared - 2 * mean * net_by_rounds + mean**2 * rounds_squared, 0)
     error = (squared_deviations * shoes / (shoes - 1)) ** 0.5 / rounds if shoes > 1 else np.inf
     return float(mean), float(error)
+
+
+def error_of_mean(rounds: float, net: float, squares: float) -> float:
+    """The standard error of independent rounds' mean, from the sums of their wins and squares."""
+    variance = max(squares / rounds - (net / rounds) ** 2, 0)
+    return (variance / rounds) ** 0.5 if rounds > 1 else np.inf

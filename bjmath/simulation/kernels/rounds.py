@@ -22,7 +22,8 @@ class RunCounters(NamedTuple):
     dealer_endings: np.ndarray
     """[dealer's ending]: how many rounds had each."""
     by_count: np.ndarray
-    """[count bin at the bet, 3]: rounds, and sums of the win per unit bet and of its square."""
+    """[count bin at the bet, 4]: the seats' rounds; sums of a seat's win per unit bet and of its
+    square; and the sum of the square of all the seats' wins together."""
     shoe_sums: np.ndarray
     """[seat, 5]: the sums of `with_shoe` over finished shoes. A last row is for the whole table."""
 
@@ -56,6 +57,7 @@ def play_and_count_round(table: TableInPlay, counters: RunCounters) -> bool:
     count = count_bin(table.players, table.shoe, np.int64(NO_HOLE_CARD))
     dealer_ending = play_round(table)
     counters.dealer_endings[dealer_ending] += 1
+    table_net = 0.0
     for number in range(len(table.seats)):
         seat, result = table.seats[number], settle_seat(table, number, dealer_ending)
         counters.results[number, result] += 1
@@ -68,8 +70,11 @@ def play_and_count_round(table: TableInPlay, counters: RunCounters) -> bool:
             counters.by_count[count, 0] += 1
             counters.by_count[count, 1] += net
             counters.by_count[count, 2] += net * net
+            table_net += net
             net *= table.players.bet_at[number, count]
         seat.shoe_net += net
+    if table.players.keeps_count:
+        counters.by_count[count, 3] += table_net * table_net
     return state.run_outs > run_outs
 
 

@@ -59,14 +59,18 @@ def play_variant_rounds(
         count = count_bin(table.players, table.shoe, np.int64(NO_HOLE_CARD))
         dealer_ending = play_variant_round(table, variant)
         counters.dealer_endings[dealer_ending] += 1
+        table_net = 0.0
         for seat in range(len(table.seats)):
             net = settle_variant_seat(table, variant, seat, dealer_ending, results[number, seat])
             if table.players.keeps_count:
                 net += table.seats[seat].insured * insurance_won(dealer_ending)
                 for power in range(3):
                     counters.by_count[count, power] += net**power
+                table_net += net
                 net *= table.players.bet_at[seat, count]
             table.seats[seat].shoe_net += net
+        if table.players.keeps_count:
+            counters.by_count[count, 3] += table_net * table_net
         shoe_rounds += 1
         if state.next >= table.cut_card or state.run_outs > run_outs:
             count_shoe(table.seats, counters.shoe_sums, shoe_rounds)
