@@ -1,5 +1,7 @@
 """The EV of each action for one hand, and of insurance."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from bjmath.engine.backward import RUNS_OUT, Solution, backward_pass
@@ -29,7 +31,7 @@ def insurance_ev(shoe: ShoeWeights, seen: Cards) -> float:
 def hand_evs(question: HandQuestion, values: StrategyValues, strategy_name: str) -> HandEVs:
     """The answer for an unsplit hand, from the values of the view that holds its up-card."""
     state, up = state_asked_about(values.rules, question), up_of(values.rules, question)
-    after_peek = bool(values.rules.after_peek(state)[up])
+    after_peek = _ups_after_peek(values.rules, state)[up]
     evs = unsplit_evs(values, state, up, after_peek)
     insurance = insurance_ev(values.shoe, question.seen) if question.insurable else None
     return question.answer(evs, after_peek=after_peek, insurance=insurance, strategy=strategy_name)
@@ -74,6 +76,11 @@ def up_of(rules: CompiledRules, question: HandQuestion) -> int:
     return rules.dealer.shown.index(tuple(sorted(question.shown)))
 
 
+@lru_cache(maxsize=1024)
+def _ups_after_peek(rules: CompiledRules, state: int) -> tuple[bool, ...]:
+    return tuple(rules.after_peek(state).tolist())
+
+
 def _split_hand_evs(
     question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, up: int
 ) -> LegalEVs:
@@ -112,7 +119,7 @@ def _evs(
     hand, legal = int(graph.hand[state]), graph.legal[state].tolist()
     actions = [action for action, ups in enumerate(legal) if ups >> up & 1]
     values, natural = action_values[actions, state, up], weighed.weights[hand, NATURAL, up]
-    if not weighed.gets_a_turn(hand)[up]:
+    if not after_peek and not weighed.gets_a_turn(hand)[up]:
         values = np.maximum(values, 0)  # The peek ends the round, so no action needs a card.
     if_bust = graph.nets[graph.payoff[state, PLACE_BET], 1, :, up]
     if after_peek:

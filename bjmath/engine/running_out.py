@@ -77,6 +77,12 @@ class _Role(NamedTuple):
     """Where the first hand's bet differs from the later ones', which this is, once it is begun."""
 
 
+def split_surely_lasts(rules: CompiledRules, shoe: ShoeWeights, pair: int) -> bool:
+    """Whether the shoe has pips enough for any play of the split's hands."""
+    most_hands = min(rules.most_hands[pair], shoe.counts[pair])
+    return bool(shoe.least_pips >= pips_that_suffice(most_hands))
+
+
 def split_runs_out(
     rules: CompiledRules, shoe: ShoeWeights, pair: int, up: int, choice: np.ndarray
 ) -> bool:
@@ -87,7 +93,7 @@ def split_runs_out(
     """
     graph, limit = rules.graph, rules.most_hands[pair]
     most_hands = min(limit, shoe.counts[pair])
-    if shoe.least_pips >= pips_that_suffice(most_hands):
+    if split_surely_lasts(rules, shoe, pair):
         return False
 
     dealers_first_two = _first_two_cards(rules, up)

@@ -157,10 +157,11 @@ class StrategyValues:
         backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
 
     def _check_cards_last(self, pair: int, ups: Iterable[int]) -> None:
+        if running_out.split_surely_lasts(self.rules, self.shoe, pair):
+            return
+        gets_a_turn = self.weighed.gets_a_turn(PAIRS[pair])
         for up in ups:
-            if (pair, up) in self._checked_for_cards or not self.weighed.gets_a_turn(PAIRS[pair])[
-                up
-            ]:
+            if (pair, up) in self._checked_for_cards or not gets_a_turn[up]:
                 continue
             if running_out.split_runs_out(self.rules, self.shoe, pair, up, self.split_choice(pair)):
                 self.action_values[SPLIT, self.rules.pair_states[pair], up] = RUNS_OUT

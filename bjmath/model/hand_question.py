@@ -78,7 +78,8 @@ class HandQuestion:
             raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
         times = _how_often(doubled, "doubled"), _how_often(split, "split")
         asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"), not free)
-        asked._require_possible_history()
+        if asked.doubled or asked.splits or asked.free:
+            asked._require_possible_history()
         shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")

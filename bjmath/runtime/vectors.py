@@ -41,18 +41,20 @@ def empty_lanes(rows: int) -> np.ndarray:
     return room[first : first + rows * LANES].reshape(rows, LANES)
 
 
-def row_access(width: int) -> tuple[Any, Any]:
+def row_access(width: int, stride: int | None = None) -> tuple[Any, Any]:
     """`load(rows, row)` and `store(rows, row, value)` for contiguous arrays of `width` columns.
 
     The array holds doubles or signed integers. A load leaves zeros in the lanes past `width`.
+    Rows begin `stride` cells apart, or else `width`.
     """
 
     def pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         rows = context.make_array(signature.args[0])(context, builder, arguments[0])
         row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+        cell = builder.mul(row, row.type(stride or width))
         if context.enable_boundscheck:
-            cgutils.do_boundscheck(context, builder, row, builder.extract_value(rows.shape, 0), 0)
-        first = builder.gep(rows.data, [builder.mul(row, row.type(width))])
+            cgutils.do_boundscheck(context, builder, cell, rows.nitems, 0)
+        first = builder.gep(rows.data, [cell])
         return builder.bitcast(first, row_type(context, signature).as_pointer())
 
     def row_type(context: Any, signature: Any) -> Any:
@@ -86,6 +88,8 @@ def row_access(width: int) -> tuple[Any, Any]:
 
 
 load, store = row_access(LANES)
+load_at, _ = row_access(LANES, stride=1)
+"""`load_at(rows, LANES * row)` saves an inner loop that multiplication."""
 
 
 def column_access(height: int) -> Any:

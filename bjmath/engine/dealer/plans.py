@@ -16,8 +16,11 @@ from bjmath.engine.shoe_weights import grouping
 from bjmath.engine.sums.products import ProductTable, lay_out_products
 from bjmath.engine.sums.terms import Bundles, bundle_terms
 from bjmath.engine.up_cards import N_UPS
+from bjmath.runtime.vectors import LANES
 
 NO_HAND = -1
+# `low` and `high` say where in the table of products the term's two halves begin.
+_TERM = np.dtype([("orders", "f8"), ("low", "u4"), ("high", "u4"), ("ends_bundle", "?")], True)
 
 
 class DealerSums(NamedTuple):
@@ -26,10 +29,12 @@ class DealerSums(NamedTuple):
 
     products: ProductTable
     """For the two halves of each of the dealer's parts: its two lowest ranks, and the rest."""
-    bundles: Bundles
-    """A term has two rows, one for each half."""
+    terms: np.ndarray
+    """A `_TERM` for each of the dealer's hands, bundle by bundle."""
+    first_term: np.ndarray
+    """Sum i has the terms from first_term[i] up to first_term[i + 1]."""
     first_bundle: np.ndarray
-    """Sum i has the bundles from first_bundle[i] up to first_bundle[i + 1]."""
+    """Likewise for its bundles."""
     most_bundles: int
     """In any one sum."""
     most_last: np.ndarray
@@ -148,5 +153,15 @@ def _dealer_side(
         np.column_stack([sum_of, class_of, counts[:, last_rank]]), rows.reshape(2, -1).T, orders
     )
     first_bundle = np.searchsorted(keys[:, 0], np.arange(len(terms) + 1)).astype(np.uint32)
-    sums = DealerSums(products, bundles, first_bundle, int(np.diff(first_bundle).max()), most_last)
+    first_term, most_bundles = bundles.starts[first_bundle], int(np.diff(first_bundle).max())
+    sums = DealerSums(products, _packed(bundles), first_term, first_bundle, most_bundles, most_last)
     return _DealerSide(sums, classes, keys)
+
+
+def _packed(bundles: Bundles) -> np.ndarray:
+    """The terms as one list. Most bundles are too short to be worth a loop of their own."""
+    terms = np.zeros(len(bundles.rows), _TERM)
+    terms["orders"] = bundles.coefficients
+    terms["low"], terms["high"] = LANES * bundles.rows.T
+    terms["ends_bundle"][bundles.starts[1:] - 1] = True
+    return terms

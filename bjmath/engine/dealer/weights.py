@@ -36,10 +36,18 @@ from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
 from bjmath.engine.hands import N_RANKS
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
-from bjmath.engine.sums.terms import Bundles
 from bjmath.engine.up_cards import N_UPS, load_ups_of_lane, store_ups
 from bjmath.runtime.jit import inline, kernel
-from bjmath.runtime.vectors import LANES, broadcast, empty_lanes, gather, load, select, store
+from bjmath.runtime.vectors import (
+    LANES,
+    broadcast,
+    empty_lanes,
+    gather,
+    load,
+    load_at,
+    select,
+    store,
+)
 
 _SLOTS_AT_ONCE = 3  # Their sums and a bundle fill the sixteen registers of AVX2.
 
@@ -158,35 +166,37 @@ def _add_up_outcome(
     plan: ShowdownPlan, results: Results, slots: np.ndarray, outcome: int, tables: _Tables
 ) -> None:
     """Both stages, for one outcome against each up-card that needs it."""
-    n_outcomes, listed = len(results.totals_needing), tables.listed
+    n_outcomes, listed, ups = len(results.totals_needing), tables.listed, 0
+    for slot in range(len(slots)):
+        ups |= ups_needed(results, slots, slot, outcome)
     for up in range(N_UPS):
-        n_listed = 0
+        if not ups >> up & 1:
+            continue
+        which, n_listed = up * n_outcomes + outcome, 0
+        terms = plan.sums.terms[plan.sums.first_term[which] : plan.sums.first_term[which + 1]]
+        rows = plan.bundle_row[plan.sums.first_bundle[which] : plan.sums.first_bundle[which + 1]]
+        _add_bundles(terms, tables)
         for slot in range(len(slots)):
             listed[n_listed] = slot
             n_listed += ups_needed(results, slots, slot, outcome) >> up & 1
-        if not n_listed:
-            continue
-        which = up * n_outcomes + outcome
-        first, end = plan.sums.first_bundle[which], plan.sums.first_bundle[which + 1]
-        for bundle in range(first, end):
-            terms = _add_bundle(plan.sums.bundles, tables.products, bundle)
-            store(tables.bundles, bundle - first, terms)
         for at in range(0, n_listed, _SLOTS_AT_ONCE):
             three = listed[at], listed[min(at + 1, n_listed - 1)], listed[min(at + 2, n_listed - 1)]
-            weights = _add_for_three(plan, slots, three, plan.bundle_row[first:end], tables)
+            weights = _add_for_three(plan, slots, three, rows, tables)
             for each in range(_SLOTS_AT_ONCE):
                 row = (np.intp(three[each]) * n_outcomes + outcome) * N_UPS + up
                 store(tables.sums, row, weights[each])
 
 
 @inline
-def _add_bundle(bundles: Bundles, products: np.ndarray, bundle: Any) -> Any:
+def _add_bundles(terms: np.ndarray, tables: _Tables) -> None:
     """Stage 1. A term's product is that of its two halves, whose table stays in the first cache."""
-    total = broadcast(0.0)
-    for term in range(bundles.starts[bundle], bundles.starts[bundle + 1]):
-        low, high = load(products, bundles.rows[term, 0]), load(products, bundles.rows[term, 1])
-        total = total + broadcast(bundles.coefficients[term]) * low * high
-    return total
+    total, bundle = broadcast(0.0), 0
+    for term in terms:
+        low, high = load_at(tables.products, term.low), load_at(tables.products, term.high)
+        total = total + broadcast(term.orders) * low * high
+        if term.ends_bundle:
+            store(tables.bundles, bundle, total)
+            total, bundle = broadcast(0.0), bundle + 1
 
 
 @inline

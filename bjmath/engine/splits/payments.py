@@ -10,7 +10,7 @@ import numpy as np
 
 from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.forward import Steps
-from bjmath.engine.graph import NO_ACTION, NO_CHANGE, HandGraph
+from bjmath.engine.graph import NO_ACTION, NO_CHANGE, HandGraph, payoff_value
 from bjmath.engine.hands import N_HANDS
 from bjmath.engine.up_cards import N_UPS, load_ups, store_ups
 from bjmath.runtime.jit import helper, inline
@@ -31,7 +31,7 @@ class Payments(NamedTuple):
 
 @helper
 def payments_of(
-    graph: HandGraph, by_kind: tuple[Steps, Steps], hands: tuple[int, int], ups: int
+    graph: HandGraph, by_kind: tuple[Steps, Steps], hands: np.ndarray, ups: int
 ) -> Payments:
     """The payments against any of `ups`, of the hands from hands[0] up to hands[1]."""
     room = len(by_kind[0].states) + len(by_kind[1].states)
@@ -78,6 +78,15 @@ def hands_to_weigh(payments: Payments, part_of: np.ndarray, pips: np.ndarray) ->
         parts[places[key]] = part
         places[key] += 1
     return Wanted(parts, ups_of)
+
+
+@inline
+def add_values(graph: HandGraph, payments: Payments, weights: np.ndarray, out: np.ndarray) -> None:
+    """Add the payments' values to out[kind, up], given weights[kind, hand, result, up]."""
+    for payment in range(len(payments.steps)):
+        kind, hand, payoff, _ = payment_at(payments, payment)
+        value = payoff_value(graph, weights[kind], hand, payoff)
+        store_ups(out, kind, load_ups(out, kind) + load_ups(payments.orders, payment) * value)
 
 
 @inline

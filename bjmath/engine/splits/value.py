@@ -1,8 +1,9 @@
 """The value of a split: the steps of one hand, weighed with the factors that stand for the others.
 
-Only the hands that the strategy reaches are weighed, in two stages. Hands of up to three cards come
-first. They are few and carry most of the weight, so their exact value and an upper bound for the
-longer hands often show that the split cannot be chosen, and the second stage is skipped.
+Only the hands that the strategy reaches are weighed. Where the split matters only if it beats a
+rival, that is done in two stages. Hands of up to three cards come first. They are few and carry
+most of the weight, so their exact value and an upper bound for the longer hands often show that the
+split cannot be chosen, and the second stage is skipped.
 """
 
 from collections.abc import Callable
@@ -33,7 +34,7 @@ from bjmath.engine.splits.bounds import (
     highest_value,
     upper_bound,
 )
-from bjmath.engine.splits.payments import hands_to_weigh, payment_at, payments_of
+from bjmath.engine.splits.payments import add_values, hands_to_weigh, payments_of
 from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
 from bjmath.model.actions import SPLIT
@@ -42,7 +43,8 @@ from bjmath.runtime.pinned import Pinned, pin
 from bjmath.runtime.vectors import greater, select
 
 _FIRST_LONG_HAND = int(np.searchsorted(SIZES, 4))
-_STAGES = (0, _FIRST_LONG_HAND), (_FIRST_LONG_HAND, N_HANDS)
+_ONE_STAGE = np.array([(0, N_HANDS)])
+_TWO_STAGES = np.array([(0, _FIRST_LONG_HAND), (_FIRST_LONG_HAND, N_HANDS)])
 
 
 class _Split(NamedTuple):
@@ -141,27 +143,28 @@ def _value_split(
         forward_pass(graph, choice, split.starts[UNPAIRED], ALL_UPS),
         forward_pass(graph, choice, split.starts[PAIRED], ALL_UPS),
     )
-    highest = np.zeros((len(_STAGES), N_UPS))  # The most that a stage and the later ones can add.
-    for stage in range(len(_STAGES) if len(bound.factors) else 0):
-        payments = payments_of(graph, steps, _STAGES[stage], ups)
+    is_bounded = len(bound.factors) > 0
+    stages = _TWO_STAGES if is_bounded else _ONE_STAGE
+    highest = np.zeros((len(stages), N_UPS))  # The most that a stage and the later ones can add.
+    for stage in range(len(stages) if is_bounded else 0):
+        payments = payments_of(graph, steps, stages[stage], ups)
         most = highest_value(graph.gains, payments, unsplit, split.bound, bound.factors)
         for earlier in range(stage + 1):
             store_ups(highest, earlier, load_ups(highest, earlier) + most)
 
     pair, own_payoff = graph.hand[split.pair_state], graph.payoff[split.pair_state, SPLIT]
-    value = payoff_value(graph, unsplit, pair, own_payoff)
+    value = own_value = payoff_value(graph, unsplit, pair, own_payoff)
     if split.adds_to_first:
-        value = load_ups(out, split.pair_state)
-    weights = np.empty((2, N_HANDS, N_RESULTS, N_UPS))
-    for stage in range(len(_STAGES)):
+        value = own_value = load_ups(out, split.pair_state)
+    # Each kind of hand has its own sum, so that the stages do not change the order of additions.
+    weights, by_kind = np.empty((2, N_HANDS, N_RESULTS, N_UPS)), np.zeros((2, N_UPS))
+    for stage in range(len(stages)):
         ups &= ~greater(load_ups(bound.to_beat, 0), value + load_ups(highest, stage))
         if ups:
-            payments = payments_of(graph, steps, _STAGES[stage], ups)
+            payments = payments_of(graph, steps, stages[stage], ups)
             wanted = hands_to_weigh(payments, split.part_of, split.pips)
             weigh_hands(split.plan, shoe, split.results, wanted, weights)
-            for payment in range(len(payments.steps)):
-                kind, hand, payoff, _ = payment_at(payments, payment)
-                orders = load_ups(payments.orders, payment)
-                value = value + orders * payoff_value(graph, weights[kind], hand, payoff)
+            add_values(graph, payments, weights, by_kind)
+            value = own_value + load_ups(by_kind, UNPAIRED) + load_ups(by_kind, PAIRED)
     store_ups(out, split.pair_state, select(ups, value, load_ups(out, split.pair_state)))
     return ups
