@@ -9,6 +9,7 @@ import csv
 import gzip
 import io
 import json
+import pickle
 import shlex
 from pathlib import Path
 
@@ -125,6 +126,14 @@ def test_a_saved_chart_reads_back_whole(name, tmp_path):
 @pytest.mark.parametrize("name", ["indices.csv", "indices.json"])
 def test_saved_indices_read_back_whole(name, tmp_path):
     assert surface.strategy(bj.IndexChart.read(restore(name, tmp_path))) == SAVED["indices"]
+
+
+def test_a_pickled_chart_and_indices_load_whole(tmp_path):
+    chart, indices = pickle.loads(restore("chart-and-indices.pickle", tmp_path).read_bytes())
+    assert surface.chart_rows(chart) == SAVED["chart"]
+    assert surface.strategy(indices) == SAVED["indices"]
+    game = bj.Game("2D H17 DAS LS")
+    assert game.ev(chart) == game.ev("basic")
 
 
 @pytest.mark.parametrize("name", SAVED["batches"])

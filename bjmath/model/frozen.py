@@ -13,3 +13,7 @@ class FrozenMap(immutabledict[K, V]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+    def __setstate__(self, state: dict[str, dict[K, V]]) -> None:
+        """Only pickles from the first release have a state. Without this they would load empty."""
+        self._dict.update(state["_items"])

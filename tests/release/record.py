@@ -8,6 +8,7 @@ import dataclasses
 import gzip
 import inspect
 import json
+import pickle
 import shlex
 import subprocess
 import sys
@@ -156,6 +157,8 @@ def record_files():
     for ending in ("csv", "json"):
         chart.save(f"chart.{ending}")
         plays.save(f"indices.{ending}")
+    pickled = pickle.dumps((chart, bj.IndexChart.read("indices.json")))
+    Path("chart-and-indices.pickle").write_bytes(pickled)
     in_process("chart", "--rules", "2D H17 DAS LS", "--long", "--output", "chart-long.csv")
     header = "A,2,3,4,5,6,7,8,9,T"
     shoes = bj.random_shoes("2D", 56, "0-50%", seed=3).array("A23456789T").tolist()
