@@ -13,16 +13,9 @@ from zlib import crc32
 from cyclopts import Parameter
 
 import bjmath as bj
-from bjmath.cli.options import (
-    USUAL_GAME,
-    Format,
-    GameOptions,
-    Whole,
-    check_output,
-    notice,
-    read_strategy,
-)
+from bjmath.cli.options import USUAL_GAME, Format, GameOptions, Whole, check_output, notice
 from bjmath.cli.side_bets import Pays, chosen_side_bets, warn_of_unknown_suits
+from bjmath.cli.strategies import read_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
 from bjmath.model.errors import InputError, quoted

@@ -19,14 +19,12 @@ from bjmath.cli.options import (
     StrategyName,
     Whole,
     check_plot,
-    find_indices,
     given_options,
     notice_start_of_count,
-    read_counting_strategy,
-    read_strategy,
 )
 from bjmath.cli.quantities import Money, Share
 from bjmath.cli.side_bets import Pays, chosen_side_bets
+from bjmath.cli.strategies import find_indices, read_counting_strategy, read_strategy
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError, positive_number

@@ -27,11 +27,11 @@ from bjmath.cli.options import (
     notice,
     notice_shallow_cut,
     notice_start_of_count,
-    read_counting_strategy,
     several_rules,
 )
 from bjmath.cli.quantities import Amounts, Money, Share, Shares
 from bjmath.cli.sampling import Seed, read_rounds
+from bjmath.cli.strategies import read_counting_strategy
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import names_indices
 from bjmath.model.counts import Rounding

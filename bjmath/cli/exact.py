@@ -19,10 +19,9 @@ from bjmath.cli.options import (
     check_plot,
     notice,
     notice_shallow_cut,
-    read_strategy,
-    resolve_basic,
     several_rules,
 )
+from bjmath.cli.strategies import read_strategy, resolve_basic
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing
 from bjmath.report import tables

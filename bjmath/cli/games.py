@@ -12,8 +12,8 @@ from bjmath.cli.options import (
     ShoeOptions,
     StrategyName,
     chosen_rules,
-    read_strategy,
 )
+from bjmath.cli.strategies import read_strategy
 from bjmath.model.result import Listing
 
 

@@ -15,9 +15,8 @@ from bjmath.cli.options import (
     StrategyName,
     Times,
     notice,
-    read_strategy,
-    resolve_basic,
 )
+from bjmath.cli.strategies import read_strategy, resolve_basic
 from bjmath.model.errors import InputError
 from bjmath.report.matchup import matchup_evs, read_matchup
 

@@ -14,9 +14,9 @@ from bjmath.cli.options import (
     Whole,
     check_plot,
     notice,
-    read_strategy,
 )
 from bjmath.cli.quantities import Money
+from bjmath.cli.strategies import read_strategy
 from bjmath.model.errors import InputError, whole_number
 from bjmath.model.result import Listing, Record, Result
 

@@ -20,11 +20,11 @@ from bjmath.cli.options import (
     given_options,
     notice,
     notice_start_of_count,
-    read_counting_strategy,
 )
 from bjmath.cli.quantities import Share
 from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
 from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
+from bjmath.cli.strategies import read_counting_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import CountMethod, System

@@ -13,9 +13,9 @@ from bjmath.cli.options import (
     StrategyName,
     check_plot,
     notice,
-    read_strategy,
 )
 from bjmath.cli.sampling import Seed, Threads, read_rounds
+from bjmath.cli.strategies import read_strategy
 from bjmath.model.errors import positive_number
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
