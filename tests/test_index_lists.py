@@ -6,7 +6,8 @@ import pytest
 from test_chart_reading import CHART, HEADER, WIDE, text, workbook
 
 import bjmath as bj
-from bjmath.cli.options import GameOptions, read_counting_strategy
+from bjmath.cli.options import GameOptions
+from bjmath.cli.strategies import read_counting_strategy
 
 # Each cell's codes just below a count, and at it.
 EXPECTED = {

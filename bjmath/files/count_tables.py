@@ -28,6 +28,8 @@ def read_ramp(path: FilePath) -> dict[int, float]:
             table = _transposed(table)
         has_headings = bool(table) and not count_text.names_counts(table[0][0])
         headings, rows = (table[0], table[1:]) if has_headings else ([], table)
+        if count_text.speaks_of_step(first := " ".join(headings).strip()):
+            raise InputError(f"write the step {quoted(first)} in numbers, as in '<=-1' and '0'")
         if not rows or len(rows[0]) < 2:
             raise InputError("a ramp is a table with a column of counts and a column of bets")
         counts, bets = _ramp_columns(headings, rows)
@@ -132,7 +134,8 @@ def _is_note(cells: list[str], is_first: bool) -> bool:
     """Whether a row is a title or a remark. A ramp's step that is misspelt or half empty is not."""
     text = "".join(cells)
     is_prose = sum(map(bool, cells)) == 1 and re.search(_WORD, text) is not None
-    return text.startswith("# ") or (is_prose and (is_first or not count_text.resembles_step(text)))
+    is_step = count_text.speaks_of_step(text) or (not is_first and count_text.resembles_step(text))
+    return text.startswith("# ") or (is_prose and not is_step)
 
 
 def _plain_number(cell: str) -> str:

@@ -22,6 +22,7 @@ _COUNTS = (
 )
 _BET = r"[$€£]?(?P<size>\d{1,9}(?:\.\d+)?|\.\d+)(?: ?(?:units?|u))?|sit out"
 _STEP = rf"(?P<counts>{_COUNTS}) ?[=:] ?(?P<bet>{_BET})(?:[ ,;]+|$)"
+_STEP_IN_WORDS = r"(?i)\b(negatives?|zero|neutral|otherwise|sit out|leave|none|no bet)\b"
 
 _TAGGED_RANKS = r"([^:=]{1,60}?) ?[:=] ?([^ ,;]+)(?:[ ,;]+|$)"
 _ACE_HIGH = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
@@ -62,6 +63,11 @@ def resembles_step(line: str) -> bool:
     """Whether a line is a count, is a bet, or starts with the one and ends with the other."""
     both = re.fullmatch(rf"{_COUNTS} .* (?:{_BET})", plain_signs(line).lower())
     return bool(both) or names_counts(line) or names_bet(line)
+
+
+def speaks_of_step(line: str) -> bool:
+    """Whether a line, outside its brackets, gives a step in words: "below zero, sit out"."""
+    return re.search(_STEP_IN_WORDS, re.sub(r"\([^()]*\)", "", line)) is not None
 
 
 def only_starts(text: str) -> bool:
