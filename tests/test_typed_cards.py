@@ -128,7 +128,8 @@ def test_rules_as_a_bare_argument(cli, command):
         (["hand", "T6", "T", "6D"], "--rules"),
         (["hand", "16", "T", "--exact"], "name the cards"),
         (["edge", "1D", "--rules", "6D H17 DAS"], "give the rules once"),
-        (["edge", "1D H17", "DAS LS"], "one argument"),
+        (["chart", "1D H17", "DAS LS"], "one argument"),
+        (["edge", "1D H17", "LS"], "one argument"),
         (["grid", "--vary", "H17", "S17"], "quotes"),
     ],
 )
