@@ -26,12 +26,12 @@ from .model.catalogue import presets as presets
 from .model.chart import Chart as Chart
 from .model.errors import InputError as InputError
 from .model.errors import OutOfCardsError as OutOfCardsError
+from .model.errors import TooLargeError as TooLargeError
 from .model.indexed import IndexChart as IndexChart
 from .model.rules import Rules as Rules
 from .model.shoe import Shoe as Shoe
 from .model.side_bets import SideBet as SideBet
 from .rational import RationalGame as RationalGame
-from .rational import TooLargeError as TooLargeError
 from .report.counter_page import counter_page as counter_page
 from .report.grid import chart_grid as chart_grid
 from .simulation import Table as Table

@@ -55,6 +55,13 @@ def test_nothing_heavy_loads(code):
     assert not loaded & {"numba", "sympy", "scipy", "matplotlib"}
 
 
+def test_plots_and_counting_do_not_load_the_checker():
+    code = "import sys, bjmath.report.plots, bjmath.analysis.counting; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "matplotlib" in loaded
+    assert "sympy" not in loaded
+
+
 @pytest.mark.parametrize("name", bjmath.__all__)
 def test_public_names_load(name):
     assert getattr(bjmath, name).__name__ == name

@@ -1,5 +1,6 @@
 """The `bjmath` command. Each command's module loads only when that command runs."""
 
+import gc
 import io
 import os
 import sys
@@ -108,4 +109,5 @@ def main() -> NoReturn:
         with suppress(OSError):
             sys.stdout.flush()
         os._exit(status)
+    gc.freeze()  # At exit Python would spend a sixth of a short run collecting numba's objects.
     sys.exit(status)

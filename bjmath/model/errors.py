@@ -13,6 +13,10 @@ class OutOfCardsError(InputError):
     """The shoe can run out before the round ends, so the question has no answer."""
 
 
+class TooLargeError(InputError):
+    """The question has an answer, but finding it in exact fractions would take too long."""
+
+
 def quoted(value: object) -> str:
     """The `repr` of a user's value, shortened to fit in a one-line message."""
     if isinstance(value, int) and abs(value) > 10**30:

@@ -4,7 +4,7 @@
 from `dealing` through `play` to `showdown`, which asks `suits`. `game` answers questions.
 """
 
-from bjmath.rational.drawing import TooLargeError
+from bjmath.model.errors import TooLargeError
 from bjmath.rational.game import RationalGame
 
 __all__ = ["RationalGame", "TooLargeError"]

@@ -11,7 +11,7 @@ from math import perm, prod
 from typing import Generic, TypeVar
 
 from bjmath.model.cards import Cards, tally
-from bjmath.model.errors import InputError
+from bjmath.model.errors import TooLargeError
 from bjmath.model.shoe import Shoe
 
 RankCounts = tuple[int, ...]
@@ -24,10 +24,6 @@ LONGEST_ROUND = 128
 STEP_BUDGET = 4_000_000
 STEPS_PER_ACTION = 10
 MOST_SHOES_AFTER_SPLIT = 5_000_000
-
-
-class TooLargeError(InputError):
-    """The question has an answer, but literal enumeration would take too long to find it."""
 
 
 def round_too_long() -> TooLargeError:

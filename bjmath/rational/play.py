@@ -14,16 +14,11 @@ from bjmath.model.cards import Cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart_play import preferences
 from bjmath.model.decks import Suits
+from bjmath.model.errors import TooLargeError
 from bjmath.model.questions import certain_blackjack
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
-from bjmath.rational.drawing import (
-    STEPS_PER_ACTION,
-    CardEnumerator,
-    RankCounts,
-    ScaledMean,
-    TooLargeError,
-)
+from bjmath.rational.drawing import STEPS_PER_ACTION, CardEnumerator, RankCounts, ScaledMean
 from bjmath.rational.rulebook import HandInPlay
 from bjmath.rational.showdown import FinishedHands, Score, Showdown
 

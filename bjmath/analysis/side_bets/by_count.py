@@ -14,7 +14,7 @@ from math import comb, perm
 from bjmath.analysis.side_bets.dealing import Ratios, ordered_ways
 from bjmath.model.cards import Cards
 from bjmath.model.counts import KnownCount
-from bjmath.rational import TooLargeError
+from bjmath.model.errors import TooLargeError
 
 _MOST_BIT_STEPS = 10**11
 

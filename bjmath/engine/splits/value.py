@@ -139,9 +139,10 @@ def _value_split(
     split = pinned.value
     graph = split.graph
     # The steps come in one order whichever up-cards are wanted, so their sum has the same bits.
+    all_ups = np.int64(ALL_UPS)  # A bare constant would have the pass compiled a second time.
     steps = (
-        forward_pass(graph, choice, split.starts[UNPAIRED], ALL_UPS),
-        forward_pass(graph, choice, split.starts[PAIRED], ALL_UPS),
+        forward_pass(graph, choice, split.starts[UNPAIRED], all_ups),
+        forward_pass(graph, choice, split.starts[PAIRED], all_ups),
     )
     is_bounded = len(bound.factors) > 0
     stages = _TWO_STAGES if is_bounded else _ONE_STAGE
