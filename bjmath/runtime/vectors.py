@@ -12,7 +12,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_jitable, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from bjmath.runtime.jit import helper
 
 LANES = 16
 _CACHE_LINE = 8  # doubles
@@ -33,7 +35,7 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, _VECTOR)
 
 
-@register_jitable
+@helper
 def empty_lanes(rows: int) -> np.ndarray:
     """An array [rows, LANES] that starts on a cache line: rows that straddle lines load slowly."""
     room = np.empty(rows * LANES + _CACHE_LINE)
@@ -171,17 +173,14 @@ greater, equal = _comparison(">"), _comparison("==")
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:
-    @intrinsic
-    def apply(_: Any, left: Any, right: Any) -> Any:
-        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            # "contract" lets a product and a sum fuse into one instruction.
-            return getattr(builder, instruction)(*arguments, flags=["contract"])
+    @type_callable(operation)
+    def result_type(_: Any) -> Any:
+        return lambda left, right: _lanes if left == right == _lanes else None
 
-        return _lanes(left, right), build
-
-    @overload(operation, jit_options={"forceinline": True})
-    def on_lanes(left, right):  # type: ignore[no-untyped-def]  # numba compares annotations
-        return (lambda left, right: apply(left, right)) if left == right == _lanes else None
+    @lower_builtin(operation, _lanes, _lanes)
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # "contract" lets a product and a sum fuse into one instruction.
+        return getattr(builder, instruction)(*arguments, flags=["contract"])
 
 
 _define(operator.add, "fadd")

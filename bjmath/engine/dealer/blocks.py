@@ -7,11 +7,10 @@ count of the last rank, so a slot holds at most one hand in each lane.
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from bjmath.engine.dealer.plans import NO_HAND, ShowdownPlan
 from bjmath.engine.dealer.results import Results
-from bjmath.runtime.jit import inline
+from bjmath.runtime.jit import helper, inline
 from bjmath.runtime.vectors import LANES
 
 
@@ -41,7 +40,7 @@ class Block(NamedTuple):
     """lanes[slot] lists the lanes that hold a wanted hand."""
 
 
-@register_jitable
+@helper
 def empty_block(plan: ShowdownPlan, wanted: Wanted) -> Block:
     """A block with room for every slot."""
     most_slots = len(wanted.ups) * plan.hand_at.shape[1]

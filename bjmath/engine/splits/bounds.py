@@ -104,7 +104,7 @@ def highest_value(
     unsplit[hand, result, up], and the factors of an `UpperBound`."""
     n_rows = len(layout.class_of)
     factors = np.empty((2, n_rows, _LEAST_TOTAL + 1, N_UPS))
-    is_looked_up = np.zeros((2, n_rows), np.bool_)
+    is_looked_up = np.zeros((2, n_rows), np.int16)
     highest = broadcast(0.0)
     for payment in range(len(payments.steps)):
         kind, hand, payoff, _ = payment_at(payments, payment)

@@ -57,7 +57,7 @@ def payments_of(
 @helper
 def hands_to_weigh(payments: Payments, part_of: np.ndarray, pips: np.ndarray) -> Wanted:
     """The hands of `payments`, with their parts by `_sort_key`, given part_of[hand], pips[part]."""
-    ups_of, parts_ups = np.zeros((2, N_HANDS), np.int16), np.zeros(len(pips), np.int16)
+    ups_of, parts_ups = np.zeros((2, N_HANDS), np.int16), np.zeros(len(pips), np.intp)
     found, n_found = np.empty(len(pips) + 1, np.uintp), 0
     for payment in range(len(payments.steps)):
         kind, hand, _, ups = payment_at(payments, payment)
