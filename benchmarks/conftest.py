@@ -3,11 +3,13 @@
 `--peer COMMAND` names a program that runs Eric Farmer's analyzer: see docs/performance.md.
 """
 
+import compileall
 import os
 import shlex
 import statistics
 import subprocess
 import sys
+from pathlib import Path
 from timeit import timeit
 
 import pytest
@@ -22,6 +24,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 def pytest_addoption(parser):
     parser.addoption("--peer", help="a command that times the peer, as docs/performance.md says")
     parser.addoption("--release", help="the Python of an environment with an earlier release")
+
+
+def pytest_sessionstart():
+    # An installed package has its bytecode, and a checkout may not: start-up would seem slow.
+    compileall.compile_dir(Path(__file__).parents[1] / "bjmath", quiet=1)
 
 
 def pytest_terminal_summary(terminalreporter, config):
