@@ -138,8 +138,9 @@ def _value_split(
     """As the function that `prepare_split` returns."""
     split = pinned.value
     graph = split.graph
+    # A bare constant would have numba compile the pass a second time.
+    all_ups: int = np.int64(ALL_UPS)  # type: ignore[assignment]
     # The steps come in one order whichever up-cards are wanted, so their sum has the same bits.
-    all_ups = np.int64(ALL_UPS)  # A bare constant would have the pass compiled a second time.
     steps = (
         forward_pass(graph, choice, split.starts[UNPAIRED], all_ups),
         forward_pass(graph, choice, split.starts[PAIRED], all_ups),
