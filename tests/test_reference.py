@@ -43,7 +43,7 @@ def test_the_help_explains_every_option():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_an_option_in_the_manual_is_a_real_one(page):
-    of_other_programs = {"--check", "--host", "--nthreads", "--nworkers", "--peer"}
+    of_other_programs = {"--check", "--host", "--nthreads", "--nworkers", "--peer", "--release"}
     real = {"--help", "--version", *(name for each in all_arguments() for name in each.names)}
     assert set(OPTION.findall(page.read_text("utf-8"))) - of_other_programs <= real
 
