@@ -104,6 +104,7 @@ def highest_value(
     unsplit[hand, result, up], and the factors of an `UpperBound`."""
     n_rows = len(layout.class_of)
     factors = np.empty((2, n_rows, _LEAST_TOTAL + 1, N_UPS))
+    # Flags, but numba compiles `zeros` once for each type, and it has this one already.
     is_looked_up = np.zeros((2, n_rows), np.int16)
     highest = broadcast(0.0)
     for payment in range(len(payments.steps)):
