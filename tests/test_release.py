@@ -1,6 +1,6 @@
-"""Programs written against release 0.1.0 keep working, and the files that it saved still open.
+"""Programs written against a release keep working, and the files that it stored still open.
 
-The data in release/ was recorded from that release by release/record.py. When one of these tests
+The data in release/ was recorded from each release by release/record.py. When one of these tests
 fails, mend the code and leave the data alone. Names, optional parameters, flags and trailing
 columns may be added.
 """
@@ -18,10 +18,17 @@ from release import surface
 
 import bjmath as bj
 
-PYTHON, COMMANDS, SAVED = (
-    json.loads((surface.HERE / f"{name}.json").read_text())
-    for name in ("python", "commands", "saved")
+PYTHON, COMMANDS = (
+    json.loads((surface.HERE / f"{name}.json").read_text()) for name in ("python", "commands")
 )
+SAVED = {
+    release: json.loads((surface.HERE / release / "saved.json").read_text())
+    for release in surface.RELEASES
+}
+
+
+def each_stored(section):
+    return [(release, name) for release in SAVED for name in SAVED[release].get(section, ())]
 
 
 def check_parameters(function, released):
@@ -38,9 +45,9 @@ def check_columns(current, released):
     assert list(current)[: len(released)] == released
 
 
-def restore(name, folder):
+def restore(release, name, folder):
     """Put one of the release's files in `folder`, byte for byte."""
-    plain, packed = surface.SAVED / name, surface.SAVED / f"{name}.gz"
+    plain, packed = surface.HERE / release / name, surface.HERE / release / f"{name}.gz"
     data = plain.read_bytes() if plain.exists() else gzip.decompress(packed.read_bytes())
     (folder / name).write_bytes(data)
     return folder / name
@@ -118,42 +125,98 @@ def test_a_command_keeps_its_csv_columns(command, cli, tmp_path):
         check_columns(current[name].split(","), header.split(","))
 
 
+@pytest.mark.parametrize("release", SAVED)
 @pytest.mark.parametrize("name", ["chart.csv", "chart-long.csv", "chart.json"])
-def test_a_saved_chart_reads_back_whole(name, tmp_path):
-    assert surface.chart_rows(bj.Chart.read(restore(name, tmp_path))) == SAVED["chart"]
+def test_a_saved_chart_reads_back_whole(release, name, tmp_path):
+    chart = bj.Chart.read(restore(release, name, tmp_path))
+    assert surface.chart_rows(chart) == SAVED[release]["chart"]
 
 
+@pytest.mark.parametrize("name", ["spanish21", "free-bet", "double-exposure", "switch"])
+@pytest.mark.parametrize("ending", ["csv", "json", "md"])
+def test_a_variants_saved_chart_reads_back_whole(name, ending, tmp_path):
+    chart = bj.Chart.read(restore("9124bf0", f"{name}.{ending}", tmp_path))
+    assert surface.chart_rows(chart) == SAVED["9124bf0"]["charts"][name]["chart"]
+
+
+@pytest.mark.parametrize("release", SAVED)
 @pytest.mark.parametrize("name", ["indices.csv", "indices.json"])
-def test_saved_indices_read_back_whole(name, tmp_path):
-    assert surface.strategy(bj.IndexChart.read(restore(name, tmp_path))) == SAVED["indices"]
+def test_saved_indices_read_back_whole(release, name, tmp_path):
+    plays = bj.IndexChart.read(restore(release, name, tmp_path))
+    assert surface.strategy(plays) == SAVED[release]["indices"]
 
 
-def test_a_pickled_chart_and_indices_load_whole(tmp_path):
-    chart, indices = pickle.loads(restore("chart-and-indices.pickle", tmp_path).read_bytes())
-    assert surface.chart_rows(chart) == SAVED["chart"]
-    assert surface.strategy(indices) == SAVED["indices"]
+def test_a_saved_edge_table_reads_back_whole(tmp_path):
+    edge = bj.EdgeByCount.read(restore("9124bf0", "edge.json", tmp_path))
+    assert {"title": edge.title, "records": edge.to_records()} == SAVED["9124bf0"]["edge"]
+
+
+@pytest.mark.parametrize("release", SAVED)
+def test_a_pickled_chart_and_indices_load_whole(release, tmp_path):
+    pickled = restore(release, "chart-and-indices.pickle", tmp_path)
+    chart, indices = pickle.loads(pickled.read_bytes())
+    assert surface.chart_rows(chart) == SAVED[release]["chart"]
+    assert surface.strategy(indices) == SAVED[release]["indices"]
     game = bj.Game("2D H17 DAS LS")
     assert game.ev(chart) == game.ev("basic")
 
 
-@pytest.mark.parametrize("name", SAVED["batches"])
-def test_a_killed_batch_resumes_as_if_it_had_run_on(name, cli, tmp_path):
-    batch = SAVED["batches"][name]
-    options, done = shlex.split(batch["options"]), batch["rows done"]
-    restore("shoes.csv", tmp_path)
-    partial, journal = (restore(f"{name}.{end}", tmp_path) for end in ("partial", "resume"))
-    kept = b"".join(partial.read_bytes().splitlines(keepends=True)[: 1 + done])
+@pytest.mark.parametrize(("release", "name"), each_stored("charts"))
+def test_a_pickled_chart_keeps_its_game_and_its_evs(release, name, tmp_path):
+    chart = pickle.loads(restore(release, "charts.pickle", tmp_path).read_bytes())[name]
+    expected = SAVED[release]["charts"][name]
+    side_bet = pytest.approx(expected["side bet"], abs=1e-12)
+    assert surface.pickled_chart(chart) == expected | {"side bet": side_bet}
+    assert bj.Game(chart.context.rules, chart.context.shoe).chart() == chart
 
+
+def test_stored_indices_of_a_charlie_game_can_still_be_played(tmp_path):
+    saved = bj.IndexChart.read(restore("9124bf0", "charlie-indices.csv", tmp_path))
+    pickled = pickle.loads(restore("9124bf0", "charlie-indices.pickle", tmp_path).read_bytes())
+    assert surface.strategy(saved) == SAVED["9124bf0"]["charlie indices"]
+    assert pickled == saved
+    game = bj.Game("1D SPL0 CHARLIE5")
+    with_indices, without = (
+        bj.edge_by_count(game, strategy=each).ramp("0=1").win_rate
+        for each in (pickled, pickled.top(0))
+    )
+    assert with_indices > without
+
+
+def rows_in(text):
+    if text.startswith("{"):
+        return json.loads(text)["results"][0]["records"]
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def as_figure(cell):
+    try:
+        return float(cell)
+    except (TypeError, ValueError):
+        return cell
+
+
+def resume(release, section, name, cli, folder):
+    """Resume a stored batch, check it against an unbroken run, and give what it printed."""
+    options = shlex.split(SAVED[release][section][name]["options"])
+    for each in ("shoes.csv", "hands.csv"):
+        restore(release, each, folder)
+    partial, journal = (restore(release, f"{name}.{end}", folder) for end in ("partial", "resume"))
     resumed = cli("batch", *options, "--output", name, "--resume")
     assert resumed.status == 0, resumed.stderr
-    assert f"after {done:,} rows" in resumed.stderr
-    assert Path(name).read_bytes().startswith(kept)
     assert not partial.exists() and not journal.exists()
-
-    rows = list(csv.DictReader(io.StringIO(Path(name).read_text())))
-    unbroken = list(csv.DictReader(io.StringIO(cli("batch", *options).stdout)))
-    assert 0 < done < len(rows) == len(unbroken)
+    rows = rows_in(Path(name).read_text())
+    unbroken = rows_in(cli("batch", *options, "--format", Path(name).suffix[1:]).stdout)
+    assert 0 < SAVED[release][section][name]["rows done"] < len(rows)
     for row, expected in zip(rows, unbroken, strict=True):
-        for figure in ("ev", "insurance"):
-            assert abs(float(row.pop(figure)) - float(expected[figure])) <= 1e-12
-        assert row.items() <= expected.items()
+        expected = pytest.approx({key: as_figure(expected[key]) for key in expected}, abs=1e-12)
+        assert {key: as_figure(row[key]) for key in row} == expected
+    return resumed.stderr
+
+
+@pytest.mark.parametrize(("release", "name"), each_stored("batches"))
+def test_a_killed_batch_resumes_as_if_it_had_run_on(release, name, cli, tmp_path):
+    done = SAVED[release]["batches"][name]["rows done"]
+    lines = restore(release, f"{name}.partial", tmp_path).read_bytes().splitlines()
+    assert f"after {done:,} rows" in resume(release, "batches", name, cli, tmp_path)
+    assert Path(name).read_bytes().startswith(b"\n".join(lines[: 1 + done]))
