@@ -8,7 +8,7 @@ import lazy_loader as _lazy_loader
 
 from bjmath.model import hooks as _hooks
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __getattr__, __dir__, __all__ = _lazy_loader.attach_stub(__name__, __file__)
 
 # Python runs this file before any other in the package, even when it only unpickles a result,

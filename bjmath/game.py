@@ -15,7 +15,7 @@ from bjmath.model.errors import InputError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.indexed import IndexChart
-from bjmath.model.questions import OFF_THE_TOP, resolve, too_few_cards
+from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
 from bjmath.model.result import Context, Listing
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
@@ -147,7 +147,7 @@ class Game:
             raise InputError("under SWITCH the cut-card effect is not modelled: simulate the game")
         # A count only sorts the shoes here, and any that follows the effects of removal will do.
         rounds = counted_rounds(self, System.of("hi-lo"), cut_card, seats)
-        return rounds.flat_ev(chart_of(self, strategy))
+        return rounds.flat_ev(chart_of(self, strategy), seats)
 
     def edge(
         self, strategy: Strategy = "composition", *, cut_card: int | None = None, seats: int = 1
@@ -155,8 +155,7 @@ class Game:
         """A round's EV, overall and by up-card. With a cut card, as in `ev`, it is only overall."""
         ev = self.ev(strategy, cut_card=cut_card, seats=seats)
         if cut_card is None:
-            context = context_of(self, strategy, OFF_THE_TOP)
-            return self._solver.edge(chart_of(self, strategy), context)
+            return self._solver.edge(chart_of(self, strategy), context_of_round(self, strategy))
         given = f"modelled for a cut card at {int(cut_card)}" + f", {int(seats)} seats" * (
             seats > 1
         )
@@ -234,6 +233,12 @@ def counted_rounds(game: Game, system: System, cut_card: int, seats: int) -> Cou
 def context_of(game: Game, strategy: Strategy, given: str) -> Context:
     """What a result about this game and strategy states, with the condition `given`."""
     return Context(game.rules, game.shoe, strategy_name(strategy), given)
+
+
+def context_of_round(game: Game, strategy: Strategy) -> Context:
+    """What a figure of one round off the top states, such as that actions were left out."""
+    is_short = game.solver.leaves_out_actions(chart_of(game, strategy))
+    return context_of(game, strategy, OFF_THE_TOP + (SOME_LEFT_OUT if is_short else ""))
 
 
 def strategy_name(strategy: Strategy) -> str:

@@ -8,6 +8,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from bjmath import Game, InputError, OutOfCardsError, RationalGame, Shoe, variance
+from bjmath.model.questions import SOME_LEFT_OUT
 from bjmath.rational import TooLargeError
 
 OF_BOTH_HANDS = ("switch", "edge")
@@ -45,7 +46,9 @@ def figures(game, question, *arguments, **options):
         found = {**answer.by_up, "ev": ev}
     else:
         found = {**answer, "bust": answer.bust}
-    return {label: float(figure) for label, figure in found.items()} | {str(answer.context): 0}
+    # The checker also says this of hands that it weighs but the strategy never meets.
+    context = str(answer.context).removesuffix(SOME_LEFT_OUT)
+    return {label: float(figure) for label, figure in found.items()} | {context: 0}
 
 
 def agree(rules, shoe, *questions, **options):

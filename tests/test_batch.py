@@ -58,16 +58,15 @@ def test_an_array_in_another_order():
 
 
 def check_fixed_strategy(rules, strategy, shoes):
-    # As counts, so that its suits are those of a row of counts.
     game = bj.Game(rules, bj.Shoe(bj.Shoe.decks(8).counts, RANKS))
     pricer = Pricer.of(game, strategy)
     evs = pricer.evs(np.array([shoe.counts for shoe in [game.shoe, *shoes]]))
-    assert evs[0] == close_to(game.ev(strategy))
+    assert evs[0] == close_to(bj.Game(rules, game.shoe.with_suits(pricer.suits)).ev(strategy))
     for shoe, ev in zip(shoes, evs[1:], strict=True):
         found = type(ev) if isinstance(ev, Exception) else close_to(ev)
         assert outcome(pricer.ev, shoe) == found
         if pricer.chart:
-            assert outcome(bj.Game(rules, shoe).ev, pricer.chart) == found
+            assert outcome(bj.Game(rules, shoe.with_suits(pricer.suits)).ev, pricer.chart) == found
 
 
 @st.composite

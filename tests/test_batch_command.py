@@ -31,7 +31,7 @@ def records(text):
 
 def read(data, order=None):
     layout, rows = find_layout(read_rows(io.BytesIO(data), "file"), "file", order)
-    return list(read_chunks(rows, layout, 100))
+    return list(read_chunks(rows, layout, 100, bj.Rules()))
 
 
 def pipe_in(monkeypatch, text):
@@ -167,7 +167,7 @@ def test_other_columns_pass_through(batch):
 def test_text_passes_through_in_every_encoding(encoding, rows_before):
     """Short notes are the hardest to judge, and 3,000 rows put one past the first block."""
     for note in ("é", "€5", "™", "Café … £5", "½", "¤¦§", "É…é"):
-        text = f"€,{HEADER}\n" if not rows_before else f"note,{HEADER}\n"
+        text = f"in €,{HEADER}\n" if not rows_before else f"note,{HEADER}\n"
         text += f"plain,{ROW}\n" * rows_before + f"{note},{ROW}"
         *_, last = read_rows(io.BytesIO(text.encode(encoding)), "file")
         assert last.cells == [note, *ROW.split(",")]
@@ -242,11 +242,10 @@ def test_bad_options(cli, options, cause):
     assert cause in ran.stderr
 
 
-def test_output_onto_the_input(batch):
+def test_output_onto_the_input_is_refused(batch):
     text = f"{HEADER}\n" + f"{ROW}\n" * 20
-    expected = batch(text).stdout
-    assert batch(text, "--output", "in.csv").status == 0
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"in.csv": expected}
+    assert batch(text, "--output", "in.csv").status == 2
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"in.csv": text}
 
 
 def test_standard_output_onto_the_input(batch, monkeypatch):

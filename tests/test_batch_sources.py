@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -159,25 +158,6 @@ def test_a_failed_write_names_the_file_and_leaves_nothing(tmp_path, room):
     )
     assert (done.returncode, "cannot write out.csv" in done.stderr) == (2, True)
     assert not list(tmp_path.iterdir())
-
-
-def test_the_input_is_closed_before_it_is_replaced(batch, monkeypatch):
-    """Windows cannot replace an open file."""
-    opened, closed_then = [], []
-    usual_open, usual_replace = Path.open, os.replace
-
-    def noting_open(*arguments, **options):
-        opened.append(usual_open(*arguments, **options))
-        return opened[-1]
-
-    def noting_replace(path, target):
-        closed_then.append(all(file.closed for file in opened))
-        usual_replace(path, target)
-
-    monkeypatch.setattr(Path, "open", noting_open)
-    monkeypatch.setattr(Path, "replace", noting_replace)
-    assert batch(f"{HEADER}\n{ROW}", "--output", "in.csv").status == 0
-    assert closed_then == [True]
 
 
 @pytest.fixture

@@ -243,7 +243,9 @@ def test_changing_a_bet_updates_the_counters_report(visit):
     expect(tile(page, "Win an hour")).to_have_text(hourly_win(ramp="0=10 2=50 3=80 4=50"))
     assert {row["count"]: row["bet"] for row in downloaded(page, "Bets by")}["3"] == "80.0"
     page.click("#best-bets")
-    expect(tile(page, "Win an hour")).to_have_text(hourly_win(table_min=10, table_max=150))
+    expect(tile(page, "Win an hour")).to_have_text(
+        hourly_win(table_min=10, table_max=150, bankroll=20000)
+    )
 
 
 def test_long_work_shows_progress_and_blocks_no_other_view(visit, monkeypatch):

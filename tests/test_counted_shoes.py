@@ -131,8 +131,8 @@ def test_cards_removed_after_the_count_were_not_among_the_counted():
 
 def test_a_split_is_left_out_just_where_some_shoe_can_run_out():
     offered = []
-    for dealt in range(8, 14):
-        counted, games = both_ways("S17 SPL2 NDAS", "6=3 8=5 9=4 T=8", "hi-lo", -3, dealt)
+    for dealt in range(8, 15):
+        counted, games = both_ways("S17 SPL1 NDAS", "6=3 8=5 9=4 T=8", "hi-lo", -3, dealt)
         possible = [game for game, _ in games if chance_of("889", game.shoe)]
         everywhere = all("split" in game.hand("88", "9", CHART).evs for game in possible)
         assert ("split" in counted.hand("88", "9", CHART).evs) == everywhere

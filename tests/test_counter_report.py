@@ -109,14 +109,17 @@ def test_each_table_of_a_comparison_has_its_own_terms(cli):
     command = ["count", "compare", "2D H17 DAS", "1D S17 NDAS", *terms.split()]
     rows = list(csv.DictReader(io.StringIO(cli(*command, "--format", "csv").stdout)))
     alone = [
-        bj.counter_report(GAME, penetration=0.65, others=2, **LIMITS),
-        bj.counter_report("1D S17 NDAS", penetration=0.5, table_min=25, table_max=200),
+        bj.counter_report(GAME, penetration=0.65, others=2, rounds_per_hour=105, **LIMITS),
+        bj.counter_report(
+            "1D S17 NDAS", penetration=0.5, table_min=25, table_max=200, rounds_per_hour=209
+        ),
     ]
     for row, report in zip(rows, alone, strict=True):
         assert float(row["hourly_win"]) == pytest.approx(report.hourly_win)
         assert (row["rules"], row["given"]) == (str(report.context.rules), report.context.given)
     shown = " ".join(cli(*command).stdout.split())
     assert "Rules that differ 2D H17 DAS 1D S17 NDAS Cards dealt 68 of 104 26 of 52" in shown
+    assert "(105, 209) are Kilby's" in shown
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,12 @@ def test_rules_read_back_in_any_order_and_case(rules):
     assert Rules.parse(",".join(tokens[::-1])) == rules
 
 
-def test_switch_is_the_token_in_capitals_and_the_preset_alone_or_in_small_letters():
-    assert Rules.parse("2D SWITCH") == Rules.parse("2D").changed("SWITCH")
-    assert Rules.parse("2D SWITCH") == Rules(decks=2, switch=True)
+def test_switch_is_the_preset_unless_a_payout_is_named():
+    assert Rules.parse("2D SWITCH") == Rules.parse("SWITCH, two decks") == Rules.parse("switch 2D")
+    assert Rules.parse("2D SWITCH 3:2") == Rules.parse("2D").changed("SWITCH")
+    assert Rules.parse("2D SWITCH 3:2") == Rules(decks=2, switch=True)
+    assert not Rules.parse("SWITCH NOPUSH22").push_22
+    assert Rules.parse("vegas-strip SWITCH") == Rules.parse("switch S17 RSA LS")
     assert Rules.parse("SWITCH") == Rules.parse("switch 6D") == Rules.parse("PUSH22 SWITCH 1:1")
 
 
@@ -71,7 +74,7 @@ def test_aliases_and_presets(text, fields):
         ("DBJ21", "use ENHC"),
         ("WIN21 OBO", "no original bet"),
         ("WINBJ PBJ21", "keep one"),
-        ("H17 " * 300, "characters long"),
+        ("H17 " * 800, "characters long"),
         (6, "shorthand"),
     ],
     ids=lambda value: str(value)[:20],

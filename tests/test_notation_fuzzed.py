@@ -118,7 +118,8 @@ def test_mangled_text_is_read_as_what_it_says_or_refused(read, second_reader, so
             found = read(text)
         except InputError as error:
             assert text != sound
-            assert len(str(error).splitlines()) == 1 and len(str(error)) < 500
+            assert len(str(error).splitlines()) <= len(text.splitlines() or [""])
+            assert len(str(error)) < 500
         else:
             assert found == second_reader(text), text
             if read is not parse_cards:

@@ -67,8 +67,10 @@ def test_more_splits_tend_to_no_limit(decks):
 
 def test_endless_ten_splits_can_empty_six_decks(capfd):
     game = Game("6D SPLINF")
-    assert list(game.hand("TT", "9").left_out) == ["split"]
-    assert "split" in game.hand("TT", "6").evs
+    tens = game.hand("TT", "9")
+    assert "as more could empty the shoe" in tens.context.given
+    assert tens.evs["split"] == pytest.approx(Game("6D SPL60").hand("TT", "9").evs["split"])
+    assert "could empty" not in game.hand("TT", "6").context.given
     assert capfd.readouterr().out == ""
 
 

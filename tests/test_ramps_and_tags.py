@@ -61,7 +61,7 @@ def test_a_ramp_in_a_file(saved, text, encoding):
     ("text", "cause"),
     [
         ("", "a column of counts"),
-        ("count,bet,hands\n0,1,1\n2,4,2\n", "one hand"),
+        ("count,bet,hands\n0,1,1\n2,4,some\n", "hands"),
         ("count,bet A,bet B\n0,1,1\n2,4,8\n", "just one column"),
         ("count;bet\n0;12,5\n2;1.000\n", "thousands or decimals"),
         ("count,bet\n0,1\n2,\n", "the bet at '2'"),

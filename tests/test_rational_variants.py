@@ -214,13 +214,13 @@ def test_an_exposed_blackjack_ends_the_round():
     ],
 )
 def test_switching(first, second, up, keep, switch):
-    game = then_tens("SWITCH SPL0", first + second + up)
+    game = then_tens("SWITCH SPL0 3:2", first + second + up)
     assert dict(game.switch(first, second, up).evs) == {"keep": keep, "switch": switch}
 
 
 def test_a_round_of_switch_is_per_unit_of_both_bets():
     # The ace is the dealer's in two deals of ten, and in four it makes one blackjack beside a push.
-    game = RationalGame("SWITCH SPL0", Shoe.parse("A=1 T=9"))
+    game = RationalGame("SWITCH SPL0 3:2", Shoe.parse("A=1 T=9"))
     assert game.outcomes("mimic") == {
         -1: Rational(1, 5),
         0: Rational(2, 5),
@@ -230,7 +230,7 @@ def test_a_round_of_switch_is_per_unit_of_both_bets():
 
 
 def test_points_decide_whether_to_switch():
-    game = RationalGame("SWITCH SPL0", Shoe.parse("A=1 T=9"))
+    game = RationalGame("SWITCH SPL0 3:2", Shoe.parse("A=1 T=9"))
     points = {(row, up): int(row == "soft 21") for row in SWITCH_ROWS for up in UP_CARDS}
     # These points swap every blackjack for a plain 21.
     assert game.ev(standing_chart("SWITCH", points=points)) == 0

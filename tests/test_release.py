@@ -220,3 +220,20 @@ def test_a_killed_batch_resumes_as_if_it_had_run_on(release, name, cli, tmp_path
     lines = restore(release, f"{name}.partial", tmp_path).read_bytes().splitlines()
     assert f"after {done:,} rows" in resume(release, "batches", name, cli, tmp_path)
     assert Path(name).read_bytes().startswith(b"\n".join(lines[: 1 + done]))
+
+
+@pytest.mark.parametrize(("release", "name"), each_stored("corrected batches"))
+def test_a_killed_batch_starts_again_where_its_figures_were_corrected(release, name, cli, tmp_path):
+    assert "Starting again from row 1:" in resume(release, "corrected batches", name, cli, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [(["--rules", "1D"], "its rules"), (["--rules", "2D", "--side-bet", "21+3"], "its side bets")],
+)
+def test_an_earlier_releases_batch_is_not_lost_to_other_options(more, cause, cli, tmp_path):
+    for name in ("shoes.csv", "from-file.csv.resume", "from-file.csv.partial"):
+        done = restore("9124bf0", name, tmp_path).read_bytes()
+    refused = cli("batch", "shoes.csv", *more, "--output", "from-file.csv", "--resume")
+    assert refused.status == 2 and cause in refused.stderr
+    assert Path("from-file.csv.partial").read_bytes() == done

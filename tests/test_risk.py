@@ -311,7 +311,7 @@ def test_command(cli, tmp_path):
     values = {row["figure"]: float(row["value"]) for row in rows}
     assert values["variance"] == approx(bj.variance("spectrum"))
     assert values["ahead"] == bj.outcomes("spectrum").after(50).ahead
-    assert len(json.loads(cli(*asked, "--format", "json").stdout)["results"]) == 5
+    assert len(json.loads(cli(*asked, "--format", "json").stdout)["results"]) == 6
 
 
 def test_command_draws_one_round(cli, tmp_path):

@@ -228,8 +228,10 @@ def test_effects_of_removal_average_to_nothing():
 def test_many_shoes_agree_with_one_at_a_time(name):
     counts = bj.random_shoes("2D", 4, 60, seed=1).array(RANKS)
     shoes = [bj.Shoe(row, RANKS) for row in counts.tolist()]
-    shoes += [bj.Shoe.decks(2).without("Qh 5"), bj.Shoe.infinite()]
-    evs = [bj.side_bet(bj.Game("S17", shoe), name).ev for shoe in shoes]
+    shoes += [bj.Shoe.decks(2).without("Qh 5 K"), bj.Shoe.infinite()]
+    full = bj.Shoe.decks(6)
+    from_decks = [full.without(dict(zip(RANKS, full.counts - row, strict=True))) for row in counts]
+    evs = [bj.side_bet(bj.Game("S17", shoe), name).ev for shoe in from_decks + shoes[4:]]
     np.testing.assert_allclose(bj.ev_many("S17", shoes, side_bet=name), evs, atol=1e-12)
     in_array = bj.ev_many("S17", counts, order=RANKS, side_bet=name)
     np.testing.assert_allclose(in_array, evs[:4], atol=1e-12)
@@ -240,24 +242,59 @@ def rows_of(ran):
     return list(csv.DictReader(io.StringIO(ran.stdout)))
 
 
-def test_a_batch_has_the_decks_suits_only_if_its_shoes_come_from_them(cli):
-    Path("shoes.csv").write_text("A,2,3,4,5,6,7,8,9,T\n4,4,4,4,4,4,4,4,4,16\n")
-    asked = (
-        "batch",
-        "shoes.csv",
-        "--rules",
-        "2D",
-        "--side-bet",
-        "perfect-pairs",
-        "--pays",
-        "9,3,1",
+def test_a_batch_has_the_decks_suits_wherever_its_shoes_fit_in_them(cli):
+    rows = [[32] * 9 + [128], [33] + [32] * 8 + [128]]
+    Path("shoes.csv").write_text("\n".join(",".join(map(str, row)) for row in [RANKS, *rows]))
+    full, too_many = rows_of(
+        cli("batch", "shoes.csv", "--rules", "8D", "--side-bet", "perfect-pairs")
     )
-    one_deck = bj.Shoe([4] * 9 + [16], RANKS)
-    less_one_deck = bj.Shoe.decks(2).without(dict(zip(RANKS, one_deck.counts, strict=True)))
-    for more, shoe in [((), one_deck), (("--removed",), less_one_deck)]:
-        (row,) = rows_of(cli(*asked, *more))
-        ev = bj.side_bet(bj.Game("", shoe), "perfect-pairs", [9, 3, 1]).ev
-        assert float(row["ev_perfect-pairs"]) == pytest.approx(ev)
+    assert float(full["ev_perfect-pairs"]) == pytest.approx(-17 / 415)
+    assert full["given"].endswith("faces and suits from 8 decks")
+    alone = bj.side_bet(bj.Game("", bj.Shoe(rows[1], RANKS)), "perfect-pairs")
+    assert float(too_many["ev_perfect-pairs"]) == pytest.approx(alone.ev)
+    assert too_many["given"].endswith("independent and even")
+
+
+@pytest.mark.parametrize(
+    ("counts", "options"), [("4," * 10 + "4,0,4", []), ("0," * 10 + "0,4,0", ["--removed"])]
+)
+def test_a_batch_keeps_the_faces_that_its_columns_count(counts, options, cli):
+    Path("shoes.csv").write_text(f"{','.join(RANKS)},J,Q,K\n{counts}\n")
+    ran = cli("batch", "shoes.csv", "--rules", "1D", "--side-bet", "royal-match", *options)
+    assert float(rows_of(ran)[0]["ev_royal-match"]) == pytest.approx(3.5 * 11 / 47 - 1)
+
+
+@pytest.mark.parametrize("name", ["royal-match", "lucky-ladies", "21+3", "push-22"])
+def test_a_face_with_no_suit_is_the_mean_over_the_suits_that_it_may_have(name):
+    def ev(cards):
+        game = bj.Game("2D", bj.Shoe.decks(2).without(f"Qh T 5 {cards}"))
+        return bj.side_bet(game, name, exact=True).ev
+
+    queens = ["Qh", *["Qs", "Qd", "Qc"] * 2]
+    assert 7 * 4 * ev("Q K") == sum(ev(f"{queen} K{suit}") for queen in queens for suit in "shdc")
+
+
+@pytest.mark.parametrize(
+    "text", ["1 deck less Q=4", "2 decks less Ks J Q=2 5 T", "A=4 T=4 J=4 Q=0 K=4 less T=2"]
+)
+def test_a_shoe_says_which_faces_it_lacks(text):
+    assert str(bj.Shoe.parse(text)) == text
+
+
+def test_named_faces_leave_a_side_bet_and_a_suited_bonus():
+    no_queens = bj.Game("1D", bj.Shoe.decks(1).without("Q Q Q Q"))
+    assert bj.side_bet(no_queens, "royal-match", exact=True).ev == Fraction(35 * 11, 470) - 1
+    dealt = bj.sample_side_bet(no_queens, "royal-match", rounds=200_000, seed=1)
+    assert dealt.probabilities["suited king and queen"] == 0
+    assert dealt.ev == pytest.approx(3.5 * 11 / 47 - 1, abs=4 * dealt.stderr)
+    with pytest.raises(bj.InputError, match="takes 1 of Q, but the shoe has 0"):
+        no_queens.shoe.without("Q")
+
+    shoe = bj.Shoe.decks(1).without("Ks J=4 Q=4 2=4 3=4 4=4 5=4 6=4 7=4 8=4 9=2 Ah Ad Ac")
+    rules = "SPL0 PAYATTSUITED=9:1"
+    engine, checker = (kind(rules, shoe) for kind in (bj.Game, bj.RationalGame))
+    assert engine.hand("TT", "9").evs["hit"] == pytest.approx(checker.hand("TT", "9").evs["hit"])
+    assert engine.ev() == pytest.approx(float(checker.ev()), abs=1e-12)
 
 
 def test_the_command_gives_fractions_and_refuses_a_pay_with_a_comma_in_it(cli):

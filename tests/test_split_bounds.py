@@ -41,7 +41,15 @@ def test_a_bound_is_never_below_the_exact_value(rules, shoe):
         exact.value_split(pair)
         just_under = split_values(exact)[pair] - 1e-12 * weighed.dealt[PAIRS[pair]]
         choice, out = exact.split_choice(pair), exact.action_values[SPLIT].copy()
-        value = prepare_split(exact.rules, exact.shoe, weighed.weights, pair, choice, just_under)
+        value = prepare_split(
+            exact.rules,
+            exact.shoe,
+            weighed.weights,
+            pair,
+            choice,
+            exact.rules.most_hands[pair],
+            just_under,
+        )
         assert value(ALL_UPS, out) == ALL_UPS
 
 

@@ -159,7 +159,7 @@ def test_points_must_be_whole(read):
 @pytest.mark.parametrize(
     ("rules", "named"),
     [
-        ("spanish21", "number of cards and a table for doubled hands"),
+        ("spanish21", "a table for doubled hands"),
         ("free-bet", "free hands"),
         ("double-exposure", "exposed totals"),
         ("switch", "points for switching"),
@@ -175,8 +175,9 @@ def test_indices_refuse_a_variants_chart(rules, named, tmp_path):
 
 def test_card_counts_are_not_read_as_indices(tmp_path):
     (tmp_path / "mixed.csv").write_text(PUBLISHED.replace("S6,RH", "4+,RH"))
-    with pytest.raises(bj.InputError, match="number of cards"):
-        bj.IndexChart.read(tmp_path / "mixed.csv", over=basic("INF"))
+    read = bj.IndexChart.read(tmp_path / "mixed.csv", over=basic("INF"))
+    assert [(each.hand, each.up, each.index) for each in read.indices] == [("hard 17", "T", 4)]
+    assert read.chart["hard 17", "9"] == "S6"
 
 
 def test_a_program_finds_the_play_for_any_number_of_cards(tmp_path):

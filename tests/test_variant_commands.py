@@ -135,12 +135,12 @@ def test_audit_finds_a_mistake_in_a_variants_own_cells(rules, place, code):
     assert audit.mistakes[0].cost == pytest.approx(audit.cost, abs=1e-14)
 
 
-def test_audit_charges_a_chart_for_the_table_that_it_lacks(cli):
-    bj.Game("INF").chart().save("classic.csv")
-    ran = cli("audit", "classic.csv", "--rules", "INF RESCUE", "--format", "csv", "--plot", "a.png")
-    assert {"hand": "doubled hard 16", "up": "T", "played": "S", "right": "F"}.items() <= next(
-        row for row in rows_of(ran) if (row["hand"], row["up"]) == ("doubled hard 16", "T")
-    ).items()
+def test_audit_charges_a_chart_only_for_the_tables_that_it_has(cli):
+    basic = bj.Game("INF RESCUE").chart()
+    main = {place: code for place, code in basic.codes.items() if "doubled" not in place[0]}
+    audit = bj.audit("INF RESCUE", bj.Chart(main))
+    assert (audit.mistakes, audit.cost) == ((), 0)
+    assert "so basic strategy's is played" in " ".join(str(audit).split())
 
 
 def test_audit_prices_a_charts_points_for_switching():
@@ -158,8 +158,9 @@ def test_audit_prices_a_charts_points_for_switching():
 def test_many_shoes_are_priced_as_each_game_is(rules, strategy):
     dealt = bj.Rules.parse(f"{rules} 1D").full_shoe.without("7s 7h 5")
     shoes = [dealt, bj.Shoe(dealt.counts, "A-T")]
-    expected = [bj.Game(rules, shoe).ev(strategy or "composition") for shoe in shoes]
-    assert bj.ev_many(rules, shoes, strategy) == pytest.approx(expected, abs=1e-12)
+    by_value = bj.Rules.parse(f"{rules} 1D").full_shoe.without("7 7 5")
+    expected = [bj.Game(rules, shoe).ev(strategy or "composition") for shoe in (dealt, by_value)]
+    assert bj.ev_many(f"{rules} 1D", shoes, strategy) == pytest.approx(expected, abs=1e-12)
 
 
 def test_many_hands_know_suits_and_history():

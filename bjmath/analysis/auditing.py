@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bjmath.game import Game, as_game, context_of
+from bjmath.game import Game, as_game, context_of_round
 from bjmath.model.actions import TIE
-from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import DOUBLED_ROWS, Place
+from bjmath.model.chart import Chart, require_fit
+from bjmath.model.chart_layout import rows_in
+from bjmath.model.chart_tables import HEADINGS, SWITCHING, table_and_hand
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.questions import OFF_THE_TOP
 from bjmath.model.result import Context, Record, Result
 
 
@@ -55,9 +55,14 @@ class Audit(Result):
         return [row | evs for row in [*(each._asdict() for each in self.mistakes), total_row]]
 
     def _remarks(self) -> list[str]:
-        switches_exactly = self.context.rules.switch and not self.chart.switch_points
+        rules = self.context.rules
+        lacking = {table_and_hand(row)[0] for row in rows_in(rules) if row not in self.chart.rows}
+        lacking |= {SWITCHING} if rules.switch and not self.chart.switch_points else set()
         return [
-            *["The chart has no points for switching, so exact EVs switch."] * switches_exactly,
+            *(
+                f"The chart has no table '{HEADINGS[table]}', so basic strategy's is played."
+                for table in sorted(lacking)
+            ),
             f"Wrong cells: {len(self.mistakes)}",
             f"House edge: {-self.ev:.4%}, against {-self.basic_ev:.4%} under basic strategy",
             f"Cost: {self.cost:.6f} a round ({self.cost:.4%} of the bet)",
@@ -73,8 +78,13 @@ def audit(game: Game | str, chart: Chart) -> Audit:
 
 def audit_in_steps(game: Game, chart: Chart, progress: Callable[[float], object]) -> Audit:
     """As `audit`, telling `progress` the share that is done before each cell is priced."""
-    ev, basic, basic_ev = game.ev(chart), game.chart(), game.ev("basic")
-    played = {place: _code_played(chart, place) for place in basic.codes}
+    require_fit(chart, game.rules)
+    basic, basic_ev = game.chart(), game.ev("basic")
+    # A table that the chart lacks is no mistake, so it is played as basic strategy plays it.
+    played = {**basic.codes, **chart.codes}
+    points = chart.switch_points or basic.switch_points
+    whole = replace(chart, codes=played, switch_points=points)
+    ev = game.ev(whole)
     differing = [place for place, right in basic.codes.items() if played[place] != right]
     differences = []
     for done, place in enumerate(differing):
@@ -85,13 +95,5 @@ def audit_in_steps(game: Game, chart: Chart, progress: Callable[[float], object]
         cost = basic_ev - game.ev(replace(basic, switch_points=chart.switch_points))
         differences.append(Mistake("switching", "all", "its points", "basic points", cost))
     mistakes = sorted((each for each in differences if each.cost > TIE), key=lambda m: -m.cost)
-    context = context_of(game, chart, OFF_THE_TOP)
+    context = context_of_round(game, whole)
     return Audit(chart, ev, basic_ev, tuple(mistakes), context)
-
-
-def _code_played(chart: Chart, place: Place) -> str:
-    """Without tables of their own, a doubled hand stands and a free hand plays as any other."""
-    row, up = place
-    if row in chart.rows:
-        return chart[place]
-    return "S" if row in DOUBLED_ROWS else chart[row.removeprefix("free "), up]

@@ -12,10 +12,11 @@ from typing import Any, NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from bjmath import __version__
+from bjmath.files.claims import one_command
 from bjmath.model.errors import InputError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
-_LONGEST_MESSAGE = 600
+_LONGEST_LINE = 600
 
 _COMMANDS = {
     "dealer": ("exact", "The dealer's final totals, for one up-card or all."),
@@ -63,8 +64,11 @@ for _position, (_name, (_module, _summary)) in enumerate(_COMMANDS.items()):
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    typed = sys.argv[1:] if arguments is None else arguments
     try:
-        status = app(arguments)
+        with one_command():
+            # A list of rules that starts with a bullet is not an option.
+            status = app([f" {each}" if each.startswith("- ") else each for each in typed])
         sys.stdout.flush()
     except BrokenPipeError:
         _discard_output()
@@ -72,8 +76,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except (InputError, CycloptsError, OSError) as error:
         if isinstance(error, OSError):
             _discard_output()
-        advice = ["Add --help to see what it takes."] if isinstance(error, CycloptsError) else []
-        _print_error(" ".join([*str(error).split(), *advice]))
+        if isinstance(error, CycloptsError):
+            _print_error(" ".join([*str(error).split(), "Add --help to see what it takes."]))
+        else:
+            _print_error(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         _print_error("interrupted")
@@ -82,11 +88,14 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def _print_error(message: str) -> None:
-    """Print one line to standard error, cutting the middle out of a very long message."""
-    if len(message) > _LONGEST_MESSAGE:
-        message = f"{message[: _LONGEST_MESSAGE // 2]} ... {message[-_LONGEST_MESSAGE // 2 :]}"
+    """Print to standard error, cutting the middle out of any very long line."""
+    half = _LONGEST_LINE // 2
+    lines = [
+        f"{line[:half]} ... {line[-half:]}" if len(line) > _LONGEST_LINE else line
+        for line in message.split("\n")
+    ]
     with suppress(OSError):
-        print("bjmath:", message, file=sys.stderr)
+        print("bjmath:", "\n  ".join(lines), file=sys.stderr)
 
 
 def _discard_output() -> None:

@@ -1,5 +1,6 @@
 """`bjmath audit`: what the mistakes in a user's chart cost."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bjmath as bj
@@ -33,14 +34,17 @@ def audit(
     assumes_rules = not bare_rules and isinstance(game_options.rules, DefaultRules)
     game_options = game_options.with_rules(bare_rules)
     chart = bj.Chart.read(file)
+    if assumes_rules and chart.made_for:
+        game_options = replace(game_options, rules=str(chart.made_for))
     result = bj.audit(game_options.game(), chart)
     if plot:
         result.plot(plot)
     for note in chart.notes:
         notice(note)
     if assumes_rules:
+        source = "as its file says" if chart.made_for else "by default"
         notice(
-            f"The chart is judged under {game_options.rules}, whatever rules its file names. "
+            f"The chart is judged under {game_options.rules}, {source}. "
             "Give --rules for another game."
         )
     out.emit(result)

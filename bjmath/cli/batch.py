@@ -1,7 +1,7 @@
 """`bjmath batch`: the EVs of many shoes, read from a file or drawn at random."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
@@ -12,9 +12,8 @@ from zlib import crc32
 
 from cyclopts import Parameter
 
-import bjmath as bj
 from bjmath.cli.options import USUAL_GAME, Format, GameOptions, Whole, check_output, notice
-from bjmath.cli.side_bets import Pays, chosen_side_bets, warn_of_unknown_suits
+from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.cli.strategies import read_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import writing
@@ -24,7 +23,7 @@ from bjmath.runtime.threads import ordered_map
 if TYPE_CHECKING:
     from bjmath.analysis.batch.figures import BatchColumns
     from bjmath.analysis.batch.formats import Piece
-    from bjmath.analysis.batch.resuming import Draft
+    from bjmath.analysis.batch.resuming import Draft, Run
     from bjmath.analysis.batch.sources import ShoeSource
 
 SOME_ROWS_FAILED = 1
@@ -80,11 +79,11 @@ def batch(
         seed = draft.earlier_settings().get("seed")
     chosen_format = format or ("json" if output and output.suffix.lower() == ".json" else "csv")
     game = game_options.game()
-    names_decks = bool(bets and game_options.shoe and game.shoe.suits.decks)
+    names_decks = (bets or game.rules.reads_suits) and game_options.shoe and game.shoe.suits.decks
     with ExitStack() as input_file:
         if random is None:
             stream, name = input_file.enter_context(open_input(file, to_stdout=output is None))
-            shoes = shoes_in_file(stream, name, order, removed, game.shoe, draft is not None)
+            shoes = shoes_in_file(stream, name, order, removed, game, draft is not None)
             if not shoes.counts_removed and fixed_strategy not in ("basic", "composition"):
                 _refuse_unused_shoe(
                     replace(game_options, shoe=None) if names_decks else game_options
@@ -98,13 +97,8 @@ def batch(
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
         figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
         if bets:
-            dealt = names_decks or random is not None or shoes.counts_removed
-            figures = figures.with_side_bets(bets, game, dealt)
-            if not (dealt and game.shoe.suits.decks):
-                warn_of_unknown_suits(bets, game.rules, "name them, as in --shoe 8D")
-        rows, failed = _write_rows(
-            figures, shoes, chosen_format, draft or output, workers, input_file.close
-        )
+            figures = figures.with_side_bets(bets, game)
+        rows, failed = _write_rows(figures, shoes, chosen_format, draft or output, workers)
     if failed:
         notice(f"bjmath: {failed:,} of {rows:,} rows failed: see their error column")
     return SOME_ROWS_FAILED if failed else 0
@@ -116,7 +110,6 @@ def _write_rows(
     format: Format,
     destination: "Draft | Path | None",
     workers: WorkerOptions,
-    close_input: Callable[[], None],
 ) -> tuple[int, int]:
     """Write every row, and return how many there are and how many of them failed."""
     from bjmath.analysis.batch.formats import FORMATS
@@ -130,25 +123,15 @@ def _write_rows(
         executor, threads = stack.enter_context(workers.started())
         write: Callable[[str, Piece | None], None]
         if isinstance(destination, Draft):
-            charts = [
-                chart and [*chart.codes.values(), *chart.switch_points.values()]
-                for chart in (pricer.chart for pricer in figures.pricers)
-            ]
-            settings = {
-                "version": bj.__version__,
-                "rules": figures.rules,
-                "strategy": [figures.strategy, charts],
-                "format": format,
-                **shoes.identity,
-                "columns": writer.columns,
-            }
-            if figures.side_bets:
-                settings["side bet"] = [crc32(bet.paid.tobytes()) for bet in figures.side_bets]
-            chunks = chain.from_iterable(bursts)
-            stack.enter_context(destination.open(settings, chunks))
-            bursts = iter([chunks])
+            run = _as_journalled(figures, shoes, format, writer.columns)
+            bursts = iter([stack.enter_context(destination.open(run, chain.from_iterable(bursts)))])
             write, rows, failed = destination.write, destination.rows, destination.failed
-            if destination.is_begun:
+            if destination.drops_rows:
+                notice(
+                    f"Starting again from row {rows + 1:,}: an earlier bjmath wrote the rows from "
+                    "there on, and their figures or columns have been corrected since."
+                )
+            elif destination.is_begun:
                 notice(f"Resuming after {rows:,} rows")
         else:
             write = partial(_write_text, stack.enter_context(_open_output(destination)))
@@ -162,9 +145,45 @@ def _write_rows(
                     rows, failed = rows + piece.rows, failed + piece.failed
                     if advance:
                         advance(rows)
-        close_input()  # The output may replace it, which Windows refuses while it is open.
         write(("" if rows else writer.head()) + writer.tail, None)
     return rows, failed
+
+
+def _as_journalled(
+    figures: "BatchColumns", shoes: "ShoeSource", format: Format, columns: Sequence[str]
+) -> "Run":
+    from bjmath.analysis.batch.resuming import Run
+
+    asked = {
+        "rules": figures.rules,
+        "strategy": figures.strategy,
+        "format": format,
+        **shoes.identity,
+        "side bets": [bet.evaluator.bet.name for bet in figures.side_bets],
+    }
+    charts = [pricer.chart for pricer in figures.pricers]
+    # A file's rows may not fit in the decks, and so need the bet with independent suits too.
+    kinds = slice(1 if shoes.are_dealt else None)
+    derived = {
+        "charts": [
+            each and [*each.codes.values(), *each.switch_points.values()] for each in charts
+        ],
+        "pays": [
+            crc32(each.paid.tobytes())
+            for bet in figures.side_bets
+            for each in list(bet.by_suits.values())[kinds]
+        ],
+        "suits": str(figures.suits) if figures.pricers[0].rules.reads_suits else None,
+        "columns": columns,
+    }
+    engine = figures.pricers[0].engine
+    return Run(
+        asked,
+        derived,
+        lambda chunk: (
+            engine.may_run_out(chunk.counts) or bool(figures.suits and chunk.faces is not None)
+        ),
+    )
 
 
 def _check_source(
@@ -186,7 +205,7 @@ def _refuse_unused_shoe(options: GameOptions) -> None:
         if value is not None:
             raise InputError(
                 f"each row gives its own shoe, so {option} would be ignored: the game's shoe is "
-                "only for --random, --removed, a side bet's decks, and the basic and composition "
+                "only for --random, --removed, the decks' suits, and the basic and composition "
                 "strategies"
             )
 

@@ -5,9 +5,10 @@ that names the cause.
 """
 
 import logging
+import pkgutil
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -63,6 +64,8 @@ class Cluster(Executor):
         # Chunks are not shared between runs, so nothing is gained by hashing them.
         self._executor = client.get_executor(pure=False)
         self._empty_since: float | None = None
+        self._asked: set[str] = set()
+        self._check_version("the scheduler", lambda *call: [client.run_on_scheduler(*call)])
         self.threads = min(max(self._working_threads(), _LEAST_THREADS), MOST_THREADS)
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
@@ -85,7 +88,7 @@ class Cluster(Executor):
         except CancelledError:
             raise self._lost_scheduler_error() from None
         except Exception as error:
-            self._check_connection()
+            self._working_threads()  # A worker of another version may have just joined.
             raise InputError(
                 f"the cluster at {self._address} failed with {quoted(error)}: check that its "
                 f"machines have bjmath {bj.__version__} and enough memory"
@@ -95,10 +98,14 @@ class Cluster(Executor):
         """The workers' total threads. It raises an error if there have been none for too long."""
         self._check_connection()
         try:
-            threads = sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
+            by_worker = self._client.nthreads(callback_timeout=PATIENCE_SECONDS)
         except Exception:
             raise self._lost_scheduler_error() from None
-        if threads:
+        if new := sorted(by_worker.keys() - self._asked):
+            run = partial(self._client.run, workers=new, on_error="return")
+            self._check_version("a worker", lambda *call: run(*call).values())
+            self._asked.update(new)
+        if threads := sum(by_worker.values()):
             self._empty_since = None
         elif self._empty_since is None:
             self._empty_since = time.monotonic()
@@ -108,6 +115,19 @@ class Cluster(Executor):
                 f"the cluster has no workers: start some with 'dask worker {self._address}'"
             )
         return threads
+
+    def _check_version(self, machine: str, run: Callable[..., Iterable[object]]) -> None:
+        """Ask with a call that names nothing of ours, which any version can unpickle."""
+        try:
+            answers = list(run(pkgutil.resolve_name, "bjmath:__version__"))
+        except ImportError as error:
+            answers = [error]
+        except Exception:  # A machine that is going away is dealt with where work is awaited.
+            return
+        for answer in answers:
+            if isinstance(answer, ImportError | str) and answer != bj.__version__:
+                has = f"bjmath {answer}" if isinstance(answer, str) else "no bjmath"
+                raise InputError(f"{machine} has {has}: install {bj.__version__} on each machine")
 
     def _check_connection(self) -> None:
         if self._client.status != "running":
@@ -133,6 +153,7 @@ class _WatchedFuture(Future[Any]):
 
 
 def _run_on_worker(version: str, work: Callable[[], Any]) -> Any:
+    """This guards against a worker that joins and takes a chunk before it is asked."""
     if version != bj.__version__:
         raise InputError(f"a worker has bjmath {bj.__version__}: install {version} on each")
     return work()

@@ -25,6 +25,7 @@ from bjmath.cli.options import (
 from bjmath.cli.quantities import Money, Share
 from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.cli.strategies import find_indices, read_counting_strategy, read_strategy
+from bjmath.files.claims import will_write
 from bjmath.model.book_plays import EVERY_INDEX, book_plays
 from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError, positive_number
@@ -124,6 +125,7 @@ def indices(
         save: Also write the chart with these indices to a .csv or .json file, for --strategy.
     """
     game_options = game_options.with_rules(bare_rules)
+    will_write(save)
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
     most = None if top is None else checked_top(top)
@@ -184,6 +186,7 @@ def edge(
     """
     game_options = game_options.with_rules(bare_rules)
     check_plot(plot)
+    will_write(save)
     if save and save.suffix.lower() != ".json":
         raise InputError("--save writes the edge by count as JSON: end its name in .json")
     chosen = chosen_side_bets([] if side_bet is None else [side_bet], pays)
@@ -210,7 +213,7 @@ def bets(
     Args:
         ramp: The bet from each count up, such as "1=1 2=2 3=4 4=8", or a table's file.
         spread: Find the best ramp of whole bets from 1 to this.
-        bankroll: In the ramp's units, for the risk of ruin.
+        bankroll: In the ramp's units, for the risk of ruin. The best ramp keeps within Kelly.
         edge: A table that `count edge --save` wrote, in place of the game and the count.
     """
     from bjmath.analysis.counting.ramps import checked_spread

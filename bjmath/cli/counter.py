@@ -32,6 +32,7 @@ from bjmath.cli.options import (
 from bjmath.cli.quantities import Amounts, Money, Share, Shares
 from bjmath.cli.sampling import Seed, read_rounds
 from bjmath.cli.strategies import read_counting_strategy
+from bjmath.files.claims import will_write
 from bjmath.files.writing import write_files
 from bjmath.model.book_plays import names_indices
 from bjmath.model.counts import Rounding
@@ -62,7 +63,7 @@ class BetOptions:
     """Your own bets in place of the best, such as "1=15 2=50 3=100", or a table's file."""
 
     bankroll: Money | None = None
-    """For the risk of ruin and the certainty equivalent."""
+    """For the risk of ruin and the certainty equivalent. The best bets keep within Kelly."""
 
     risk: Share | None = None
     """Win the most within this risk of ruin, such as 0.05. By default, seek the highest SCORE."""
@@ -98,7 +99,7 @@ class BetsAtEachTable(BetOptions):
     """Your own bets in place of the best, such as "1=15 2=50 3=100", or a table's file."""
 
     rounds_per_hour: list[float] | None = None  # type: ignore[assignment]
-    """The rounds dealt in an hour, played or watched. By default 100."""
+    """The rounds dealt in an hour, played or watched. By default 100, or by table size."""
 
 
 @Parameter(name="*", group="The counter's seat")
@@ -145,6 +146,7 @@ def report(
     check_plot(plot)
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--page needs a file that ends in .html, not {page}")
+    will_write(page)
     if simulate is None and seed is not None:
         raise InputError("--seed is for --simulate: add that, or drop it")
     rounds, seed = None if simulate is None else read_rounds(simulate), checked_seed(seed)

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter, Token
 
 import bjmath as bj
+from bjmath.files.claims import will_write
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
 from bjmath.model.counts import CountMethod, System
@@ -97,6 +98,7 @@ def several_rules(bare: Sequence[str], options: Sequence[str] | None) -> list[st
 
 def check_output(output: Path | None) -> None:
     """Refuse an output file whose ending, such as .png, is not that of a text file."""
+    will_write(output)
     if output and output.suffix.lower() in _NOT_TEXT:
         raise InputError(
             f"--output writes .csv, .json or plain text, not {output.suffix}: "
@@ -213,7 +215,7 @@ class OutputOptions:
         if self.chosen_format == "table":
             from bjmath.report.terminal import print_results
 
-            print_results(shown or results, file)
+            print_results(shown or results, file, plain=self.output is not None)
         elif self.chosen_format == "csv":
             records = [record for result in results for record in result.to_records()]
             file.write(to_csv(records, [*columns, *CONTEXT_COLUMNS] if columns else ()))
@@ -256,6 +258,7 @@ def check_plot(plot: Path | None) -> None:
         from bjmath.report import plots
 
         plots.format_of(plot)
+        will_write(plot)
 
 
 def notice(text: str) -> None:

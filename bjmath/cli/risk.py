@@ -38,7 +38,7 @@ def risk(
 
     Args:
         rounds: Also give the net win after this many rounds.
-        bankroll: In bets. Also give its risk of ruin, and the Kelly stake.
+        bankroll: In bets. Also give its risk of ruin, within any --rounds too, and the Kelly stake.
         goal: In bets. Also give the chance that the bankroll reaches it before ruin.
         plot: Also draw the net win, after --rounds or of one round: a .png, .svg or .pdf.
         seed: For rounds of three or more hands from a finite shoe, which are sampled.
@@ -48,7 +48,7 @@ def risk(
         raise InputError("--goal is reached from a --bankroll: give that too")
     check_plot(plot)
     from bjmath.analysis.risk.one_round import NoCardsToDeal
-    from bjmath.analysis.risk.ruin import checked_bankroll
+    from bjmath.analysis.risk.ruin import TooLongToFollow, checked_bankroll
     from bjmath.analysis.risk.sessions import LONGEST_SESSION
 
     if rounds is not None:
@@ -72,6 +72,10 @@ def risk(
         (derived[0] if derived else odds).plot(plot)
     if bankroll is not None:
         derived += [] if goal is None else [odds.goal(bankroll, goal)]
+        try:
+            derived += [] if rounds is None else [odds.risk_of_ruin(bankroll, rounds)]
+        except TooLongToFollow as error:
+            notice(f"The ruin within these rounds is left out: {error}.")
         derived += [odds.risk_of_ruin(bankroll), odds.kelly()]
 
     if out.chosen_format == "table":

@@ -26,6 +26,7 @@ from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
 from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.strategies import read_counting_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
+from bjmath.files.claims import will_write
 from bjmath.model.counter_seat import CounterSeat
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
@@ -108,9 +109,10 @@ def simulate(
     bets = None if ramp is None else Ramp.of(ramp)
     if bets and counted:
         notice_start_of_count(CountMethod(counted, spanish=has_spanish_decks(rules, shoe)))
-    if counter != USUAL_SEAT:
+    if counter != USUAL_SEAT or (bets and bets.hands_from):
         if extra := first_given(seats=seats, log=log, verbose=verbose):
-            raise InputError(f"{extra} does not go with {first_given(**vars(counter))}: drop one")
+            seat = first_given(**vars(counter)) or "a ramp of several hands"
+            raise InputError(f"{extra} does not go with {seat}: drop one")
         if cut_card is None or bets is None or len(strategy or ()) > 1:
             raise InputError(
                 "a counter's seat needs a --ramp, one strategy, and a --cut-card, --penetration or "
@@ -121,8 +123,7 @@ def simulate(
         (played,) = read_strategies("basic")
         return _simulate_counter(game_options.game(), bets, played, table, count, workers, out)
     strategies = read_strategies("composition")
-    if log and out.output and log.resolve() == out.output.resolve():
-        raise InputError("--log and --output name the same file: change one")
+    will_write(log)
 
     def print_round(played: "Round") -> None:
         print(*played.story(), "", sep="\n", file=sys.stdout if is_table else sys.stderr)

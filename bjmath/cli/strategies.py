@@ -54,6 +54,9 @@ def read_counting_strategy(
     plays = bj.IndexChart.read(text, over, **{name: counting[name] for name in given})
     for note in plays.chart.notes:
         notice(note)
+    rules = bj.Rules.parse(game_options.rules)
+    if over is None and plays.chart.made_for not in (None, rules):
+        notice(f"the file is for {plays.chart.made_for}, not for {rules}")
     return plays
 
 

@@ -27,9 +27,10 @@ busting, times the weight of its cards and the up-card. Only one_hand.py and cha
 values by weights, to give EVs.
 """
 
-from bjmath.engine.by_count import CountedRounds, Progress, Winnings
+from bjmath.engine.by_count import CountedRounds, PlayByCount, Progress, Winnings
 from bjmath.engine.choices import CompositionChoices
 from bjmath.engine.counted.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
+from bjmath.engine.counted.renewal import Attendance
 from bjmath.engine.dealer.odds import dealer_final_hands
 from bjmath.engine.hand_chances import with_chances
 from bjmath.engine.many_shoes import ManyShoes
@@ -40,10 +41,12 @@ __all__ = [
     "LONGER_HANDS",
     "ROUNDING_OF_CHANCES",
     "TWO_CARD_HANDS",
+    "Attendance",
     "CellSums",
     "CompositionChoices",
     "CountedRounds",
     "ManyShoes",
+    "PlayByCount",
     "Progress",
     "Solver",
     "SplitRounds",

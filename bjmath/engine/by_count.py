@@ -6,7 +6,7 @@ Tables are indexed [depth, column], where a column is a position in `CountedRoun
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from bjmath.engine.counted.index_play import IndexPlay, Parts
 from bjmath.engine.counted.mixtures import mixtures
 from bjmath.engine.counted.nodes import Nodes
 from bjmath.engine.counted.other_cards import mean_over_next_card
-from bjmath.engine.counted.renewal import infinite_deck_counts, start_chances
+from bjmath.engine.counted.renewal import ENTERED, Attendance, infinite_deck_counts, start_chances
 from bjmath.engine.counted.round_cards import Choices, RoundCards
 from bjmath.engine.counted.weights import group_by_tag
 from bjmath.engine.hands import ONE_CARD
@@ -41,20 +41,39 @@ _Pricer = Callable[[np.ndarray], float]
 """Gives the EV of a bet on the shoe counts[rank]."""
 
 _RAREST_STATE = 1e-11
+_RAREST_START = 1e-9
 _TILT = 1e-3
 
 
 class Winnings(NamedTuple):
-    """For each depth and running count, the share of rounds that start there, and what they win."""
+    """For each depth and running count, the share of rounds that start there, and what they win.
+
+    The EV and the mean square are for each unit bet on the counter's first hand.
+    """
 
     frequency: np.ndarray
+    played: np.ndarray
+    """The share of all rounds that start there and that the counter plays."""
     ev: np.ndarray
     mean_square: np.ndarray
     """Under SWITCH, that of one hand that is played as dealt."""
 
 
+class PlayByCount(NamedTuple):
+    """What a strategy wins from each depth and running count, wherever the counter sits."""
+
+    figures: Callable[[int], tuple[np.ndarray, np.ndarray]]
+    """Gives the EV and the mean square, for a table that is dealt so many seats."""
+    usual: Choices
+    """How the strategy plays the full shoe."""
+    by_node: Sequence[Choices]
+    """How it plays each node's shoe, or just `usual` if the count changes nothing."""
+    leaning_deck: np.ndarray
+    """The infinite deck, tilted a little along the effects of removal."""
+
+
 class CountedRounds:
-    """The first of `seats`, who counts with tags[rank] while the others play the chart `basic`."""
+    """The first of up to `seats`, who counts with tags[rank] while the rest play `basic`."""
 
     def __init__(
         self,
@@ -67,7 +86,7 @@ class CountedRounds:
     ) -> None:
         self._views = compile_views(rules, shoe.suits)
         self._rules, self._counts, self._tags = self._views[0], np.array(shoe.counts), tags
-        self._size, self._cut_card, self._seats = int(shoe.size), cut_card, seats
+        self._size, self._cut_card, self._basic_chart = int(shoe.size), cut_card, basic
         self._full_shoe, self._deck = ShoeWeights(self._counts), self._counts / shoe.size
         self._basic = Play.of(self._views, basic).values(self._full_shoe)
 
@@ -81,50 +100,63 @@ class CountedRounds:
         self._tags_left = self._counts @ tags - self.running
         self._nodes = Nodes(self._chances, self._tags_left, self._size)
 
+    def always(self, seats: int) -> Attendance:
+        """A counter who plays one hand in every round, at a table of so many seats."""
+        every_round = np.ones(self._chances.shape, bool)
+        return Attendance(seats - 1, every_round.astype(int), every_round, every_round)
+
     @cached_property
     def basic_frequency(self) -> np.ndarray:
-        """The share of rounds that start at each depth and running count, under basic strategy."""
-        return self._frequency(self._start_chances([_choices(self._basic)], self._deck))
+        """The share of a lone player's rounds at each depth and count, under basic strategy."""
+        starts = self._start_chances([_choices(self._basic)], self._deck, self.always(1))
+        return self._frequencies(starts)[ENTERED]
 
-    @cached_property
-    def likelihood_ratios(self) -> np.ndarray:
-        """How much likelier each depth's running counts are here than on the infinite deck."""
-        infinite = infinite_deck_counts(self._deck, self._tags, self.running, self._cut_card)
-        return read_only(self._chances / np.where(infinite > 0, infinite, np.inf))
+    def winnings(self, play: PlayByCount, counter: Attendance) -> Winnings:
+        """The rounds that this counter meets, and what `play` wins in them.
 
-    def round_cards(self, seats: int) -> np.ndarray:
-        """`RoundCards.chances` for so many seats that all play basic strategy."""
-        basic = _choices(self._basic)
-        return RoundCards(self._views, self._deck, self._tags, seats, basic).chances(basic)
+        Of the shoes with one count, those where a round starts lean towards some ranks. Tilting the
+        infinite deck along the effects of removal gives their mean effect, as a slope.
+        """
+        starts = self._start_chances([play.usual], self._deck, counter)
+        tilted = self._start_chances([play.usual], play.leaning_deck, counter)
+        # A round that is played is priced for a counter who has entered, and any other as it is.
+        is_played = (counter.hands > 0) & (starts[ENTERED] > _RAREST_START)
+        plain, leaning = (np.where(is_played, n[ENTERED], n.sum(axis=0)) for n in (starts, tilted))
+        lean = (leaning - plain) / _TILT / np.where(plain > _RAREST_START, plain, np.inf)
 
-    def flat_ev(self, chart: Chart | None) -> float:
+        seats = np.maximum(counter.others + counter.hands, 1)
+        by_seats = [np.array(play.figures(n)) * (seats == n) for n in np.unique(seats).tolist()]
+        ev, mean_square = np.sum(by_seats, axis=0)
+        if len(play.by_node) > 1:
+            starts = self._start_chances(play.by_node, self._deck, counter)
+        frequencies = self._frequencies(starts)
+        played = frequencies[ENTERED] * (counter.hands > 0)
+        return Winnings(*map(read_only, (frequencies.sum(axis=0), played, ev + lean, mean_square)))
+
+    def flat_ev(self, chart: Chart | None, seats: int) -> float:
         """The mean round's EV under a chart, or with none the full shoe's composition strategy."""
         choices = _choices(Play.of(self._views, chart).values(self._full_shoe))
         play = Play(self._views, list(map(fixed_choices, choices)), chart)
-        starts = self._start_chances([choices], self._deck)
         evs = self._nodes.spread(np.array([play.ev(shoe) for shoe in self._shoes(None)]))
-        return float(
-            np.vdot(self._frequency(starts), evs + self._lean(_pricer(play), choices, starts))
-        )
+        flat = PlayByCount(lambda _: (evs, evs), choices, [choices], self._leaning(_pricer(play)))
+        found = self.winnings(flat, self.always(seats))
+        return float(np.vdot(found.frequency, found.ev))
 
-    def winnings(self, chart: Chart | None, progress: Progress | None) -> Winnings:
-        """Under a chart, or with none under the best play for the depth, the count and the hand."""
+    def chart_play(self, chart: Chart | None, progress: Progress | None) -> PlayByCount:
+        """A chart, or with none the best play for the depth, the count and the hand."""
         play, squares, found = Play.of(self._views, chart), MeanSquares(self._size), []
         for shoe in self._shoes(progress):
             values = play.values(shoe)
             ev = play.ev(shoe) if self._rules.has_two_hands else ev_of(values)
             found.append((ev, squares.of(values), _choices(values)))
         evs, mean_squares, choices = zip(*found, strict=True)
+        spread = self._nodes.spread
+        figures = spread(np.array(evs)), spread(np.array(mean_squares), smooth=chart is not None)
+        by_node, leaning = choices if chart is None else choices[:1], self._leaning(_pricer(play))
+        return PlayByCount(lambda _: figures, choices[0], by_node, leaning)
 
-        starts = self._start_chances(choices[:1], self._deck)
-        ev = self._nodes.spread(np.array(evs)) + self._lean(_pricer(play), choices[0], starts)
-        if chart is None:
-            starts = self._start_chances(choices, self._deck)
-        mean_square = self._nodes.spread(np.array(mean_squares), smooth=chart is not None)
-        return Winnings(self._frequency(starts), read_only(ev), read_only(mean_square))
-
-    def index_winnings(self, plays: IndexChart, progress: Progress | None) -> Winnings:
-        """Under a chart with indices, insurance included."""
+    def index_play(self, plays: IndexChart, progress: Progress | None) -> PlayByCount:
+        """A chart with indices, insurance included."""
         require_classic_chart(self._rules)
         plain = Play.of(self._views, plays.chart)
         [off_the_top] = plain.values(self._full_shoe)
@@ -135,35 +167,39 @@ class CountedRounds:
             found.append((each.ev, each.mean_square, _choices([each.values])))
         evs, mean_squares, choices = zip(*found, strict=True)
 
-        def table(by_node: Sequence[Parts]) -> np.ndarray:
+        def table(by_node: Sequence[Parts]) -> Callable[[int], np.ndarray]:
             gains, nodes = np.stack([each.gains for each in by_node], axis=-1), self._nodes
-            return nodes.spread(np.array([each.plain for each in by_node])) + self._as_played(
-                lambda n: np.vecdot(
-                    play.gains(gains, self.running, self._size - n), nodes.weights(n)
-                )
-            )
+            without_gains = nodes.spread(np.array([each.plain for each in by_node]))
 
-        usual = _choices([off_the_top])
-        lean = self._lean(_pricer(plain), usual, self._start_chances([usual], self._deck))
-        ev, mean_square = table(evs) + lean, table(mean_squares)
-        frequency = self._frequency(self._start_chances(choices, self._deck))
-        return Winnings(frequency, read_only(ev), read_only(mean_square))
+            @cache
+            def gains_at(depth: int) -> np.ndarray:
+                by_count = play.gains(gains, self.running, self._size - depth)
+                return np.vecdot(by_count, nodes.weights(depth))
 
-    def side_winnings(
+            return lambda seats: without_gains + self._as_played(gains_at, seats)
+
+        ev, mean_square = table(evs), table(mean_squares)
+        return PlayByCount(
+            cache(lambda seats: (ev(seats), mean_square(seats))),
+            _choices([off_the_top]),
+            choices,
+            self._leaning(_pricer(plain)),
+        )
+
+    def side_bet(
         self,
-        frequency: np.ndarray,
+        beside: PlayByCount,
         at_count: Callable[[int, int], tuple[float, float]],
         ev_of_counts: _Pricer,
-    ) -> Winnings:
-        """A bet that changes no round, such as a side bet, in rounds that have this `frequency`.
+    ) -> PlayByCount:
+        """A bet that changes no round, in the rounds of the play `beside` it.
 
         at_count(running count, cards left) is its EV and mean square.
         """
         nodes = [(int(self.running[column]), self._size - n) for n, column in self._nodes.all]
         evs, squares = map(self._nodes.spread, np.transpose([at_count(*node) for node in nodes]))
-        basic = _choices(self._basic)
-        evs += self._lean(ev_of_counts, basic, self._start_chances([basic], self._deck))
-        return Winnings(frequency, read_only(evs), read_only(squares))
+        leaning = self._leaning(ev_of_counts)
+        return beside._replace(figures=lambda _: (evs, squares), leaning_deck=leaning)
 
     def cell_sums(
         self,
@@ -177,7 +213,8 @@ class CountedRounds:
         depth, once their cards are counted. A level outside range(levels) is left out.
         """
         require_classic_chart(self._rules)
-        deciding, policy = DecidingHands(self._basic[0], self._tags), best_play(self._rules)
+        deciding = DecidingHands(self._basic[0], self._basic_chart, self._tags)
+        policy = best_play(self._rules)
         by_node = [
             deciding.cell_sums(StrategyValues(WeighedShoe(self._rules, shoe), policy))
             for shoe in self._shoes(progress)
@@ -213,37 +250,35 @@ class CountedRounds:
             if progress:
                 progress((done + 1) / len(nodes))
 
-    def _start_chances(self, strategies: Sequence[Choices], deck: np.ndarray) -> np.ndarray:
-        """The chance that a round starts, given the count: for one strategy, or each node's."""
-        table = RoundCards(self._views, deck, self._tags, self._seats, _choices(self._basic))
-        rounds = np.array(list(map(table.chances, strategies)))
+    def _start_chances(
+        self, strategies: Sequence[Choices], deck: np.ndarray, counter: Attendance
+    ) -> np.ndarray:
+        """`start_chances`, for a counter with one strategy or with one for each node."""
+        basic, rounds = _choices(self._basic), {}
+        watches = not (counter.enters.all() and counter.stays.all())
+        for hands in {*np.unique(counter.hands).tolist(), *([0] if watches else [])}:
+            # At a table that would be empty, a stand-in plays one hand.
+            table = RoundCards(self._views, deck, self._tags, max(counter.others + hands, 1), basic)
+            rounds[hands] = np.array(list(map(table.chances, strategies if hands else [basic])))
+        reached = infinite_deck_counts(deck, self._tags, self.running, self._cut_card)
+        shares_at = lru_cache(1)(lambda depth: self._nodes.weights(depth, smooth=False).T)
+        return start_chances(rounds, shares_at, counter, reached)
 
-        def shares_at(depth: int) -> np.ndarray | float:
-            return self._nodes.weights(depth, smooth=False).T if len(rounds) > 1 else 1.0
-
-        return start_chances(rounds, shares_at, deck, self._tags, self.running, self._cut_card)
-
-    def _frequency(self, start_chances: np.ndarray) -> np.ndarray:
+    def _frequencies(self, start_chances: np.ndarray) -> np.ndarray:
+        """share[WATCHING or ENTERED, depth, column] of all rounds."""
         rounds = start_chances.clip(min=0) * self._chances
         return read_only(rounds / rounds.sum())
 
-    def _lean(self, ev_of_counts: _Pricer, choices: Choices, starts: np.ndarray) -> np.ndarray:
-        """What it adds to the EV to know that a round starts at a depth and count.
-
-        Of the shoes with one count, those where a round starts lean towards some ranks. Tilting the
-        infinite deck along the effects of removal gives their mean effect as the slope of `starts`.
-        """
+    def _leaning(self, ev_of_counts: _Pricer) -> np.ndarray:
         held = np.flatnonzero(self._counts)
         evs = np.array([ev_of_counts(self._counts - ONE_CARD[n]) for n in held])
         deck = self._deck.copy()
         deck[held] *= np.exp(_TILT * (evs - evs.mean()))
-        tilted = self._start_chances([choices], deck / deck.sum())
-        slopes = np.divide(tilted - starts, starts, out=np.zeros_like(starts), where=starts > 1e-9)
-        return slopes / _TILT
+        return deck / deck.sum()
 
-    def _as_played(self, figures_at: Callable[[int], np.ndarray]) -> np.ndarray:
+    def _as_played(self, figures_at: Callable[[int], np.ndarray], seats: int) -> np.ndarray:
         """The table of figures_at(depth), when the other seats' first cards are counted too."""
-        depths, seen = np.arange(self._cut_card), 2 * (self._seats - 1)
+        depths, seen = np.arange(self._cut_card), 2 * (seats - 1)
         figures = np.array([figures_at(depth + seen) for depth in depths.tolist()])
         for before in reversed(range(seen)):
             mean_tags = self._tags_left / (self._size - before - depths[:, None])

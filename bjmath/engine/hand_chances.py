@@ -135,12 +135,16 @@ class _AskedHand:
         question, shoe, up = self._question, self._shoe, self._up
         pair, unknown = question.cards[0] - 1, self._rules_to_split()
         values = one_hand.values_for_one_hand(unknown, shoe, self._policy, question.cards, up)
-        weights, choice = values.weighed.weights, values.split_choice(pair)
+        values.value_split(pair, check_ups=(up,))
+        weights, play = (
+            values.weighed.weights,
+            (values.split_choice(pair), values.most_hands(pair, up)),
+        )
 
         def counts(rules: CompiledRules, turn: Turn) -> np.ndarray:
             out = np.zeros((len(_EVENTS), *values.action_values[SPLIT].shape))
             for event, counting in enumerate(_counting_rules(rules)):
-                prepare_turn(counting, shoe, weights, pair, choice, turn)(1 << up, out[event])
+                prepare_turn(counting, shoe, weights, pair, *play, turn)(1 << up, out[event])
             return out[:, rules.pair_states[pair], up]
 
         total = np.sum([counts(unknown, turn) for turn in turns_of(unknown, pair)], axis=0)

@@ -9,8 +9,10 @@ from typing import TypeVar
 import numpy as np
 
 from bjmath.engine.counted.weights import weights_of
+from bjmath.engine.hands import RANK_PIPS
 from bjmath.engine.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
 from bjmath.engine.rules.compiling import compile_views, view_showing
+from bjmath.engine.running_out import pips_that_suffice
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.strategies import fixed_choices
 from bjmath.engine.strategy_values import StrategyValues
@@ -35,8 +37,7 @@ _SHOES_IN_HAND = 4  # Each takes about 2 MB.
 class ManyShoes:
     """Rules and a way of playing, in a form that can be sent to another process.
 
-    With neither a `chart` nor `composition_of`, play is re-optimised for each shoe. In shoes that
-    are given as counts, suits are independent and even.
+    With neither a `chart` nor `composition_of`, play is re-optimised for each shoe.
     """
 
     rules: Rules
@@ -54,24 +55,38 @@ class ManyShoes:
             and rules.most_hands.max() <= MOST_HANDS_IN_POLYNOMIAL
         )
 
-    def evs(self, counts: np.ndarray) -> tuple[float | InputError, ...]:
-        """The EV of each shoe of counts[shoe, rank], or the reason that it has none."""
+    def evs(self, counts: np.ndarray, suits: Suits) -> tuple[float | InputError, ...]:
+        """The EV of each shoe of counts[shoe, rank] with these suits, or why it has none."""
+        suits = suits if self.rules.reads_suits else Suits()
         found: dict[int, float | InputError] = {}
         if self.uses_polynomial:
             with _ONE_POLYNOMIAL_AT_A_TIME:
-                polynomial = _polynomial(self)
+                polynomial = _polynomial(self, suits)
             easy = np.flatnonzero(polynomial.holds_for(counts) & self._covers(counts))
             found.update(zip(easy.tolist(), polynomial.evs(counts[easy]).tolist(), strict=True))
         others = [row for row in range(len(counts)) if row not in found]
         for first in range(0, len(others), _SHOES_IN_HAND):
             rows = others[first : first + _SHOES_IN_HAND]
-            found.update(zip(rows, self._evs_by_passes(counts[rows]), strict=True))
+            found.update(zip(rows, self._evs_by_passes(counts[rows], suits), strict=True))
         return tuple(found[row] for row in range(len(counts)))
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any shoe, the infinite deck and a shoe known by its count included."""
         weights = self._covered(weights_of(shoe))
         return _play(self, shoe.suits).ev(weights)
+
+    def leave_out_actions(self, counts: np.ndarray) -> np.ndarray:
+        """Which shoes of counts[shoe, rank], that all have an EV, deny the strategy some action."""
+        are_short = counts @ RANK_PIPS < pips_that_suffice(hands=2)
+        for row in np.flatnonzero(are_short):
+            views = _play(self, Suits()).values(ShoeWeights(counts[row]))
+            are_short[row] = any(values.leaves_out_actions() for values in views)
+        return are_short
+
+    def may_run_out(self, counts: np.ndarray) -> bool:
+        """Whether any shoe of counts[shoe, rank] might not last through every split."""
+        hands = np.minimum(compile_views(self.rules)[0].most_hands, counts).max(axis=1, initial=0)
+        return bool(np.any(counts @ RANK_PIPS < pips_that_suffice(hands)))
 
     def hand_evs(self, question: HandQuestion, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand in the question's shoe."""
@@ -80,8 +95,8 @@ class ManyShoes:
         view = view_showing(views, question.shown)
         return suited_hand_evs(question, view, shoe, policies[view], strategy_name)
 
-    def _evs_by_passes(self, counts: np.ndarray) -> list[float | InputError]:
-        play, shoes = _play(self, Suits()), _each(self._covered, list(map(ShoeWeights, counts)))
+    def _evs_by_passes(self, counts: np.ndarray, suits: Suits) -> list[float | InputError]:
+        play, shoes = _play(self, suits), _each(self._covered, list(map(ShoeWeights, counts)))
         if play.views[0].has_two_hands:
             return _each(play.ev, shoes)
         # Run each step for every shoe before the next step: a kernel evicts the interpreter from
@@ -135,7 +150,7 @@ def _play(shoes: ManyShoes, suits: Suits) -> Play:
 
 
 @lru_cache(maxsize=4)
-def _polynomial(shoes: ManyShoes) -> Polynomial:
+def _polynomial(shoes: ManyShoes, suits: Suits) -> Polynomial:
     # The infinite deck never runs out, so its choices are the strategy's own.
-    views = _play(shoes, Suits()).values(weights_of(Shoe.infinite()))
+    views = _play(shoes, suits).values(weights_of(Shoe.infinite()))
     return Polynomial([(values.rules, values.all_choices()) for values in views])

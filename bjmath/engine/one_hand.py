@@ -34,7 +34,21 @@ def hand_evs(question: HandQuestion, values: StrategyValues, strategy_name: str)
     after_peek = _ups_after_peek(values.rules, state)[up]
     evs = unsplit_evs(values, state, up, after_peek)
     insurance = insurance_ev(values.shoe, question.seen) if question.insurable else None
-    return question.answer(evs, after_peek=after_peek, insurance=insurance, strategy=strategy_name)
+    return question.answer(
+        evs,
+        after_peek=after_peek,
+        insurance=insurance,
+        strategy=strategy_name,
+        most_hands=_lower_limit(values, question, up),
+    )
+
+
+def _lower_limit(values: StrategyValues, question: HandQuestion, up: int) -> int | None:
+    """The most hands that the hand's split can make, if that is below the rules' limit."""
+    pair = question.cards[0] - 1
+    limit = values.most_hands(pair, up)
+    is_pair = question.cards == question.cards[:1] * 2
+    return int(limit) if is_pair and limit < values.rules.most_hands[pair] else None
 
 
 def values_for_one_hand(
@@ -56,8 +70,8 @@ def fresh_hand_evs(
             question, values_for_one_hand(rules, shoe, policy, question.cards, up), name
         )
     shoe = shoe.without(np.array(tally(question.other_pair_cards)))
-    evs = _split_hand_evs(question, rules, shoe, policy, up)
-    return question.answer(evs, after_peek=rules.peeks, strategy=name)
+    evs, most_hands = _split_hand_evs(question, rules, shoe, policy, up)
+    return question.answer(evs, after_peek=rules.peeks, strategy=name, most_hands=most_hands)
 
 
 def unsplit_evs(values: StrategyValues, state: int, up: int, after_peek: bool) -> LegalEVs:
@@ -83,8 +97,11 @@ def _ups_after_peek(rules: CompiledRules, state: int) -> tuple[bool, ...]:
 
 def _split_hand_evs(
     question: HandQuestion, rules: CompiledRules, shoe: ShoeWeights, policy: Policy, up: int
-) -> LegalEVs:
-    """One hand of a split alone, from a shoe that is already without the other pair cards."""
+) -> tuple[LegalEVs, int | None]:
+    """One hand of a split alone, from a shoe that is already without the other pair cards.
+
+    Beside its EVs comes the `_lower_limit` of any further split.
+    """
     pair, hand = question.cards[0] - 1, hand_of(question.cards)
     state, weighed = state_asked_about(rules, question), WeighedShoe(rules, shoe, hand, 1 << up)
     if not weighed.gets_a_turn(hand)[up]:
@@ -102,13 +119,15 @@ def _split_hand_evs(
     with_pair = float(
         natural * graph.nets[graph.payoff[rules.pair_states[pair], SPLIT], 1, NATURAL, up]
     )
+    most_hands = None
     if hand == PAIRS[pair] and question.splits + 1 < rules.most_hands[pair]:
         fewer = for_resplit(rules, question.splits, question.free)
         resplit = values_for_one_hand(fewer, shoe, policy, question.cards, up)
         ev = unsplit_evs(resplit, rules.pair_states[pair], up, rules.peeks)[Action.SPLIT]
         evs[Action.SPLIT] = ev if ev is None else ev - with_pair
+        most_hands = _lower_limit(resplit, question, up)
     borne = with_pair if question.is_first else 0.0
-    return {action: ev if ev is None else ev + borne for action, ev in evs.items()}
+    return {action: ev if ev is None else ev + borne for action, ev in evs.items()}, most_hands
 
 
 def _evs(

@@ -5,7 +5,8 @@ the other hands' hits. Both hold only if the cards last. A bound on the shoe's p
 shoes at once, and below that bound the question is answered exactly.
 """
 
-from functools import lru_cache
+from bisect import bisect_left
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,9 +27,12 @@ from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.up_cards import N_UPS, as_bits
 from bjmath.model.errors import InputError
+from bjmath.model.rules import MOST_SPLITS
 
 _MOST_HAND_PIPS = 31
 _MOST_DRAWING_DEALER_PIPS = 21
+FEW_LIMITS = 12
+"""Past so many limits on a split, a higher one is taken only to go on as the last ones did."""
 _SHORT_PART = 3  # cards
 _MOST_SEARCH_NODES = 2_000
 _INFEASIBLE = 2  # A status of scipy's `milp`.
@@ -77,23 +81,42 @@ class _Role(NamedTuple):
     """Where the first hand's bet differs from the later ones', which this is, once it is begun."""
 
 
-def split_surely_lasts(rules: CompiledRules, shoe: ShoeWeights, pair: int) -> bool:
-    """Whether the shoe has pips enough for any play of the split's hands."""
+def limits_in_doubt(rules: CompiledRules, shoe: ShoeWeights, pair: int) -> range:
+    """The limits on a split's hands, from the lowest, of which one is the highest that lasts.
+
+    There are none if the shoe has pips enough for the rules' own limit. They end at that, or at the
+    number of pair cards, or at the highest limit that rules can name.
+    """
     most_hands = min(rules.most_hands[pair], shoe.counts[pair])
-    return bool(shoe.least_pips >= pips_that_suffice(most_hands))
+    if shoe.least_pips >= pips_that_suffice(most_hands):
+        return range(0)
+    sure = (int(shoe.least_pips) - pips_that_suffice(0)) // _MOST_HAND_PIPS
+    highest = int(min(most_hands, MOST_SPLITS + 1))
+    return range(max(min(sure, highest), 2), highest + 1)
 
 
-def split_runs_out(
+def highest_limit(
     rules: CompiledRules, shoe: ShoeWeights, pair: int, up: int, choice: np.ndarray
+) -> int | None:
+    """The highest of the `limits_in_doubt` at which the split cannot run out, if there is one."""
+    limits = limits_in_doubt(rules, shoe, pair)
+    runs_out = partial(_split_runs_out, rules, shoe, pair, up, choice)
+    # A few limits are tried one by one, since two hands can need fewer cards than the pair did.
+    if len(limits) > FEW_LIMITS and runs_out(limits[-1]):
+        limits = limits[: bisect_left(limits, True, key=runs_out)]
+    return next((limit for limit in reversed(limits) if not runs_out(limit)), None)
+
+
+def _split_runs_out(
+    rules: CompiledRules, shoe: ShoeWeights, pair: int, up: int, choice: np.ndarray, limit: int
 ) -> bool:
-    """Whether splitting can run out of cards, when the split hands play choice[state, up].
+    """Whether splitting to `limit` hands can run out of cards, if they play choice[state, up].
 
     It can if the whole shoe can be shared out among the dealer and hands as the strategy leaves
     them, with one of them still wanting a card. That is a small integer program.
     """
-    graph, limit = rules.graph, rules.most_hands[pair]
-    most_hands = min(limit, shoe.counts[pair])
-    if split_surely_lasts(rules, shoe, pair):
+    graph = rules.graph
+    if shoe.least_pips >= pips_that_suffice(limit):
         return False
 
     dealers_first_two = _first_two_cards(rules, up)
@@ -105,10 +128,8 @@ def split_runs_out(
     for (kind, turn), start in split_starts(rules, pair).items():
         paired = int(kind == PAIRED)
         hand = _Role(1, paired=paired, first=int(turn is Turn.FIRST), later=int(turn is Turn.LATER))
-        if paired and limit > most_hands:
-            continue
         states, actions, *_ = forward_pass(graph, choice, start, 1 << up)
-        other_hands = int(limit - 1 if paired else 1) * ONE_CARD[pair].astype(int)
+        other_hands = (limit - 1 if paired else 1) * ONE_CARD[pair].astype(int)
         stuck = COUNTS[graph.hand[states[actions == NO_ACTION]]] + other_hands
         if np.all(stuck[:, None] + dealers_first_two <= shoe.counts, axis=2).any():
             return True
@@ -127,7 +148,7 @@ def split_runs_out(
         [np.column_stack([cards, np.tile(role, (len(cards), 1))]) for cards, role in parts]
     )
     rows = np.unique(rows[np.all(rows[:, :N_RANKS] <= shoe.counts, axis=1)], axis=0)
-    return _can_share_out(shoe, rows.astype(np.int8).tobytes(), most_hands)
+    return _can_share_out(shoe, rows.astype(np.int8).tobytes(), limit)
 
 
 def _first_two_cards(rules: CompiledRules, up: int) -> np.ndarray:
@@ -138,7 +159,7 @@ def _first_two_cards(rules: CompiledRules, up: int) -> np.ndarray:
     return counts[~ends_round]
 
 
-@lru_cache(maxsize=64)  # Finding a chart asks the same again for each strategy that it tries.
+@lru_cache(maxsize=256)  # Finding a chart asks the same again for each strategy that it tries.
 def _can_share_out(shoe: ShoeWeights, parts: bytes, most_hands: float) -> bool:
     """Each part is its counts and then its `_Role`, and may be used any number of times."""
     columns = np.frombuffer(parts, np.int8).reshape(-1, N_RANKS + len(_Role())).T.astype(int)

@@ -17,6 +17,7 @@ from bjmath.engine.dealer.odds import dealer_odds, dealer_odds_by_cards
 from bjmath.engine.hands import ONE_CARD, hand_of
 from bjmath.engine.read_only import read_only
 from bjmath.engine.rules.compiling import CompiledRules, compile_views, view_showing
+from bjmath.engine.running_out import limits_in_doubt, pips_that_suffice
 from bjmath.engine.strategies import policy_of
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.suited_hand import suited_hand_evs
@@ -105,6 +106,34 @@ class Solver:
             if self._rules.has_two_hands:
                 return float(self._two_hands(chart).ev_shares.sum())
             return ev_of(self._values(chart))
+
+    def leaves_out_actions(self, chart: Chart | None) -> bool:
+        """Whether a round can bring a hand with an action that could run out of cards."""
+        if self._rules.has_two_hands or self._shoe.least_pips >= pips_that_suffice(hands=2):
+            return False  # Under SWITCH a shoe that might run out is refused.
+        with self._lock:
+            return any(values.leaves_out_actions() for values in self._values(chart))
+
+    def lower_split_limits(
+        self, chart: Chart | None, also: tuple[int, Cards] | None = None
+    ) -> dict[tuple[int, Cards], int]:
+        """The most hands of each split that the shoe holds below the rules' limit.
+
+        A split is a pair's pips and the dealer's face-up cards, from the lowest. These are the
+        splits that the strategy makes, and `also` one more.
+        """
+        in_doubt = (limits_in_doubt(self._rules, self._shoe, n) for n in self._rules.splittable)
+        if self._rules.has_two_hands or not any(in_doubt):
+            return {}
+        found: dict[tuple[int, Cards], int] = {}
+        with self._lock:
+            for values in self._values(chart):
+                shown = values.rules.dealer.shown
+                values.choice()
+                if also and also[1] in shown:
+                    values.value_split(also[0] - 1, [shown.index(also[1])])
+                found |= {(n + 1, shown[up]): most for (n, up), most in values.lower_limits.items()}
+        return found
 
     def edge(self, chart: Chart | None, context: Context) -> Edge:
         """A round's EV, overall and by the dealer's first card."""

@@ -42,15 +42,23 @@ def policy_of(rules: CompiledRules, chart: Chart | None) -> Policy:
     if chart is None:
         return best_play(rules)
     rows = chart_rows(rules).row_of_state[FREE_ROWS[0] in chart.rows]
-    if not chart.counts_cards:
-        return Policy(Priorities(chart_priorities(rules, chart), rows))
-    sizes = range(2, MOST_CARDS_TOLD_APART + 1)
-    table = np.concatenate([chart_priorities(rules, chart, cards) for cards in sizes])
-    rows = rows + len(ALL_ROWS) * (SIZES[rules.graph.hand].clip(sizes[0], sizes[-1]) - sizes[0])
-    return Policy(Priorities(table, rows.astype(np.uint32)))
+    rows = rows_by_cards(chart, rows, SIZES[rules.graph.hand])
+    return Policy(Priorities(chart_priorities(rules, chart, chart.counts_cards), rows))
 
 
-def chart_priorities(rules: CompiledRules, chart: Chart, cards: int = 2) -> np.ndarray:
+def rows_by_cards(chart: Chart, rows: np.ndarray, cards: np.ndarray) -> np.ndarray:
+    """The rows of `chart_priorities` for hands of so many `cards`, in these rows of `ALL_ROWS`."""
+    most_cards = MOST_CARDS_TOLD_APART if chart.counts_cards else 2
+    return (rows + len(ALL_ROWS) * (cards.clip(2, most_cards) - 2)).astype(np.uint32)
+
+
+def chart_priorities(rules: CompiledRules, chart: Chart, by_cards: bool) -> np.ndarray:
+    """priority[row, action, up]: `ALL_ROWS` once, or `by_cards` for each number of cards."""
+    sizes = range(2, MOST_CARDS_TOLD_APART + 1) if by_cards else [2]
+    return np.concatenate([_priorities_of_length(rules, chart, cards) for cards in sizes])
+
+
+def _priorities_of_length(rules: CompiledRules, chart: Chart, cards: int) -> np.ndarray:
     """priority[row of `ALL_ROWS`, action, up] for hands of so many cards.
 
     It comes from each cell's action and its fallbacks. In a row that the chart lacks, hands stand.

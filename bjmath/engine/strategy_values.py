@@ -2,6 +2,9 @@
 
 The backward pass runs first, with no split valued. That fixes how split hands play, so the splits
 can be valued (splits/). The pairs then choose again, with splitting among their actions.
+
+A split keeps to the highest limit on its hands at which it cannot run out of cards. Finding that is
+slow, so it is done only for a split that is asked about, or that some limit would make the choice.
 """
 
 from collections.abc import Callable, Iterable
@@ -16,7 +19,7 @@ from bjmath.engine.graph import NO_ACTION, PLACE_BET
 from bjmath.engine.hands import N_RANKS, ONE_CARD, PAIRS, SINGLES
 from bjmath.engine.splits.value import prepare_split
 from bjmath.engine.strategies import Policy
-from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits, as_flags
 from bjmath.engine.weighed_shoe import WeighedShoe, scope_of
 from bjmath.model.actions import SPLIT
 from bjmath.model.questions import too_few_cards
@@ -34,11 +37,13 @@ class StrategyValues:
         self._solution = _solve(weighed, policy.priorities, weighed.scope.states)
         self.action_values = self._solution.action_values
         """action_values[action, state, up], for the legal actions of unsplit hands."""
+        self.lower_limits: dict[tuple[int, int], int] = {}
+        """By (pair, up), the limits on hands that have been settled below the rules' own."""
         self._split_choices: dict[int, np.ndarray] = {}
         self._valued_ups = [0] * N_RANKS
         self._checked_for_cards: set[tuple[int, int]] = set()
         self._prepared: dict[int, Callable[[], int]] = {}
-        self._all_prepared = self._splits_can_run_out = self._pairs_have_chosen = False
+        self._all_prepared = self._pairs_have_chosen = False
 
     def ev(self) -> float:
         """The round's EV."""
@@ -64,11 +69,6 @@ class StrategyValues:
             self.prepare_splits()
             self._run_prepared()
             self._let_pairs_choose()
-            if self._splits_can_run_out:
-                chosen = self._solution.choice[self.rules.pair_states] == SPLIT
-                for pair, up in np.argwhere(chosen).tolist():
-                    self._check_cards_last(pair, (up,))
-                self._let_pairs_choose()
             self._pairs_have_chosen = True
         return self._solution.choice
 
@@ -102,21 +102,58 @@ class StrategyValues:
         return np.where(legal & ~np.isnan(values), values, -np.inf)
 
     def value_split(self, pair: int, check_ups: Iterable[int] = ()) -> None:
-        """Value the split of `pair`, and find out if it can run out against `check_ups`."""
+        """Value the split of `pair`, and settle how far it can go against `check_ups`."""
         if pair in self.rules.splittable:
             self._prepare_split(pair, self.weighed.ups)
             self._run_prepared()
-            self._check_cards_last(pair, check_ups)
+            self._settle_limits(pair, check_ups)
+
+    def most_hands(self, pair: int, up: int) -> float:
+        """The limit on the hands of a split that is chosen, or that `value_split` has settled."""
+        return self.lower_limits.get((pair, up), self.rules.most_hands[pair])
+
+    def leaves_out_actions(self) -> bool:
+        """Whether the strategy meets a hand with an action that could run out of cards."""
+        if self.shoe.least_pips >= running_out.pips_that_suffice(hands=2):
+            return False
+        steps = self.unsplit_steps()
+        states = np.unique(steps.states)
+        is_met = steps.arrivals_at(states) > 0
+        is_met &= self.weighed.gets_a_turn(self.rules.graph.hand[states])
+        runs_out = self.action_values[:, states].swapaxes(0, 1) == RUNS_OUT
+        if (runs_out & self.rules.is_legal(states) & is_met[:, None]).any():
+            return True
+        pairs = self.rules.splittable
+        return any(
+            self._limits_in_doubt(pairs[at]) and self._highest_limit(pairs[at], up) is None
+            for at, up in np.argwhere(self.weighed.gets_a_turn(PAIRS[pairs]))[::-1].tolist()
+        )
 
     def prepare_splits(self) -> None:
         """Do the Python that comes before the kernels of `choice`, for a caller with many shoes."""
         if not self._all_prepared:
-            most_hands = np.minimum(self.rules.most_hands, self.shoe.counts)
-            lasts = (self.shoe.least_pips >= running_out.pips_that_suffice(most_hands)).tolist()
             ups, to_beat = self._splits_that_might_be_chosen()
+            all_last = self.shoe.least_pips >= running_out.pips_that_suffice(
+                self.rules.most_hands.max()
+            )
             for pair in self.rules.splittable:
-                self._prepare_split(pair, ups[pair], to_beat[pair] if lasts[pair] else None)
-            self._all_prepared, self._splits_can_run_out = True, not all(lasts)
+                if all_last or not self._limits_in_doubt(pair):
+                    self._prepare_split(pair, ups[pair], to_beat[pair])
+                elif ups[pair]:
+                    self.value_split(
+                        pair, self._ups_where_it_may_win(pair, ups[pair], to_beat[pair])
+                    )
+            self._all_prepared = True
+
+    def _ups_where_it_may_win(self, pair: int, ups: int, to_beat: np.ndarray) -> list[int]:
+        """Those of `ups` against which the split beats to_beat[up] at any limit in doubt."""
+        limits = [
+            *self._limits_in_doubt(pair)[: running_out.FEW_LIMITS],
+            self.rules.most_hands[pair],
+        ]
+        by_limit = [self._value_at(pair, limit, ups) for limit in limits]
+        may_win = as_flags(np.array(ups)) & (np.max(by_limit, axis=0) >= to_beat)
+        return np.flatnonzero(may_win).tolist()
 
     def _splits_that_might_be_chosen(self) -> tuple[list[int], np.ndarray]:
         """For each pair, the set of up-cards where no priority bars a split, and to_beat[up]."""
@@ -144,7 +181,10 @@ class StrategyValues:
     def _prepare_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
         if ups := ups & ~self._valued_ups[pair]:
             weights, choice = self.weighed.weights, self.split_choice(pair)
-            value_split = prepare_split(self.rules, self.shoe, weights, pair, choice, to_beat)
+            most_hands = self.rules.most_hands[pair]
+            value_split = prepare_split(
+                self.rules, self.shoe, weights, pair, choice, most_hands, to_beat
+            )
             self._prepared[pair] = partial(value_split, ups, self.action_values[SPLIT])
 
     def _run_prepared(self) -> None:
@@ -156,15 +196,31 @@ class StrategyValues:
         states, priorities = self.rules.pair_states.astype(np.uintp), self._policy.priorities
         backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
 
-    def _check_cards_last(self, pair: int, ups: Iterable[int]) -> None:
-        if running_out.split_surely_lasts(self.rules, self.shoe, pair):
+    def _value_at(self, pair: int, limit: float, ups: int) -> np.ndarray:
+        """value[up] of splitting `pair` to at most `limit` hands, for the set `ups`."""
+        out, choice = np.zeros_like(self.action_values[SPLIT]), self.split_choice(pair)
+        prepare_split(self.rules, self.shoe, self.weighed.weights, pair, choice, limit)(ups, out)
+        return out[self.rules.pair_states[pair]]
+
+    def _limits_in_doubt(self, pair: int) -> range:
+        return running_out.limits_in_doubt(self.rules, self.shoe, pair)
+
+    def _highest_limit(self, pair: int, up: int) -> int | None:
+        return running_out.highest_limit(self.rules, self.shoe, pair, up, self.split_choice(pair))
+
+    def _settle_limits(self, pair: int, ups: Iterable[int]) -> None:
+        if not self._limits_in_doubt(pair):
             return
         gets_a_turn = self.weighed.gets_a_turn(PAIRS[pair])
+        values = self.action_values[SPLIT, self.rules.pair_states[pair]]
         for up in ups:
             if (pair, up) in self._checked_for_cards or not gets_a_turn[up]:
                 continue
-            if running_out.split_runs_out(self.rules, self.shoe, pair, up, self.split_choice(pair)):
-                self.action_values[SPLIT, self.rules.pair_states[pair], up] = RUNS_OUT
+            if (limit := self._highest_limit(pair, up)) is None:
+                values[up] = RUNS_OUT
+            elif limit < min(self.rules.most_hands[pair], self.shoe.counts[pair]):
+                self.lower_limits[pair, up] = limit
+                values[up] = self._value_at(pair, limit, 1 << up)[up]
             self._checked_for_cards.add((pair, up))
 
 

@@ -58,13 +58,13 @@ def _worth_of_pair_suits(
         one_hand.up_of(unknown, question),
     )
     values = one_hand.values_for_one_hand(unknown, shoe, policy, question.cards, up)
+    values.value_split(pair, check_ups=(up,))
     weighed, state = values.weighed, unknown.pair_states[pair]
+    play = values.split_choice(pair), values.most_hands(pair, up)
 
     def value(rules: CompiledRules, turn: Turn) -> float:
         out = np.zeros_like(values.action_values[SPLIT])
-        prepare_turn(rules, shoe, weighed.weights, pair, values.split_choice(pair), turn)(
-            1 << up, out
-        )
+        prepare_turn(rules, shoe, weighed.weights, pair, *play, turn)(1 << up, out)
         return out[state, up]
 
     turns = enumerate((Turn.FIRST, Turn.SECOND))

@@ -74,12 +74,10 @@ class MeanSquares:
 
     def _given(self, values: StrategyValues, split: SplitRounds) -> float:
         if split[:2] not in self._given_split:
-            pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
             # Without the pair's own two cards, resplits are as rare as in the finite shoe.
-            counts = self._size * values.shoe.weights(ONE_CARD) - 2 * ONE_CARD[pair]
+            counts = self._size * values.shoe.weights(ONE_CARD) - 2 * ONE_CARD[split.pair - 1]
             deck = ShoeWeights(counts.clip(min=1), infinite=True)
-            hands = SplitOutcomes(values.rules, deck, pair, up, values.split_choice(pair))
-            chances = hands.of_independent_hands()
+            chances = _outcomes_of(values, split, deck).of_independent_hands()
             self._given_split[split[:2]] = _sum_of_squares(chances) / (sum(chances.values()) or 1)
         return self._given_split[split[:2]]
 
@@ -106,9 +104,13 @@ def exact_outcomes(views: Sequence[StrategyValues]) -> ExactOutcomes:
     return ExactOutcomes(FrozenMap(chances), tuple(resplits), float(at_stake))
 
 
-def _outcomes_of(values: StrategyValues, split: SplitRounds) -> SplitOutcomes:
+def _outcomes_of(
+    values: StrategyValues, split: SplitRounds, shoe: ShoeWeights | None = None
+) -> SplitOutcomes:
+    """The split as `values` plays it, dealt from their shoe or from another."""
     pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
-    return SplitOutcomes(values.rules, values.shoe, pair, up, values.split_choice(pair))
+    play = values.split_choice(pair), values.most_hands(pair, up)
+    return SplitOutcomes(values.rules, shoe or values.shoe, pair, up, *play)
 
 
 def _result_weights(values: StrategyValues, hands: np.ndarray) -> np.ndarray:

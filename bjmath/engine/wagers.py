@@ -56,7 +56,7 @@ def _split_wager(values: StrategyValues, pair: int, up: int) -> float:
         added = _bets_added(rules.graph, steps)[:, up]
         if len(betting := np.flatnonzero(added)):
             cards = COUNTS[rules.graph.hand[steps.states[betting]], None] + dealers_cards
-            weights = _split_weights(values, pair, hand, cards.reshape(-1, N_RANKS))
+            weights = _split_weights(values, pair, up, hand, cards.reshape(-1, N_RANKS))
             total += added[betting] @ weights.reshape(len(betting), -1) @ orders
     return total
 
@@ -73,10 +73,10 @@ def _dealers_cards(rules: CompiledRules, up: int) -> tuple[np.ndarray, np.ndarra
 
 
 def _split_weights(
-    values: StrategyValues, pair: int, hand: SplitHand, cards: np.ndarray
+    values: StrategyValues, pair: int, up: int, hand: SplitHand, cards: np.ndarray
 ) -> np.ndarray:
     """The weight of each of cards[row, rank], with the factor for the split's other hands."""
-    shoe, most_hands = values.shoe, values.rules.most_hands[pair]
+    shoe, most_hands = values.shoe, values.most_hands(pair, up)
     classes = np.column_stack([cards @ grouping(shoe.groups), cards[:, pair]])
     factors = shoe.split_class_factors(classes, pair, most_hands, hand.turn)[hand.kind]
     return shoe.falling[np.arange(N_RANKS), cards].prod(axis=1) * factors

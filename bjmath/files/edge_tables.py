@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from bjmath.files.export import FORMAT_VERSION, to_json
-from bjmath.files.writing import file_path, write_files
+from bjmath.files.writing import file_path, open_to_read, write_files
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted, shown_path, whole_number
 from bjmath.model.hooks import FilePath
@@ -34,7 +34,7 @@ def read_edge_table(path: FilePath) -> tuple[list[CountFigures], CountMethod, Co
     """What `save_edge_table` wrote."""
     name = shown_path(file := file_path(path))
     try:
-        with file.open("rb") as stream:
+        with open_to_read(file) as stream:
             return _parse(json.loads(stream.read(_LARGEST_FILE)))
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None

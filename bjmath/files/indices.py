@@ -7,6 +7,7 @@ states the counting method. Any other file of indices is read by `charts` and la
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -16,7 +17,8 @@ from typing import Any, Literal
 from bjmath.files.charts.arranging import Line, text_at
 from bjmath.files.charts.contents import contents_of
 from bjmath.files.charts.entries import errors_in
-from bjmath.files.charts.index_lists import is_saved_header
+from bjmath.files.charts.index_lists import is_comment, is_saved_header, speaks_of_play
+from bjmath.files.charts.leftovers import with_rules_of_file
 from bjmath.files.charts.overlay import overlaid
 from bjmath.files.charts.records import json_tables
 from bjmath.files.charts.sources import Sheet, read_sheets
@@ -31,6 +33,7 @@ from bjmath.model.hooks import FilePath
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Listing
+from bjmath.model.rules import Rules
 
 _INDEX_COLUMN = "at_or_above"
 _MAX_INDEX = 9_999
@@ -97,13 +100,18 @@ def _saved_strategy(records: Records, over: Chart | None, file: Path) -> IndexCh
     """The strategy in a file that `save_indices` wrote, which may have been edited since."""
     codes: dict[Place, str] = {}
     found: list[Index] = []
-    methods, steps = set(), set()
+    methods, steps, made_for = set(), set(), None
     for where, record in records:
         try:
             fields = {_column_name(name): _normalised(text) for name, text in record.items()}
             methods.add(_method(fields))
+            with suppress(InputError):
+                made_for = made_for or (
+                    Rules.parse(fields["rules"]) if fields.get("rules") else None
+                )
             if fields["decision"].lower() == "chart":
-                place, code = place_of((fields["hand"], fields["up"])), fields["code"].capitalize()
+                place = place_of((fields["hand"], fields["up"]))
+                code = re.sub(r"\D+", lambda plain: plain[0].capitalize(), fields["code"])
                 if codes.setdefault(place, code) != code:
                     raise InputError(f"{place[0]} against {place[1]} has two codes: keep one")
             else:
@@ -126,6 +134,7 @@ def _saved_strategy(records: Records, over: Chart | None, file: Path) -> IndexCh
     try:
         _require_consistent(found)
         chart = Chart(codes) if codes or over is None else over
+        chart = with_rules_of_file(chart, made_for, (), over)
         return IndexChart(chart, tuple(found), methods.pop(), name=file.name)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
@@ -162,7 +171,7 @@ def _saved_records(sheets: list[Sheet], file: Path) -> Records | None:
             return [
                 (line[0].where, {name: text_at(line, at) for at, name in enumerate(names)})
                 for line in lines[lines.index(header) + 1 :]
-                if not is_saved_header(line) and not _is_remark(line)
+                if not (is_saved_header(line) or is_comment(line) or _is_remark(line))
             ]
     return None
 
@@ -171,15 +180,16 @@ def _is_remark(line: Line) -> bool:
     """Whether a line under the header is a footnote, rather than a record."""
     filled = [cell.text for cell in line if cell.text]
     is_record = filled[0].lower().startswith(("hard ", "soft ", "pair ", INSURANCE))
-    return len(filled) <= 2 and not is_record
+    return len(filled) <= 2 and not (is_record or speaks_of_play(" ".join(filled)))
 
 
 def _exported_records(text: str, file: Path) -> Records:
     try:
         document = json.loads(text)
         version, records = document["format_version"], document["results"][0]["records"]
-        numbered = [(f"record {n}", dict(record)) for n, record in enumerate(records, 1)]
-    except (ValueError, LookupError, TypeError, RecursionError):
+        stated = {"rules": document["results"][0].get("rules")}
+        numbered = [(f"record {n}", stated | dict(record)) for n, record in enumerate(records, 1)]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{file} is not JSON as `IndexChart.save` writes it") from None
     if str(version) != str(FORMAT_VERSION):
         raise InputError(f"{file} has format_version {quoted(version)}: upgrade bjmath")

@@ -1,7 +1,8 @@
 """Reads a side bet from a CSV file with the columns line, pay, cards and when."""
 
 import re
-from itertools import dropwhile
+from collections.abc import Iterable
+from itertools import dropwhile, filterfalse, zip_longest
 
 from bjmath.files.sheets import Row, first_rows
 from bjmath.files.writing import file_path
@@ -19,16 +20,27 @@ _OTHER_HEADINGS = {
 }
 _REQUIRED = ("line", "pay", "when")
 _MOST_ROWS = 500
+_REMARK = ("# ", "```")
+_ABOUT_PAYS = (
+    r"(?i)(?<![a-z])for[ _-]?(?:1|one)\b|\bincl\w*\.? (?:the |your )?(?:stake|bet|wager)"
+    r"|(?:stake|bet|wager) (?:is )?incl\w*"
+)
+_ABOUT_A_LINE = (
+    r"(?i)\d ?(?::|to) ?\d|\b(?:pay\w*|odds|only|unless|except|not|must|if|when|\w*suited|"
+    r"colou?r\w*|red|black|spades|hearts|diamonds|clubs|blackjack)\b"
+)
 
 
 def read_side_bet(path: FilePath) -> SideBet:
-    """The bet in a file, named after the file. Titles and further columns are passed over."""
+    """The bet in a file, named after the file. Other text must not bear on its pays."""
     name = shown_path(path)
     rows = first_rows(path, _MOST_ROWS + 1)
     if len(rows) > _MOST_ROWS:
         raise InputError(f"{name} has over {_MOST_ROWS} rows: give the pay table alone")
     table = list(dropwhile(lambda row: not _is_header(row), rows))
     if len(table) < 2:
+        for row in rows[:1]:  # A heading such as "pay (for 1)".
+            _refuse_for_one(" ".join(row.cells), f"{name}, line {row.line}")
         raise InputError(
             f"{name} is not a pay table: that has the headings {', '.join(_COLUMNS)}, once each, "
             "and under them a row for each line"
@@ -41,16 +53,24 @@ def read_side_bet(path: FilePath) -> SideBet:
                 f"{name}, line {row.line}: it looks like a line of the table, but is above the "
                 "headings: put the headings first"
             )
-    for row in table[1:]:
-        is_marked = row.cells[0].startswith(("# ", "```"))
-        if is_marked and sum(map(bool, row.cells)) < len(_REQUIRED):
-            continue
+    for row in rows:
+        # The text that is not a pay is joined, since "for" and "1" may have a cell each.
+        is_in_table = row.line > table[0].line and not _is_remark(row)
+        named = zip_longest(headings if is_in_table else (), row.cells, fillvalue="")
+        text = " ".join(
+            f"{head} {cell}" if head not in _COLUMNS else cell
+            for head, cell in named
+            if head != "pay"
+        )
+        _refuse_for_one(text, f"{name}, line {row.line}")
+    for row in filterfalse(_is_remark, table[1:]):
         try:
-            if is_marked:
+            if row.cells[0].startswith(_REMARK):
                 raise InputError("it may be a line or a remark: delete it, or the # at its start")
             if any(row.cells[len(headings) :]):
                 raise InputError("it has more cells than headings: put quotes around any comma")
             cells = dict.fromkeys(_COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
+            _refuse_other_cells(zip(headings, row.cells, strict=False))
             cards = _cards(cells["cards"], cards)
             lines.append(_pay_line(cells, cards))
         except InputError as error:
@@ -61,12 +81,34 @@ def read_side_bet(path: FilePath) -> SideBet:
         raise InputError(f"{name}: {error}") from None
 
 
+def _refuse_for_one(text: str, where: str) -> None:
+    if found := re.search(_ABOUT_PAYS, " ".join(text.split())):
+        raise InputError(
+            f"{where}: {quoted(found[0])} is not read there: delete it, and write each pay that "
+            "includes the stake as 10 for 1"
+        )
+
+
 def _headings(row: Row) -> list[str]:
     """The row's cells as column names. Another word counts only for a column that is missing."""
     cells = [cell.lower() for cell in row.cells]
     missing = [column for column in _OTHER_HEADINGS if column not in cells]
     meant = {word: column for column in missing for word in _OTHER_HEADINGS[column]}
     return [meant.get(cell, cell) for cell in cells]
+
+
+def _is_remark(row: Row) -> bool:
+    return row.cells[0].startswith(_REMARK) and sum(map(bool, row.cells)) < len(_REQUIRED)
+
+
+def _refuse_other_cells(cells: Iterable[tuple[str, str]]) -> None:
+    """Refuse a further column that gives a line another pay or another condition."""
+    for heading, cell in cells:
+        if heading not in _COLUMNS and cell and re.search(_ABOUT_A_LINE, f"{heading} {cell}"):
+            raise InputError(
+                f"{quoted(cell)} under {quoted(heading)} is not read, and may change the line: "
+                "say it under pay or when, or delete it"
+            )
 
 
 def _is_header(row: Row) -> bool:

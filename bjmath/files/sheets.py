@@ -1,14 +1,15 @@
 """Splitting a CSV file into rows of cells, in constant memory and whatever its delimiter."""
 
 import csv
+import io
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import IO, NamedTuple
 
-from bjmath.files.decoding import read_lines
-from bjmath.files.writing import file_path
+from bjmath.files.writing import open_to_read
 from bjmath.model.errors import InputError, shown_path
 from bjmath.model.hooks import FilePath
 
@@ -16,7 +17,15 @@ LONGEST_ROW = 100_000
 SAMPLE_LINES = 60
 DELIMITERS = "\t;,|"
 
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^\w"\n])"?[,;\s]*', re.IGNORECASE)
+
+QUALIFIER = re.compile(
+    r"(?i)\b(only|unless|except|if|when|not|never|cards?|decks?|hands|for (1|one))\b"
+)
+"""A word by which a remark beside a table's row may change what the row means."""
 
 
 class Row(NamedTuple):
@@ -39,10 +48,44 @@ def first_rows(path: FilePath, most: int) -> list[Row]:
     """Up to `most` rows of a file that are not empty."""
     name = shown_path(path)
     try:
-        with file_path(path).open("rb") as stream:
+        with open_to_read(path) as stream:
             return list(islice(read_rows(stream, name), most))
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+
+
+def read_lines(stream: IO[bytes], name: str, max_length: int) -> Iterator[str]:
+    """The stream's lines as text, each as soon as it arrives. The stream is left open."""
+    buffer, text = io.BufferedReader(stream), None  # type: ignore[type-var]
+    try:
+        if (start := buffer.peek()).startswith(_WORKBOOK_SIGNATURES):
+            raise InputError(f"{name} is a workbook or an archive: save the sheet as CSV")
+        text = io.TextIOWrapper(buffer, json.detect_encoding(start), "surrogateescape")
+        for number in count(1):
+            if not (line := text.readline(max_length + 1)):
+                return
+            yield _checked(line, f"{name}, line {number}", max_length)
+    except (OSError, UnicodeError) as error:
+        raise InputError(
+            f"cannot read {name}: {getattr(error, 'strerror', None) or error}"
+        ) from None
+    finally:
+        if not stream.closed:
+            if text:
+                text.detach()
+            buffer.detach()
+
+
+def _checked(line: str, where: str, max_length: int) -> str:
+    if _NOT_UTF8.search(line):  # Excel saves CSV in the Windows code page.
+        line = line.encode(errors="surrogateescape").decode("cp1252", "replace")
+    if control := _CONTROL_CHARACTER.search(line):
+        cause = f"the control character {control[0]!r} is not text; save the file as CSV"
+        raise InputError(f"{where}: {cause}")
+    if len(line) > max_length:
+        raise InputError(f"{where}: a line has over {max_length:,} characters")
+    # Files that were joined keep their byte-order and end-of-file marks in the middle.
+    return line.replace("\ufeff", "").replace("\x1a", "")
 
 
 def split_rows(lines: Iterable[str], name: str) -> Iterator[Row]:

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from bjmath.files.claims import reads, writes
 from bjmath.model.errors import InputError, quoted, shown_path
 
 
@@ -17,6 +18,17 @@ def file_path(path: str | os.PathLike[str]) -> Path:
         return Path(path)
     except TypeError:
         raise InputError(f"expected the path of a file, not {quoted(path)}") from None
+
+
+def open_to_read(path: str | os.PathLike[str]) -> IO[bytes]:
+    """Open a user's file. Every reader comes through here, so that no output replaces it."""
+    stream = file_path(path).open("rb")
+    try:
+        reads(stream.fileno(), path)
+    except InputError:
+        stream.close()
+        raise
+    return stream
 
 
 def write_files(contents: Mapping[Path, str | bytes]) -> None:
@@ -35,6 +47,7 @@ def write_files(contents: Mapping[Path, str | bytes]) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Open a temporary file that replaces `path` only if the block raises no error."""
+    writes(path)
     with writing(path):
         if path.is_dir():
             raise IsADirectoryError(0, "it is a folder")

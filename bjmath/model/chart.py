@@ -73,6 +73,8 @@ class Chart(Result):
     switch_points: Mapping[Place, int] = field(default_factory=FrozenMap)
     """Under SWITCH, what each kind of two-card hand is worth, in hundredths of a bet. The hands
     are switched if that raises the sum of their points. With no points, exact EVs decide."""
+    made_for: Rules | None = field(default=None, compare=False)
+    """The rules that the chart's file says it is for."""
 
     def __post_init__(self) -> None:
         _require_mapping(self.codes)
@@ -101,6 +103,11 @@ class Chart(Result):
     def __setstate__(self, state: dict) -> None:
         # A chart that an earlier release pickled has no points.
         vars(self).update({"switch_points": FrozenMap()} | state)
+
+    @property
+    def rules_made_for(self) -> Rules | None:
+        """The rules that the chart was calculated for or that its file names, if any."""
+        return self.context.rules if self.context else self.made_for
 
     @cached_property
     def rows(self) -> tuple[str, ...]:
@@ -133,8 +140,9 @@ class Chart(Result):
         soft_totals.csv gives the section. There may be 30 of them, each of 5,000 rows and 300
         columns, and a workbook may unpack to 10 MB. Commas, semicolons, tabs, bars or spaces
         separate cells, or what Excel's "sep=;" line names. A cell of over 120 characters is a note.
-        Other tables, such as a bet ramp, are passed over if they lie above or below the chart, or
-        beside it past an empty column. Several charts in one file are refused.
+        Other tables, such as a bet ramp, are named in the notes if they lie above or below the
+        chart, or beside it past an empty column. A line behind # gives no plays. Several charts
+        in one file are refused.
 
         Layouts. A wide table may have the hand in two columns (card1, card2). A long one may also
         have type, soft, pair, pair_rank and fallback. JSON may also be {"16vT": "Rh"}, and a row
@@ -306,10 +314,9 @@ def require_fit(chart: Chart, rules: Rules) -> None:
         )
 
 
-def require_classic(chart: Chart) -> None:
-    """Refuse to lay indices over a variant's chart."""
+def require_one_table(chart: Chart) -> None:
+    """Refuse to lay indices over a chart that has more than hard, soft and pair rows by up-card."""
     extras = {
-        "cells that change with the number of cards": chart.counts_cards,
         "a table for doubled hands": DOUBLED_ROWS[0] in chart.rows,
         "a table for free hands": FREE_ROWS[0] in chart.rows,
         "columns for the dealer's exposed totals": chart.columns == EXPOSED_COLUMNS,
@@ -317,6 +324,6 @@ def require_classic(chart: Chart) -> None:
     }
     if found := [words for words, has in extras.items() if has]:
         raise InputError(
-            f"indices need a classic game's chart, but {quoted(chart.name)} has "
+            f"indices need a chart of one table by up-card, but {quoted(chart.name)} has "
             + " and ".join(found)
         )

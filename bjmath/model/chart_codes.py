@@ -84,6 +84,16 @@ def joined_code(by_cards: Mapping[int, str]) -> str:
     return code[:-1] if code[-2:-1].isdigit() and last == "H" else code
 
 
+def starting_with(code: str, first: str) -> str:
+    """The code whose shortest hands play the plain code `first`, and the rest as before."""
+    return joined_code({**plain_codes(code), 2: first})
+
+
+def longest_in_first_play(code: str) -> int:
+    """The most cards in a hand that plays the first of the code's plain codes."""
+    return min(list(plain_codes(code))[1:], default=22) - 1
+
+
 def in_words(code: str) -> str:
     """What a code tells the player to do."""
     plain = plain_codes(code)

@@ -16,11 +16,13 @@ _TABLE_FILE = r"(?i)(.+\.(?:csv|tsv|txt|md|xlsx))(?::(.+))?"
 _COUNT = r"[+-]?\d{1,4}"
 _OR_MORE = r"\+| (?:or|and|&) (?:more|above|higher|up|over|greater)"
 _OR_LESS = r" (?:or|and|&) (?:less|below|lower|under)"
+_KIND = r"(?:[tr]c|(?:(?:true|running) )?count)"
 _COUNTS = (
-    rf"(?:[tr]c ?)?(?P<sign>[<>]=?)? ?(?P<count>{_COUNT})"
+    rf"(?:(?P<least>{_COUNT}) ?(?P<least_sign><=?) ?(?={_KIND} ?<))?"
+    rf"(?:{_KIND} ?)?(?P<sign>[<>]=?)? ?(?P<count>{_COUNT})"
     rf"(?:(?: to | ?\.\. ?| - |-)(?P<last>{_COUNT})|(?P<more>{_OR_MORE})|(?P<less>{_OR_LESS}))?"
 )
-_BET = r"[$€£]?(?P<size>\d{1,9}(?:\.\d+)?|\.\d+)(?: ?(?:units?|u))?|sit out"
+_BET = r"[$€£]?(?P<size>\d{1,9}(?:\.\d+)?|\.\d+)(?: ?(?:units?|[ux$€£])(?!\w))?|sit out"
 _STEP = rf"(?P<counts>{_COUNTS}) ?[=:] ?(?P<bet>{_BET})(?:[ ,;]+|$)"
 _STEP_IN_WORDS = r"(?i)\b(negatives?|zero|neutral|otherwise|sit out|leave|none|no bet)\b"
 
@@ -70,6 +72,18 @@ def speaks_of_step(line: str) -> bool:
     return re.search(_STEP_IN_WORDS, re.sub(r"\([^()]*\)", "", line)) is not None
 
 
+def kind_of_count(text: str) -> str:
+    """Either "true count" or "running count", if the text says that its counts are of one kind."""
+    kinds = [
+        kind
+        for kind in ("true count", "running count")
+        if re.search(rf"(?i)(?<![a-z])({kind[0]}c(?![a-z])|{kind.replace(' ', '[ _-]?')})", text)
+    ]
+    if len(kinds) > 1:
+        raise InputError("the ramp speaks of both the true and the running count: keep one")
+    return "".join(kinds)
+
+
 def only_starts(text: str) -> bool:
     """Whether each step of a ramp's text is a count to start from, unlike "<= 0"."""
     return re.search(f"<|{_OR_LESS}", plain_signs(text).lower()) is None
@@ -86,12 +100,17 @@ def parse_ramp(text: str) -> dict[int, float]:
             f"cannot read the ramp {quoted(text)}: give each count once with its bet, "
             "as in '1=1 2=2 3=4 4=8', or a .csv or .md file"
         )
+    if len(steps) == 1 and re.fullmatch(r"\d+ ?: ?\d+", words):
+        raise InputError(
+            f"{quoted(text)} may be a spread or one step: give each count with its bet, as in "
+            "'1=1 2=2 3=4 4=8', or ask for the best bets within that spread"
+        )
     return bets_by_count(steps)
 
 
 def bets_by_count(steps: Iterable[tuple[str, str]]) -> dict[int, float]:
     """The bet from each count up, from labels such as "<= 0" or "1 to 2" and their bets."""
-    spans = [(*_span(label), label, _bet(bet, label)) for label, bet in steps]
+    spans = [(*span_of(label), label, _bet(bet, label)) for label, bet in steps]
     spans.sort(key=lambda span: span[0])
     for (start, end, label, _), (following, _, other, _) in pairwise(spans):
         if start == following or end not in (None, following - 1):
@@ -100,18 +119,20 @@ def bets_by_count(steps: Iterable[tuple[str, str]]) -> dict[int, float]:
                 "gap, so give each count once"
             )
     for _, _, label, _ in spans[1:]:
-        if not only_starts(label):
+        if not (only_starts(label) or re.match(rf"{_COUNT} ?<", plain_signs(label))):
             raise InputError(f"only a ramp's lowest step can be {quoted(label)}: give its range")
     return {start: bet for start, _, _, bet in spans}
 
 
-def _span(label: str) -> tuple[int, int | None]:
+def span_of(label: str) -> tuple[int, int | None]:
     """The count at which a step starts, and its last count if the label gives one."""
     match = re.fullmatch(_COUNTS, plain_signs(label).lower())
     if not match or (match["sign"] and (match["last"] or match["more"] or match["less"])):
         raise InputError(f"{quoted(label)} is not a count: write 2, <=0, 3+ or 1 to 2")
     sign = match["sign"] or ""
     count = int(match["count"]) + (sign == ">") - (sign == "<")
+    if match["least"]:
+        return int(match["least"]) + (match["least_sign"] == "<"), count
     if match["last"]:
         return min(count, int(match["last"])), max(count, int(match["last"]))
     return count, count if "<" in sign or match["less"] else None
@@ -120,6 +141,11 @@ def _span(label: str) -> tuple[int, int | None]:
 def _bet(text: str, label: str) -> float:
     if not (match := re.fullmatch(_BET, plain_signs(text).lower())):
         raise InputError(f"the bet at {quoted(label)} is one number, not {quoted(text)}")
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match["size"] or ""):
+        raise InputError(
+            f"the point in the bet {quoted(text)} may mark thousands or decimals: "
+            "write thousands with no mark, and at most two decimals"
+        )
     return float(match["size"] or 0)
 
 

@@ -17,7 +17,7 @@ from bjmath.model.table_limits import MOST_SEATS
 HandsLike = str | Mapping[int, int]
 """The number of hands from each count up, as "3=2 5=3" or {3: 2, 5: 3}."""
 
-_FARTHEST_COUNT = 150
+FARTHEST_COUNT = 150
 _BELOW_EVERY_COUNT = -(10**6)
 
 
@@ -39,8 +39,16 @@ class CounterSeat:
         hands: HandsLike | None = None,
         enter_at: int | None = None,
         leave_at: int | None = None,
+        ramp: Ramp | None = None,
     ) -> "CounterSeat":
-        """Check the options. Given one of the two counts, the other is the count next to it."""
+        """Check the options. Given one of the two counts, the other is the count next to it.
+
+        A ramp's table may give the hands.
+        """
+        if ramp and ramp.hands_from:
+            if hands is not None and _hands_from(hands) != ramp.hands_from:
+                raise InputError("the ramp's table says how many hands to play: give them once")
+            hands = dict(ramp.hands_from)
         others = whole_number(others, "the number of other players", 0, MOST_SEATS - 1)
         if enter_at is not None:
             enter_at = _checked_count(enter_at, "the count to enter at")
@@ -85,7 +93,7 @@ class CounterSeat:
 
 
 def _checked_count(count: object, name: str) -> int:
-    return whole_number(count, name, -_FARTHEST_COUNT, _FARTHEST_COUNT)
+    return whole_number(count, name, -FARTHEST_COUNT, FARTHEST_COUNT)
 
 
 def _hands_from(hands: HandsLike) -> tuple[tuple[int, int], ...]:
@@ -95,7 +103,8 @@ def _hands_from(hands: HandsLike) -> tuple[tuple[int, int], ...]:
     except InputError:
         raise InputError(advice) from None
     # "<=0: 2" would promise two hands at counts below the first step, where there is one.
-    if not isinstance(steps, Mapping) or not count_text.only_starts(str(hands)):
+    is_plain = count_text.only_starts(str(hands)) and not count_text.kind_of_count(str(hands))
+    if not isinstance(steps, Mapping) or not is_plain:
         raise InputError(advice)
     checked = {
         _checked_count(count, "the count for more hands"): whole_number(

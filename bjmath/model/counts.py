@@ -98,6 +98,15 @@ class System:
 SystemLike = System | hooks.FilePath | Mapping[Any, Any]
 
 
+def systems_named_in(text: str) -> list[str]:
+    """The named systems that a title or a remark mentions."""
+    spellings = {name.replace("-", ""): name for name in SYSTEMS}
+    spellings |= {alias: spellings[meant] for alias, meant in _ALIASES.items()}
+    pieces = re.findall(r"[a-z]+|\d+", text[:1000].lower())
+    runs = ("".join(pieces[at : at + n]) for at in range(len(pieces)) for n in (1, 2, 3))
+    return list(dict.fromkeys(spellings[run] for run in runs if run in spellings))
+
+
 def systems_in(system: SystemLike) -> list[System]:
     """The one system that is given, or every system in a file."""
     file = count_text.table_file(system)

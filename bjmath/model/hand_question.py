@@ -86,7 +86,10 @@ class HandQuestion:
         if not any(card.suit for card in own + dealers):
             return asked
         shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
-        return replace(asked, typed=own + dealers) if rules.reads_suits else asked
+        typed = tuple(
+            card if card.suit else TypedCard(rank_of(card.pips)) for card in own + dealers
+        )
+        return replace(asked, typed=typed) if rules.reads_suits else asked
 
     def suits_if_holding(self, *places: int) -> Suits:
         """The suits for a hand with the cards at these places of `typed`, and the rest out."""
@@ -154,8 +157,12 @@ class HandQuestion:
         after_peek: bool,
         insurance: Any = None,
         strategy: str = "composition",
+        most_hands: int | None = None,
     ) -> HandEVs:
-        """The result, from each legal action's EV: None where the action can empty the shoe."""
+        """The result, from each legal action's EV: None where the action can empty the shoe.
+
+        `most_hands` is where splitting this hand stops, if the shoe lowers the rules' limit.
+        """
         kept = FrozenMap((act, evs[act]) for act in ACTIONS if evs.get(act) is not None)
         if not kept:
             raise too_few_cards("this hand is finished, whatever the player does")
@@ -167,6 +174,7 @@ class HandQuestion:
             f"after {self.splits} split{'s' * (self.splits > 1)}, this hand alone": self.splits,
             "on a free bet": self.free,
             f"doubled {('once', 'twice', 'three times')[self.doubled - 1]}": self.doubled,
+            f"split to {most_hands} hands at most, as more could empty the shoe": most_hands,
         }
         given = ", ".join([given, *(words for words, holds in history.items() if holds)])
         context = Context(self.rules, self.shoe, strategy, given)

@@ -60,7 +60,7 @@ chart_from_function: Hook[[Callable[[int, bool, bool, str], object], str], Any] 
 save_chart: Hook[[Any, FilePath], None] = Hook()
 read_indices: Hook[[FilePath, Any, Any], Any] = FileReader()
 save_indices: Hook[[Any, FilePath], None] = Hook()
-read_ramp: Hook[[FilePath], dict[int, float]] = FileReader()
+read_ramp: Hook[[FilePath], Any] = FileReader()
 read_side_bet: Hook[[FilePath], Any] = FileReader()
 read_tags: Hook[[FilePath, str | None], dict[str, dict[str, str]]] = FileReader()
 result_text: Hook[[Any], str] = Hook()

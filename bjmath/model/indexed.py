@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 from bjmath.model import hooks
 from bjmath.model.book_plays import book_plays
-from bjmath.model.chart import Chart, require_classic
+from bjmath.model.chart import Chart, require_one_table
+from bjmath.model.chart_codes import plain_code, starting_with
 from bjmath.model.chart_layout import place_of
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.result import Context, Record, Result
+from bjmath.model.rules import Rules
 
 INSURANCE = "insurance"
 _PAIR_OF_TOTAL = {f"hard {2 * pips}": f"pair {pips}" for pips in range(2, 10)}
@@ -34,7 +36,10 @@ class Index(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class IndexChart(Result):
-    """A chart with indices. `plays["hard 16", "T"]` is that cell's indices; `at` gives a chart."""
+    """A chart with indices. `plays["hard 16", "T"]` is that cell's indices; `at` gives a chart.
+
+    In a cell that changes with the number of cards, an index is for the shortest hands.
+    """
 
     chart: Chart
     """What is played wherever no index applies."""
@@ -44,7 +49,7 @@ class IndexChart(Result):
     name: str = field(default="indices", compare=False)
 
     def __post_init__(self) -> None:
-        require_classic(self.chart)
+        require_one_table(self.chart)
 
     @staticmethod
     def read(
@@ -63,7 +68,8 @@ class IndexChart(Result):
         A list is a table or JSON records. It has the hand and the up-card, in two columns or as
         "16 vs 10", and an index or TC. It may also have the play, the usual play, a direction and a
         category. Hands and plays are written as for `Chart.read`. A direction is 4+, ">= 4", "< 0",
-        "at or below" or the like. Counts are whole, so "> 2" starts at 3.
+        "at or below" or the like. Counts are whole, so "> 2" starts at 3. A sentence names one
+        hand, up-card and count. Other text that may bear on a play is refused unless behind #.
 
         In a chart's cell, 3+ starts a play at +3, -1- ends it at -1 and below, and 0- ends it at
         any negative count. The file's other cells replace those of `over`, and may be blank. In a
@@ -72,12 +78,17 @@ class IndexChart(Result):
         if over is not None and not isinstance(over, Chart):
             raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")
         if over is not None:
-            require_classic(over)
+            require_one_table(over)
         return hooks.read_indices(path, over, CountMethod(System.of(system), rounding, deck_step))
 
     def save(self, path: hooks.FilePath) -> None:
         """Write the indices, the chart and the way of counting to a .csv or .json file."""
         hooks.save_indices(self, path)
+
+    def name_under(self, rules: Rules) -> str:
+        """What a result calls this strategy, which says so if it was made for other rules."""
+        made_for = self.chart.rules_made_for
+        return self.name if made_for in (None, rules) else f"{self.name}, made for {made_for}"
 
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
@@ -87,7 +98,7 @@ class IndexChart(Result):
             cell = self.chart.cell(*place)
             action = self._decide(place, "action", count) or cell.action
             fallback = self._decide(place, "fallback", count) or cell.fallback or cell.action
-            codes[place] = code_of(action, fallback)
+            codes[place] = starting_with(cell.code, code_of(action, fallback))
         return self.chart.changed(codes)
 
     def at_each(self, counts: range) -> list[Chart]:
@@ -127,7 +138,7 @@ class IndexChart(Result):
             each._replace(hand=pair, worth=None)
             for each in listed
             if (pair := _PAIR_OF_TOTAL.get(each.hand))
-            and self.chart[pair, each.up] == self.chart[each.hand, each.up]
+            and self.chart[pair, each.up] == plain_code(self.chart[each.hand, each.up])
         ]
         return replace(self, indices=(*listed, *pairs), name=name)
 

@@ -16,6 +16,9 @@ from bjmath.model.shoe import Shoe
 
 OFF_THE_TOP = "off the top of the shoe, one player, no insurance"
 
+SOME_LEFT_OUT = ", with actions left out that could empty the shoe"
+"""What a round's condition ends with, where its strategy was denied some action."""
+
 _parsed = lru_cache(maxsize=256)(Rules.parse)
 
 

@@ -1,9 +1,10 @@
 """A bet ramp: what a counter bets at each count."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from bjmath.model import count_text, hooks
+from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 
 _MIN_BET = 0.001
@@ -17,6 +18,10 @@ class Ramp:
     """
 
     steps: tuple[tuple[int, float], ...]
+    hands_from: tuple[tuple[int, int], ...] = ()
+    """As `CounterSeat.hands_from`, where the ramp's table says how many hands to play."""
+    kind: str = field(default="", compare=False)
+    """Either "true count" or "running count", where the ramp says which its counts are."""
 
     @classmethod
     def of(cls, ramp: "RampLike") -> "Ramp":
@@ -24,9 +29,9 @@ class Ramp:
         if isinstance(ramp, Ramp):
             return ramp
         if file := count_text.table_file(ramp):
-            ramp = hooks.read_ramp(file[0])
-        elif isinstance(ramp, str):
-            ramp = count_text.parse_ramp(ramp)
+            return hooks.read_ramp(file[0])
+        if isinstance(ramp, str):
+            return replace(cls.of(count_text.parse_ramp(ramp)), kind=count_text.kind_of_count(ramp))
         if not isinstance(ramp, Mapping) or not ramp:
             raise InputError(
                 f"cannot read the ramp {quoted(ramp)}: give each count once with its bet, "
@@ -39,6 +44,22 @@ class Ramp:
         if not any(checked.values()):
             raise InputError("the ramp never bets: give some count a bet above 0")
         return cls(tuple(sorted(checked.items())))
+
+    def require_fit(self, method: CountMethod) -> None:
+        """Refuse a ramp whose counts are of another kind than the player keeps."""
+        if self.kind not in ("", method.kind):
+            raise InputError(
+                f"the ramp's steps are by the {self.kind}, but {method.system} is played by the "
+                f"{method.kind} here: name the ramp's own system, or give steps for this one"
+            )
+
+    def require_one_hand(self) -> None:
+        """Refuse a ramp with several hands, for a question that has no counter's seat."""
+        if self.hands_from:
+            raise InputError(
+                "this ramp plays several hands, which takes a counter's seat: use `count report`, "
+                "or `simulate` with --others (counter_report and simulate_counter in Python)"
+            )
 
     def bet(self, count: int) -> float:
         """The bet at this count."""

@@ -39,6 +39,7 @@ class Stretch(NamedTuple):
 def pieces_of(text: str) -> list[tuple[str, Meaning]]:
     """Each phrase or word of `text`, as it was written, and its meaning."""
     text = _pattern(phrases.SHARED_ACES).sub(r"\1 split aces\2", text.translate(_PLAIN_CHARACTERS))
+    text = _pattern(phrases.VERDICT_INSIDE).sub(r"\1\3\2", text)
     pieces: list[Stretch] = []
     position = 0
     while (position := _end_of(_SEPARATORS, text, position) or position) < len(text):
@@ -49,6 +50,8 @@ def pieces_of(text: str) -> list[tuple[str, Meaning]]:
         position = pieces[-1].end
     for first, second in pairwise(piece for piece in pieces if piece.meaning):
         _refuse_unclear_denial(text, first, second)
+        _refuse_qualifier(text, first, second)
+    _refuse_denied_list(text, [piece for piece in pieces if piece.meaning])
     return [(text[piece.start : piece.end], piece.meaning) for piece in pieces]
 
 
@@ -88,9 +91,20 @@ def _phrases_at(text: str, start: int) -> Iterator[Stretch]:
             numbers = [phrases.NUMBER_WORDS.get(each.lower(), each) for each in match.groups()]
             if meaning == "HANDS{}":
                 yield Stretch(start, match.end(), f"SPL{int(numbers[0]) - 1}")
+            elif meaning == "ACES{}":
+                yield Stretch(start, match.end(), _aces_resplit_to(int(numbers[0])))
             else:
                 filled = meaning.format(*numbers) if isinstance(meaning, str) else meaning
                 yield Stretch(start, match.end(), filled)
+
+
+def _aces_resplit_to(hands: int) -> Meaning:
+    """Aces that may be resplit have the same limit as other pairs, so the two must agree."""
+    if hands == 2:
+        return "NRSA"
+    choices = f"RSA SPL{hands - 1} if every pair has that limit"
+    problem = "gives aces a limit of their own, which no rule can say"
+    return phrases.Unsettled(f"SPL{hands - 1}", choices, problem, also="RSA")
 
 
 def _options_at(text: str, start: int, denial: str = phrases.DENIED_BEFORE) -> Iterator[Stretch]:
@@ -135,7 +149,44 @@ def _refuse_unclear_denial(text: str, first: Stretch, second: Stretch) -> None:
     between = text[first.end : second.start].strip().lower()
     separates_all = between == "/" and text[: first.start].rstrip().endswith("/")
     if between in ("and", "&", "+", "/") and not separates_all:
+        raise _denies_one_or_all(text[first.start : second.end])
+
+
+def _refuse_denied_list(text: str, pieces: list[Stretch]) -> None:
+    """Refuse "no DAS, RSA and LS", where the first word may deny the whole list."""
+    for at, first in enumerate(pieces):
+        for before, piece in pairwise(pieces[at:]) if first.stance == "denied before" else ():
+            between = text[before.end : piece.start].strip().lower()
+            if piece.stance != "bare" or between not in (",", ", and", "and", "&"):
+                break
+            if between != ",":
+                raise _denies_one_or_all(text[first.start : piece.end])
+
+
+def _refuse_qualifier(text: str, first: Stretch, second: Stretch) -> None:
+    """Refuse a limit or a pay that follows another rule's words, and may be about that rule alone.
+
+    In "5 card Charlie 2 to 1" the pay is not the blackjack's.
+    """
+    words, then = (text[piece.start : piece.end] for piece in (first, second))
+    if not re.fullmatch(r"[\s:(-]*(?:with )?", text[first.end : second.start], re.IGNORECASE):
+        return
+    qualified = {
+        "aces|rsa": r"(?:up to|max\w*|only|at most|\w+ splits?) \S|\w+ splits?",
+        "charlie|unbusted": r"[\d.: to]+$",
+    }
+    if any(
+        re.search(rf"(?i)\b(?:{about})\b", words) and re.match(qualifier, then, re.IGNORECASE)
+        for about, qualifier in qualified.items()
+    ):
         raise InputError(
-            f"{quoted(text[first.start : second.end])} may deny one rule or both: "
-            "say 'no' before each that is denied, and put commas between them"
+            f"{quoted(then)} may be about {quoted(words)} alone, which no rule can say: if it is "
+            "a rule of its own, put a comma before it"
         )
+
+
+def _denies_one_or_all(words: str) -> InputError:
+    return InputError(
+        f"{quoted(words)} may deny one rule or both: "
+        "say 'no' before each that is denied, and put commas between them"
+    )

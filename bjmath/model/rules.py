@@ -162,7 +162,8 @@ class Rules:
 
         So are wordings such as "dealer must hit soft 17", "European no hole card", "double 9-11
         only", "split to four hands", "early surrender vs 10" and "DAS not allowed". A few, such as
-        "insurance pays 2 to 1", have no effect. rule_phrases.py lists them all.
+        "insurance pays 2 to 1", have no effect. rule_phrases.py lists them all. A list has a
+        rule on each line, perhaps behind a bullet or a number, or as "topic: value".
 
         A bare 5/6, 0.75 or 75% is refused as a penetration: a payout under 1 is 1:2 or "BJ 1/2".
         """

@@ -6,12 +6,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from numbers import Real
-from operator import sub
+from operator import le, sub
 from typing import Any
 
-from bjmath.model.cards import RANKS, TEN, CardsLike, TypedCard, parse_rank, seen_cards, tally
+from bjmath.model.cards import (
+    RANKS,
+    SUITS,
+    TEN,
+    CardsLike,
+    TypedCard,
+    parse_rank,
+    seen_cards,
+    tally,
+)
 from bjmath.model.counts import MOST_COUNTED_CARDS, KnownCount, System, SystemLike
-from bjmath.model.decks import Decks, Suits
+from bjmath.model.decks import TEN_FACES, Decks, Suits, TenFaces
 from bjmath.model.errors import InputError, flag, quoted, whole_number
 
 MOST_DECKS = 1_000_000
@@ -40,14 +49,24 @@ class Shoe:
 
     named: tuple[TypedCard, ...] = ()
     """The cards that left those decks and were named in full, with their suits."""
+    faces: TenFaces | None = field(default=None, compare=False)
+    """As `Suits.faces`, where a jack, a queen or a king was counted or removed by its name."""
 
     def __init__(self, counts: Mapping[Any, int] | Iterable[int], order: str | None = None):
-        by_rank = [0] * len(RANKS)
+        by_rank, by_face = [0] * len(RANKS), dict.fromkeys(TEN_FACES, 0)
+        names_a_face = False
         for card, count in _labelled(counts, order):
             pips, name = parse_rank(card), f"the count of {str(card).strip()}"
             if isinstance(count, Real) and count < 0:
                 raise InputError(f"{name} cannot be negative: {quoted(count)}")
-            by_rank[pips - 1] += whole_number(count, name, 0, 16 * MOST_DECKS)
+            number = whole_number(count, name, 0, 16 * MOST_DECKS)
+            by_rank[pips - 1] += number
+            if pips == TEN:
+                face = str(card).strip().upper().replace("10", "T")
+                by_face[face] += number
+                names_a_face |= face != "T"
+        if names_a_face:
+            object.__setattr__(self, "faces", tuple(by_face.values()))
         if not any(by_rank):
             raise InputError("the shoe has too few cards: it is empty")
         object.__setattr__(self, "counts", tuple(by_rank))
@@ -131,17 +150,33 @@ class Shoe:
         object.__setattr__(shoe, "count", count)
         object.__setattr__(shoe, "made_from", self.made_from)
         object.__setattr__(shoe, "named", self.named)
+        object.__setattr__(shoe, "faces", self.faces)
         return shoe
 
     def without(self, cards: CardsLike) -> "Shoe":
-        """This shoe after `cards` are dealt: "555A", "Ks Th 5", or counts such as {"5": 3}."""
+        """This shoe after `cards` are dealt: "555A", "Ks Q 5", or counts such as {"5": 3}."""
         dealt = seen_cards(cards)
         by_rank = tally(tuple(card.pips for card in dealt))
         self.require(by_rank)
         if self.is_infinite:
             return self
         shoe = self._with(map(sub, self.counts, by_rank), self.count)
-        object.__setattr__(shoe, "named", self.suits.without(dealt).gone)
+        by_face = (card.face for card in dealt if not card.suit and card.face != "T")
+        suits = self.suits.without(dealt).without_faces(by_face)
+        object.__setattr__(shoe, "named", suits.gone)
+        object.__setattr__(shoe, "faces", suits.faces)
+        return shoe
+
+    def with_suits(self, suits: Suits) -> "Shoe":
+        """A shoe given as counts, as if it were left from the decks of `suits`, if it can be."""
+        faces = zip(TEN_FACES, self.faces or (), strict=False)
+        fits = all(map(le, self.counts, suits.most_cards)) and all(
+            left <= suits.cards_in((face, SUITS)) for face, left in faces
+        )
+        if self.made_from or not fits:
+            return self
+        shoe = self._with(self.counts, self.count)
+        vars(shoe).update(made_from=suits.decks, named=suits.gone, faces=self.faces or suits.faces)
         return shoe
 
     def holds(self, needed: tuple[int, ...]) -> bool:
@@ -177,7 +212,7 @@ class Shoe:
     @property
     def suits(self) -> Suits:
         """What is known about the suits of the cards."""
-        return Suits(self.suits_from, self.named)
+        return Suits(self.suits_from, self.named, faces=self.faces)
 
     def __getitem__(self, card: str | int) -> int:
         return self.counts[parse_rank(card) - 1]
@@ -192,17 +227,31 @@ class Shoe:
             running = system.start + whole_running / system.scale
             before = self._with(self.counts, None)
             return f"{before} at {system} count {running:+g} with {self.size} cards left"
-        if self.named and self.made_from:
-            full = Shoe.decks(self.made_from.number, spanish=spanish)
-            by_value = map(sub, full.without(self.named).counts, self.counts)
-            gone = Counter(map(str, self.named)) + Counter(dict(zip(RANKS, by_value, strict=True)))
-            return f"{full} less " + " ".join(
-                f"{card}={n}" if n > 1 else card for card, n in gone.items()
-            )
+        if self.made_from and (self.named or self.faces):
+            return self._as_cards_gone(Shoe.decks(self.made_from.number, spanish=spanish))
+        if self.faces:
+            counts = zip([*RANKS, *TEN_FACES[1:]], [*self.counts[:-1], *self.faces], strict=True)
+            text = " ".join(f"{card}={n}" for card, n in counts if n or card in TEN_FACES)
+            tens_gone = sum(self.faces) - self.counts[-1]
+            return f"{text} less T={tens_gone}" if tens_gone else text
         decks = self.counts[0] // 4
         if self.counts == Decks(decks, spanish).counts:
             return f"{decks} {deck}{'s' * (decks > 1)}"
         return " ".join(f"{rank}={n}" for rank, n in zip(RANKS, self.counts, strict=True) if n)
+
+    def _as_cards_gone(self, full: "Shoe") -> str:
+        """Such as "6 decks less Ks Q=4 5": the cards named in full, by face, and then by value."""
+        rest = full.without(self.named)
+        faces = {
+            face: rest.suits.cards_in((face, SUITS)) - left
+            for face, left in zip(TEN_FACES, self.faces or (), strict=False)
+        }
+        by_value = map(sub, rest.without(faces).counts, self.counts)
+        gone = Counter(map(str, self.named)) + Counter(faces)
+        gone += Counter(dict(zip(RANKS, by_value, strict=True)))
+        return f"{full} less " + " ".join(
+            f"{card}={n}" if n > 1 else card for card, n in gone.items()
+        )
 
     def __repr__(self) -> str:
         return f"Shoe.parse({str(self)!r})"

@@ -18,7 +18,8 @@ from bjmath.model.errors import InputError, quoted
 from bjmath.model.presets import PRESETS
 from bjmath.model.rule_phrases import PENETRATION, Unsettled
 
-LONGEST = 1_000
+LONGEST = 3_000
+_BULLET = r"\s*(?:[-*+>\u2013\u2014\u2022\u25aa\u25cf\u00b7\u2713\u2714]+|\d{1,2}[.)])\s+"
 
 
 def _words(*tokens: str) -> dict[str, str]:
@@ -78,12 +79,19 @@ _ALIASES = {
     "DS": "DAS",
     "NDS": "NDAS",
     "NODAS": "NDAS",
+    "NOLS": "NS",
+    "NORSA": "NRSA",
+    "NOHSA": "NHSA",
+    "NODSA": "NDSA",
+    "NOSURRENDER": "NS",
     "CDZ": "CDZ-",
     "NLS": "NS",
     "NSR": "NS",
     "LSR": "LS",
     "ESR": "ES",
 }
+_ADVICE = ": rules look like '6D H17 DAS LS 3:2'"
+_NAMED_IN_PROSE = r"[1-8]D|[HS]17|N?DAS|DOA|N?RSA|N?LS|NS|ES10|ENHC|OBO|6:5|3:2|BJ\d:\d"
 _AMBIGUOUS = {
     "DA": "DOA (double on any two cards) or DAS (double after a split)",
     "DD": "2D (double deck) or DOA (double down on any two cards)",
@@ -111,16 +119,20 @@ def read(text: str, bonuses: tuple[Bonus, ...] = ()) -> dict[str, Any]:
     if of_bonuses := [token for token in tokens if bonuses_of(token) is not None]:
         values["bonuses"] = with_tokens(values.get("bonuses", bonuses), of_bonuses)
     values |= _read_tokens([token for token in tokens if token not in of_bonuses])
-    for phrase, (fits, choices) in unsettled.items():
-        if not any(re.fullmatch(fits, token) for token in format_rules(values).split()):
-            raise InputError(f"{quoted(phrase)} reads more than one way: write {choices}")
+    for phrase, (fits, choices, problem, also) in unsettled.items():
+        # Where aces are given the usual limit on splits, it need not be said of other pairs.
+        named = format_rules(({"splits": 3} if also else {}) | values).split()
+        if not any(re.fullmatch(fits, token) for token in named):
+            raise InputError(f"{quoted(phrase)} {problem}: write {choices}")
     return values
 
 
 def read_game(text: str) -> dict[str, Any]:
-    """As `read`, for a whole game. Then a preset's name alone is that preset, even in capitals."""
-    is_name = isinstance(text, str) and text.strip().lower() in PRESETS
-    return read(text.lower() if is_name else text)
+    """As `read`, for a whole game. There SWITCH with no payout named is the preset."""
+    values = read(text)
+    if values.get("switch") and "blackjack_pays" not in values:
+        return read("switch") | values
+    return values
 
 
 def _presets_among(words: list[str]) -> list[str]:
@@ -134,14 +146,53 @@ def _is_known(word: str) -> bool:
 
 
 def _from_wording(text: str) -> tuple[list[str], dict[str, Unsettled]]:
-    """The tokens and presets that words stand for, and the phrases that leave a rule open."""
+    """The tokens and presets that words stand for, and the phrases that leave a rule open.
+
+    A list is read line by line, and one error names every line that is not understood.
+    """
+    words, faults = [], []
+    unsettled: dict[str, Unsettled] = {}
+    for number, line in enumerate(lines := text.splitlines(), 1):
+        try:
+            own_words, own_unsettled = _from_line(re.sub(f"^{_BULLET}", "", line).strip())
+        except InputError as error:
+            if len(lines) == 1:
+                raise
+            faults.append(f"line {number}, {quoted(line.strip())}: {error}".removesuffix(_ADVICE))
+        else:
+            words += own_words
+            unsettled |= own_unsettled
+    if faults:
+        raise InputError("\n".join(faults))
+    return words, unsettled
+
+
+def _from_line(text: str) -> tuple[list[str], dict[str, Unsettled]]:
     if re.search(PENETRATION, text, re.IGNORECASE):
         raise _penetration_error(text)
     pieces = rule_text.pieces_of(text)
-    words = [word for _, meaning in pieces if isinstance(meaning, str) for word in meaning.split()]
+    words = " ".join(each if isinstance(each, str) else each.also for _, each in pieces).split()
     if unknown := [word.upper() for word in words if not _is_known(word)]:
         raise InputError(_complaint(unknown, text))
     return words, {phrase: each for phrase, each in pieces if isinstance(each, Unsettled)}
+
+
+def rules_among(text: str) -> tuple[dict[str, Any], str]:
+    """The fields that a title or a remark names among its other words, and those other words."""
+    fields: dict[str, Any] = {}
+    others = []
+    try:
+        pieces = rule_text.pieces_of(text[:300])
+    except InputError:
+        return fields, text
+    for words, meaning in pieces:
+        # In prose, a bare number, "level" or "no double" is seldom meant as a rule.
+        is_rule = isinstance(meaning, str) and re.fullmatch(_NAMED_IN_PROSE, meaning.upper())
+        if is_rule and (found := _meaning(str(meaning).upper())):
+            fields[found[0]] = found[1]
+        else:
+            others.append(words)
+    return fields, " ".join(others)
 
 
 def _penetration_error(text: str) -> InputError:
@@ -156,7 +207,7 @@ def _read_tokens(tokens: list[str]) -> dict[str, Any]:
     early = {token for token in tokens if _ALIASES.get(token, token) in ("ES", "ES10")}
     # Two pairs within the surrender topic agree: ES10 with LS, and early surrender with NLS.
     late_against_ace = bool(late) and early == {"ES10"}
-    agreeing = late if late_against_ace else {"NLS"} if early else set()
+    agreeing = late if late_against_ace else {"NLS", "NOLS"} if early else set()
 
     values: dict[str, Any] = {}
     set_by: dict[str, str] = {}
@@ -205,14 +256,14 @@ def _complaint(unknown: list[str], text: str) -> str:
         return f"{token} reads two ways: write {_AMBIGUOUS[token]}"
     if token.startswith("PAY") and token[3:] not in ("", "S", "OUT"):
         return f"cannot read the bonus {quoted(token)}: write one like PAY678SUITED=2:1"
-    advice = "rules look like '6D H17 DAS LS 3:2'"
+    advice = _ADVICE
     if token not in strange:
-        return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}: {advice}"
+        return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}{advice}"
     long_words = sorted(word.lower() for word in rule_text.vocabulary() if len(word) > 4)
     names = [*_MEANINGS, "SPL3", "CHARLIE5", SPANISH_BONUSES, *PRESETS, *long_words]
     if meant := [name for name in names if _is_one_slip(token, name.upper())]:
-        advice = f"did you mean {' or '.join(meant[:3])}?"
-    return f"unknown rule {quoted(token)}: {advice}"
+        advice = f": did you mean {' or '.join(meant[:3])}?"
+    return f"unknown rule {quoted(token)}{advice}"
 
 
 def _is_one_slip(typed: str, name: str) -> bool:

@@ -7,6 +7,7 @@ from threading import Lock
 
 from sympy import Rational
 
+from bjmath.model.actions import Action
 from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
 from bjmath.model.chart import Chart, require_fit
@@ -15,7 +16,7 @@ from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.hand_question import HandQuestion
-from bjmath.model.questions import OFF_THE_TOP, resolve, too_few_cards
+from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
@@ -118,6 +119,9 @@ class RationalGame:
             value_of = play.after_peek if after_peek else play.before_peek
             # Backwards, so that a split that is too large is refused before other work is done.
             values = {act: value_of(view, hand, act) for act in reversed(legal)}
+            most_hands = None
+            if values.get(Action.SPLIT) is not None:
+                most_hands = player.lower_limit_on_hands(view, hand._replace(typed=()))
         evs = {
             act: None if v is None else Rational(v) / enumerator.unit for act, v in values.items()
         }
@@ -126,7 +130,11 @@ class RationalGame:
             ten = Rational(unseen[TEN - 1], sum(unseen))
             insurance = rulebook.INSURANCE_ODDS * ten - (1 - ten)
         return question.answer(
-            evs, after_peek=after_peek, insurance=insurance, strategy=_name(chart)
+            evs,
+            after_peek=after_peek,
+            insurance=insurance,
+            strategy=_name(chart),
+            most_hands=most_hands,
         )
 
     def switch(
@@ -156,11 +164,12 @@ class RationalGame:
         chart, ups = self._chart(strategy), [up for up in UP_CARDS if self.shoe[up]]
         with self._player(chart) as player:
             values = {up: self._deal(player.round, parse_card(up)) for up in ups}
+            given = OFF_THE_TOP + (SOME_LEFT_OUT if player.has_left_out else "")
         unit = player.enumerator.unit * rulebook.hands_dealt(self.rules)
         by_up = FrozenMap((up, Rational(values[up], unit)) for up in ups)
         chances = FrozenMap((up, Rational(self.shoe[up], sum(self.shoe.counts))) for up in ups)
         ev = sum(chances[up] * by_up[up] for up in ups)
-        return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), OFF_THE_TOP))
+        return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), given))
 
     def outcomes(self, strategy: RationalStrategy = "composition") -> dict[Rational, Rational]:
         """The probability of each net win, in the units of `ev`, from the lowest to the highest."""

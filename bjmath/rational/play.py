@@ -7,6 +7,7 @@ does and what a hand wins all come from `rulebook`.
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import cache, partial
+from math import inf
 from typing import NamedTuple
 
 from bjmath.model.actions import Action
@@ -33,6 +34,8 @@ class View(NamedTuple):
     splits: int = 0
     by_own_values: bool = False
     """Whether a split hand does what is best for it, and not what it would do unsplit."""
+    most_splits: int | None = None
+    """Once the hand has been split, the highest limit on `splits` that cannot empty the shoe."""
 
 
 class RoundState(NamedTuple):
@@ -60,10 +63,41 @@ class Player:
         self.rules, self.enumerator, self.chart = rules, enumerator, chart
         self.round = RoundEnumerator(self, suits)
         self.choose = cache(self._choose)
+        self.most_splits = cache(self._most_splits)
+        self.has_left_out = False
+        """Whether a choice that it weighed had an action that could empty the shoe."""
+
+    def _most_splits(self, view: View, hand: HandInPlay) -> int | None:
+        """The highest limit on splits at which splitting this pair cannot empty the shoe."""
+        for limit in reversed(self._limits_on_splits(view, hand)):
+            tried = view._replace(most_splits=limit)
+            if self.round.before_peek(tried, hand, Action.SPLIT) is not None:
+                return limit
+        return None
+
+    def lower_limit_on_hands(self, view: View, hand: HandInPlay) -> int | None:
+        """The most hands that splitting this pair can make, if the shoe lowers the rules' limit."""
+        limit = self.most_splits(view, hand)
+        is_lower = limit is not None and limit < self._limits_on_splits(view, hand)[-1]
+        return limit - view.splits + 1 if limit and is_lower else None
+
+    def _limits_on_splits(self, view: View, hand: HandInPlay) -> range:
+        """From one more split, to the most that the rules and the pair's cards allow."""
+        pair = hand.cards[0]
+        most = rulebook.most_splits(self.rules, pair)
+        if not self.enumerator.is_infinite:
+            most = min(most, view.splits + view.assumed[pair - 1] - 1)
+        elif most == inf:
+            raise TooLargeError(
+                "unlimited splits on the infinite deck never end: set a limit, such as SPL1"
+            )
+        return range(view.splits + 1, int(most) + 1)
 
     def _choose(self, view: View, hand: HandInPlay) -> Action | None:
         """The hand's action, or None if every action is left out."""
         legal = rulebook.legal_actions(self.rules, hand, view.shown[0], view.splits)
+        if view.splits == view.most_splits:
+            legal = tuple(act for act in legal if act != Action.SPLIT)
         if hand.pair and Action.SPLIT in legal:
             return Action.SPLIT
         if hand.doubles and len(legal) == 1:
@@ -75,9 +109,13 @@ class Player:
         if self.chart:
             history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
             wanted = preferences(self.chart, hand.cards, view.shown, self.rules, **history)
-            return next((act for act in wanted if act in legal and ev(act) is not None), None)
+            tried = [act for act in wanted if act in legal]
+            chosen = next((act for act in tried if ev(act) is not None), None)
+            self.has_left_out |= chosen not in tried[:1]
+            return chosen
         # Backwards, so that a split that is too large is refused before other work is done.
         evs = {act: value for act in reversed(legal) if (value := ev(act)) is not None}
+        self.has_left_out |= len(evs) < len(legal)
         return max(reversed(evs), key=evs.__getitem__, default=None)
 
 
@@ -163,17 +201,17 @@ class RoundEnumerator:
 
     def _split(self, table: RoundState, shoe: RankCounts, hand: HandInPlay) -> ScaledMean:
         """Start the first hand from one pair card. `_finish` starts the other."""
-        if self.enumerator.is_infinite and rulebook.splits_are_unlimited(self.rules):
-            raise TooLargeError(
-                "unlimited splits on the infinite deck never end: set a limit, such as SPL1"
-            )
         self.enumerator.require_small_enough_to_split()
         first, new = rulebook.split(self.rules, hand)
-        assumed, shown, splits, by_own_values = table.view
+        assumed, shown, splits, by_own_values, most_splits = table.view
+        most_splits = most_splits or self.player.most_splits(table.view, hand._replace(typed=()))
+        if most_splits is None:
+            return None
         if (by_own_values or not splits) and not self.player.chart:
             removed = rulebook.removed_for_split_choices(self.rules, first.pair)
             assumed = self.enumerator.without(assumed, removed)
-        table = table._replace(view=View(assumed, shown, splits + 1), waiting=(new, *table.waiting))
+        view = View(assumed, shown, splits + 1, most_splits=most_splits)
+        table = table._replace(view=view, waiting=(new, *table.waiting))
         return self.act(table, shoe, first, Action.HIT)
 
     def _finish(

@@ -7,7 +7,7 @@ and money is counted in original bets.
 from collections import Counter
 from collections.abc import Hashable
 from fractions import Fraction
-from math import lcm
+from math import inf, lcm
 from typing import Literal, NamedTuple
 
 from bjmath.model.actions import Action
@@ -221,9 +221,10 @@ def as_if_unsplit(hand: HandInPlay) -> HandInPlay:
     return hand._replace(pair=0, first_bet="free" if hand.first_bet == "free" else "original")
 
 
-def splits_are_unlimited(rules: Rules) -> bool:
-    """Whether only the shoe limits the number of splits."""
-    return rules.splits is None
+def most_splits(rules: Rules, pair: int) -> float:
+    """How often a pair of this card may be split in all, which may be infinite."""
+    most = inf if rules.splits is None else rules.splits
+    return most if pair != ACE or rules.resplit_aces else min(most, 1)
 
 
 def removed_for_split_choices(rules: Rules, pair: int) -> Cards:

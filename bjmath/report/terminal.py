@@ -32,12 +32,21 @@ class PipeAwareConsole(Console):
         raise BrokenPipeError
 
 
-def print_results(results: Sequence[Result], file: IO[str]) -> None:
+def print_results(results: Sequence[Result], file: IO[str], plain: bool = False) -> None:
     """Print the results, and state a context only where it differs from the one before.
 
     Tables keep their full width: a figure is never cut short or wrapped to fit the terminal.
+    `plain` text has no colour, whatever the environment asks for.
     """
-    console = PipeAwareConsole(file=file, markup=False, highlight=False, emoji=False, width=100_000)
+    console = PipeAwareConsole(
+        file=file,
+        markup=False,
+        highlight=False,
+        emoji=False,
+        width=100_000,
+        force_terminal=False if plain else None,
+        force_jupyter=False if plain else None,
+    )
     last_context: list[str] = []
     for index, result in enumerate(results):
         context, rows = context_and_rows(result)

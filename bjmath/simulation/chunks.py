@@ -6,14 +6,15 @@ So one seed gives one result, wherever and in whatever order the chunks are play
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import permutations
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.cards import TypedCard, parse_cards
+from bjmath.model.cards import Cards, TypedCard, parse_cards
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import stop_if_abandoned
@@ -27,7 +28,7 @@ from bjmath.simulation.kernels.rule_meanings import (
     DEALER_ENDINGS,
     MOST_HANDS_PER_BOX,
 )
-from bjmath.simulation.kernels.rule_tables import PUSH_BIN, RESULT_BINS, rule_tables_for
+from bjmath.simulation.kernels.rule_tables import PUSH_BIN, RESULT_BINS, RuleTables, rule_tables_for
 from bjmath.simulation.kernels.seats import BY_STRATEGY, SeatTables, new_seats
 from bjmath.simulation.kernels.shuffling import card_like, new_shoe_in_play
 from bjmath.simulation.kernels.strategies import VariantStrategies
@@ -68,6 +69,19 @@ class RunSetup:
     given: GivenCards | None = None
     stacked: tuple[int, ...] = ()
     """The cards to deal first."""
+    lower_split_limits: Mapping[tuple[int, Cards], int] = field(default_factory=dict)
+    """By a pair's pips and the dealer's face-up cards, where the strategy stops resplitting."""
+
+    def rule_tables(self) -> RuleTables:
+        """The rules, with the strategy's limits on splits in place of their own."""
+        tables = rule_tables_for(self.rules)
+        most_hands = tables.most_hands.copy()
+        for (pair, shown), limit in self.lower_split_limits.items():
+            for order in permutations(shown):
+                ranks = [pips - 1 for pips in order]
+                column = np.ravel_multi_index(ranks, [10] * len(ranks))
+                most_hands[pair, column] = min(limit, MOST_HANDS_PER_BOX)
+        return tables._replace(most_hands=most_hands)
 
     @property
     def has_spanish_decks(self) -> bool:
@@ -129,7 +143,7 @@ class ChunkInPlay:
         self._given = given
         self._order_of_cards = [self.shoe.cards]
         self.table = TableInPlay(
-            rule_tables_for(setup.rules),
+            setup.rule_tables(),
             setup.players,
             self.shoe,
             self.seats,

@@ -87,10 +87,11 @@ def simulate_counter(
     `hands`, `enter_at` and `leave_at` are those of `counter_report`, and the rest `simulate`'s. The
     count is Hi-Lo's, unless it is given or the strategy has indices.
     """
-    place = CounterSeat.of(others, hands, enter_at, leave_at)
+    ramp = Ramp.of(ramp)
+    place = CounterSeat.of(others, hands, enter_at, leave_at, ramp)
     if system is None and not isinstance(strategy, IndexChart):
         system = "hi-lo"
-    table = as_game(game), Ramp.of(ramp), strategy, system, cut_card, place
+    table = as_game(game), ramp, strategy, system, cut_card, place
     return run_counter(*table, rounds, seed, progress, threads, executor)
 
 

@@ -125,6 +125,10 @@ def sample_hand(
         raise InputError(f"this hand cannot {first}: it can {names}")
 
     setup = seat(alone, chart_of(game, strategy) or name, seed=seed).setup
+    if first == Action.SPLIT:
+        split = asked.cards[0], tuple(sorted(asked.shown))
+        limits = alone.solver.lower_split_limits(chart_of(game, strategy), also=split)
+        setup = replace(setup, lower_split_limits=limits)
     after_peek = tables.peeks and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
     typed, held = asked.typed or typed_cards(asked.cards + asked.shown), len(asked.cards)
     given_cards = GivenCards(typed[:held], typed[held:], bool(after_peek))

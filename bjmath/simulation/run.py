@@ -15,7 +15,7 @@ from bjmath.model.answers import BLACKJACK
 from bjmath.model.counts import SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.ramp import RampLike
+from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Listing
 from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map, thread_count
@@ -64,6 +64,9 @@ def simulate(
     require_callback(on_round, "on_round")
     require_callback(progress, "progress")
     log_file = None if log is None else file_path(log)
+    if ramp is not None:
+        ramp = Ramp.of(ramp)
+        ramp.require_one_hand()
     seating = seat(game, strategy, seats, cut_card, seed, ramp, system)
     if PERSON in seating.names:
         raise InputError("a simulation cannot wait for a person: use Table")
@@ -141,7 +144,7 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
         dealer_totals=FrozenMap(named_dealer_endings(totals.dealer_endings)),
         trace=tuple(trace),
         by_count=_by_count(seating, totals) if counting else None,
-        average_bet=float(bets @ played / times.sum()) if counting else 1.0,
+        average_bet=float(bets @ played / max(played[bets > 0].sum(), 1)) if counting else 1.0,
         standard_deviation=float(max(mean_square - ev**2, 0) ** 0.5),
         run_outs=totals.run_outs,
         interrupted=interrupted,

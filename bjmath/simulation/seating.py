@@ -1,6 +1,7 @@
 """Check a simulation's game, strategies, count and cut card, and turn them into its tables."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -65,7 +66,7 @@ def seat(
     """Seat the players at a game. The arguments are those of `simulate`."""
     game = as_game(game)
     strategies = _for_each_seat(game, strategy, seats)
-    names = tuple(map(_name, strategies))
+    names = tuple(_name(each, game) for each in strategies)
     if cut_card is not None:
         refuse_continuous_shuffler(game.rules, "a cut card")
     has_indices = any(isinstance(each, IndexChart) for each in strategies)
@@ -74,6 +75,8 @@ def seat(
     method = _count_method(game, strategies, ramp, system)
     counts = range(-_FARTHEST_COUNT, _FARTHEST_COUNT + 1) if method else range(1)
     bets = Ramp.of({0: 1} if ramp is None else ramp)
+    if method:
+        bets.require_fit(method)
 
     chart_numbers: dict[_Played, int] = {}
     strategy_at = [
@@ -96,6 +99,10 @@ def seat(
     cut = checked_cut_card(game.shoe, cut_card)
     kinds = tuple(map(_kind, strategies))
     setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed), variant)
+    if kinds == (BY_STRATEGY,) and not (cut or method):
+        # These are the rounds that the engine prices, which never resplit the shoe empty.
+        chart = chart_of(game, strategies[0])  # type: ignore[arg-type]
+        setup = replace(setup, lower_split_limits=game.solver.lower_split_limits(chart))
 
     given = [f"{len(kinds)} seats" if len(kinds) > 1 else "one player"]
     given.append(f"cut card at {cut}" if cut else "reshuffled every round")
@@ -132,9 +139,9 @@ def _kind(strategy: SeatStrategy) -> int:
     return _KINDS.get(strategy.lower(), BY_STRATEGY) if isinstance(strategy, str) else BY_STRATEGY
 
 
-def _name(strategy: SeatStrategy) -> str:
+def _name(strategy: SeatStrategy, game: Game) -> str:
     if isinstance(strategy, IndexChart):
-        return strategy.name
+        return strategy.name_under(game.rules)
     return strategy_name(strategy) if _kind(strategy) == BY_STRATEGY else str(strategy).lower()
 
 

@@ -73,7 +73,10 @@ OBJECTS = {
         f"{RESULT} ev basic_ev cost chart mistakes",
     ),
     "mistake": (lambda: example("audit").mistakes[0], "hand up played right cost"),
-    "chart_grid": (lambda: bj.chart_grid("INF SPL0", ["H17 S17"]), f"{RESULT} charts indices skipped"),
+    "chart_grid": (
+        lambda: bj.chart_grid("INF SPL0", ["H17 S17"]),
+        f"{RESULT} charts indices skipped",
+    ),
     "action_values": (lambda: bj.action_values(), f"{RESULT} ev policy naturals"),
     "observation": (lambda: next(iter(example("action_values").values())), "stick hit"),
     "effects_of_removal": (lambda: bj.effects_of_removal(example("Game")), f"{RESULT} before"),
@@ -83,7 +86,10 @@ OBJECTS = {
         lambda: bj.decision_by_count(example("Game"), "hard 16", "T"),
         f"{RESULT} indices",
     ),
-    "edge_by_count": (lambda: bj.edge_by_count(example("Game")), f"{RESULT} ramp best_ramp read save"),
+    "edge_by_count": (
+        lambda: bj.edge_by_count(example("Game")),
+        f"{RESULT} ramp best_ramp read save",
+    ),
     "count": (lambda: example("edge_by_count")[0], "count frequency ev variance"),
     "ramp": (lambda: example("edge_by_count").ramp("1=1 2=4"), RAMP),
     "best_ramp": (lambda: example("edge_by_count").best_ramp(4), RAMP),

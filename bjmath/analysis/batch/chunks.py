@@ -12,10 +12,13 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.drawing import RandomShoes
-from bjmath.analysis.batch.layout import Layout
+from bjmath.analysis.batch.labels import rule_in
+from bjmath.analysis.batch.layout import Layout, shoe_with_faces
 from bjmath.files.sheets import Row
 from bjmath.model.cards import RANKS
+from bjmath.model.decks import TEN_FACES
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.rules import Rules
 from bjmath.model.shoe import MOST_DECKS, Shoe, parse_count
 
 RANDOM_COLUMNS = ("number", "seed", "dealt")
@@ -40,6 +43,13 @@ class Chunk:
     """Each row's output so far: what passes through, the ten counts, then any hand and up-card."""
     faults: dict[int, str] = field(default_factory=dict)
     """The error message of each row that is not a valid shoe, by its index in the chunk."""
+    faces: np.ndarray | None = None
+    """Where they are counted apart, the ten-spots, jacks, queens and kings. Shape (rows, 4)."""
+
+    def shoe(self, row: int) -> Shoe:
+        """The shoe of a row that has no fault."""
+        tens = self.counts[row, _TENS:] if self.faces is None else self.faces[row]
+        return shoe_with_faces([*self.counts[row, :_TENS].tolist(), *tens.tolist()])
 
     def checksum(self) -> int:
         """A checksum with which a resumed run confirms that its input is the same."""
@@ -61,24 +71,29 @@ def random_chunks(shoes: RandomShoes, size: int) -> Iterator[Chunk]:
 
 
 def read_chunks(
-    rows: Iterator[Row], layout: Layout, size: int, full_shoe: Shoe | None = None
+    rows: Iterator[Row], layout: Layout, size: int, rules: Rules, full_shoe: Shoe | None = None
 ) -> Iterator[Chunk]:
     """A file's rows in chunks of at most `size`. A bad row is recorded in its chunk's `faults`.
 
     With a `full_shoe`, the rows count the cards removed from it.
     """
     while chunk := list(islice(rows, size)):
-        yield _parsed(chunk, layout, full_shoe)
+        yield _parsed(chunk, layout, rules, full_shoe)
 
 
-def _parsed(rows: list[Row], layout: Layout, full_shoe: Shoe | None) -> Chunk:
+def _parsed(rows: list[Row], layout: Layout, rules: Rules, full_shoe: Shoe | None) -> Chunk:
     known = layout.places
     width = max(known) + 1
     padded = [cells + [""] * (width - len(cells)) for cells in map(layout.cells, rows)]
     read = np.array([[_count(cells[place]) for place in layout.ranks] for cells in padded])
     counts = np.column_stack([read[:, :_TENS], read[:, _TENS:].sum(axis=1)]).astype(np.int64)
+    faces = read[:, _TENS:] if read.shape[1] == _TENS + len(TEN_FACES) else None
     if full_shoe:
         counts = np.array(full_shoe.counts) - counts
+        had = (
+            full_shoe.suits.faces_left if sum(full_shoe.suits.faces_left) == full_shoe["T"] else ()
+        )
+        faces = had - faces if had and faces is not None else None
     shown = counts.tolist()
 
     faults = {}
@@ -88,7 +103,12 @@ def _parsed(rows: list[Row], layout: Layout, full_shoe: Shoe | None) -> Chunk:
         typed = [padded[row][place] for place in layout.ranks]
         faults[row] = _fault(typed, layout.rank_names, full_shoe)
         shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
+    for row, face in np.argwhere(faces < 0).tolist() if faces is not None else ():
+        faults.setdefault(row, f"more of {TEN_FACES[face]} are removed than the shoe has")
     for row, cells in enumerate(padded):
+        for at, lead in layout.rule_columns.items():
+            if cells[at] and (fault := _other_rules(rule_in(lead, cells[at]), rules)):
+                faults[row] = fault
         if len(cells) > len(known):
             stray = [cell for at, cell in enumerate(cells) if at not in known and cell]
             if stray:
@@ -100,7 +120,18 @@ def _parsed(rows: list[Row], layout: Layout, full_shoe: Shoe | None) -> Chunk:
         + [cells[place] for place in layout.hand_and_up]
         for cells, numbers in zip(padded, shown, strict=True)
     ]
-    return Chunk("line", [row.line for row in rows], counts, output, faults)
+    return Chunk("line", [row.line for row in rows], counts, output, faults, faces)
+
+
+@lru_cache(maxsize=1024)
+def _other_rules(stated: str, rules: Rules) -> str:
+    """Why a row that states rules of its own cannot be priced under the run's, if it cannot."""
+    try:
+        if rules.changed(stated) == rules:
+            return ""
+    except InputError as error:
+        return f"its rules cannot be read: {error}"
+    return f"it is for {quoted(stated)}, but a batch has one game: price it with those --rules"
 
 
 @lru_cache(maxsize=1024)

@@ -3,21 +3,21 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk
 from bjmath.analysis.batch.labels import details_of_hands, times_in, up_card_in
-from bjmath.analysis.batch.pricing import Pricer, insurance_evs
-from bjmath.analysis.side_bets import Evaluator, SideBetPolynomial
-from bjmath.analysis.side_bets.evaluator import INDEPENDENT_SUITS
+from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes, fit_in, insurance_evs
+from bjmath.analysis.side_bets.evaluator import source_of_suits
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.questions import OFF_THE_TOP, has_spanish_decks
+from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT
 from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
@@ -38,8 +38,7 @@ class BatchColumns:
     of_hands: bool
     details: Mapping[str, int]
     """Which of the input's own columns say more about a hand, as `details_of_hands` finds them."""
-    side_bets: tuple[SideBetPolynomial, ...] = ()
-    side_bets_given: str = ""
+    side_bets: tuple[SideBetPricer, ...] = ()
 
     @classmethod
     def of(
@@ -58,17 +57,13 @@ class BatchColumns:
         rules = Context(game.rules, game.shoe, "", "").columns()["rules"]
         return cls(pricers, rules, " and ".join(names), of_hands, details_of_hands(passed))
 
-    def with_side_bets(self, bets: Sequence[SideBet], game: Game, dealt: bool) -> "BatchColumns":
-        """With a column for each bet. Shoes `dealt` from the game's own have its decks' suits."""
+    def with_side_bets(self, bets: Sequence[SideBet], game: Game) -> "BatchColumns":
+        """With a column for each bet."""
         if self.of_hands:
             raise InputError("a side bet is made before the deal: drop the columns hand and up")
         if len({bet.name for bet in bets}) < len(bets):
             raise InputError("each side bet's column takes its name, so give each name once")
-        suits = game.shoe.suits if dealt else Suits()
-        spanish = has_spanish_decks(game.rules, game.shoe)
-        priced = (SideBetPolynomial.of(Evaluator(bet, game.rules), suits, spanish) for bet in bets)
-        source = f"faces and suits from {game.shoe}" if suits.decks else INDEPENDENT_SUITS
-        return replace(self, side_bets=tuple(priced), side_bets_given=f"; {source}")
+        return replace(self, side_bets=tuple(SideBetPricer.of(game, bet) for bet in bets))
 
     @property
     def chunk_size(self) -> int:
@@ -77,9 +72,19 @@ class BatchColumns:
 
     @property
     def context(self) -> dict[str, str]:
-        """The columns that are the same in every row."""
-        given = {} if self.of_hands else {"given": OFF_THE_TOP + self.side_bets_given}
+        """The columns that are the same in every row, but for a `given` that says more."""
+        given = {} if self.of_hands else {"given": self._given(self.suits)}
         return {"rules": self.rules, "strategy": self.strategy} | given
+
+    @property
+    def suits(self) -> Suits | None:
+        """The suits of the rows that fit in the game's decks, if any figure depends on them."""
+        pricer = (*self.side_bets, *self.pricers)[0]
+        return pricer.suits if self.side_bets or self.pricers[0].rules.reads_suits else None
+
+    def _given(self, suits: Suits | None, leaves_out_actions: bool = False) -> str:
+        given = OFF_THE_TOP + (SOME_LEFT_OUT if leaves_out_actions else "")
+        return f"{given}; {source_of_suits(suits)}" if suits else given
 
     def columns(self, passed: Sequence[str]) -> list[str]:
         """The header. A column of the input whose name is taken gets "input_" before it."""
@@ -97,17 +102,18 @@ class BatchColumns:
     def rows(self, chunk: Chunk) -> list[list[Any]]:
         """A row under `columns` for each shoe. Its error is a message, or None."""
         good = [row for row in range(len(chunk.cells)) if row not in chunk.faults]
-        priced = self._hands(chunk, good) if self.of_hands else self._rounds(chunk.counts[good])
+        priced = self._hands(chunk, good) if self.of_hands else self._rounds(chunk, good)
         outcomes: dict[int, list[Any] | str] = dict(zip(good, priced, strict=True))
         outcomes.update(chunk.faults)
-        context, usual = list(self.context.values()), len(self._figure_columns)
-        blank = [None] * (usual + len(self._later_columns))
+        usual = len(self._figure_columns)
+        context = list(self.context.values())
         rows = []
         for row, (number, cells) in enumerate(zip(chunk.numbers, chunk.cells, strict=True)):
-            figures, error = outcomes[row], None
+            figures = outcomes[row]
             if isinstance(figures, str):
-                figures, error = blank, f"{chunk.counted_by} {number}: {figures}"
-            rows.append([*cells, *figures[:usual], *context, error, *figures[usual:]])
+                error = f"{chunk.counted_by} {number}: {figures}"
+                figures = [*[None] * usual, *context, error, *[None] * len(self._later_columns)]
+            rows.append(cells + figures)
         return rows
 
     @property
@@ -122,7 +128,7 @@ class BatchColumns:
     @property
     def _later_columns(self) -> list[str]:
         actions = [action + ending for ending in self._endings for action in self._later_actions]
-        return actions + [f"ev_{bet.name}" for bet in self.side_bets]
+        return actions + [f"ev_{bet.evaluator.bet.name}" for bet in self.side_bets]
 
     @property
     def _figure_columns(self) -> list[str]:
@@ -130,35 +136,49 @@ class BatchColumns:
         shared = ["insurance", "given"] if self.of_hands else ["insurance"]
         return [name + ending for ending in self._endings for name in names] + shared
 
-    def _rounds(self, counts: np.ndarray) -> list[list[Any] | str]:
-        insurable = self.pricers[0].rules.offers_insurance
+    def _rounds(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
+        counts, insurable = chunk.counts[rows], self.pricers[0].rules.offers_insurance
         insurance = [
             ev if insurable and not math.isnan(ev) else None
             for ev in insurance_evs(counts).tolist()
         ]
+        shoes = counts if chunk.faces is None or not self.suits else list(map(chunk.shoe, rows))
+        main = list(zip(*(evs_of_shoes(each, shoes) for each in self.pricers), strict=True))
+        side = [evs_of_shoes(each, shoes) for each in self.side_bets]
+        has_ev = np.array([not any(isinstance(ev, InputError) for ev in evs) for evs in main], bool)
+        are_short = np.zeros(len(rows), bool)
+        for pricer in self.pricers:
+            are_short[has_ev] |= pricer.engine.leave_out_actions(counts[has_ev])
+        given = map(cache(self._given), self._suits_by_row(shoes), are_short.tolist())
         outcomes: list[list[Any] | str] = []
-        main = (pricer.evs(counts) for pricer in self.pricers)
-        side = (bet.evs(counts) for bet in self.side_bets)
-        for row in zip(*main, insurance, *side, strict=True):
-            errors = [ev for ev in row if isinstance(ev, InputError)]
-            outcomes.append(str(errors[0]) if errors else list(row))
+        for evs, insured, condition, *bets in zip(main, insurance, given, *side, strict=True):
+            errors = [ev for ev in (*evs, *bets) if isinstance(ev, InputError)]
+            row = [*evs, insured, self.rules, self.strategy, condition, None, *bets]
+            outcomes.append(str(errors[0]) if errors else row)
         return outcomes
 
-    def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
-        return [self._hand(chunk.counts[row], chunk.cells[row]) for row in rows]
+    def _suits_by_row(self, shoes: np.ndarray | list[Shoe]) -> list[Suits | None]:
+        if not (suits := self.suits):
+            return [None] * len(shoes)
+        if isinstance(shoes, np.ndarray):
+            return [suits if fits else Suits() for fits in fit_in(suits, shoes).tolist()]
+        return [shoe.with_suits(suits).suits for shoe in shoes]
 
-    def _hand(self, counts: np.ndarray, given: list[str]) -> list[Any] | str:
+    def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
+        return [self._hand(chunk.shoe(row), chunk.cells[row]) for row in rows]
+
+    def _hand(self, shoe: Shoe, given: list[str]) -> list[Any] | str:
         cells: list[Any] = []
         later: list[Any] = []
         for pricer in self.pricers:
             try:
-                play = pricer.hand(Shoe(counts.tolist(), RANKS), **self._question(given))
+                play = pricer.hand(shoe, **self._question(given))
             except InputError as error:
                 return str(error)
             left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())
             cells += [*map(play.evs.get, CLASSIC_ACTIONS), str(play.best), left_out or None]
             later += map(play.evs.get, self._later_actions)
-        return [*cells, play.insurance, play.context.given, *later]
+        return [*cells, play.insurance, play.context.given, self.rules, self.strategy, None, *later]
 
     def _question(self, given: list[str]) -> dict[str, Any]:
         """The arguments of `Game.hand`, from a row's cells in a `Chunk`."""

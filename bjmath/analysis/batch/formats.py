@@ -95,10 +95,16 @@ class TableWriter(BatchWriter):
             for place, name in enumerate(self.columns)
             if name not in context and place != error
         }
+        shared = [(self.columns.index(name), usual) for name, usual in context.items()]
         lines = []
         for row in rows:
             cells = [format_value(row[place]).rjust(width) for place, width in widths.items()]
-            lines.append(" ".join([*cells, "", format_value(row[error])]))
+            own = [
+                row[place]
+                for place, usual in shared
+                if row[place] not in (usual, self.columns[place])
+            ]
+            lines.append(" ".join([*cells, "", format_value(row[error]), *own]))
         return "".join(printable(line).rstrip() + "\n" for line in lines)
 
 

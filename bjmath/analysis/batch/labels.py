@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from bjmath.model import shorthand
+from bjmath.model.cards import parse_cards
 from bjmath.model.errors import InputError, quoted
 
 FACE_CARDS = "JQK"
@@ -39,7 +41,13 @@ _RANK_LABEL = re.compile(
 _REMOVED = re.compile("removed|dealt|seen|played|drawn|discarded|used|gone|out")
 _LEFT = re.compile("left|remaining")
 _HAND_LABELS = ("hand", "playerhand", "playercards")
-_UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard")
+_UP_LABELS = ("up", "upcard", "dealerup", "dealerupcard", "dealercard", "dealershows")
+# These may also be people's names, or the number of cards left.
+_LOOSE_HAND_LABELS, _LOOSE_UP_LABELS = ("player", "cards"), ("dealer", "dealerhand", "dealercards")
+_ABOUT_A_HAND = re.compile(r"hand|player|dealer|^up|^vs|card\d?$|^my|^p\d$|hole")
+_RULES_LABELS = ("rules", "rule", "ruleset", "game", "preset", "variant")
+_MAY_BE_A_RULE = r"(?!.*deck|(split|double|sd|surrender)$)[a-z]"  # These are also other figures.
+_OWN_OUTPUT = {"rules", "strategy", "given", "error"}
 # A bare "split" or "doubled" is not among these: it may be an EV, or what the player went on to do.
 _DETAIL_LABELS = {
     "doubled": ("timesdoubled",),
@@ -96,10 +104,76 @@ def default_named(labels: Sequence[str]) -> range | None:
     return None
 
 
-def hand_and_up(labels: Sequence[str]) -> tuple[int, ...]:
-    """The columns of the hand and the up-card, or nothing unless there are both."""
-    hand, up = _place_of(_HAND_LABELS, labels), _place_of(_UP_LABELS, labels)
-    return () if hand is None or up is None else (hand, up)
+def hand_and_up(labels: Sequence[str], body: Sequence[Sequence[str]]) -> tuple[int, ...]:
+    """The columns of the hand and the up-card, or nothing if the rows in `body` give no hands.
+
+    Cards under any other label are refused, since each row would be priced as a whole round.
+    """
+    has_cards = [_holds_cards([row[at] for row in body if row[at:]]) for at in range(len(labels))]
+    of_cards = [label if has else "" for label, has in zip(labels, has_cards, strict=True)]
+    hand, up = (
+        place if (place := _place_of(usual, labels)) is not None else _place_of(loose, of_cards)
+        for usual, loose in ((_HAND_LABELS, _LOOSE_HAND_LABELS), (_UP_LABELS, _LOOSE_UP_LABELS))
+    )
+    if hand is not None and up is not None:
+        return hand, up
+    ranks = ranks_named(labels) | ranks_named(labels, removed=True)
+    for at, label in enumerate(of_cards):
+        if at not in ranks and _ABOUT_A_HAND.search(_normalised(label)):
+            raise InputError(
+                f"the column {quoted(label)} has cards, but a hand needs the two columns hand and "
+                "up: name them so, or give this one a name such as note to price whole rounds"
+            )
+    return ()
+
+
+def _holds_cards(cells: Sequence[str]) -> bool:
+    """Whether most of a column's cells are cards, and do not just number the rows."""
+    filled = [cell for cell in cells if cell]
+    numbers = [int(cell) for cell in filled if re.fullmatch(r"[0-9]{1,9}", cell)]
+    if (
+        numbers
+        and len(numbers) == len(filled) > 1
+        and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    ):
+        return False
+    return 2 * sum(map(_is_cards, filled)) > len(filled)
+
+
+def _is_cards(cell: str) -> bool:
+    try:
+        return len(parse_cards(up_card_in(cell))) > 0 and not re.fullmatch(r"1|\d{3,}", cell)
+    except InputError:
+        return False
+
+
+def rule_columns(labels: Sequence[str], body: Sequence[Sequence[str]]) -> dict[int, str]:
+    """The columns that state rules, each with what stands before a cell to make it a rule.
+
+    Those of bjmath's own output are not among them, since they describe its earlier figures.
+    """
+    found = {}
+    for at, label in enumerate(labels if not set(labels) >= _OWN_OUTPUT else ()):
+        cell = next((row[at] for row in body if row[at:] and row[at]), "")
+        if _normalised(label) in _RULES_LABELS[:3] or (
+            _normalised(label) in _RULES_LABELS and _states_rules("", cell)
+        ):
+            found[at] = ""
+        elif re.match(_MAY_BE_A_RULE, _normalised(label)) and _states_rules(f"{label}: ", cell):
+            found[at] = f"{label}: "
+    return found
+
+
+def rule_in(lead: str, cell: str) -> str:
+    """A cell of one of the `rule_columns`, as words that `Rules` reads."""
+    return lead + ({"0": "no", "1": "yes"}.get(cell, cell) if lead else cell)
+
+
+def _states_rules(lead: str, cell: str) -> bool:
+    try:
+        return bool(cell and shorthand.read(rule_in(lead, cell)))
+    except InputError:
+        return False
 
 
 def details_of_hands(labels: Sequence[str]) -> dict[str, int]:

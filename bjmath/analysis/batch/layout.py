@@ -1,8 +1,8 @@
 """Finding the header of a file of shoes, and which column holds each rank."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, pairwise
 
 from bjmath.analysis.batch.labels import (
@@ -12,16 +12,22 @@ from bjmath.analysis.batch.labels import (
     hand_and_up,
     note_on_details,
     ranks_named,
+    rule_columns,
     says_left,
 )
 from bjmath.files.sheets import SAMPLE_LINES, Row
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.shoe import parse_order
+from bjmath.model.shoe import Shoe, parse_order
+from bjmath.model.shorthand import rules_among
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?")
 # A row with this many numbers is taken for a shoe, even an invalid one, rather than for a title.
 _NUMBERS_IN_A_SHOE = 5
+_GONE = "(?:removed|dealt|seen|played|discarded|gone)"
+_COUNTS_REMOVED = (
+    rf"(?i)^(?!.*\b(?:left|remain|unseen|after)).*\b(?:cards? {_GONE}|{_GONE} cards?)\b"
+)
 _UNLABELLED = (
     "head the columns A, 2, ... 9, T, or name their order, as in --order A23456789T: "
     "tools disagree on where the ace goes"
@@ -43,6 +49,8 @@ class Layout:
     """Whether spaces separate the cells."""
     note: str = ""
     """How a first row that could mean two things was read, for the user to check."""
+    rule_columns: Mapping[int, str] = field(default_factory=dict)
+    """As `labels.rule_columns`."""
 
     @property
     def places(self) -> set[int]:
@@ -83,8 +91,42 @@ def find_layout(
                 continue
         except InputError as error:
             raise InputError(f"{name}, line {sample[index].line}: {error}") from None
-        return replace(layout, is_spaced=is_spaced), chain(body, rows)
+        notes = [layout.note, *(_note_on_title(row, layout, name) for row in sample[:index])]
+        layout = replace(layout, is_spaced=is_spaced, note=" ".join(filter(None, notes)))
+        return layout, chain(body, rows)
     raise InputError(f"{name} has no column for each rank: {_UNLABELLED}")
+
+
+def _note_on_title(row: Row, layout: Layout, name: str) -> str:
+    """A note on a title that names rules. One that says what is counted must be right."""
+    text = " ".join(filter(None, row.cells))
+    if re.search(_COUNTS_REMOVED, text) and not layout.counts_removed:
+        raise InputError(
+            f"{name}, line {row.line}: {quoted(text)} suggests that the counts are of cards "
+            "removed: add --removed, or delete the line"
+        )
+    if rules_among(text)[0]:
+        return f"The rules in the title {quoted(text)} are not read: give them as --rules."
+    return ""
+
+
+def rank_columns_of_frame(labels: Sequence[str], order: str | None) -> tuple[int, ...]:
+    """`Layout.ranks` for a data frame, or nothing if its labels name no ranks."""
+    if default_named(labels) or not ranks_named(labels):
+        if ranks_named(labels, removed=True):
+            raise InputError("these columns count cards removed: give the cards that are left")
+        return ()
+    ranks = _rank_columns(ranks_named(labels), labels)
+    if order is not None and parse_order(order) != _order_of(ranks):
+        raise InputError(f"the columns' order is {_order_of(ranks)}, not {order}: leave order= out")
+    return ranks
+
+
+def shoe_with_faces(counts: Sequence[int]) -> Shoe:
+    """The shoe of a row's counts, in the order of `Layout.ranks`."""
+    if len(counts) == len(RANKS) + len(FACE_CARDS):
+        return Shoe(dict(zip(RANKS + FACE_CARDS, counts, strict=True)))
+    return Shoe([*counts[: len(RANKS) - 1], sum(counts[len(RANKS) - 1 :])], RANKS)
 
 
 def reaches_a_shoe(sample: Sequence[Row], order: str | None) -> bool:
@@ -161,12 +203,13 @@ def _layout_of_header(
         if numbered and not set(RANKS) <= {*left.values(), *gone.values()}:
             raise InputError(f"these columns are only numbered: {_UNLABELLED}")
         ranks = _rank_columns(gone if names_removed else left, labels)
-        _check_agreement(ranks, order)
+        if order not in (None, _order_of(ranks)):
+            raise InputError(f"the header's order is {_order_of(ranks)}, not {order}: drop --order")
         if numbered and ranks[0] in numbered:
             note = "The columns X1 to X10 are read as aces to tens. If they are not, give --order."
     if removed and says_left(labels[ranks[0]]):
         raise InputError(f"{quoted(labels[ranks[0]])} counts the cards left: drop --removed")
-    asked = hand_and_up(labels)
+    asked = hand_and_up(labels, body)
     filled = {place for cells in body for place, cell in enumerate(cells) if cell}
     passed = tuple(
         (place, label or f"column_{place + 1}")
@@ -175,7 +218,14 @@ def _layout_of_header(
     )
     if asked:
         note = f"{note} {note_on_details(labels)}".strip()
-    return Layout(ranks, passed, asked, removed or names_removed, note=note)
+    return Layout(
+        ranks,
+        passed,
+        asked,
+        removed or names_removed,
+        note=note,
+        rule_columns=rule_columns(labels, body),
+    )
 
 
 def _rank_columns(named: dict[int, str], labels: Sequence[str]) -> tuple[int, ...]:
@@ -200,7 +250,5 @@ def _rank_columns(named: dict[int, str], labels: Sequence[str]) -> tuple[int, ..
     return tuple(places[rank] for rank in (*RANKS, *faces))
 
 
-def _check_agreement(ranks: Sequence[int], order: str | None) -> None:
-    labelled = "".join(rank for _, rank in sorted(zip(ranks, RANKS, strict=False)))
-    if order not in (None, labelled):
-        raise InputError(f"the header's order is {labelled}, not {order}: drop --order")
+def _order_of(ranks: Sequence[int]) -> str:
+    return "".join(rank for _, rank in sorted(zip(ranks, RANKS, strict=False)))

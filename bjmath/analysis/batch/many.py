@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.analysis.batch.pricing import Pricer, SideBetPricer
+from bjmath.analysis.batch.layout import rank_columns_of_frame, shoe_with_faces
+from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted, require_callback
@@ -36,7 +37,8 @@ def ev_many(
     """Each shoe's EV, in order, as an array of shape (shoes,).
 
     Args:
-        shoes: Shoes, or an array of counts of shape (shoes, 10), whose ranks `order` names.
+        shoes: Shoes, or an array of counts of shape (shoes, 10), whose ranks `order` names, or a
+            data frame whose columns name them.
         strategy: By default, play is re-optimised for each shoe. Otherwise it is fixed: a chart,
             "mimic", or the "basic" or "composition" strategy of the rules' full shoe.
         executor: Where the chunks run. By default on `threads` threads, one for each core.
@@ -55,7 +57,7 @@ def ev_many(
         raise InputError("no strategy changes a side bet: give one or the other")
     chunks = _chunks(shoes, order, pricer.chunk_size)
     evs, done = [np.empty(0)], 0
-    with closing(ordered_map(partial(_price, pricer), chunks, executor, threads)) as priced:
+    with closing(ordered_map(partial(evs_of_shoes, pricer), chunks, executor, threads)) as priced:
         for chunk in priced:
             for number, ev in enumerate(chunk, done):
                 if isinstance(ev, InputError):
@@ -67,28 +69,19 @@ def ev_many(
     return np.concatenate(evs)
 
 
-def _price(pricer: Pricer | SideBetPricer, chunk: SomeShoes) -> list[float | InputError]:
-    if isinstance(chunk, np.ndarray):
-        return pricer.evs(chunk)
-    plain = [shoe.counts for shoe in chunk if pricer.counts_suffice(shoe)]
-    plain_evs = iter(pricer.evs(np.array(plain, np.int64).reshape(-1, len(RANKS))))
-    evs: list[float | InputError] = []
-    for shoe in chunk:
-        try:
-            evs.append(next(plain_evs) if pricer.counts_suffice(shoe) else pricer.ev(shoe))
-        except InputError as error:
-            evs.append(error)
-    return evs
-
-
 def _chunks(
     shoes: Iterable[Shoe] | np.ndarray, order: str | None, size: int
 ) -> Iterator[SomeShoes]:
+    if columns := rank_columns_of_frame(list(map(str, getattr(shoes, "columns", ()))), order):
+        frame: Any = shoes
+        shoes, order = np.column_stack([frame[frame.columns[at]] for at in columns]), RANKS
+        if len(columns) > len(RANKS):
+            shoes, order = map(shoe_with_faces, shoes.tolist()), None
     if order is not None:
-        columns = [parse_order(order).index(rank) for rank in RANKS]
+        places = [parse_order(order).index(rank) for rank in RANKS]
         counts = _as_array(shoes)
         for first in range(0, len(counts), size):
-            yield _checked(counts[first : first + size, columns], first)
+            yield _checked(counts[first : first + size, places], first)
         return
     if isinstance(shoes, Shoe | str) or not isinstance(shoes, Iterable):
         raise InputError(f"expected a list of shoes, not {quoted(shoes)}")

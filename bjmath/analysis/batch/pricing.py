@@ -1,5 +1,6 @@
 """The figures of one chunk of a batch, under one way of playing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +15,43 @@ from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.hand_question import HandQuestion
-from bjmath.model.questions import resolve
+from bjmath.model.questions import has_spanish_decks, resolve
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
 
 
 @dataclass(frozen=True)
-class Pricer:
+class _Pricing:
+    """What prices many shoes. One given as counts has the game's `suits` wherever it fits them."""
+
+    suits: Suits
+
+    def evs(self, counts: np.ndarray) -> list[float | InputError]:
+        """The EV of each shoe of counts[shoe, rank], aces first, or the reason that it has none."""
+        fits = fit_in(self.suits, counts)
+        evs = np.empty(len(counts), object)
+        for rows, suits in ((fits, self.suits), (~fits, Suits())):
+            if rows.any():
+                evs[rows] = self._evs(counts[rows], suits)
+        return evs.tolist()
+
+    def _evs(self, counts: np.ndarray, suits: Suits) -> Sequence[float | InputError]:
+        raise NotImplementedError
+
+
+def fit_in(suits: Suits, counts: np.ndarray) -> np.ndarray:
+    """Which shoes of counts[shoe, rank] can be what is left of the decks of `suits`."""
+    return np.all(counts <= suits.most_cards, axis=1)
+
+
+def suits_of(game: Game) -> Suits:
+    """The suits of a game's shoe or, if that is given as counts, of its rules' decks."""
+    return (game.shoe if game.shoe.made_from else game.rules.full_shoe).suits
+
+
+@dataclass(frozen=True)
+class Pricer(_Pricing):
     """Rules and a named way of playing, in a form that can be sent to another process."""
 
     engine: ManyShoes
@@ -30,12 +60,12 @@ class Pricer:
     @classmethod
     def of(cls, game: Game, strategy: Strategy | None) -> "Pricer":
         """Play re-optimised for each shoe (None), or fixed as `game` would play `strategy`."""
+        suits = suits_of(game) if game.rules.reads_suits else Suits()
         if strategy is None:
-            return cls(ManyShoes(game.rules), "re-optimised")
+            return cls(suits, ManyShoes(game.rules), "re-optimised")
         chart = chart_of(game, strategy)
-        return cls(
-            ManyShoes(game.rules, chart, None if chart else game.shoe), strategy_name(strategy)
-        )
+        engine = ManyShoes(game.rules, chart, None if chart else game.shoe)
+        return cls(suits, engine, strategy_name(strategy))
 
     @property
     def rules(self) -> Rules:
@@ -57,53 +87,70 @@ class Pricer:
             return 1
         return 1024 if self.engine.uses_polynomial else 16
 
-    def evs(self, counts: np.ndarray) -> list[float | InputError]:
-        """The EV of each shoe of counts[shoe, rank], aces first, or the reason that it has none."""
-        return list(self.engine.evs(counts))
+    def _evs(self, counts: np.ndarray, suits: Suits) -> Sequence[float | InputError]:
+        return self.engine.evs(counts, suits)
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any one shoe."""
-        return self.engine.ev(resolve(self.rules, shoe)[1])
+        return self.engine.ev(resolve(self.rules, shoe.with_suits(self.suits))[1])
 
     def counts_suffice(self, shoe: Shoe) -> bool:
         """Whether the shoe's counts alone give its EV, so that `evs` can take it."""
-        if decks := shoe.suits_from:
-            is_refused = self.rules.spanish and not decks.spanish
-            if self.rules.reads_suits or is_refused:
-                return False
-        return not (shoe.is_infinite or shoe.count)
+        is_refused = self.rules.spanish and shoe.made_from and not shoe.made_from.spanish
+        has_own_suits = self.rules.reads_suits and (shoe.made_from or shoe.faces)
+        return not (is_refused or has_own_suits or shoe.is_infinite or shoe.count)
 
     def hand(self, shoe: Shoe, cards: CardsLike, up: CardsLike, **history: Any) -> HandEVs:
         """As `Game.hand`, for one shoe."""
-        asked = HandQuestion.ask(*resolve(self.rules, shoe), cards, up, **history)
-        return self.engine.hand_evs(asked, self.name)
+        rules, shoe = resolve(self.rules, shoe.with_suits(self.suits))
+        return self.engine.hand_evs(HandQuestion.ask(rules, shoe, cards, up, **history), self.name)
 
 
 @dataclass(frozen=True)
-class SideBetPricer:
+class SideBetPricer(_Pricing):
     """As `Pricer`, for a side bet in place of the round."""
 
     evaluator: Evaluator
-    of_counts: SideBetPolynomial
+    by_suits: dict[Suits, SideBetPolynomial]
     chunk_size = 256
 
     @classmethod
     def of(cls, game: Game, bet: SideBet) -> "SideBetPricer":
         """The bet under the game's rules."""
-        evaluator = Evaluator(bet, game.rules)
-        return cls(evaluator, SideBetPolynomial.of(evaluator, Suits(), game.rules.spanish))
+        evaluator, suits = Evaluator(bet, game.rules), suits_of(game)
+        spanish = has_spanish_decks(game.rules, game.shoe)
+        by_suits = {
+            each: SideBetPolynomial.of(evaluator, each, spanish) for each in (suits, Suits())
+        }
+        return cls(suits, evaluator, by_suits)
 
-    def evs(self, counts: np.ndarray) -> list[float | InputError]:
-        """The EV of each shoe of counts[shoe, rank], or the reason that it has none."""
-        return self.of_counts.evs(counts)
+    def _evs(self, counts: np.ndarray, suits: Suits) -> Sequence[float | InputError]:
+        return self.by_suits[suits].evs(counts)
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any one shoe."""
-        return self.evaluator.odds(resolve(self.evaluator.rules, shoe)[1]).ev
+        return self.evaluator.odds(resolve(self.evaluator.rules, shoe.with_suits(self.suits))[1]).ev
 
     def counts_suffice(self, shoe: Shoe) -> bool:
         """Whether the shoe is no more than its counts, so that `evs` can take it."""
-        return not (shoe.made_from or shoe.count)
+        return not (shoe.made_from or shoe.count or shoe.faces)
+
+
+def evs_of_shoes(
+    pricer: Pricer | SideBetPricer, shoes: np.ndarray | list[Shoe]
+) -> list[float | InputError]:
+    """The EV of each shoe, or the reason that it has none. An array is counts[shoe, rank]."""
+    if isinstance(shoes, np.ndarray):
+        return pricer.evs(shoes)
+    plain = [shoe.counts for shoe in shoes if pricer.counts_suffice(shoe)]
+    plain_evs = iter(pricer.evs(np.array(plain, np.int64).reshape(-1, TEN)))
+    evs: list[float | InputError] = []
+    for shoe in shoes:
+        try:
+            evs.append(next(plain_evs) if pricer.counts_suffice(shoe) else pricer.ev(shoe))
+        except InputError as error:
+            evs.append(error)
+    return evs
 
 
 def insurance_evs(counts: np.ndarray) -> np.ndarray:

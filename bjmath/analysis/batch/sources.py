@@ -9,14 +9,16 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any
 
 from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, Chunk, random_chunks, read_chunks
 from bjmath.analysis.batch.drawing import USUAL_DEPTH, random_shoes
 from bjmath.analysis.batch.layout import find_layout, reaches_a_shoe
 from bjmath.analysis.batch.piped import Arrivals, piped_rows
+from bjmath.files.claims import reads
 from bjmath.files.sheets import Row, read_rows
+from bjmath.files.writing import open_to_read
+from bjmath.game import Game
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
 
@@ -36,6 +38,11 @@ class ShoeSource:
     has_hands: bool = False
     counts_removed: bool = False
     note: str = ""
+
+    @property
+    def are_dealt(self) -> bool:
+        """Whether every shoe is what is left of the game's own."""
+        return self.counts_removed or self.identity["input"] == "random"
 
 
 def drawn_shoes(shoe: Shoe, number: str, depth: list[str] | None, seed: int | None) -> ShoeSource:
@@ -58,9 +65,9 @@ def drawn_shoes(shoe: Shoe, number: str, depth: list[str] | None, seed: int | No
 
 
 def shoes_in_file(
-    stream: IO[bytes], name: str, order: str | None, removed: bool, shoe: Shoe, resumable: bool
+    stream: IO[bytes], name: str, order: str | None, removed: bool, game: Game, resumable: bool
 ) -> ShoeSource:
-    """The shoes of a CSV stream. Counts of cards removed are taken from `shoe`.
+    """The shoes of a CSV stream. Counts of cards removed are taken from the game's shoe.
 
     A `resumable` run checks a regular file first, and cuts even a pipe into equal chunks.
     """
@@ -83,11 +90,13 @@ def shoes_in_file(
         pipe = Arrivals(piped_rows(stream, name))
         rows, later = iter(pipe.opening(partial(reaches_a_shoe, order=order))), pipe.bursts()
     layout, rows = find_layout(rows, name, order, removed)
-    full_shoe = shoe if layout.counts_removed else None
+    full_shoe = game.shoe if layout.counts_removed else None
     if full_shoe and (full_shoe.is_infinite or full_shoe.count):
         raise InputError("cards are removed from known cards: give decks or counts")
     return ShoeSource(
-        lambda size: (read_chunks(each, layout, size, full_shoe) for each in chain([rows], later)),
+        lambda size: (
+            read_chunks(each, layout, size, game.rules, full_shoe) for each in chain([rows], later)
+        ),
         [name for _, name in layout.passed],
         total if total and total > 0 else None,
         {"input": digest, "order": layout.ranks, "full shoe": full_shoe and full_shoe.counts},
@@ -106,14 +115,18 @@ def open_input(file: str | None, to_stdout: bool) -> Iterator[tuple[IO[bytes], s
             if sys.stdin is None:
                 raise InputError("standard input is closed: give a CSV file of shoes")
             stream, name = sys.stdin.buffer, "standard input"
+            if _is_regular_file(stream):
+                reads(stream.fileno(), name)
         else:
             try:
-                stream, name = stack.enter_context(Path(file).open("rb")), file
+                stream, name = stack.enter_context(open_to_read(file)), file
+            except InputError:
+                raise
             except (OSError, ValueError) as error:
                 cause = getattr(error, "strerror", error)
                 raise InputError(f"cannot read {file}: {cause}") from None
         if to_stdout and _is_regular_file(stream) and _is_stdout(stream):
-            raise InputError(f"{name} is also standard output: use --output to replace it")
+            raise InputError(f"{name} is also standard output: write to another file")
         yield stream, name
 
 

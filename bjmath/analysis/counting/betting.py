@@ -5,7 +5,7 @@ import numpy as np
 from bjmath.analysis.counting.depths import Depths, Progress, count_method
 from bjmath.analysis.counting.ramps import AtCount, EdgeByCount
 from bjmath.analysis.side_bets import Evaluator
-from bjmath.engine import Winnings
+from bjmath.engine import PlayByCount, Winnings
 from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
@@ -48,34 +48,66 @@ def edge_by_count(
     game = as_game(game)
     require_callback(progress, "progress")
     evaluator = None if side_bet is None else Evaluator(side_bet_of(side_bet), game.rules)
-    method = _method(game, strategy, system, rounding, deck_step)
+    method = method_of(game, strategy, system, rounding, deck_step)
     depths = Depths(game, method, _penetration(game, penetration, cut_card, seats), seats)
-    if isinstance(strategy, IndexChart):
-        name, found = strategy.name, depths.rounds.index_winnings(strategy, progress)
-    else:
-        name, chart = strategy_name(strategy), chart_of(game, strategy)
-        found = depths.rounds.winnings(chart, progress)
-        if game.rules.switch:
-            off_the_top = found.mean_square[0, found.frequency[0].argmax()]
-            scale = _simulated_square(game, chart) / off_the_top
-            found = found._replace(mean_square=found.mean_square * scale)
+    play = play_by_count(depths, strategy, progress)
     given = str(depths) + ", with simulated variances" * (game.rules.switch and not evaluator)
     if evaluator:
-        found = _side_winnings(depths, evaluator, found.frequency)
+        play = _side_bet(depths, evaluator, play)
         given += f", for the side bet {evaluator.bet.name} alone"
+    found = depths.rounds.winnings(play, depths.rounds.always(seats))
+    rows = rows_by_count(depths, found, found.frequency)
+    return EdgeByCount(tuple(rows), depths.method, context_of_counter(game, strategy, given))
 
+
+def play_by_count(
+    depths: Depths, strategy: Strategy | IndexChart, progress: Progress | None
+) -> PlayByCount:
+    """What the strategy wins at each depth and running count."""
+    if isinstance(strategy, IndexChart):
+        return depths.rounds.index_play(strategy, progress)
+    chart = chart_of(depths.game, strategy)
+    play = depths.rounds.chart_play(chart, progress)
+    if not depths.game.rules.switch:
+        return play
+    ev, mean_square = play.figures(1)
+    off_the_top = mean_square[0, depths.rounds.running == 0].item()
+    scale = _simulated_square(depths.game, chart) / off_the_top
+    return play._replace(figures=lambda _: (ev, mean_square * scale))
+
+
+def rows_by_count(depths: Depths, found: Winnings, shares: np.ndarray) -> list[AtCount]:
+    """For each usual count, the sum of shares[depth, running count] and its rounds' figures.
+
+    The lowest and highest counts take in those beyond them. A count that has none of the `shares`
+    gives the figures of all the rounds that are dealt there.
+    """
     counts = depths.usual_counts(found.frequency, _RAREST_COUNT)
-    levels = depths.counts().clip(counts[0], counts[-1]).ravel() - counts[0]
-    frequency, won, squares = (
-        np.bincount(levels, (found.frequency * each).ravel()).tolist()
-        for each in (1, found.ev, found.mean_square)
+    levels = depths.counts().clip(counts[0], counts[-1]) - counts[0]
+
+    def by_count(amounts: np.ndarray) -> np.ndarray:
+        return np.bincount(levels.ravel(), amounts.ravel(), len(counts))
+
+    weights = np.where(by_count(shares)[levels] > 0, shares, found.frequency)
+    sums = (
+        by_count(each).tolist()
+        for each in (shares, weights, weights * found.ev, weights * found.mean_square)
     )
-    rows = tuple(
-        _at_count(count, share, win / share, square / share)
-        for count, share, win, square in zip(counts, frequency, won, squares, strict=True)
-        if share
+    return [
+        _at_count(count, share, win / weight, square / weight)
+        for count, share, weight, win, square in zip(counts, *sums, strict=True)
+        if weight
+    ]
+
+
+def context_of_counter(game: Game, strategy: Strategy | IndexChart, given: str) -> Context:
+    """The context of a counter's figures, whose strategy may have indices."""
+    name = (
+        strategy.name_under(game.rules)
+        if isinstance(strategy, IndexChart)
+        else strategy_name(strategy)
     )
-    return EdgeByCount(rows, depths.method, Context(game.rules, game.shoe, name, given))
+    return Context(game.rules, game.shoe, name, given)
 
 
 def _at_count(count: int, frequency: float, ev: float, mean_square: float) -> AtCount:
@@ -92,13 +124,14 @@ def _penetration(game: Game, penetration: float, cut_card: int | None, seats: in
     return checked_modelled_cut(game.rules, game.shoe, cut_card, seats) / game.shoe.size
 
 
-def _method(
+def method_of(
     game: Game,
     strategy: object,
-    system: SystemLike | None,
-    rounding: Rounding | None,
-    deck_step: float | None,
+    system: SystemLike | None = None,
+    rounding: Rounding | None = None,
+    deck_step: float | None = None,
 ) -> CountMethod:
+    """The way of counting: as given, or else that of the strategy's indices, or else Hi-Lo's."""
     own = strategy.method if isinstance(strategy, IndexChart) else CountMethod(System.of("hi-lo"))
     method = count_method(
         game,
@@ -111,7 +144,7 @@ def _method(
     return method
 
 
-def _side_winnings(depths: Depths, evaluator: Evaluator, frequency: np.ndarray) -> Winnings:
+def _side_bet(depths: Depths, evaluator: Evaluator, beside: PlayByCount) -> PlayByCount:
     shoe, system = depths.game.shoe, depths.method.system
 
     def at_count(whole_running: int, left: int) -> tuple[float, float]:
@@ -122,7 +155,7 @@ def _side_winnings(depths: Depths, evaluator: Evaluator, frequency: np.ndarray) 
     def ev_of_counts(counts: np.ndarray) -> float:
         return evaluator.odds(shoe._with(counts.tolist(), None)).ev
 
-    return depths.rounds.side_winnings(frequency, at_count, ev_of_counts)
+    return depths.rounds.side_bet(beside, at_count, ev_of_counts)
 
 
 def _simulated_square(game: Game, chart: Chart | None) -> float:

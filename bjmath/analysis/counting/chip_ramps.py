@@ -2,11 +2,13 @@
 
 For a given variance, the win rate is highest when each count's bet is the legal one nearest to a
 common multiple of its Kelly bet. As that multiple grows the bets rise one chip at a time, and the
-best ramp for SCORE or for a risk of ruin is sought among the ramps along that way.
+best ramp for SCORE or for a risk of ruin is sought among the ramps along that way. With a bankroll,
+the search for SCORE ends at the highest certainty equivalent, since larger ramps bet past Kelly.
 """
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -52,14 +54,24 @@ def ramp_chooser(
             raise InputError("a risk of ruin needs a bankroll")
         risk = positive_number(risk, "the risk of ruin, a share such as 0.05,", 0.99)
         aim = f"for the highest win within a {100 * risk:g}% risk of ruin"
+    elif bankroll is not None:
+        aim += " that the bankroll can bear"
+    choose = partial(best_ramp, sizes=sizes, bankroll=bankroll, risk=risk)
+    return choose, f"from {table_min:,.10g} to {table_max:,.10g} {aim}"
 
-    def best_ramp(counts: np.ndarray, returns: BetReturns) -> Ramp:
-        bets = _best_bets(returns, sizes, bankroll, risk)
-        changes = np.flatnonzero(np.diff(bets)) + 1
-        steps = [changes[0] - 1, *changes] if len(changes) else [abs(counts).argmin()]
-        return Ramp.of({int(counts[step]): float(bets[step]) for step in steps})
 
-    return best_ramp, f"from {table_min:,.10g} to {table_max:,.10g} {aim}"
+def best_ramp(
+    counts: np.ndarray,
+    returns: BetReturns,
+    sizes: np.ndarray,
+    bankroll: float | None,
+    risk: float | None = None,
+) -> Ramp:
+    """The ramp of these bet `sizes` with the highest SCORE, or the highest win within a `risk`."""
+    bets = _best_bets(returns, sizes, bankroll, risk)
+    changes = np.flatnonzero(np.diff(bets)) + 1
+    steps = [changes[0] - 1, *changes] if len(changes) else [abs(counts).argmin()]
+    return Ramp.of({int(counts[step]): float(bets[step]) for step in steps})
 
 
 def _legal_bets(table_min: float, table_max: float, chip: float | None) -> np.ndarray:
@@ -88,7 +100,6 @@ def _cents(amount: float, name: str) -> int:
 def _best_bets(
     returns: BetReturns, sizes: np.ndarray, bankroll: float | None, risk: float | None
 ) -> np.ndarray:
-    """The bets with the highest SCORE, or with the highest win within a `risk` of ruin."""
     win, square = returns
     favourable = np.flatnonzero(win > 0)
     # A raise takes one count's bet to the next size. `order` sorts them by the multiple needed.
@@ -102,7 +113,8 @@ def _best_bets(
     wins = after_each_raise(win, sizes)
     variances = (after_each_raise(square, sizes**2) - wins**2).clip(min=np.finfo(float).eps)
     if risk is None or bankroll is None:
-        raises = int((wins / np.sqrt(variances)).argmax())
+        most = len(wins) if bankroll is None else (wins - variances / (2 * bankroll)).argmax()
+        raises = int((wins / np.sqrt(variances))[: most + 1].argmax())
     else:
         raises = _most_raises_within(np.exp(-2 * bankroll * wins.clip(min=0) / variances), risk)
     raised_counts = favourable.repeat(len(sizes) - 1)[order[:raises]]

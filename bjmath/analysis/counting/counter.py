@@ -1,18 +1,22 @@
 """A counter's report: the edge at each count, the counter's seat and the best bets, in money."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.analysis.counting.betting import edge_by_count
+from bjmath.analysis.counting.betting import (
+    context_of_counter,
+    method_of,
+    play_by_count,
+    rows_by_count,
+)
 from bjmath.analysis.counting.chip_ramps import BetReturns, ramp_chooser
 from bjmath.analysis.counting.counter_results import BetAtCount, CounterReport
-from bjmath.analysis.counting.counter_shares import dealt_and_played
 from bjmath.analysis.counting.depths import Depths, Progress
 from bjmath.analysis.counting.index_plays import named_indices
+from bjmath.engine import Attendance
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.book_plays import names_indices
 from bjmath.model.counter_seat import CounterSeat, HandsLike
@@ -60,8 +64,10 @@ def counter_report(
         leave_at: At this count or less the counter stops playing, and watches.
         chip: Bets above `table_min` are multiples of this. The limits are for each hand.
         risk: Win the most within this risk of ruin, in place of seeking the highest SCORE.
+        bankroll: With no `risk`, the bets stop at those of the highest certainty equivalent.
     """
-    game, seat = as_game(game), CounterSeat.of(others, hands, enter_at, leave_at)
+    game, ramp = as_game(game), None if ramp is None else Ramp.of(ramp)
+    seat = CounterSeat.of(others, hands, enter_at, leave_at, ramp)
     cut = usual_cut_card(game, penetration, decks_cut, cut_card)
     checked_modelled_cut(game.rules, game.shoe, cut, seat.seats_dealt(seat.most_hands))
     betting = Betting.of(table_min, table_max, chip, ramp, bankroll, risk, rounds_per_hour)
@@ -110,43 +116,52 @@ class CounterEdges:
         progress: Progress | None,
         **counting: Any,
     ) -> None:
-        share, numbers = cut / game.shoe.size, sorted({1, *dict(seat.hands_from).values()})
-        finds_indices = isinstance(strategy, str) and names_indices(strategy)
-        parts = finds_indices + len(numbers)
-        steps = (part_of(progress, number, parts) for number in range(parts))
-        if finds_indices:
-            name = str(strategy)
+        share = cut / game.shoe.size
+        if isinstance(strategy, str) and names_indices(strategy):
+            finding, progress = part_of(progress, 0, 2), part_of(progress, 1, 2)
             strategy = named_indices(
-                game, name, penetration=share, progress=next(steps), **counting
+                game, strategy, penetration=share, progress=finding, **counting
             )
-        edge_at = partial(edge_by_count, game, strategy=strategy, cut_card=cut, **counting)
-        # With more hands on the table, more cards are seen before each choice.
-        self._by_hands = {
-            n: edge_at(seats=seat.seats_dealt(n), progress=next(steps)) for n in numbers
-        }
-        self._depths = Depths(game, self._by_hands[1].method, share, seat.seats_dealt(1))
+        method = method_of(game, strategy, **counting)
+        self._depths = Depths(game, method, share, seat.seats_dealt(seat.most_hands))
+        self._play = play_by_count(self._depths, strategy, progress)
         self._game, self._strategy, self._cut, self._seat = game, strategy, cut, seat
+        self._rows = lru_cache(maxsize=4)(self._rows_by_count)
+
+    def _rows_by_count(self, hands_at: tuple[int, ...]) -> tuple[np.ndarray, ...]:
+        """The counts, and the shares dealt and played, the EV and the variance at each.
+
+        hands_at[count, from the lowest that occurs] are those of a counter who has entered.
+        """
+        depths, seat, counts = self._depths, self._seat, self._depths.counts()
+        hands = np.array(hands_at)[counts - counts.min()]
+        counter = Attendance(seat.others, hands, counts >= seat.enter_at, counts > seat.leave_at)
+        found = depths.rounds.winnings(self._play, counter)
+        dealt = np.array(rows_by_count(depths, found, found.frequency)).T
+        _, played, ev, variance = np.array(rows_by_count(depths, found, found.played)).T
+        return dealt[0].astype(int), dealt[1], played, ev, variance
 
     def report(self, betting: Betting) -> CounterReport:
         """The report for these bets."""
         game, strategy, cut, seat = self._game, self._strategy, self._cut, self._seat
         given_ramp, choose_ramp, aim, bankroll, pace = betting
-        edge = self._by_hands[1]
-        counts, _, ev, variance = (np.array(column) for column in zip(*edge, strict=True))
-        dealt, played = dealt_and_played(self._depths, edge, seat, given_ramp)
+        method, every_count = self._depths.method, self._depths.counts()
+        if given_ramp:
+            given_ramp.require_fit(method)
+        occurring = range(every_count.min(), every_count.max() + 1)
+        counts, dealt, played, ev, variance = self._rows(
+            tuple(seat.hands(count, given_ramp) for count in occurring)
+        )
+        hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
+        played = played * (hands_at > 0)
         if not played.any():
             raise InputError(f"the counter never plays: the usual counts end at {counts[-1]:+d}")
-        hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
-        for number in np.unique(hands_at[hands_at > 1]).tolist():
-            for row in self._by_hands[number].rows[1:-1]:
-                here = (counts == row.count) & (hands_at == number)
-                ev[here], variance[here] = row.ev, row.variance
 
         chosen, covariance, is_played = given_ramp or Ramp.of({0: 1}), None, played > 0
         # The covariance depends a little on the bets, and they on it, so each is found twice.
         for _ in range(1 if given_ramp or hands_at.max() == 1 else 2):
             if hands_at.max() > 1:
-                covariance = _covariance(game, chosen, strategy, edge.method, cut, seat)
+                covariance = _covariance(game, chosen, strategy, method, cut, seat)
             shared = (hands_at - 1) * covariance.value if covariance else 0
             weights = played * hands_at
             returns = BetReturns(weights * ev, weights * (variance + shared + hands_at * ev**2))
@@ -154,7 +169,7 @@ class CounterEdges:
 
         bets = np.array([chosen.bet(count) for count in counts]) * is_played
         columns = (counts, dealt, played, ev, variance, hands_at, bets)
-        given = f"{edge.method}, cut card at {cut}, {terms_of_play(seat, bankroll, pace)}"
+        given = f"{method}, cut card at {cut}, {terms_of_play(seat, bankroll, pace)}"
         return CounterReport(
             tuple(map(BetAtCount, *(column.tolist() for column in columns))),
             chosen,
@@ -164,10 +179,10 @@ class CounterEdges:
             bankroll,
             pace,
             strategy,
-            edge.method,
+            method,
             cut,
             seat,
-            replace(edge.context, given=given),
+            context_of_counter(game, strategy, given),
         )
 
 

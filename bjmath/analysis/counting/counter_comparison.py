@@ -17,6 +17,8 @@ from bjmath.model.indexed import IndexChart
 from bjmath.model.result import Context, Record, Result
 
 _MOST_COMPARED = 24
+_ROUNDS_AN_HOUR = (209, 139, 105, 84, 70, 60, 52)
+"""For one to seven players, from Jim Kilby's Casino Operations Management."""
 # What each game may have of its own, and what messages call it.
 _OWN = {
     "strategy": "strategies",
@@ -119,6 +121,7 @@ def compare_counters(
 
     A list of games compares tables. Then the cut cards are one for all or one for each game, and so
     is a list given as `strategy`, `ramp`, `table_min`, `table_max`, `others` or `rounds_per_hour`.
+    Where `others` differs and no pace is given, each table has the usual pace for its players.
     """
     games = [as_game(each) for each in _as_list(game)]
     require_callback(progress, "progress")
@@ -134,6 +137,13 @@ def compare_counters(
         options | {"game": each} | {name: values[n] for name, values in own.items()}
         for n, each in enumerate(games)
     ]
+    notes = []
+    others = [CounterSeat.of(table.get("others", 0)).others for table in tables]
+    if len(set(others)) > 1 and "rounds_per_hour" not in options:
+        for table, number in zip(tables, others, strict=True):
+            table["rounds_per_hour"] = _ROUNDS_AN_HOUR[number]
+        paces = ", ".join(str(table["rounds_per_hour"]) for table in tables)
+        notes.append(f"The rounds an hour ({paces}) are Kilby's for that many players.")
     if len(games) == 1:
         cards = dict.fromkeys(usual_cut_card(games[0], **cut) for cut in cuts or [{}])
         tables = [tables[0] | {"cut_card": card} for card in cards]
@@ -156,9 +166,9 @@ def compare_counters(
         counter_report(system=system, progress=part_of(progress, n, len(cases)), **table)
         for n, (system, table) in enumerate(cases)
     )
-    first, notes = reports[0], []
+    first = reports[0]
     if len(counted) > 1 and (first.seat != CounterSeat.of(first.seat.others) or "ramp" in options):
-        notes = ["The counts that were given are read on each system's own scale."]
+        notes.append("The counts that were given are read on each system's own scale.")
     if len(games) > 1:
         return TableComparison(reports, None, tuple(notes), len(games))
     given = terms_of_play(first.seat, first.bankroll, first.rounds_per_hour)

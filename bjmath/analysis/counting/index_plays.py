@@ -51,6 +51,7 @@ def indices(
     """
     game, bets = as_game(game), _FLAT if ramp is None else Ramp.of(ramp)
     depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
+    bets.require_fit(depths.method)
     decisions, chart = decisions_by_count(depths, progress), game.chart()
     found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart, bets)]
     if game.rules.offers_insurance:

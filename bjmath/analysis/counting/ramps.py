@@ -3,13 +3,13 @@
 A ramp gives the bet at each count, and its spread is the largest bet over the smallest.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.analysis.counting.chip_ramps import BetReturns, best_ramp
 from bjmath.files.edge_tables import read_edge_table, save_edge_table
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, whole_number
@@ -19,7 +19,6 @@ from bjmath.model.result import Context, Record, Result
 from bjmath.model.score import Scored
 
 MOST_SPREAD = 1_000
-_TINY = 1e-12  # Stands in for the mean square of a round that is a certain push.
 
 
 def checked_spread(spread: object) -> int:
@@ -45,6 +44,7 @@ class RampWorth(Result, Scored):
 
     ramp: Ramp
     average_bet: float
+    """In a round that is played."""
     win_rate: float
     standard_deviation: float
     bankroll: float | None
@@ -96,30 +96,29 @@ class EdgeByCount(Result):
     def ramp(self, bets: RampLike, bankroll: float | None = None) -> RampWorth:
         """The figures of the ramp {count: bet}. Each bet applies from its count upward."""
         ramp = Ramp.of(bets)
-        _, frequency, ev, variance = np.array(self.rows).T
+        ramp.require_fit(self.method)
+        ramp.require_one_hand()
+        frequency = np.array([row.frequency for row in self.rows])
         bet = np.array([ramp.bet(row.count) for row in self.rows])
         if not bet.any():
             raise InputError(f"the ramp {ramp} bets at no count that occurs in this game")
-        win = float(frequency @ (bet * ev))
-        deviation = math.sqrt(max(frequency @ (bet**2 * (variance + ev**2)) - win**2, 0))
-        bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
-        return RampWorth(ramp, float(frequency @ bet), win, deviation, bankroll, self.context)
+        average_bet = float(frequency @ bet / frequency[bet > 0].sum())
+        win, deviation = self._returns.win_and_deviation(bet)
+        return RampWorth(ramp, average_bet, win, deviation, _checked(bankroll), self.context)
 
     def best_ramp(self, spread: int, bankroll: float | None = None) -> RampWorth:
-        """The ramp of whole bets from 1 to `spread` with the highest SCORE."""
-        spread = checked_spread(spread)
-        counts, frequency, ev, variance = np.array(self.rows).T
-        # The best bets are proportional to EV over mean square, clipped to the spread. Only the
-        # scale is unknown, so try every scale at which some count's rounded bet changes.
-        mean_square = (variance + ev**2).clip(min=_TINY)
-        kelly = ev / mean_square
-        scales = np.outer(np.arange(spread) + 0.500001, 1 / kelly[kelly > 0]).ravel()
-        bets = np.round(np.outer([0, *scales], kelly)).clip(1, spread)
-        sharpe_ratios = bets @ (frequency * ev) / np.sqrt(bets**2 @ (frequency * mean_square))
-        best = bets[sharpe_ratios.argmax()]
-        steps = np.flatnonzero(np.diff(best)) + 1
-        listed = [steps[0] - 1, *steps] if len(steps) else [frequency.argmax()]
-        return self.ramp({int(counts[row]): float(best[row]) for row in listed}, bankroll)
+        """The ramp of whole bets from 1 to `spread` with the highest SCORE.
+
+        With a `bankroll`, it is no larger than the one of the highest certainty equivalent.
+        """
+        sizes = np.arange(1.0, checked_spread(spread) + 1)
+        counts = np.array([row.count for row in self.rows])
+        return self.ramp(best_ramp(counts, self._returns, sizes, _checked(bankroll)), bankroll)
+
+    @property
+    def _returns(self) -> BetReturns:
+        _, frequency, ev, variance = np.array(self.rows).T
+        return BetReturns(frequency * ev, frequency * (variance + ev**2))
 
     @property
     def title(self) -> str:
@@ -130,3 +129,7 @@ class EdgeByCount(Result):
 
     def _remarks(self) -> list[str]:
         return ["Frequencies and variances are modelled. The end rows take in the counts beyond."]
+
+
+def _checked(bankroll: float | None) -> float | None:
+    return None if bankroll is None else positive_number(bankroll, "the bankroll")

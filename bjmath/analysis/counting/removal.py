@@ -7,7 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.game import Game, Strategy, as_game, chart_of, context_of, strategy_name
+from bjmath.game import (
+    Game,
+    Strategy,
+    as_game,
+    chart_of,
+    context_of,
+    context_of_round,
+    strategy_name,
+)
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, UP_CARDS, CardsLike, parse_card, parse_cards, rank_of, tally
@@ -15,7 +23,7 @@ from bjmath.model.counts import SYSTEMS, SystemLike, systems_in
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import OFF_THE_TOP, has_spanish_decks
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import refuse_continuous_shuffler
 
@@ -73,9 +81,7 @@ def effects_of_removal(
     play = chart_of(game, strategy) or "composition"
     if hand is None and up is None and between is None:
         evs = {rank: less.ev(play) for rank, less in _less_one_card(game)}
-        return _effects(
-            "the round's EV", evs, game.ev(play), context_of(game, strategy, OFF_THE_TOP)
-        )
+        return _effects("the round's EV", evs, game.ev(play), context_of_round(game, strategy))
     if hand is None or up is None:
         raise InputError("a decision needs both the hand and the up-card")
 

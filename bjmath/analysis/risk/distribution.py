@@ -56,9 +56,11 @@ class Outcomes(Result, Distribution[float, float]):
         """
         return ruin.reach_goal(self._model, bankroll, goal)
 
-    def risk_of_ruin(self, bankroll: float) -> ruin.Ruin:
-        """The chance of ever holding less than one bet, in endless play. With no edge it is 1."""
-        return ruin.risk_of_ruin(self._model, bankroll)
+    def risk_of_ruin(self, bankroll: float, rounds: int | None = None) -> ruin.Ruin:
+        """The chance of holding less than one bet within so many `rounds`, or in endless play."""
+        if rounds is None:
+            return ruin.risk_of_ruin(self._model, bankroll)
+        return ruin.ruin_within(self._model, bankroll, rounds)
 
     def kelly(self) -> Kelly:
         """The share of the bankroll to bet for the fastest growth. With no edge it is 0."""

@@ -11,10 +11,9 @@ import numpy as np
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.engine import ROUNDING_OF_CHANCES, SplitRounds
-from bjmath.game import Game, Strategy, as_game, chart_of, context_of
+from bjmath.game import Game, Strategy, as_game, chart_of, context_of_round
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import OFF_THE_TOP
 from bjmath.model.table_limits import checked_rounds, checked_seed
 
 _FEWEST_DEALS = 2_000
@@ -51,7 +50,7 @@ def outcomes(
     game, samples, seed = as_game(game), checked_rounds(samples), checked_seed(seed)
     exact, resplits, at_stake = game.solver.exact_outcomes(chart_of(game, strategy))
     chances = dict(exact)
-    context = context_of(game, strategy, OFF_THE_TOP)
+    context = context_of_round(game, strategy)
     if not resplits:
         return Outcomes(_in_order(chances), 0.0, FrozenMap(), context)
 

@@ -14,12 +14,18 @@ from scipy.linalg import solve_banded
 from scipy.optimize import brentq
 
 from bjmath.analysis.risk.figures import FLAT_BETS, NO_EDGE, ON_CREDIT, Figures, RoundModel
+from bjmath.analysis.risk.sessions import LONGEST_SESSION, likely_totals
 from bjmath.analysis.risk.steps import in_steps
-from bjmath.model.errors import InputError, positive_number, quoted
+from bjmath.model.errors import InputError, positive_number, quoted, whole_number
 from bjmath.model.result import Record
+from bjmath.runtime.jit import kernel
 
 _MOST_MATRIX_ENTRIES = 10**7
 _CONVERGED = 1e-9
+_WITHIN_ROUNDS = "risk_of_ruin_within_rounds"
+_MOST_STATES_TIMES_ROUNDS = 3 * 10**10
+_ROUNDS_AT_A_TIME = 1_000  # Ctrl-C cannot stop a kernel.
+_LOST_IN_ROUNDING = 1e-22
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,24 +58,27 @@ class Goal(Figures):
 
 @dataclass(frozen=True, repr=False)
 class Ruin(Figures):
-    """The result of playing from `bankroll` for ever, or until it is less than one bet."""
+    """The result of playing from `bankroll` until it is less than one bet, or `rounds` are over."""
 
     bankroll: float
+    rounds: int | None = None
 
     @property
     def chance(self) -> float:
         """The probability of ruin."""
-        return self.values["risk_of_ruin"]
+        return self.values[_WITHIN_ROUNDS if self.rounds else "risk_of_ruin"]
 
     @property
     def title(self) -> str:
-        return f"Risk of ruin from a bankroll of {self.bankroll:,.12g}, in endless play"
+        when = "in endless play" if self.rounds is None else f"within {self.rounds:,} rounds"
+        return f"Risk of ruin from a bankroll of {self.bankroll:,.12g}, {when}"
 
     def _inputs(self) -> Record:
-        return {"bankroll": self.bankroll}
+        return {"bankroll": self.bankroll} | ({"rounds": self.rounds} if self.rounds else {})
 
     def _assumptions(self) -> list[str]:
-        certain = ["The player has no edge, so ruin is certain."] * (self.chance == 1)
+        is_certain = self.chance == 1 and not self.rounds
+        certain = ["The player has no edge, so ruin is certain."] if is_certain else []
         return [FLAT_BETS, ON_CREDIT, *certain]
 
 
@@ -124,6 +133,56 @@ def risk_of_ruin(model: RoundModel, bankroll: float) -> Ruin:
         return {"risk_of_ruin": math.exp(-decay * start) * overshoot}
 
     return Ruin(**model.derive(figures), bankroll=float(bankroll))
+
+
+class TooLongToFollow(InputError):
+    """The ruin of so many rounds would take too long to work out."""
+
+
+def ruin_within(model: RoundModel, bankroll: float, rounds: int) -> Ruin:
+    """The chance that `bankroll` falls below one bet within so many rounds."""
+    rounds = whole_number(rounds, "the number of rounds", 1, LONGEST_SESSION)
+    step, moves = in_steps(model.distribution)
+    start, down, up = (checked_bankroll(bankroll) - 1) // step, -moves.min(), moves.max()
+    # No bankroll above `top` can be ruined in these rounds, but for a chance lost in rounding.
+    losses = -likely_totals(moves, model.chances, rounds)[0]
+    top = max(losses, int(10 * np.sqrt(rounds * model.chances @ moves**2))) + max(down, 0)
+    if top * rounds > _MOST_STATES_TIMES_ROUNDS:
+        raise TooLongToFollow(f"{rounds:,} rounds are too many to follow for ruin: ask for fewer")
+
+    def figures(chances: np.ndarray) -> dict[str, float]:
+        if down <= 0 or start >= top:
+            return {_WITHIN_ROUNDS: 0.0}
+        ruin = np.zeros((2, down + top + max(up, 0)))
+        ruin[:, :down] = 1
+        for done in range(0, rounds, _ROUNDS_AT_A_TIME):
+            _add_rounds(ruin, moves, chances, done, min(done + _ROUNDS_AT_A_TIME, rounds))
+        return {_WITHIN_ROUNDS: min(float(ruin[rounds % 2, down + start]), 1.0)}
+
+    return Ruin(**model.derive(figures), bankroll=float(bankroll), rounds=rounds)
+
+
+@kernel
+def _add_rounds(
+    ruin: np.ndarray, moves: np.ndarray, chances: np.ndarray, first: int, end: int
+) -> None:
+    """Go from the chances of ruin within `first` rounds to those within `end`.
+
+    ruin[rounds % 2, largest loss + state] holds them, with ones below the lowest state.
+    """
+    down = -moves.min()
+    most_states = ruin.shape[1] - down - max(moves.max(), 0)
+    states = 0
+    for done in range(first, end):
+        before, after = ruin[done % 2], ruin[1 - done % 2, down:]
+        while states < most_states and before[states] > _LOST_IN_ROUNDING:
+            states += 1
+        for state in range(states):
+            after[state] = 0
+        for which in range(len(moves)):
+            reached, chance = before[down + moves[which] :], chances[which]
+            for state in range(states):
+                after[state] += chance * reached[state]
 
 
 def _lundberg_exponent(moves: np.ndarray, chances: np.ndarray) -> float:

@@ -76,7 +76,7 @@ def after(model: RoundModel, rounds: int) -> Session:
     """The distribution of the total net win of `rounds` independent rounds."""
     rounds = whole_number(rounds, "the number of rounds", 1, LONGEST_SESSION)
     step, moves = in_steps(model.distribution)
-    totals = _likely_totals(moves, model.chances, rounds)
+    totals = likely_totals(moves, model.chances, rounds)
     nets = totals * step.numerator / step.denominator
 
     def figures(chances: np.ndarray) -> dict[str, float]:
@@ -98,7 +98,7 @@ def after(model: RoundModel, rounds: int) -> Session:
     return Session(**fields, rounds=rounds, probabilities=distribution)
 
 
-def _likely_totals(moves: np.ndarray, chances: np.ndarray, rounds: int) -> np.ndarray:
+def likely_totals(moves: np.ndarray, chances: np.ndarray, rounds: int) -> np.ndarray:
     """The range of totals outside which, by Bernstein's inequality, the tails are negligible."""
     mean = chances @ moves
     jump = _LOG_TAIL * abs(moves - mean).max() / 3

@@ -4,16 +4,15 @@ It is the probability of their values from the shoe as it stands, times that of 
 suits, given those values, from the decks less the cards that were named in full.
 """
 
-from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
-from itertools import product
 from math import lcm, perm, prod
 from typing import NamedTuple
 
-from bjmath.analysis.side_bets.scoring import Pool, Scores
-from bjmath.model.cards import Cards, TypedCard
-from bjmath.model.decks import Decks, Suits
+from bjmath.analysis.side_bets.scoring import Scores
+from bjmath.model.cards import Cards
+from bjmath.model.decks import TEN_FACES, Suits
 from bjmath.model.shoe import Shoe
 
 
@@ -50,14 +49,11 @@ def ordered_ways(values: Cards, counts: tuple[int, ...], step: int) -> int:
 
 def chances_given_values(scores: Scores, suits: Suits, spanish: bool) -> Ratios:
     """The sum of each of `scores.terms`, given that its values are drawn."""
-    decks, gone = suits.decks or Decks(1, spanish), Counter(suits.gone)
-
-    @cache
-    def size(pool: Pool) -> int:
-        return sum(decks.copies_of(card[0]) - gone[TypedCard(*card)] for card in product(*pool))
-
     draw = perm if suits.decks else pow
-    ways = [draw(size(pool), drawn) for pool, drawn in scores.draws].__getitem__
+    counted = [draw(suits.cards_in(pool, spanish), drawn) for pool, drawn in scores.draws]
+    if suits.faces:
+        return _chances_by_faces(scores, suits, counted)
+    ways = counted.__getitem__
     # Values that the decks cannot supply are never drawn, so any denominator serves for them.
     out_of = [prod(map(ways, terms.out_of)) or 1 for terms in scores.terms]
     denominator = lcm(*set(out_of))
@@ -66,3 +62,21 @@ def chances_given_values(scores: Scores, suits: Suits, spanish: bool) -> Ratios:
         for terms, own in zip(scores.terms, out_of, strict=True)
     ]
     return Ratios(numerators, denominator)
+
+
+def _chances_by_faces(scores: Scores, suits: Suits, ways: list[int]) -> Ratios:
+    """As `chances_given_values` where the tens' faces are known, given the ways of each draw."""
+    chance_of_tens = cache(suits.chance_of_tens)
+
+    def weight(draws: tuple[int, ...]) -> Fraction:
+        of_tens = [at for at in draws if scores.draws[at][0][0][0] in TEN_FACES]
+        tens = tuple(scores.draws[at][0] for at in of_tens for _ in range(scores.draws[at][1]))
+        return chance_of_tens(tens) * prod(ways[at] for at in draws if at not in of_tens)
+
+    chances = [
+        sum((n * weight(draws) for n, draws in terms.multiples), Fraction(0))
+        / (weight(terms.out_of) or 1)
+        for terms in scores.terms
+    ]
+    denominator = lcm(*(chance.denominator for chance in chances))
+    return Ratios([int(chance * denominator) for chance in chances], denominator)

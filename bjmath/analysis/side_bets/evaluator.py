@@ -10,6 +10,7 @@ from bjmath.analysis.side_bets.dealing import Ratios, chances_given_values, chan
 from bjmath.analysis.side_bets.scoring import FACES_OF, scores_of
 from bjmath.game import Game, as_game
 from bjmath.model.cards import SUITS
+from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError, flag
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import has_spanish_decks, too_few_cards
@@ -21,7 +22,6 @@ from bjmath.model.side_bets.pay_table import DEALER, NO_LINE, SETTLED_ON
 
 SUM_TOLERANCE = 1e-11
 """Floats that sum to within this of 1 have missed no deal."""
-INDEPENDENT_SUITS = "faces and suits independent and even"
 _FLOAT_UNIT = 2**200
 
 
@@ -39,6 +39,14 @@ def side_bet(
     """
     game = as_game(game)
     return Evaluator(side_bet_of(bet, pays), game.rules).odds(game.shoe, flag(exact, "exact"))
+
+
+def source_of_suits(suits: Suits) -> str:
+    """Where faces and suits come from, in words."""
+    if not suits.decks:
+        return ("suits" if suits.faces else "faces and suits") + " independent and even"
+    decks = Shoe.decks(suits.decks.number, spanish=suits.decks.spanish).without(suits.gone)
+    return ("suits" if suits.faces else "faces and suits") + f" from {decks}"
 
 
 class Evaluator:
@@ -74,7 +82,7 @@ class Evaluator:
         whole_ways = FrozenMap({name: int(n) for name, n in ways.items()}) if countable else None
         given = SETTLED_ON[self.bet.cards]
         if not (shoe.suits.decks or shoe.is_infinite) and self.reads_suits:
-            given += f"; {INDEPENDENT_SUITS}"
+            given += f"; {source_of_suits(shoe.suits)}"
         context = Context(self.rules, shoe, "any", given)
         return SideBetOdds(self.bet, FrozenMap(chances), whole_ways, context)
 

@@ -50,7 +50,7 @@ class SideBetEffects(Result, Mapping[str, float]):
 
     def _remarks(self) -> list[str]:
         by_value = ["This shoe is given as counts, so a card leaves it by its value alone."]
-        unsuited = self.context.shoe.suits_from is None
+        unsuited = self.context.shoe.suits_from is None and not self.context.shoe.faces
         return [f"With no card removed: {self.before:+.6f}", *by_value * unsuited]
 
     def __getitem__(self, card: str) -> float:

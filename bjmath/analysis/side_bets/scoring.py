@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from bjmath.engine import dealer_final_hands
 from bjmath.model.cards import ACE, RANKS, SUITS, TEN, Cards
+from bjmath.model.decks import Pool
 from bjmath.model.errors import InputError
 from bjmath.model.rules import Rules
 from bjmath.model.side_bets import NAMED_BETS, BetCards, SideBet
@@ -26,8 +27,6 @@ from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP
 
 FACES_OF = dict(enumerate([*RANKS[:-1], "TJQK"], ACE))
 
-Pool = tuple[str, tuple[str, ...]]
-"""Faces of one value, and suits."""
 Draw = tuple[Pool, int]
 """A pool, and the number of cards drawn from it."""
 

@@ -20,7 +20,9 @@ from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import CLASSIC_ACTIONS, HIT
-from bjmath.model.cards import UP_CARDS
+from bjmath.model.cards import RANKS, UP_CARDS
+from bjmath.model.chart import Chart
+from bjmath.model.chart_codes import longest_in_first_play
 from bjmath.model.chart_layout import ROWS
 from bjmath.model.errors import InputError
 
@@ -44,18 +46,25 @@ def require_classic_chart(rules: CompiledRules) -> None:
     """Refuse a game that cannot have indices."""
     layout = chart_rows(rules)
     is_classic = (layout.names, layout.columns) == (ROWS, tuple(UP_CARDS))
-    if not is_classic or layout.counts_cards or rules.has_two_hands:
+    if not is_classic or rules.has_two_hands:
         raise InputError(
-            "indices are for games with the classic chart, which rules out DAN, SAN, bonuses "
-            "for a 21, RESCUE, redoubles, FREESPLIT, EXPOSED and SWITCH"
+            "indices are for games whose chart is one table by up-card, which rules out RESCUE, "
+            "redoubles, FREESPLIT, EXPOSED and SWITCH"
         )
 
 
 class DecidingHands:
-    """Each unsplit hand and up-card that a chart brings to a choice, as it plays a full shoe."""
+    """Each unsplit hand and up-card that a chart brings to a choice, as it plays a full shoe.
 
-    def __init__(self, played: StrategyValues, tags: tuple[int, ...]) -> None:
-        orders = arrivals(played) * may_hit(played.rules)[:, None]
+    Where a cell changes with the number of cards, only its shortest hands have indices.
+    """
+
+    def __init__(self, played: StrategyValues, chart: Chart, tags: tuple[int, ...]) -> None:
+        longest = np.array(
+            [[longest_in_first_play(chart[row, up]) for up in RANKS] for row in ROWS]
+        )
+        is_short = SIZES[:, None] <= longest[chart_rows(played.rules).first_row]
+        orders = arrivals(played) * may_hit(played.rules)[:, None] * is_short
         self.hands, self.ups = np.nonzero(orders)
         self.orders = orders[self.hands, self.ups]
         self.states = played.rules.unsplit_state[self.hands]

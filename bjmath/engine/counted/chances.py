@@ -45,12 +45,12 @@ def chances_by_depth(groups: TagGroups, depths: int) -> np.ndarray:
 
 
 def count_factors(
-    groups: TagGroups, classes: np.ndarray, dealt: int, counts: range, scale: float
+    groups: TagGroups, classes: np.ndarray, dealt: int, counts: np.ndarray, scale: float
 ) -> np.ndarray:
     """factors[class, count]: each class's factor in W, times the probability of that count.
 
     classes[class, group] are set aside, `dealt` cards are dealt, and `counts` are the running
-    counts wanted. `scale` is that of the shoe's counts.
+    counts wanted, in order. `scale` is that of the shoe's counts.
     """
     size = sum(groups.cards)
     left, sizes = size - dealt, classes.sum(axis=1)
@@ -65,9 +65,9 @@ def count_factors(
     order = np.argsort(-most)
     put_back = np.ascontiguousarray((most - classes[fitting])[:, order])
     sorted_rows = np.lexsort(put_back.T[::-1])
-    first_column = counts[0] - groups.running_counts[0] + _margin(groups)
+    columns = counts - groups.running_counts[0] + _margin(groups)
     aside = _CardsAside(np.array(groups.tags)[order], most[order], dealt / size, _margin(groups))
-    _put_cards_back(grid, aside, put_back[sorted_rows], fitting[sorted_rows], first_column, factors)
+    _put_cards_back(grid, aside, put_back[sorted_rows], fitting[sorted_rows], columns, factors)
 
     exactly_dealt = Fraction(comb(size, dealt) * dealt**dealt * left**left, size**size)
     per_card = left / size / (scale * (left - np.arange(min(left, sizes.max()))))
@@ -139,7 +139,7 @@ def _put_cards_back(
     aside: _CardsAside,
     put_back: np.ndarray,
     rows: np.ndarray,
-    first_column: int,
+    columns: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """Fill in out[rows[i], count] from `grid` with put_back[i, group] more cards of each group.
@@ -147,7 +147,7 @@ def _put_cards_back(
     The rows of `put_back` are sorted, and a grid is kept for each group, so that neighbours share
     the steps on which they agree.
     """
-    n_groups, width = len(aside.tags), out.shape[1]
+    n_groups = len(aside.tags)
     grids = np.zeros((n_groups, grid.shape[0], grid.shape[1]))
     for index in range(len(put_back)):
         shared = index > 0
@@ -155,7 +155,7 @@ def _put_cards_back(
             done = put_back[index - 1, group] if shared else 0
             if shared and put_back[index, group] == done:
                 continue
-            window = _window(aside, group, grid.shape, first_column, first_column + width)
+            window = _window(aside, group, grid.shape, columns[0], columns[-1] + 1)
             if not shared:
                 before = grids[group - 1] if group else grid
                 for row in range(window[0], len(grid)):
@@ -164,5 +164,5 @@ def _put_cards_back(
             for _ in range(put_back[index, group] - done):
                 _add_card(grids[group], aside.tags[group], aside.chance, window)
             shared = False
-        for column in range(width):
-            out[rows[index], column] = grids[-1, -1, first_column + column]
+        for count, column in enumerate(columns):
+            out[rows[index], count] = grids[-1, -1, column]

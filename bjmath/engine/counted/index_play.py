@@ -18,7 +18,7 @@ from bjmath.engine.counted.cells import DecidingHands, insurance
 from bjmath.engine.graph import NATURAL, PLACE_BET
 from bjmath.engine.hands import ACE_INDEX, COUNTS, OPENING_ORDERS, OPENINGS, SIZES
 from bjmath.engine.rules.chart_rows import chart_rows
-from bjmath.engine.strategies import Policy, chart_priorities
+from bjmath.engine.strategies import Policy, chart_priorities, rows_by_cards
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.engine.variance import MeanSquares
@@ -61,12 +61,15 @@ class IndexPlay:
         changes = [each.index for each in plays.indices] or [0]
         self._counts = range(min(changes) - 1, max(changes) + 1)
         charts = plays.at_each(self._counts)
-        by_chart = {chart: chart_priorities(rules, chart) for chart in set(charts)}
+        self._row = rows_by_cards(plays.chart, chart_rows(rules).first_row, SIZES)
+        by_chart = {
+            each: chart_priorities(rules, each, plays.chart.counts_cards) for each in set(charts)
+        }
         self._priorities = np.array([by_chart[chart] for chart in charts]).swapaxes(2, 3)
         self._insures = np.array([*map(plays.insures, self._counts)]) & rules.offers_insurance
 
-        self._deciding = deciding = DecidingHands(plain, self._tags)
-        wanted = self._priorities[:, chart_rows(rules).first_row[deciding.hands], deciding.ups]
+        self._deciding = deciding = DecidingHands(plain, plays.chart, self._tags)
+        wanted = self._priorities[:, self._row[deciding.hands], deciding.ups]
         legal = rules.is_legal(deciding.states)[np.arange(len(deciding.ups)), :, deciding.ups]
         self._actions = np.where(legal, wanted, NEVER - 1).argmax(axis=2)  # [count, deciding hand]
         self._plain_actions = plain.choice()[deciding.states, deciding.ups]
@@ -126,7 +129,7 @@ class IndexPlay:
         return np.array(by_size)[SIZES[:, None], on_table - sums[0]]
 
     def _priorities_from(self, running: int, unseen: int) -> Priorities:
-        cells = self._count_of_hands(running, unseen), chart_rows(self._rules).first_row[:, None]
+        cells = self._count_of_hands(running, unseen), self._row[:, None]
         by_hand = self._priorities[*cells, np.arange(N_UPS)].swapaxes(1, 2)
         return Priorities(np.ascontiguousarray(by_hand), self._rules.graph.hand)
 

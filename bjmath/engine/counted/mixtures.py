@@ -12,8 +12,12 @@ from bjmath.engine.resplits.other_hands import other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights, grouping
 from bjmath.engine.splits.starts import split_starts
+from bjmath.model.errors import InputError
 
 _FACTORS_AT_A_TIME = 20_000_000
+_MOST_CLASS_ENTRIES = (
+    80_000_000  # This holds an analysis under 2 GB. Halves needs a twentieth of it.
+)
 
 
 def mixtures(
@@ -40,13 +44,11 @@ def mixtures(
         some = shares[first : first + at_a_time]
         factors = np.zeros((len(some), len(classes)))
         for index, dealt in enumerate(depths):
-            members, used = (np.flatnonzero(some[:, index].any(axis=axis)) for axis in (1, 0))
+            used = np.flatnonzero(some[:, index].any(axis=0))
             if len(used):
-                span = slice(used[0], used[-1] + 1)
-                running = tag_groups.running_counts[span]
+                running = tag_groups.running_counts[0] + used
                 by_count = count_factors(tag_groups, classes, dealt, running, scale)
-                for part in np.array_split(members, 1 + len(members) // 64):
-                    factors[part] += some[part, index, span] @ by_count.T
+                factors += some[:, index, used] @ by_count.T
         for row in factors:
             yield MixedWeights(counts, tags, look_up_in(row.copy()))
 
@@ -65,10 +67,18 @@ def _all_classes(
             more = max(pair_card_multiples(counts, pair, terms), default=0)
             most[groups[pair]] = max(most[groups[pair]], more)
     one_card = np.eye(len(most), dtype=int)
-    shifted = [unsplit + k * one_card[g] for g, more in enumerate(most) for k in range(more + 1)]
-    classes = distinct_rows(np.concatenate(shifted))[0]
+    pair_cards = [k * one_card[group] for group, more in enumerate(most) for k in range(more + 1)]
+    classes = _with_each(distinct_rows(unsplit)[0], distinct_rows(np.array(pair_cards))[0])
     for _ in range(2 * rules.has_two_hands):  # The other hand's cards are set aside as well.
-        classes = distinct_rows(np.concatenate([classes, *(classes + card for card in one_card)]))[
-            0
-        ]
+        classes = _with_each(classes, np.pad(one_card, ((1, 0), (0, 0))))
     return classes
+
+
+def _with_each(classes: np.ndarray, extras: np.ndarray) -> np.ndarray:
+    """The distinct sums of a class and an extra, sorted."""
+    if classes.size * len(extras) > _MOST_CLASS_ENTRIES:
+        raise InputError(
+            f"a count with {classes.shape[1]} distinct tags has too many combinations to follow "
+            "through a whole shoe of this game: give some ranks the same tag"
+        )
+    return distinct_rows((classes[:, None] + extras).reshape(-1, classes.shape[1]))[0]

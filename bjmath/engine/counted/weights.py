@@ -85,7 +85,7 @@ class CountedWeights(_TaggedWeights):
 
     def class_factors(self, classes: np.ndarray) -> np.ndarray:
         with_empty_class = np.pad(classes, ((1, 0), (0, 0)))
-        count = range(self._running, self._running + 1)
+        count = np.array([self._running])
         factors = count_factors(self.tag_groups, with_empty_class, self._dealt, count, self.scale)
         return factors[1:, 0] / factors[0, 0]
 

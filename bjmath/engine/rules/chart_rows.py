@@ -22,7 +22,8 @@ class ChartRows:
         self.names, self.columns = rows_in(game), columns_in(game)
         """The rows and the columns of the game's basic strategy."""
         self.counts_cards = bool(
-            game.double_any_cards
+            game.charlie
+            or game.double_any_cards
             or game.surrender_any_cards
             or any(not bonus.for_blackjack for bonus in game.bonuses)
         )

@@ -55,13 +55,19 @@ class _Payments(NamedTuple):
 
 
 class SplitOutcomes:
-    """The split of `pair` against `up`, when its hands play choice[state, up]."""
+    """The split of `pair` against `up` to `most_hands`, when its hands play choice[state, up]."""
 
     def __init__(
-        self, rules: CompiledRules, shoe: ShoeWeights, pair: int, up: int, choice: np.ndarray
+        self,
+        rules: CompiledRules,
+        shoe: ShoeWeights,
+        pair: int,
+        up: int,
+        choice: np.ndarray,
+        most_hands: float,
     ) -> None:
         self._rules, self._shoe, self._pair, self._up = rules, shoe, pair, up
-        self._most_hands = rules.most_hands[pair]
+        self._most_hands = most_hands
         self._terms()  # This refuses a shoe in which too many resplits matter.
         self._nets = split_hand_nets(rules)
         self._exact_nets = [Fraction(net).limit_denominator(10**9) for net in self._nets]

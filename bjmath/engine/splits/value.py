@@ -71,7 +71,8 @@ def prepare_split(
     unsplit: np.ndarray,
     pair: int,
     choice: np.ndarray,
-    to_beat: np.ndarray | None,
+    most_hands: float,
+    to_beat: np.ndarray | None = None,
 ) -> Callable[[int, np.ndarray], int]:
     """A function of (ups, out) that values the split of `pair`, with the Python done beforehand.
 
@@ -80,10 +81,11 @@ def prepare_split(
     choice[state, up], and unsplit[hand, result, up] has the shoe's ordinary weights.
     """
     if not rules.new_hands_differ[pair]:
-        return prepare_turn(rules, shoe, unsplit, pair, choice, Turn.ANY, to_beat)
+        return prepare_turn(rules, shoe, unsplit, pair, choice, most_hands, Turn.ANY, to_beat)
     # A split on free bets is nearly always right, so no bound is tried.
     first, later = (
-        prepare_turn(rules, shoe, unsplit, pair, choice, turn) for turn in turns_of(rules, pair)
+        prepare_turn(rules, shoe, unsplit, pair, choice, most_hands, turn)
+        for turn in turns_of(rules, pair)
     )
     return lambda ups, out: later(first(ups, out), out)
 
@@ -94,12 +96,13 @@ def prepare_turn(
     unsplit: np.ndarray,
     pair: int,
     choice: np.ndarray,
+    most_hands: float,
     turn: Turn,
     to_beat: np.ndarray | None = None,
 ) -> Callable[[int, np.ndarray], int]:
     """As `prepare_split`, for the hands of one turn. The LATER hands' value is added to `out`."""
     split, classes = _split_of(rules, shoe.groups, pair, turn)
-    factors = shoe.split_class_factors(classes, pair, rules.most_hands[pair], turn)
+    factors = shoe.split_class_factors(classes, pair, most_hands, turn)
     bound = upper_bound(rules, shoe, pair, to_beat)
     return partial(_value_split, split, ShoeArrays.of(shoe, factors), unsplit, choice, bound)
 

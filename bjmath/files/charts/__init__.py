@@ -4,10 +4,11 @@ Reading has three steps. `sources` turns a file, a workbook or a folder into she
 `contents` finds the tables in them, and lists each cell as an entry. Then `assembly` turns the
 entries into a chart, with `labels` to read the hands and `plays` to read the cells. Where the file
 has index plays, `overlay` lays them over a chart. A table of Gymnasium's numbered actions
-goes straight from its sheet to `observations`.
+goes straight from its sheet to `observations`. `leftovers` accounts for all the other text.
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import PurePath
 
 from bjmath.files.charts.assembly import assemble
@@ -45,7 +46,8 @@ def _chart_in(sheets: list[Sheet], name: str) -> Chart:
     if not found.entries:
         raise ReadingError(found.listed[0].entry.where, NEEDS_A_COUNT)
     unused = [f"the index plays from {each.entry.where} are left out" for each in found.listed]
-    return assemble(found.entries, found.legend, name, [*found.notes, *unused[:1]])
+    chart = assemble(found.entries, found.legend, name, [*found.notes, *unused[:1]])
+    return replace(chart, made_for=found.rules)
 
 
 def chart_from_function(play: Callable[[int, bool, bool, str], object], name: str) -> Chart:

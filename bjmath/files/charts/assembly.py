@@ -92,7 +92,11 @@ def entries_with_rows(
     for (section, text), group in groups.items():
         label = parse_label(text)
         if not label:
-            cause = f"{quoted(text)} {why_unreadable(text)}" if text else "a row has no hand"
+            cause = (
+                f"{quoted(text)} {why_unreadable(text)}"
+                if text
+                else "a row has no label, such as hard 16"
+            )
             raise ReadingError(group[0].where, cause)
         kind = label.kind or (None if section == "surrender" else section)
         labels[section, text] = label, kind

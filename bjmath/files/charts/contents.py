@@ -7,8 +7,15 @@ from bjmath.files.charts.arranging import Line, arranged
 from bjmath.files.charts.entries import Entry, ReadingError, errors_in, tidy
 from bjmath.files.charts.exposed import with_dealer_totals
 from bjmath.files.charts.headings import section_in_name, table_heading
-from bjmath.files.charts.index_lists import ListedIndex, split_off_index_plays
+from bjmath.files.charts.index_lists import ListedIndex, names_hand_and_card, split_off_index_plays
 from bjmath.files.charts.layouts import line_entries, spaced_rows
+from bjmath.files.charts.leftovers import (
+    Leftover,
+    leftovers_in,
+    lost_index,
+    notes_on,
+    rules_of_file,
+)
 from bjmath.files.charts.legends import (
     Definition,
     check_unread,
@@ -17,10 +24,11 @@ from bjmath.files.charts.legends import (
     refuse_other_numbers,
 )
 from bjmath.files.charts.plays import Legend, read_cell
-from bjmath.files.charts.records import json_tables
+from bjmath.files.charts.records import json_remarks, json_tables
 from bjmath.files.charts.sources import Sheet, lines_of
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS
+from bjmath.model.rules import Rules
 
 
 @dataclass
@@ -31,6 +39,9 @@ class Contents:
     entries: list[Entry] = field(default_factory=list)
     listed: list[ListedIndex] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    leftovers: list[Leftover] = field(default_factory=list)
+    rules: Rules | None = None
+    """The rules that the file says it is for."""
 
     @property
     def has_tables(self) -> bool:
@@ -54,14 +65,21 @@ def contents_of(sheets: list[Sheet]) -> Contents:
     found = Contents(legend_of(definitions))
     for sheet, (lines, nested) in zip(sheets, tables, strict=True):
         section = section_in_name(sheet.name) if len(sheets) > 1 else None
+        as_read = sheet.lines or lines
         with errors_in(sheet.name):
             own = _read(lines, section, found.legend)
             if sheet.lines and sheet.text and not own.has_tables:
-                spaced = _upright(lines_of(spaced_rows(sheet.text.split("\n"))))
-                other = _read(spaced, section, found.legend)
-                own = other if other.has_tables else own
+                spaced = lines_of(spaced_rows(sheet.text.split("\n")))
+                other = _read(_upright(spaced), section, found.legend)
+                own, as_read = (other, spaced) if other.has_tables else (own, as_read)
         entries, listed = own.entries, own.listed
         found.notes += [f"{sheet.name}: {note}" if sheet.name else note for note in own.notes]
+        defined = {each.where for each in find_definitions(lines)}
+        whole_lines = defined | {each.entry.where for each in listed}
+        left = list(leftovers_in(as_read, {e.where for e in entries}, whole_lines, found.legend))
+        left += [] if sheet.lines else [Leftover(*each) for each in json_remarks(sheet.text)]
+        found.leftovers += [each._replace(where=_within(sheet, each.where)) for each in left]
+        found.rules = found.rules or rules_of_file(as_read, left)
         entries += [each._replace(section=each.section or section) for each in nested]
         table = _table_in_name(sheet.name) if len(sheets) > 1 else ""
         found.entries += [_placed(e._replace(table=e.table or table), sheet) for e in entries]
@@ -69,9 +87,15 @@ def contents_of(sheets: list[Sheet]) -> Contents:
         if not (entries or listed) and (bare := _bare_plays(lines, found.legend)):
             raise ReadingError(_within(sheet, bare[0].where), _why_unplaced(bare, found.legend))
     if not (found.entries or found.listed):
+        if lost := [
+            each
+            for each in found.leftovers
+            if names_hand_and_card(each.text) and not each.is_comment
+        ]:
+            raise lost_index(lost[0])
         raise _no_chart(sheets[0])
     used = {tidy(each.text) for each in [*found.entries, *(play.entry for play in found.listed)]}
-    found.notes += check_unread(definitions, used)
+    found.notes += [*check_unread(definitions, used), *notes_on(found.leftovers)]
     for sheet, (lines, _) in zip(sheets, tables, strict=True):
         with errors_in(sheet.name):
             refuse_other_numbers(lines, used)
@@ -100,7 +124,7 @@ def _table_in_name(name: str) -> str:
 
 def _read(lines: list[Line], section: str | None, legend: Legend) -> Contents:
     notes: list[str] = []
-    others, listed = split_off_index_plays(lines, legend, section, notes)
+    others, listed = split_off_index_plays(lines, legend, section)
     return Contents(legend, line_entries(others, legend, section, notes), listed, notes)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bjmath.files.charts.entries import Entry, tidy, words
+from bjmath.files.charts.entries import LONGEST_CELL, Entry, tidy, words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS
 from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCHING
 
@@ -122,6 +122,15 @@ def table_heading(text: str) -> tuple[str, str | None] | None:
             sections = {_SECTIONS.get(word) for word in heading.split()} - {None, "surrender"}
             return table, sections.pop() if len(sections) == 1 else None
     return None
+
+
+def is_plain_heading(text: str) -> bool:
+    """Whether a heading names a table, a section or a kind of column, and says nothing else."""
+    named = " ".join(_heading_parts(text)).split()
+    is_known = all(word in _SECTIONS or _SECTION_WORDS.fullmatch(word) for word in named)
+    return len(text) <= LONGEST_CELL and (
+        is_known or bool(table_heading(text) and len(_heading_parts(text)) == 1)
+    )
 
 
 def _heading_parts(text: str) -> list[str]:

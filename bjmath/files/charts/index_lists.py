@@ -5,17 +5,21 @@ A list is a table with a column of indices, or sentences such as "16 v 10: stand
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
 from bjmath.files.charts.arranging import Line, SheetCell, text_at, up_columns
-from bjmath.files.charts.entries import Entry, ReadingError, tidy, words
+from bjmath.files.charts.entries import Entry, ReadingError, plain, tidy, words
 from bjmath.files.charts.headings import role_of, section_of, up_card
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.plays import Legend, read_play
 from bjmath.files.charts.thresholds import Threshold, has_direction, read_threshold
+from bjmath.files.sheets import QUALIFIER
 from bjmath.model.errors import quoted
 from bjmath.model.indexed import INSURANCE
+from bjmath.model.shorthand import rules_among
 
 # These are tried in order on a column's name, before the roles of a chart's columns.
 _ROLES = {
@@ -33,10 +37,18 @@ _PLACE = re.compile(
     r"(?P<hand>(?:(?:hard|soft|pairs?(?: of)?) )?\w+(?:(?:, ?|[-/+])\w+)??) ?"
     r"(?:vs?\.?|versus|against) ?(?:dealers? )?(?P<up>10|11|[1-9]|ace|ten|[atjqk])\b"
 )
+_MORE_UP_CARDS = re.compile(
+    r"(?:[-/&+]|,? (?:and|or|to|through|thru|&) | / )(?:\d\d?|[at]|ace|ten)\b|, ?\d\d?:"
+)
 _INSURING = re.compile(
-    r"\b(insur\w*|ins|take|buy|yes|y|i|true)\b(?:.*\b(?:vs?\.?|against) (?:a|ace)\b)?"
+    r"\b(insur\w*|ins|tak(e|ing)|buy|yes|y|i|true(?! count)|(or )?even money"
+    r"|(any( hand)? )?(vs?\.?|against) (an )?(dealers? )?(a|ace))\b"
 )
 _DECLINING = re.compile(r"\b(decline|no|n|dont|do not|never|skip|false)\b")
+_ABOUT_PLAY = re.compile(r"\b(hit|stand|stay|double|split|surrender)\b")
+_A_COUNT = re.compile(
+    r"(?<![\w.])[+-]\d\d?(?![\w%]|\.\d)|\b\d\d?\+|\b([tr]c|count) ?[<>=]* ?\d|\brunning\b|\brc\b"
+)
 _NOTHING = ("", "-", "n/a", "na", "nan", "none", "null")
 _YES = ("1", "true", "yes", "y")
 _FEWEST_ROWS_OF_A_CHART = 80
@@ -58,8 +70,26 @@ def is_saved_header(line: Line) -> bool:
     return len(_SAVED_COLUMNS & {tidy(cell.text) for cell in line}) >= 3
 
 
+def is_comment(line: Line) -> bool:
+    """Whether the line stands behind #, and so may give headings but no plays."""
+    return next((cell.text for cell in line if cell.text), "").startswith("#")
+
+
+def names_hand_and_card(text: str) -> bool:
+    """Whether text names a hand against an up-card, or insurance."""
+    return bool(_PLACE.search(plain(text[:1000])) or re.search(r"(?i)\binsur", text))
+
+
+def speaks_of_play(text: str) -> bool:
+    """Whether text names a hand against a card, a play or a count, beside any rules in it."""
+    text = plain(text[:1000])
+    return names_hand_and_card(text) or bool(
+        _ABOUT_PLAY.search(rules_among(text)[1]) or _A_COUNT.search(text)
+    )
+
+
 def split_off_index_plays(
-    lines: list[Line], legend: Legend, section: str | None, notes: list[str]
+    lines: list[Line], legend: Legend, section: str | None
 ) -> tuple[list[Line], list[ListedIndex]]:
     """The lines that are not part of any list of index plays, and the plays in those that are."""
     others: list[Line] = []
@@ -72,30 +102,46 @@ def split_off_index_plays(
         if found := _columns(line, lines, number):
             header, columns, interrupted = line, found, False
             continue
-        row = _fields(line, header, columns) if columns else {}
+        may_play = not is_comment(line)
+        row = _fields(line, header, columns) if columns and may_play else {}
         # The row 9,2,1 looks like a short header of up-cards, so such a line must be whole.
         ups = up_columns(line)
         is_row = len(filled) > 1 and len(ups) < 10 and _is_row(row, interrupted or bool(ups))
         has_index = is_row and read_threshold(row.get("index", ""))
         where = line[0].where
-        if not has_index and (sentence := _sentence(",".join(filled), where, section, notes)):
+        if may_play and not has_index and (sentence := _sentence(",".join(filled), where, section)):
             plays.append(sentence)
         elif is_row:
             plays.append(_listed(row, where, section, legend))
+            _refuse_qualifiers(row, plays[-1], legend)
             interrupted = False
         else:
             others.append(line)
             if ups or _names_a_long_chart(line):
                 columns, section = {}, None
             elif len(filled) == 1 and re.search("[a-z]", tidy(filled[0])):
-                surrenders = re.search(r"^\W*(the )?fab|surrenders\b", tidy(filled[0]))
-                is_both = re.search(r"illustrious|\bi ?18", tidy(filled[0]))
-                section = "surrender" if surrenders and not is_both else section_of(filled[0])
+                section = section_of_list(filled[0])
             elif re.search("[a-z]", tidy("".join(filled))):  # Another table may start here.
                 interrupted = True
     return others, plays
 
 
+def section_of_list(heading: str) -> str | None:
+    """As `section_of`, where "Fab 4" is a heading of surrenders too."""
+    surrenders = re.search(r"^\W*(the )?fab|surrenders\b", tidy(heading))
+    is_both = re.search(r"illustrious|\bi ?18", tidy(heading))
+    return "surrender" if surrenders and not is_both else section_of(heading)
+
+
+def is_header_of_list(line: Line) -> bool:
+    """Whether the line's cells could be the names of a list's columns."""
+    if any(re.match(r"\W*\d", cell.text) for cell in line):
+        return False
+    roles = [_role(cell.text) for cell in line]
+    return "index" in roles and sum(map(bool, roles)) >= 2 and not is_saved_header(line)
+
+
+@lru_cache(maxsize=4096)
 def _role(name: str) -> str | None:
     spaced = " ".join([*words(name), *re.findall("[<>]=?", tidy(name))])
     own = next((role for role, names in _ROLES.items() if re.fullmatch(names, spaced)), None)
@@ -111,12 +157,17 @@ def _names_a_long_chart(line: Line) -> bool:
 
 def _columns(line: Line, lines: list[Line], number: int) -> dict[str, int]:
     """The column of each role, if this line is the header of a list."""
-    if any(re.match(r"\W*\d", cell.text) for cell in line):
+    if not is_header_of_list(line):
         return {}
-    roles = [_role(cell.text) for cell in line]
-    if "index" not in roles or sum(map(bool, roles)) < 2 or is_saved_header(line):
-        return {}
-    body = list(takewhile(lambda row: sum(bool(c.text) for c in row) > 1, lines[number + 1 :]))
+    roles, below = (
+        [_role(cell.text) for cell in line],
+        map(lines.__getitem__, range(number + 1, len(lines))),
+    )
+    body = list(
+        takewhile(
+            lambda row: sum(bool(c.text) for c in row) > 1 and not is_header_of_list(row), below
+        )
+    )
     for column, role in enumerate(roles):
         texts = [text for row in body if (text := tidy(text_at(row, column))).strip("-:")]
         has_rival = role and roles.count(role) > 1
@@ -168,12 +219,72 @@ def _fields(line: Line, header: Line, columns: dict[str, int]) -> dict[str, str]
     row = {role: text for role, text in row.items() if tidy(text) not in _NOTHING}
     if not row.get("direction") and has_direction(name := header[columns["index"]].text):
         row["direction"] = " ".join(re.findall(r"[<>]=?|or \w+|above|below", tidy(name)))
+    row["others"] = " ".join(
+        cell.text if re.search("[a-z]{4}", cell.text) else f"{text_at(header, at)} {cell.text}"
+        for at, cell in enumerate(line)
+        if at not in columns.values()
+        and tidy(cell.text) not in _NOTHING
+        and _is_remark(cell.text, text_at(header, at))
+    )
     naming = (tidy(row.get(role, "")) for role in ("hand", "kind", "play"))
     if any(re.search(r"\binsur|^ins$", text) for text in naming):
-        return row | {"hand": INSURANCE, "up": "A"}
+        return row | {
+            "hand": INSURANCE,
+            "up": "A",
+            "rest": re.sub(r"^(any|all)( hands?)?$", "", tidy(row.get("hand", ""))),
+        }
     if place := _PLACE.search(hand := tidy(row.get("hand", ""))):
-        return {"play": hand.replace(place[0], "").strip(" :,-")} | row | place.groupdict()
+        rest = hand.replace(place[0], " ").strip(" :,")
+        if _MORE_UP_CARDS.match(hand, place.end()) or re.match(r", ?\w\b", hand[place.end() :]):
+            raise _several_up_cards(line[0].where, hand)
+        return {"play": rest.strip(" -")} | row | place.groupdict() | {"rest": rest.strip(" -")}
     return row
+
+
+def _is_remark(text: str, heading: str) -> bool:
+    """Whether a cell that is not read has words, or is a number under a rule or of cards."""
+    return bool(
+        re.search("[a-df-z]", plain(text))
+        or rules_among(heading)[0]
+        or re.search(r"(?i)card|deck", heading)
+    )
+
+
+def _several_up_cards(where: str, text: str) -> ReadingError:
+    return ReadingError(where, f"{quoted(text)} may name several up-cards: give each its own line")
+
+
+def _refuse_qualifiers(row: dict[str, str], read: ListedIndex, legend: Legend) -> None:
+    """Refuse a row whose other words say more about the play than what was `read` from it."""
+    play = read_play(read.entry.text, legend)
+    rest = row.get("rest", "")
+    if read.entry.label == INSURANCE:
+        rest = _DECLINING.sub("", _INSURING.sub("", rest)).strip(" ,()/-")
+    plays = [
+        text for text in (rest, read.threshold.play) if text and read_play(text, legend) != play
+    ]
+    kind = "" if section_of_list(row.get("kind", "")) else row.get("kind", "")
+    others = [row["others"], re.sub(r"(?i)insurance", "", kind)]
+    if text := next(iter(plays), None) or next(filter(partial(_says_more, read), others), None):
+        raise ReadingError(
+            read.entry.where,
+            f"{quoted(text)} is not read, and may change the play: delete it, or put # before "
+            "the line",
+        )
+
+
+def _says_more(read: ListedIndex, text: str) -> bool:
+    """Whether a remark beside an index play names a play, a count or a rule that is not its own."""
+    if not (speaks_of_play(text) or rules_among(text)[0] or QUALIFIER.search(plain(text))):
+        return False
+    with suppress(ReadingError):
+        if said := _sentence(text, "", None):
+            same_play = read_play(said.entry.text, {}) in (None, read_play(read.entry.text, {}))
+            return not same_play or (said.entry.up, said.threshold.index) != (
+                read.entry.up,
+                read.threshold.index,
+            )
+    return True
 
 
 def _is_row(row: dict[str, str], must_be_whole: bool) -> bool:
@@ -200,10 +311,12 @@ def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend
         threshold = threshold._replace(upward=True)
     play = play or threshold.play
     if hand == INSURANCE:
-        declines = _DECLINING.search(tidy(play))
-        if play and not (declines or _INSURING.search(tidy(play))):
+        declines = _DECLINING.search(f"{tidy(play)} {row.get('rest', '')}")
+        if _DECLINING.sub("", _INSURING.sub("", tidy(play))).strip(" ,()/-"):
             raise ReadingError(where, f"insurance is taken or declined, not {quoted(play)}")
-        return ListedIndex(Entry(where, None, hand, up, "N" if declines else "Y"), threshold)
+        return ListedIndex(
+            Entry(where, None, hand, up, "N" if declines else "Y"), threshold._replace(play="")
+        )
     for text in (play, usual):
         if text and not read_play(text, legend):
             raise ReadingError(where, f"{quoted(text)} is no play: {_HOW_TO_LIST}")
@@ -212,22 +325,26 @@ def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend
     return ListedIndex(Entry(where, section, hand, up, play), threshold, usual)
 
 
-def _sentence(text: str, where: str, section: str | None, unread: list[str]) -> ListedIndex | None:
+def _sentence(text: str, where: str, section: str | None) -> ListedIndex | None:
     """The index play in a line such as "3. Stand 16 v 10 at 0+" or "Insure from +3"."""
-    text = re.sub(r"^[-#\u2022 ]*(\d+[.)] )?", "", tidy(text))
-    place = _PLACE.search(text)
+    text = re.sub(r"^[-\u2022 ]*(\d+[.)] )?", "", tidy(text))
+    place, declines = _PLACE.search(text), 0
     if place and parse_label(place["hand"]) and (up := up_card(place["up"])):
+        if _MORE_UP_CARDS.match(text, place.end()):
+            return None
         hand, rest = place["hand"], text.replace(place[0], " ")
     elif re.search(r"\bins(ur|\b)", text):
-        hand, up, rest = INSURANCE, "A", re.sub(r"\b(or )?even money", "", _INSURING.sub("", text))
+        rest, declines = _DECLINING.subn("", _INSURING.sub("", text))
+        hand, up = INSURANCE, "A"
     else:
         return None
     threshold = read_threshold(re.sub(r"^\W*[-=>]+ (?=[a-z])| - ", " ", rest))
-    if not threshold:
-        if re.search(r"(?<!\w)[+-]\d+\b(?![.%])|\d\+|\btc\b", rest):
-            unread.append(f"{where} looks like an index play, but is not read as one")
+    if not threshold or (
+        hand == INSURANCE
+        and (threshold.play or declines > 1 or (declines and threshold.upward is None))
+    ):
         return None
     if re.match(r"(\d+), ?(?!\1\b)\d", hand) and text.startswith(hand):
         raise ReadingError(where, f"{quoted(hand)} may start with a row's number: {_HOW_TO_LIST}")
-    play = "Y" if hand == INSURANCE else threshold.play
+    play = threshold.play if hand != INSURANCE else "N" if declines else "Y"
     return ListedIndex(Entry(where, section, hand, up, play), threshold, in_prose=True)

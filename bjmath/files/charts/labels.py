@@ -67,7 +67,7 @@ class Label(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_label(text: str) -> Label | None:
     """The parsed label, or None if the text is not one. "Blackjack" and "bust" list no hands."""
-    body = re.sub(r"^[(\[](.*)[)\]]$", r"\1", tidy(text))
+    body = re.sub(r"^[(\[](.*)[)\]]$", r"\1", tidy(text).removesuffix(":"))
     if found := _TABLE_FIRST.fullmatch(body):
         label = parse_label(found[2])
         return label._replace(table=found[1]) if label and not label.table else None

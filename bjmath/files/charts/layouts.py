@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from bjmath.files.charts.arranging import Line, SheetCell, is_row_of_points, text_at, up_columns
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, tidy
 from bjmath.files.charts.headings import Headings, role_of, section_of, table_heading, up_card
+from bjmath.files.charts.index_lists import is_comment
 from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
@@ -86,10 +87,10 @@ def line_entries(
             # A line of words may head another kind of table, whose rows have no plays.
             is_words = sum(bool(re.search(r"[^\W\d]{2}", text)) for text in filled) > 1
             interrupted = not heading and (interrupted or is_words)
-    charts = [entries for entries in tables if not _are_figures(entries)]
+    charts = [entries for entries in tables if not _are_figures(entries, legend)]
     if not any(charts):
         return [entry for entries in tables for entry in entries]
-    left_out = (entries[0].where for entries in tables if _are_figures(entries))
+    left_out = (entries[0].where for entries in tables if _are_figures(entries, legend))
     notes += [f"the table of numbers from {where} is left out" for where in left_out]
     return [entry for entries in charts for entry in entries]
 
@@ -103,12 +104,12 @@ def _are_mostly_plays(entries: list[Entry], legend: Legend) -> bool:
     return 2 * sum(_is_play(text, legend) for text in texts) > len(texts)
 
 
-def _are_figures(entries: list[Entry]) -> bool:
+def _are_figures(entries: list[Entry], legend: Legend) -> bool:
     """Whether a table holds only numbers, such as EVs, and so is no part of the chart."""
     texts = [tidy(entry.text) for entry in entries if entry.text]
     if not texts or entries[0].section == "surrender" or entries[0].table == SWITCHING:
         return False
-    return all(map(_FIGURE.fullmatch, texts))
+    return all(map(_FIGURE.fullmatch, texts)) and not legend.keys() >= set(texts)
 
 
 def _section_in(line: Line, columns: Iterable[int] | None = None) -> str | None:
@@ -177,7 +178,7 @@ def _rejoined(line: Line, table: Header) -> Line:
 def _entries(line: Line, table: Header, under: Headings, legend: Legend) -> list[Entry]:
     """A line's cells, or none if it is a heading or a note."""
     label, section = _label(line, table), under.section
-    if label.startswith("#"):
+    if label.startswith("#") or is_comment(line):
         return []
     if table.ups:
         is_sparse = section == "surrender" or under.table == DOUBLED

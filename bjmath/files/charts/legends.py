@@ -51,10 +51,26 @@ def find_definitions(lines: Iterable[Line]) -> Iterator[Definition]:
         cells = [cell.text for cell in line if cell.text]
         if len(cells) > 2 and parse_label(cells[0]):  # A legend may stand beside a chart's row.
             cells = cells[_WIDE_ROW:] or [cell for cell in cells if "=" in cell]
+        yield from _numbered_definitions(cells, line[0].where)
         is_two_columns = len(cells) == 2 and any(_CODE.fullmatch(plain(cell)) for cell in cells)
         text = plain(("=" if is_two_columns else ", ").join(cells)[:_LONGEST_LINE])
         text = re.sub(r"[(\[]([a-z])[)\]]([a-z]{2,})", r"\1=\1\2", text)  # (S)plit
         yield from _definitions(_TITLE.sub("", text), line[0].where)
+
+
+def _numbered_definitions(cells: list[str], where: str) -> Iterator[Definition]:
+    """Those of a line such as "0 = stand, 1 = hit", or of the two cells "0" and "stand"."""
+    text = plain(
+        ("=" if len(cells) == 2 and cells[0].isdigit() else ", ").join(cells)[:_LONGEST_LINE]
+    )
+    first, *parts = re.split(r"(?<![\w+-])(\d) ?(?:=|:| - ) ?", _TITLE.sub("", text))
+    plays = [
+        read_play(_bare(meaning), {}) if re.search("[a-z]{3}", meaning) else None
+        for meaning in parts[1::2]
+    ]
+    if all(plays) and not re.search(r"\w", first):
+        for code, meaning, play in zip(parts[::2], parts[1::2], plays, strict=True):
+            yield Definition(where, code, _bare(meaning), play)
 
 
 def refuse_other_numbers(lines: Iterable[Line], used: Collection[str]) -> None:

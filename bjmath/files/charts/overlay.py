@@ -9,12 +9,13 @@ from bjmath.files.charts.assembly import assemble, entries_with_rows
 from bjmath.files.charts.contents import Contents
 from bjmath.files.charts.entries import ReadingError
 from bjmath.files.charts.index_lists import ListedIndex
+from bjmath.files.charts.leftovers import refuse_lost_indices, with_rules_of_file
 from bjmath.files.charts.main_table import total_row
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import Chart, require_classic
-from bjmath.model.chart_codes import CODES
+from bjmath.model.chart import Chart, require_one_table
+from bjmath.model.chart_codes import CODES, plain_code
 from bjmath.model.chart_layout import Place, describe_row
 from bjmath.model.counts import CountMethod
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
@@ -34,8 +35,9 @@ class Change(NamedTuple):
 
 def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str) -> IndexChart:
     """The strategy that plays the file's indices and cells, and elsewhere plays `over`."""
+    refuse_lost_indices(found.leftovers, method, has_chart=bool(found.entries))
     marks = [
-        ListedIndex(entry._replace(text=mark.play), mark)
+        ListedIndex(entry._replace(text=mark.play), mark, mark.usual)
         for entry in found.entries
         if (mark := read_mark(entry.text))
     ]
@@ -52,7 +54,8 @@ def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str
         )
     cells = [e._replace(text="") if read_mark(e.text) else e for e in found.entries]
     chart = assemble(cells, found.legend, name, notes, over)
-    require_classic(chart)
+    require_one_table(chart)
+    chart = with_rules_of_file(chart, found.rules, found.leftovers, over)
     changes: dict[Place, list[Change]] = defaultdict(list)
     plays = [each for each in found.listed if each.entry.label != INSURANCE]
     # A mark's row is told with the help of the other rows of its table.
@@ -80,11 +83,11 @@ def _with_rows(plays: list[ListedIndex], beside: Contents) -> Iterator[tuple[Lis
 
 def _change(play: ListedIndex, row: str, chart: Chart, legend: Legend) -> Change:
     """The two plays that an index divides. The chart supplies those that the file does not name."""
-    entry, (count, upward, _) = play.entry, play.threshold
+    entry, (count, upward, *_) = play.entry, play.threshold
     is_pair = row.startswith("pair")
     bold = "surrender" if entry.section == "surrender" else _usual_index_play(row)
-    own = CODES[chart.codes[row, entry.up]]
-    unsplit = CODES[chart.codes[total_row(row), entry.up]] if is_pair else own
+    own = CODES[plain_code(chart.codes[row, entry.up])]
+    unsplit = CODES[plain_code(chart.codes[total_row(row), entry.up])] if is_pair else own
 
     def actions(text: str) -> tuple[str, ...]:
         code = read_play(text, legend)
@@ -105,6 +108,17 @@ def _change(play: ListedIndex, row: str, chart: Chart, legend: Legend) -> Change
         other = _instead_of(named, own, unsplit)
     if "split" in (named, other) and not is_pair:
         raise ReadingError(entry.where, f"{row} cannot split: write a pair as 10,10 or pair 10")
+    total, soft, _ = describe_row(row)
+    if (
+        "hit" in (named, other)
+        and total >= 18 + soft
+        and "hit" not in (*own, *actions(entry.text), *actions(play.usual))
+    ):
+        raise ReadingError(
+            entry.where,
+            f"this index would hit {row} against {entry.up}: name both plays, or write a pair of "
+            "tens as T,T",
+        )
     if upward is None:
         upward = _BOLDNESS.index(named) > _BOLDNESS.index(other)
     below, above = (other, named) if upward else (named, other)
@@ -133,7 +147,7 @@ def _for_unsplit_pairs(
     return {
         (row, up): changes[total]
         for row, up in sorted(pairs)
-        if (total := (total_row(row), up)) in changes and chart[total] == chart[row, up]
+        if (total := (total_row(row), up)) in changes and plain_code(chart[total]) == chart[row, up]
     }
 
 
@@ -175,7 +189,7 @@ def _choice(changes: list[Change], count: int) -> str | None:
 
 def _insurance(listed: list[ListedIndex]) -> Iterator[Index]:
     found = set()
-    for entry, (count, upward, _), *_ in listed:
+    for entry, (count, upward, *_), *_ in listed:
         if entry.label == INSURANCE:
             insures_above = upward is None or upward == (entry.text == YES)
             choices = ("decline", "insure") if insures_above else ("insure", "decline")

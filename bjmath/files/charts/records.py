@@ -37,7 +37,7 @@ def json_tables(text: str) -> tuple[list[Line], list[Entry]]:
     charts: dict[str, list[Entry]] = {}
     for path, value in _parts(document, ()):
         key = path[-1] if path else ""
-        if _LEGEND_KEY.fullmatch("".join(words(key))) and (legend := _legend_lines(key, value)):
+        if _is_legend(key) and (legend := _legend_lines(key, value)):
             lines += legend
         elif table := _table(value):
             inside = f"key {quoted('/'.join(path))}, " if path else ""
@@ -49,6 +49,38 @@ def json_tables(text: str) -> tuple[list[Line], list[Entry]]:
         names = ", ".join(map(quoted, list(charts)[:6]))
         raise ReadingError(_START, f"there are {len(charts)} charts ({names}): keep one")
     return lines, next(iter(charts.values()), [])
+
+
+def json_remarks(text: str) -> Iterator[tuple[str, str]]:
+    """The position and text of each plain value that stands beside a document's tables."""
+    document = _parsed(text)
+    if _is_export(document):
+        results = document.get("results") or ()
+        yield from (
+            ("results", f"Rules: {each['rules']}")
+            for each in results
+            if isinstance(each, dict) and "rules" in each
+        )
+        return
+    for path, value in _parts(document, ()):
+        if isinstance(value, dict) and not (_table(value) or _is_legend(path[-1] if path else "")):
+            for key, inner in value.items():
+                is_text = isinstance(inner, list) and not any(
+                    isinstance(n, dict | list) for n in inner
+                )
+                is_read = (
+                    _joined_cell(key, inner)
+                    or _is_legend(key)
+                    or _order({key: inner})
+                    or (is_text and _is_row(key, inner))
+                )
+                if not is_read and (is_text or not isinstance(inner, dict | list)):
+                    said = " ".join(map(_text, inner if is_text else [inner]))
+                    yield f"key {quoted(key)}", f"{' '.join(words(key))}: {said}"
+
+
+def _is_legend(key: str) -> bool:
+    return _LEGEND_KEY.fullmatch("".join(words(key))) is not None
 
 
 def record_tables(text: str) -> list[list[Line]]:
@@ -69,7 +101,7 @@ def _parts(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...],
     if isinstance(value, dict) and len(path) < _DEEPEST_CHART and not _table(value):
         is_chart = any(_nested(value))
         for key, inner in value.items():
-            is_beside = _LEGEND_KEY.fullmatch("".join(words(key))) or _table(inner, records=True)
+            is_beside = _is_legend(key) or _table(inner, records=True)
             if is_beside or not is_chart:
                 yield from _parts(inner, (*path, key))
 
@@ -204,7 +236,7 @@ def _nested(
     order = _order(document) or order
     for key, value in document.items():
         where = f"key {quoted(key)}"
-        if _LEGEND_KEY.fullmatch("".join(words(key))) or _table(value, records=True):
+        if _is_legend(key) or _table(value, records=True):
             continue
         if joined := _joined_cell(key, value):
             yield Entry(where, section, *joined)

@@ -1,16 +1,19 @@
 """Turning a text file, a workbook or a folder of them into sheets of cells."""
 
 import io
+import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bjmath.files.charts.arranging import MOST_COLUMNS, MOST_ROWS, Line, SheetCell, trimmed
+from bjmath.files.charts.plays import read_cell
 from bjmath.files.charts.records import looks_like_json
-from bjmath.files.decoding import read_lines
-from bjmath.files.sheets import Row, split_rows
+from bjmath.files.charts.thresholds import read_mark
+from bjmath.files.sheets import Row, read_lines, split_rows
+from bjmath.files.writing import open_to_read
 from bjmath.model.errors import InputError, quoted, shown_path
 
 LARGEST_FILE = 1_000_000
@@ -18,6 +21,10 @@ LARGEST_UNPACKED_WORKBOOK = 10_000_000
 MOST_SHEETS = 30
 _ENDINGS = (".csv", ".tsv", ".txt", ".md", ".json", ".xlsx")
 _ZIP_SIGNATURE = b"PK\x03\x04"
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+
+_Cells = dict[int, dict[int, str]]
+"""A worksheet's text by row and column, both from 1."""
 
 
 class Sheet(NamedTuple):
@@ -69,7 +76,7 @@ def _require_few(sheets: int, path: PurePath) -> None:
 
 
 def _sheets(file: Path, name: str) -> list[Sheet]:
-    with file.open("rb") as stream:
+    with open_to_read(file) as stream:
         return sheets_in(stream.read(LARGEST_FILE + 1), file, name)
 
 
@@ -94,20 +101,34 @@ def sheets_in(data: bytes, file: PurePath, name: str = "") -> list[Sheet]:
 
 
 def _worksheets(data: bytes, file: PurePath) -> list[tuple[str, list[Line]]]:
-    """The title and the cells of each visible sheet. A formula gives its saved value."""
+    """The title and the cells of each visible sheet. A formula gives its saved value.
+
+    Merged ranges are read from the sheet's XML, since openpyxl would make an object of each of
+    their cells, of which there can be billions.
+    """
     import openpyxl
+    from openpyxl.utils import range_boundaries
 
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if unpacked > LARGEST_UNPACKED_WORKBOOK:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
             raise InputError(f"{shown_path(file)} unpacks to over 10 MB: save the chart alone")
         with warnings.catch_warnings(action="ignore"):  # They are about styles that it skips.
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            book, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+                for values in (True, False)
+            )
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             _require_few(len(visible), file)
+            found = []
             for sheet in visible:
-                sheet.reset_dimensions()  # Some writers misstate them.
-            return [(sheet.title, _filled_lines(sheet.values, file)) for sheet in visible]
+                cells = _cells(
+                    sheet, formulas[sheet.title], f"{shown_path(file)}, sheet {quoted(sheet.title)}"
+                )
+                for span in _MERGED.findall(archive.read(sheet._worksheet_path)):  # type: ignore[attr-defined]
+                    _spread(cells, *range_boundaries(span.decode()))
+                found.append((sheet.title, _as_lines(cells)))
+            return found
     except InputError:
         raise
     except Exception:  # openpyxl lets the errors of its ZIP and XML readers through.
@@ -117,17 +138,46 @@ def _worksheets(data: bytes, file: PurePath) -> list[tuple[str, list[Line]]]:
         ) from None
 
 
-def _filled_lines(values: Iterable[Sequence[object]], file: PurePath) -> list[Line]:
-    rows = []
-    for number, row in enumerate(values, 1):
-        if row.count(None) == len(row):
+def _cells(sheet: Any, formulas: Any, name: str) -> _Cells:
+    for each in (sheet, formulas):
+        each.reset_dimensions()  # Some writers misstate them.
+    cells: _Cells = {}
+    for number, (row, typed) in enumerate(zip(sheet.rows, formulas.values, strict=True), 1):
+        if typed.count(None) == len(typed):
             continue
-        beyond = row[MOST_COLUMNS:]
+        beyond = typed[MOST_COLUMNS:]
         if number > MOST_ROWS or beyond.count(None) < len(beyond):
             raise InputError(
-                f"{shown_path(file)} has a sheet of over {MOST_ROWS:,} rows or {MOST_COLUMNS}"
-                " columns: save the chart alone"
+                f"{name} has over {MOST_ROWS:,} rows or {MOST_COLUMNS} columns: save the chart "
+                "alone"
             )
-        cells = ["" if value is None else str(value).strip() for value in row[:MOST_COLUMNS]]
-        rows.append(Row(number, cells))
+        for cell, formula in zip(row[:MOST_COLUMNS], typed, strict=False):
+            if cell.value is not None:
+                cells.setdefault(number, {})[cell.column] = str(cell.value).strip()
+            elif formula is not None and cell.data_type == "n":
+                raise InputError(
+                    f"{name}, cell {cell.coordinate}: its formula has no saved value; open the "
+                    "workbook in a spreadsheet and save it again"
+                )
+    return cells
+
+
+def _spread(cells: _Cells, left: Any, top: Any, right: Any, bottom: Any) -> None:
+    """Give a merged range's text to all its rows, and to all its columns if it is a row's play."""
+    if text := cells.get(top, {}).get(left):
+        is_play = min(cells[top]) < left and (
+            len(text) < 4 or read_cell(text, {}) or read_mark(text)
+        )
+        columns = range(left, min(right if is_play else left, MOST_COLUMNS) + 1)
+        for row in range(top, min(bottom, MOST_ROWS) + 1):
+            if (row, left) != (top, left) and left in cells.get(row, ()):
+                break  # No spreadsheet merges one cell twice.
+            cells.setdefault(row, {}).update(dict.fromkeys(columns, text))
+
+
+def _as_lines(cells: _Cells) -> list[Line]:
+    rows = (
+        Row(number, [texts.get(column, "") for column in range(1, max(texts) + 1)])
+        for number, texts in sorted(cells.items())
+    )
     return lines_of(rows, "row")

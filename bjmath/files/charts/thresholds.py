@@ -28,6 +28,8 @@ class Threshold(NamedTuple):
     upward: bool | None
     """Whether the named play is made on the upper side. None if the text does not say."""
     play: str = ""
+    usual: str = ""
+    """The play on the other side, where a chart's cell names both."""
 
 
 def has_direction(text: str) -> bool:
@@ -57,7 +59,15 @@ def read_threshold(text: str) -> Threshold | None:
 
 
 def read_mark(text: str) -> Threshold | None:
-    """The threshold in a chart's cell, which must have a direction to be one."""
+    """The threshold in a chart's cell, which must have a direction to be one.
+
+    "S(4+)H" stands from +4, and otherwise hits.
+    """
+    if (both := re.fullmatch(r"([a-z]+) ?\((.+)\) ?([a-z]+)", tidy(text))) and read_play(
+        both[3], {}
+    ):
+        found = read_mark(f"{both[1]} {both[2]}")
+        return found and found._replace(usual=both[3])
     found = read_threshold(text)
     return found if found and found.upward is not None else None
 

@@ -136,6 +136,10 @@ def split_pays(text: str | None) -> list[str] | None:
     if text is None:
         return None
     text = re.sub(r"(?i)(?<=\d)\s*(to|for|:)\s*(?=\d)", r"\1", text)
+    if re.fullmatch(r"(?i)[\d.]+(?:[ ,;]+[\d.]+)+for1", text.strip()):
+        raise InputError(
+            "'for 1' may be about the last pay or all: write 'to 1' or 'for 1' on each"
+        )
     # A comma inside a pay stays there and is refused: one among spaces, or that of "1,000".
     return re.split(r"[,;]?\s+" if " " in text.strip() else r";|,(?!0\d)", text.strip())
 

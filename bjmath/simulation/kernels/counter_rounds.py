@@ -14,6 +14,7 @@ from bjmath.simulation.kernels.rounds import cards_likely_needed, read_sums, wit
 from bjmath.simulation.kernels.rule_tables import insurance_won
 from bjmath.simulation.kernels.seats import NO_HOLE_CARD, SeatTables, count_bin
 from bjmath.simulation.kernels.shuffling import reshuffle
+from bjmath.simulation.kernels.suits import refill
 from bjmath.simulation.kernels.variant_dealing import VariantInPlay
 from bjmath.simulation.kernels.variant_play import play_variant_round
 from bjmath.simulation.kernels.variant_rounds import SEAT_ROUND_RECORD, settle_variant_seat
@@ -66,8 +67,7 @@ def _play_shoes(
     while rounds:
         reshuffle(table.shoe, cards_likely_needed(table))
         if variant is not None:
-            for rank in range(10):
-                variant.suits.taken[rank] = 0
+            refill(variant.suits)
         has_entered, won, shoe_rounds, run_outs = False, 0.0, 0, state.run_outs
         while shoe_rounds < rounds and state.next < table.cut_card and state.run_outs == run_outs:
             state.round_start = state.next

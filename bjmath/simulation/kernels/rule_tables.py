@@ -58,7 +58,7 @@ class RuleTables(NamedTuple):
     legal: np.ndarray
     """[split card, hand, up]: the set of legal actions, if the limit on splits is not reached."""
     most_hands: np.ndarray
-    """[split card]: how many hands a seat may split into."""
+    """[split card, what the dealer shows]: how many hands a seat may split into."""
     pair_card: np.ndarray
     """[hand]: the split card of the hands that splitting this one makes."""
     hand_ending: np.ndarray
@@ -94,7 +94,7 @@ def includes(actions: Any, action: Any) -> bool:
 @inline
 def legal_now(rules: RuleTables, split_card: Any, hand: Any, up: Any, hands_made: int) -> Any:
     """The set of a hand's legal actions, at a seat that has `hands_made` hands so far."""
-    barred = 0 if hands_made < rules.most_hands[split_card] else 1 << SPLIT
+    barred = 0 if hands_made < rules.most_hands[split_card, up] else 1 << SPLIT
     return np.int64(rules.legal[split_card, hand, up]) & ~barred
 
 
@@ -158,7 +158,7 @@ def rule_tables_for(rules: Rules) -> RuleTables:
     return RuleTables(
         hand_transitions(),
         legal,
-        np.array([meanings.most_hands(rules, card) for card in range(SPLIT_CARDS)]),
+        np.array([[meanings.most_hands(rules, card)] * 100 for card in range(SPLIT_CARDS)]),
         np.array([cards[0] if len(cards) == 2 else NOT_SPLIT for cards in hands], np.uint8),
         np.array(ending, np.uint8),
         _surrender_endings(rules) * (legal[NOT_SPLIT] >> SURRENDER & 1),

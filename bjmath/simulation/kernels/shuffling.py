@@ -15,7 +15,7 @@ from bjmath.model.shoe import Shoe
 from bjmath.runtime.jit import called, inline
 from bjmath.runtime.llvm_hints import never_inline, opaque
 
-RANK_BITS, SUIT_SHIFT = 0x0F, 6
+RANK_BITS, FACE_SHIFT, SUIT_SHIFT = 0x0F, 4, 6
 ANY_SUIT = 4 << SUIT_SHIFT
 """In place of the suit of a card that is stacked or given. No real card has it."""
 _FACE_BITS, _SUIT_BITS = 0x30, 7 << SUIT_SHIFT
@@ -57,7 +57,7 @@ class ShoeInPlay(NamedTuple):
 def card_like(typed: TypedCard) -> int:
     """The simulator's card for one that was typed, with ANY_SUIT if it names no suit."""
     suit = SUITS.index(typed.suit) << SUIT_SHIFT if typed.suit else ANY_SUIT
-    return typed.pips - 1 | max("TJQK".find(typed.face), 0) << 4 | suit
+    return typed.pips - 1 | max("TJQK".find(typed.face), 0) << FACE_SHIFT | suit
 
 
 def cards_in_order(shoe: Shoe, spanish: bool) -> np.ndarray:
@@ -66,12 +66,14 @@ def cards_in_order(shoe: Shoe, spanish: bool) -> np.ndarray:
     ranks = np.repeat(np.arange(10), counts)
     copy = np.concatenate([np.arange(count) for count in counts])
     faces = 1 + copy // 4 % 3 if spanish else copy // 4 % 4
-    cards = ranks | np.where(ranks == 9, faces, 0) << 4 | copy % 4 << SUIT_SHIFT
+    cards = ranks | np.where(ranks == 9, faces, 0) << FACE_SHIFT | copy % 4 << SUIT_SHIFT
     for card, times in Counter(map(card_like, shoe.named)).items():
         cards = np.delete(cards, np.flatnonzero(cards == card)[:times])
-    return np.concatenate(
-        [cards[cards & RANK_BITS == rank][:n] for rank, n in enumerate(shoe.counts)]
-    )
+    by_rank = [cards[cards & RANK_BITS == rank][:n] for rank, n in enumerate(shoe.counts)]
+    if shoe.faces:
+        faces = np.repeat(np.arange(4), shoe.faces)[: shoe.counts[-1]]
+        by_rank[-1] = by_rank[-1] & ~_FACE_BITS | faces << FACE_SHIFT
+    return np.concatenate(by_rank)
 
 
 def new_shoe_in_play(

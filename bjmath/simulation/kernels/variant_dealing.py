@@ -69,7 +69,7 @@ def deal_first_cards(table: TableInPlay, variant: VariantInPlay) -> tuple[int, D
     rules, boxes, face_up = table.rules, variant.boxes, int64(events.CARD_DEALT)
     dealt, up = int64(0), int64(0)
     for place in range(boxes.shape[2]):
-        for seat in range(len(boxes)):
+        for seat in range(len(table.seats)):
             for box in range(boxes.shape[1]):
                 boxes[seat, box, place] = _given_or_dealt(table, variant, dealt, face_up, seat)
                 dealt += 1

@@ -174,7 +174,7 @@ def _choose(table: TableInPlay, variant: VariantInPlay, turn: _Turn, view: Deale
         return STAND
     legal = int64(variant.rules.legal[origin, doubles, hand, view.up])
     is_split, kind = NOT_SPLIT < origin < SWAPPED, table.seats[seat].kind
-    if is_split and hands_made >= table.rules.most_hands[origin]:
+    if is_split and hands_made >= table.rules.most_hands[origin, view.shown]:
         legal &= ~(1 << SPLIT)
     if kind != BY_STRATEGY:
         actions, state = variant.rules.actions, table.shoe.state

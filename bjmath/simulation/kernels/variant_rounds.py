@@ -23,6 +23,7 @@ from bjmath.simulation.kernels.seats import (
 from bjmath.simulation.kernels.shuffling import (
     reshuffle,
 )
+from bjmath.simulation.kernels.suits import refill
 from bjmath.simulation.kernels.variant_dealing import VariantInPlay
 from bjmath.simulation.kernels.variant_play import play_variant_round
 from bjmath.simulation.kernels.variant_tables import (
@@ -52,8 +53,7 @@ def play_variant_rounds(
     for number in range(len(results)):
         if shoe_rounds == 0:
             reshuffle(table.shoe, cards_likely_needed(table))
-            for rank in range(10):
-                variant.suits.taken[rank] = 0
+            refill(variant.suits)
             log_event(table.log, events.SHOE_SHUFFLED, DEALER_SEAT, 0)
         state.round_start, run_outs = state.next, state.run_outs
         count = count_bin(table.players, table.shoe, np.int64(NO_HOLE_CARD))
