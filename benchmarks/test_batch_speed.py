@@ -8,7 +8,7 @@ import pytest
 
 import bjmath as bj
 from bjmath.engine import many_shoes
-from bjmath.engine.dealer.final_hands import hands_by_outcome
+from bjmath.engine.dealer.hands import hands_by_outcome
 
 RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine import CompositionChoices, CountedRounds, Solver, with_chances
+from bjmath.engine import CompositionChoices, CountedRounds, Solver
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, require_fit
@@ -108,9 +108,8 @@ class Game:
         asked = HandQuestion.ask(
             self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
         )
-        chart = chart_of(self, strategy)
-        answer = self._solver.hand_evs(asked, chart, strategy_name(strategy))
-        return with_chances(answer, asked, chart) if flag(chances, "chances") else answer
+        chart, name = chart_of(self, strategy), strategy_name(strategy)
+        return self._solver.hand_evs(asked, chart, name, flag(chances, "chances"))
 
     def switch(
         self, first: CardsLike, second: CardsLike, up: str | int, strategy: Strategy = "composition"

@@ -99,13 +99,16 @@ def test_infinite_deck_is_exact(splits):
 def test_the_general_split_factors_match_the_kernel(most_hands, pairs, infinite):
     shoe = ShoeWeights(np.array([pairs] * 9 + [4 * pairs]), infinite)
     classes = np.array([(size, held) for size in range(2, 14) for held in range(1, 3)])
+    split = np.full(len(classes), 7), np.full(10, float(most_hands))
     whole, first, later = (
-        shoe.split_class_factors(classes, 7, most_hands, turn) for turn in list(Turn)[:3]
+        shoe.split_class_factors(classes.astype(np.int16), *split, turn) for turn in list(Turn)[:3]
     )
     assert first + later == approx(whole, rel=1e-11, abs=0)
     for kind, expected in enumerate(whole):
         terms = shoe.split_terms(7, most_hands, SplitHand(kind))
-        assert shoe.other_hands_factors(classes, 7, terms) == approx(expected, rel=1e-11, abs=0)
+        assert shoe.other_hands_factors(classes, 7, [terms])[0] == approx(
+            expected, rel=1e-11, abs=0
+        )
 
 
 def test_farmers_distribution():

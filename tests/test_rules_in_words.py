@@ -117,7 +117,7 @@ def test_the_casino_rules_read_back_from_the_sentences_that_describe_them():
         ("no ENHC", "'no'"),
         ("no NDAS", "'no'"),
         ("no double 9 to 11", "'no'"),
-        ("surrender after split", "'after'"),
+        ("surrender after split", "not a rule"),
         ("european, double 8 to 11", "'double'"),
         ("player must stand on soft 17", "'player'"),
         ("dealer peeks on aces only", "'on'"),

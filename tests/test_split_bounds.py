@@ -10,10 +10,9 @@ import bjmath as bj
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.hands import PAIRS
 from bjmath.engine.rules.compiling import compile_views
-from bjmath.engine.splits.value import prepare_split
+from bjmath.engine.splits.value import NOT_WANTED
 from bjmath.engine.strategies import best_play
 from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.up_cards import ALL_UPS
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import SPLIT
 
@@ -37,20 +36,12 @@ def test_a_bound_is_never_below_the_exact_value(rules, shoe):
     rules = rules.changed("SPL3") if (rules.splits or 0) > 3 or rules.splits is None else rules
     exact = best_values(rules, shoe)
     weighed = exact.weighed
-    for pair in exact.rules.splittable:
-        exact.value_split(pair)
-        just_under = split_values(exact)[pair] - 1e-12 * weighed.dealt[PAIRS[pair]]
-        choice, out = exact.split_choice(pair), exact.action_values[SPLIT].copy()
-        value = prepare_split(
-            exact.rules,
-            exact.shoe,
-            weighed.weights,
-            pair,
-            choice,
-            exact.rules.most_hands[pair],
-            just_under,
-        )
-        assert value(ALL_UPS, out) == ALL_UPS
+    pairs = exact.rules.splittable
+    exact.value_splits(pairs)
+    just_under = np.full((10, 10), NOT_WANTED)
+    just_under[pairs] = (split_values(exact) - 1e-12 * weighed.dealt[PAIRS])[pairs]
+    bounded = exact._split_values(just_under, exact.rules.most_hands)
+    assert np.array_equal(bounded[pairs], split_values(exact)[pairs])
 
 
 @pytest.mark.parametrize("rules", ["6D S17", "2D H17 LS RSA CDP1", "INF ENHC SPLINF", "1D NDAS"])
@@ -58,9 +49,9 @@ def test_skipping_splits_gives_the_same_bits(rules):
     game = bj.Game(rules)
     skipping, thorough = (best_values(game.rules, game.shoe) for _ in range(2))
     for pair in range(10):
-        thorough.value_split(pair)
+        thorough.value_splits([pair])
     assert skipping.ev() == thorough.ev()
     assert np.isnan(split_values(skipping)).sum() >= 10
     for pair in range(10):
-        skipping.value_split(pair)
+        skipping.value_splits([pair])
     assert np.array_equal(split_values(skipping), split_values(thorough))

@@ -4,7 +4,6 @@
 - `ManyShoes` prices many shoes under one game's rules.
 - `CountedRounds` prices the rounds that a card counter meets as a shoe is dealt.
 - `dealer_final_hands` lists the hands that the dealer can end on, for side bets.
-- `with_chances` adds to a hand's EVs its chances to win, push, lose and bust.
 
 All that the classes return is immutable.
 
@@ -32,7 +31,6 @@ from bjmath.engine.choices import CompositionChoices
 from bjmath.engine.counted.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
 from bjmath.engine.counted.renewal import Attendance
 from bjmath.engine.dealer.odds import dealer_final_hands
-from bjmath.engine.hand_chances import with_chances
 from bjmath.engine.many_shoes import ManyShoes
 from bjmath.engine.solver import Solver
 from bjmath.engine.variance import ROUNDING_OF_CHANCES, SplitRounds
@@ -52,5 +50,4 @@ __all__ = [
     "SplitRounds",
     "Winnings",
     "dealer_final_hands",
-    "with_chances",
 ]

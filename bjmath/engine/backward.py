@@ -26,9 +26,9 @@ from bjmath.engine.graph import (
 )
 from bjmath.engine.hands import N_RANKS
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, load_ups, store_ups
-from bjmath.model.actions import TIE
+from bjmath.model.actions import SPLIT, TIE
 from bjmath.runtime.jit import inline, kernel
-from bjmath.runtime.vectors import broadcast, equal, greater, select
+from bjmath.runtime.vectors import broadcast, if_greater, select
 
 RUNS_OUT = -np.inf
 """The value of an action that can empty the shoe. Sums pass it on to what must lead there."""
@@ -36,6 +36,7 @@ NOT_VALUED = np.nan
 """The value of a split that has not been worked out, or that an upper bound has ruled out."""
 NEVER = -2
 """The priority of an action that a strategy does not take."""
+_SAFETY = 1e-9  # Far above rounding, so that an upper bound never settles a near tie.
 
 
 class Showdowns(NamedTuple):
@@ -69,13 +70,10 @@ class Solution(NamedTuple):
     """choice[state, up] is an action, or NO_ACTION."""
 
     @classmethod
-    def blank(cls, graph: HandGraph) -> "Solution":
+    def blank(cls, graph: HandGraph, n_judges: int) -> "Solution":
         """Room for a pass over `graph`. States that the pass leaves out will seem to stand."""
-        judges, choice = (
-            (graph.judged_as.max() + 1, N_UPS),
-            np.zeros((len(graph.hand), N_UPS), np.int8),
-        )
-        return cls(np.empty((N_ACTIONS, *judges)), np.empty(judges), choice)
+        choice = np.zeros((len(graph.hand), N_UPS), np.int8)
+        return cls(np.empty((N_ACTIONS, n_judges, N_UPS)), np.empty((n_judges, N_UPS)), choice)
 
 
 @kernel
@@ -100,6 +98,41 @@ def backward_pass(
             store_ups(solution.choice, state, load_ups(solution.choice, graph.judged_as[state]))
             continue
         _choose(graph, showdowns, priorities, solution, state)
+
+
+@kernel
+def rivals_of_splits(
+    graph: HandGraph,
+    weights: np.ndarray,
+    priorities: Priorities,
+    pair_states: np.ndarray,
+    solution: Solution,
+) -> np.ndarray:
+    """to_beat[pair, up]: the value below which a split is surely not chosen, after a pass."""
+    to_beat = np.empty((N_RANKS, N_UPS))
+    for pair, state in enumerate(pair_states):
+        own = priorities.table[priorities.row[state]]
+        for up in range(N_UPS):
+            rival = solution.choice[state, up]
+            lead = 1 if rival == NO_ACTION else own[SPLIT, up] - own[rival, up]
+            margin = _SAFETY * weights[graph.hand[state], ANY_RESULT, up]
+            to_beat[pair, up] = solution.state_values[state, up] - margin
+            if lead:
+                to_beat[pair, up] = -np.inf if lead > 0 else np.inf
+    return to_beat
+
+
+@kernel
+def payoff_values(
+    graph: HandGraph, weights: np.ndarray, states: np.ndarray, action: int
+) -> np.ndarray:
+    """value[position in `states`, up] of the action's own payoff, without what follows it."""
+    values = np.empty((len(states), N_UPS))
+    for at, state in enumerate(states):
+        store_ups(
+            values, at, payoff_value(graph, weights, graph.hand[state], graph.payoff[state, action])
+        )
+    return values
 
 
 @inline
@@ -143,13 +176,18 @@ def _choose(
     for action in range(N_ACTIONS):
         legal = graph.legal[state, action]
         if legal:
-            value = load_ups(solution.action_values[action], judge)
-            priority = load_ups(own_priorities, action)
-            available = legal & greater(value, broadcast(RUNS_OUT))
-            better = equal(priority, highest) & greater(value, best + rounding)
-            takes = available & (greater(priority, highest) | better)
-            choice = select(takes, broadcast(action), choice)
-            best, highest = select(takes, value, best), select(takes, priority, highest)
+            value, never = load_ups(solution.action_values[action], judge), broadcast(NEVER)
+            priority = if_greater(
+                value, broadcast(RUNS_OUT), load_ups(own_priorities, action), never
+            )
+            if legal != ALL_UPS:
+                priority = select(legal, priority, never)
+            # Any value will do at a higher priority, and none at a lower one.
+            to_beat = if_greater(highest, priority, broadcast(np.inf), best + rounding)
+            to_beat = if_greater(priority, highest, broadcast(RUNS_OUT), to_beat)
+            choice = if_greater(value, to_beat, broadcast(action), choice)
+            highest = if_greater(value, to_beat, priority, highest)
+            best = if_greater(value, to_beat, value, best)
     store_ups(solution.choice, state, choice)
     if judge == state:
         store_ups(solution.state_values, state, best)

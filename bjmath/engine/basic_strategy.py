@@ -163,14 +163,14 @@ def exceptions(best: StrategyValues, basic: StrategyValues) -> Iterator[Record]:
     for hand, up in np.argwhere(differs & weighed.gets_a_turn(hands)).tolist():
         right, usual, weight = best_choice[hand, up], chart_choice[hand, up], weights[hand, up]
         if usual == SPLIT:
-            best.value_split(cards_of(hand)[0] - 1, check_ups=(up,))
+            best.value_splits([cards_of(hand)[0] - 1], check_ups=(up,))
         action_values = best.action_values[:, states[hand], up]
         ahead = action_values[right] - action_values[usual]
         if TIE * weight < ahead < np.inf:
             yield {
                 "hand": format_hand(cards_of(hand)),
                 "row": ALL_ROWS[chart_rows(rules).first_row[hand]],
-                "up": format_hand(rules.dealer.shown[up]),
+                "up": format_hand(rules.dealer.known[up].shown),
                 "chart": str(ACTIONS[usual]),
                 "best": str(ACTIONS[right]),
                 "gain": float(ahead / weight),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.forward import forward_pass
-from bjmath.engine.graph import LOST, N_ACTIONS, NATURAL, NO_STATE, PLACE_BET, start_from
+from bjmath.engine.graph import LOST, N_ACTIONS, NATURAL, NO_STATE, PLACE_BET, HandGraph, start_from
 from bjmath.engine.hands import (
     N_HANDS,
     OPENING_ORDERS,
@@ -22,8 +22,9 @@ from bjmath.engine.hands import (
     orders_when_drawing,
 )
 from bjmath.engine.rules.chart_rows import chart_rows
-from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
+from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import is_natural
+from bjmath.engine.rules.showdown import BUST_TOTAL
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import ALL_UPS, N_UPS
 from bjmath.model.actions import ACTIONS, HIT, STAND, Action
@@ -74,8 +75,7 @@ class _Members(NamedTuple):
 def cell_evs(views: Sequence[StrategyValues]) -> dict[Place, CellEVs]:
     """Each cell's EVs, when hands reach the cells and play on as the strategy of `views` does."""
     for values in views:
-        for pair in values.rules.splittable:
-            values.value_split(pair, check_ups=range(N_UPS))
+        values.value_splits(values.rules.splittable, check_ups=range(N_UPS))
         values.ev()  # This refuses a shoe that is too small.
     table = _Table(views)
     members = _Members(*map(np.concatenate, zip(*table.members(), strict=True)))
@@ -160,7 +160,7 @@ class _Table:
         # A hand that cannot take the cell's action stands, or failing that hits.
         otherwise = np.where(available[STAND], own[STAND], own[HIT]).clip(min=0)
         dealt, natural = self._dealt[hands], self._natural[hands]
-        if_bust = graph.nets[graph.payoff[states, PLACE_BET], 1, :, :1]
+        if_bust = self._side_by_side(lambda values: _nets_if_bust(values.rules.graph, states))
         busted = (
             if_bust[:, LOST] * (dealt - natural) + if_bust[:, NATURAL] * natural * ~self._after_peek
         )
@@ -201,6 +201,11 @@ class _Table:
 
     def _side_by_side(self, by_up: Callable[[StrategyValues], np.ndarray]) -> np.ndarray:
         return np.concatenate([by_up(values) for values in self._views], axis=-1)
+
+
+def _nets_if_bust(graph: HandGraph, states: np.ndarray) -> np.ndarray:
+    """net[position in `states`, result, up]"""
+    return graph.nets[graph.payoff[states, PLACE_BET], 1]
 
 
 def _arrivals_on_free_bet(values: StrategyValues) -> np.ndarray:

@@ -40,8 +40,9 @@ def choices_of_one_hand(views: Sequence[StrategyValues]) -> CompositionChoices:
     """The choices in a game without SWITCH."""
     choices = np.concatenate([_by_history(values) for values in views], axis=-1)
     if len(views) > 1:
-        shown = [cards for values in views for cards in values.rules.dealer.shown]
-        places = [shown.index(tuple(sorted(two))) for two in product(RANK_PIPS.tolist(), repeat=2)]
+        known = [each for values in views for each in values.rules.dealer.known]
+        two_cards = product(RANK_PIPS.tolist(), repeat=2)
+        places = [next(at for at, each in enumerate(known) if each.fits(*two)) for two in two_cards]
         choices = choices[..., places]
     return CompositionChoices(read_only(COUNTS), read_only(choices[None]))
 

@@ -6,7 +6,8 @@ actions are legal. An action ends the hand, or draws one card into another state
 
 Money is described by *payoffs*. Each state has a net win for the case that the hand busts there,
 and an action's payoff says how the action changes it. The change may depend on the *result* of the
-showdown, one of WON, PUSHED, NATURAL (the dealer's first two cards make 21) and LOST:
+showdown: WON, PUSHED, NATURAL (the dealer's first two cards make 21), LOST, or any other pay that
+the game has (rules/showdown.py):
 
     action                  net win before   net win after          leads to
     place the bet           0                -1
@@ -39,7 +40,6 @@ PLACE_BET = N_ACTIONS
 """The step with which every hand begins. It has a payoff as an action has, but is not chosen."""
 
 WON, PUSHED, NATURAL, LOST = range(4)
-N_RESULTS = LOST + 1
 ANY_RESULT = LOST
 """Arrays of weights hold the total over all results in LOST's place, since it is cheaper."""
 
@@ -90,6 +90,13 @@ def start_from(states: np.ndarray, orders: np.ndarray | float = 1.0) -> Start:
     return Start(states.astype(np.intp), np.ones((len(states), N_UPS)) * np.c_[orders])
 
 
+def as_gains(changes: np.ndarray) -> np.ndarray:
+    """`HandGraph.gains`, from changes[..., result, up] in the net win."""
+    gains = changes - changes[..., [LOST], :]
+    gains[..., ANY_RESULT, :] = changes[..., LOST, :]
+    return gains
+
+
 @inline
 def next_state(graph: HandGraph, situation: Any, hand: Any, rank: int) -> int:
     """The state after `hand` draws `rank` into `situation`, or NO_STATE if that busts it."""
@@ -102,6 +109,6 @@ def payoff_value(graph: HandGraph, weights: np.ndarray, hand: Any, payoff: Any) 
     """The value of a hand's payoff against each up-card, given weights[hand, result, up]."""
     gains, own_weights = graph.gains[np.uintp(payoff)], weights[hand]
     value = broadcast(0.0)
-    for result in range(N_RESULTS):
+    for result in range(len(gains)):
         value = value + load_ups(gains, result) * load_ups(own_weights, result)
     return value

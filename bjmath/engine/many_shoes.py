@@ -1,23 +1,20 @@
 """The EVs of many shoes under one game's rules, each by the cheapest route that is exact."""
 
 import threading
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.hands import RANK_PIPS
+from bjmath.engine.one_hand import OneHand
 from bjmath.engine.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
-from bjmath.engine.rules.compiling import compile_views, view_showing
+from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.running_out import pips_that_suffice
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.strategies import fixed_choices
-from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.suited_hand import suited_hand_evs
-from bjmath.engine.whole_round import Play, ev_of
+from bjmath.engine.whole_round import Play
 from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
@@ -26,11 +23,7 @@ from bjmath.model.hand_question import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 
-_Item = TypeVar("_Item")
-_Next = TypeVar("_Next")
-
 _ONE_POLYNOMIAL_AT_A_TIME = threading.Lock()
-_SHOES_IN_HAND = 4  # Each takes about 2 MB.
 
 
 @dataclass(frozen=True)
@@ -64,10 +57,13 @@ class ManyShoes:
                 polynomial = _polynomial(self, suits)
             easy = np.flatnonzero(polynomial.holds_for(counts) & self._covers(counts))
             found.update(zip(easy.tolist(), polynomial.evs(counts[easy]).tolist(), strict=True))
-        others = [row for row in range(len(counts)) if row not in found]
-        for first in range(0, len(others), _SHOES_IN_HAND):
-            rows = others[first : first + _SHOES_IN_HAND]
-            found.update(zip(rows, self._evs_by_passes(counts[rows], suits), strict=True))
+        play = _play(self, suits)
+        for row in range(len(counts)):
+            try:
+                if row not in found:
+                    found[row] = play.ev(self._covered(ShoeWeights(counts[row])))
+            except InputError as error:
+                found[row] = error
         return tuple(found[row] for row in range(len(counts)))
 
     def ev(self, shoe: Shoe) -> float:
@@ -91,20 +87,8 @@ class ManyShoes:
     def hand_evs(self, question: HandQuestion, strategy_name: str) -> HandEVs:
         """The EV of each action for one hand in the question's shoe."""
         shoe = self._covered(weights_of(question.shoe))
-        views, policies, _ = _play(self, question.shoe.suits)
-        view = view_showing(views, question.shown)
-        return suited_hand_evs(question, view, shoe, policies[view], strategy_name)
-
-    def _evs_by_passes(self, counts: np.ndarray, suits: Suits) -> list[float | InputError]:
-        play, shoes = _play(self, suits), _each(self._covered, list(map(ShoeWeights, counts)))
-        if play.views[0].has_two_hands:
-            return _each(play.ev, shoes)
-        # Run each step for every shoe before the next step: a kernel evicts the interpreter from
-        # the CPU cache.
-        values = _each(play.values, shoes)
-        _each(lambda views: list(map(StrategyValues.prepare_splits, views)), values)
-        _each(lambda views: list(map(StrategyValues.choice, views)), values)
-        return _each(ev_of, values)
+        policies = _play(self, question.shoe.suits).policies
+        return OneHand(question, shoe, policies).evs(strategy_name)
 
     def _covers(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[..., rank] hold only cards that the strategy has a play for."""
@@ -119,19 +103,6 @@ class ManyShoes:
                 "is played: give the rules more decks"
             )
         return shoe
-
-
-def _each(
-    step: Callable[[_Item], _Next], items: Sequence[_Item | InputError]
-) -> list[_Next | InputError]:
-    """What the step gives each item, or its error. An item that is an error stays one."""
-    results: list[_Next | InputError] = []
-    for item in items:
-        try:
-            results.append(item if isinstance(item, InputError) else step(item))
-        except InputError as error:
-            results.append(error)
-    return results
 
 
 @lru_cache(maxsize=4)

@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.dealer.final_hands import hands_by_outcome
+from bjmath.engine.dealer.hands import hands_by_outcome
 from bjmath.engine.forward import Steps, forward_pass
-from bjmath.engine.graph import N_RESULTS
 from bjmath.engine.hands import DIGITS, HAND_CODES, N_HANDS, N_RANKS, RANK_PIPS, counts_of
 from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
@@ -97,7 +96,7 @@ def _expand(
     rules: CompiledRules, dealer_codes: np.ndarray, dealer_orders: np.ndarray, steps: Steps
 ) -> _Monomials:
     """The terms of the sum over `steps` of orders times the value of the payoff."""
-    gains = np.zeros((N_HANDS, N_RESULTS, N_UPS))
+    gains = np.zeros((N_HANDS, *rules.graph.gains.shape[1:]))
     by_step = steps.orders()[:, None] * rules.graph.gains[steps.payoffs(rules.graph)]
     np.add.at(gains, rules.graph.hand[steps.states], by_step)
     hands = np.flatnonzero(gains.any(axis=(1, 2)))

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.blocks import Wanted
-from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
+from bjmath.engine.dealer.hands import hands_past_peek, unfinished_hands
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
@@ -21,8 +21,9 @@ from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET
 from bjmath.engine.hands import AFTER_DRAW, COUNTS, N_HANDS, N_RANKS, ONE_CARD, OVER_21, RANK_PIPS
 from bjmath.engine.resplits.factors import PAIRED
 from bjmath.engine.resplits.other_hands import Turn
-from bjmath.engine.rules.compiling import BUST_TOTAL, CompiledRules
-from bjmath.engine.rules.dealer import ANY_TARGET, NATURAL_OUTCOME, OTHER_OUTCOMES
+from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.rules.dealer import ANY_TARGET
+from bjmath.engine.rules.showdown import BUST_TOTAL
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.up_cards import N_UPS, as_bits
@@ -55,10 +56,10 @@ def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> 
         np.arange(BUST_TOTAL + 1)[:, None, None],
     )
     plays_against = 1.0 * ((targets == ANY_TARGET) | (targets == totals))
-    chance = np.zeros((1, N_HANDS, RESULTS_AT_ONCE, N_UPS))
+    chance = np.zeros((N_HANDS, RESULTS_AT_ONCE, N_UPS))
     results = Results.of(rules.total, plays_against)
     weigh_hands(plan.showdown, ShoeArrays.of(shoe, uses_every_card), results, wanted, chance)
-    return as_bits(chance[0, :, 0] > 0)
+    return as_bits(chance[:, 0] > 0)
 
 
 class _Role(NamedTuple):
@@ -119,7 +120,7 @@ def _split_runs_out(
     if shoe.least_pips >= pips_that_suffice(limit):
         return False
 
-    dealers_first_two = _first_two_cards(rules, up)
+    dealers_first_two = hands_past_peek(rules.dealer, up, rules.peeks[up])[0]
     parts = [
         (dealers_first_two, _Role(dealers=1)),
         (unfinished_hands(rules.dealer)[0].showing(up)[0], _Role(dealers=1, dealer_drawing=1)),
@@ -149,14 +150,6 @@ def _split_runs_out(
     )
     rows = np.unique(rows[np.all(rows[:, :N_RANKS] <= shoe.counts, axis=1)], axis=0)
     return _can_share_out(shoe, rows.astype(np.int8).tobytes(), limit)
-
-
-def _first_two_cards(rules: CompiledRules, up: int) -> np.ndarray:
-    """counts[hand, rank] of the dealer's first two cards, in a round that reaches the player."""
-    outcomes = hands_by_outcome(rules.dealer)
-    counts, naturals = (outcomes[each].showing(up)[0] for each in (OTHER_OUTCOMES, NATURAL_OUTCOME))
-    ends_round = rules.peeks & (counts[:, None] == naturals).all(axis=2).any(axis=1)
-    return counts[~ends_round]
 
 
 @lru_cache(maxsize=256)  # Finding a chart asks the same again for each strategy that it tries.

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, count
 from typing import Any
 
@@ -15,18 +15,18 @@ from bjmath.engine.choices import CompositionChoices, choices_of_one_hand, choic
 from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.dealer.odds import dealer_odds, dealer_odds_by_cards
 from bjmath.engine.hands import ONE_CARD, hand_of
+from bjmath.engine.one_hand import OneHand
 from bjmath.engine.read_only import read_only
-from bjmath.engine.rules.compiling import CompiledRules, compile_views, view_showing
+from bjmath.engine.rules.compiling import CompiledRules, compile_views
 from bjmath.engine.running_out import limits_in_doubt, pips_that_suffice
 from bjmath.engine.strategies import policy_of
 from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.suited_hand import suited_hand_evs
 from bjmath.engine.variance import ExactOutcomes
 from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.engine.whole_round import Play, ev_of, shares_by_first_card
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
-from bjmath.model.cards import RANKS, UP_CARDS, Cards, tally
+from bjmath.model.cards import RANKS, UP_CARDS, Cards, Known, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import Place
 from bjmath.model.dealer_question import DealerQuestion
@@ -81,14 +81,16 @@ class Solver:
         """The EV of a unit of insurance, once the cards `seen` and no others are out."""
         return one_hand.insurance_ev(self._shoe, seen)
 
-    def hand_evs(self, question: HandQuestion, chart: Chart | None, strategy_name: str) -> HandEVs:
-        """The EV of each action for one hand."""
-        view = view_showing(self._views, question.shown)
-        if question.splits or question.typed or self._answers_alone(question, view):
-            policy = policy_of(self._views[view], chart)
-            return suited_hand_evs(question, view, self._shoe, policy, strategy_name)
+    def hand_evs(
+        self, question: HandQuestion, chart: Chart | None, strategy_name: str, chances: bool = False
+    ) -> HandEVs:
+        """The EV of each action for one hand, and if asked its probabilities of winning."""
+        policies = [policy_of(view, chart) for view in self._views]
+        if self._answers_alone(question):
+            return OneHand(question, self._shoe, policies).evs(strategy_name, chances)
         with self._lock:
-            return one_hand.hand_evs(question, self._values_in(view, chart), strategy_name)
+            hand = OneHand(question, self._shoe, policies, partial(self._values_in, chart=chart))
+            return hand.evs(strategy_name, chances)
 
     def switch_evs(self, question: SwitchQuestion, chart: Chart | None, name: str) -> SwitchEVs:
         """The EVs of keeping and of switching two hands."""
@@ -115,24 +117,24 @@ class Solver:
             return any(values.leaves_out_actions() for values in self._values(chart))
 
     def lower_split_limits(
-        self, chart: Chart | None, also: tuple[int, Cards] | None = None
-    ) -> dict[tuple[int, Cards], int]:
+        self, chart: Chart | None, also: tuple[int, Known] | None = None
+    ) -> dict[tuple[int, Known], int]:
         """The most hands of each split that the shoe holds below the rules' limit.
 
-        A split is a pair's pips and the dealer's face-up cards, from the lowest. These are the
+        A split is a pair's pips and what is known of the dealer's cards. These are the
         splits that the strategy makes, and `also` one more.
         """
         in_doubt = (limits_in_doubt(self._rules, self._shoe, n) for n in self._rules.splittable)
         if self._rules.has_two_hands or not any(in_doubt):
             return {}
-        found: dict[tuple[int, Cards], int] = {}
+        found: dict[tuple[int, Known], int] = {}
         with self._lock:
             for values in self._values(chart):
-                shown = values.rules.dealer.shown
+                known = values.rules.dealer.known
                 values.choice()
-                if also and also[1] in shown:
-                    values.value_split(also[0] - 1, [shown.index(also[1])])
-                found |= {(n + 1, shown[up]): most for (n, up), most in values.lower_limits.items()}
+                if also and also[1] in known:
+                    values.value_splits([also[0] - 1], [known.index(also[1])])
+                found |= {(n + 1, known[up]): most for (n, up), most in values.lower_limits.items()}
         return found
 
     def edge(self, chart: Chart | None, context: Context) -> Edge:
@@ -192,8 +194,10 @@ class Solver:
 
     def what_hands_know(self) -> str:
         """What the EVs of hands are conditioned on, in words."""
-        if not self._rules.peeks:
+        if not self._rules.peeks.any():
             return "before any peek"
+        if not self._rules.peeks.all():
+            return "the dealer has no blackjack where the dealer peeks"
         early = "" if self._rules.ups_after_peek.all() else ", except where surrender is early"
         return f"the dealer has no blackjack{early}"
 
@@ -215,10 +219,10 @@ class Solver:
         """For what is the same in every view."""
         return self._views[0]
 
-    def _answers_alone(self, question: HandQuestion, view: int) -> bool:
+    def _answers_alone(self, question: HandQuestion) -> bool:
         """Whether to weigh only what this hand can reach. A pair reaches too much to gain by that,
         and after a few hands it is quicker to weigh them all. The answer is the same either way."""
-        if view in self._weighed or question.cards == question.cards[:1] * 2:
+        if self._weighed or question.cards == question.cards[:1] * 2:
             return False
         return next(self._hands_asked) <= _HANDS_ANSWERED_ALONE
 

@@ -9,8 +9,7 @@ from bjmath.engine.rules.compiling import CompiledRules
 
 def split_hand_nets(rules: CompiledRules) -> np.ndarray:
     """Every net win that one hand of a split can have."""
-    is_split = rules.graph.judged_as != np.arange(len(rules.graph.hand))
-    return _nets_of(rules, rules.graph.payoff[is_split])
+    return _nets_of(rules, rules.graph.payoff[rules.n_judges :])
 
 
 def swing_of_round(rules: CompiledRules) -> float:

@@ -7,25 +7,32 @@ A split keeps to the highest limit on its hands at which it cannot run out of ca
 slow, so it is done only for a split that is asked about, or that some limit would make the choice.
 """
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from bjmath.engine import running_out
-from bjmath.engine.backward import NOT_VALUED, RUNS_OUT, Priorities, Solution, backward_pass
+from bjmath.engine.backward import (
+    NOT_VALUED,
+    RUNS_OUT,
+    Priorities,
+    Solution,
+    backward_pass,
+    payoff_values,
+    rivals_of_splits,
+)
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import NO_ACTION, PLACE_BET
 from bjmath.engine.hands import N_RANKS, ONE_CARD, PAIRS, SINGLES
-from bjmath.engine.splits.value import prepare_split
+from bjmath.engine.resplits.other_hands import MOST_RESPLITS, Turn
+from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.splits.value import NOT_WANTED, WANTED, add_splits
 from bjmath.engine.strategies import Policy
-from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits, as_flags
+from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_flags
 from bjmath.engine.weighed_shoe import WeighedShoe, scope_of
 from bjmath.model.actions import SPLIT
 from bjmath.model.questions import too_few_cards
-
-_SAFETY = 1e-9  # Far above rounding, so that an upper bound never settles a near tie.
-_UPS = np.arange(N_UPS)
 
 
 class StrategyValues:
@@ -34,16 +41,18 @@ class StrategyValues:
     def __init__(self, weighed: WeighedShoe, policy: Policy) -> None:
         self.weighed, self.rules, self.shoe = weighed, weighed.rules, weighed.shoe
         self._policy = policy
+        self._sees_pair_card = policy.is_best_play and self.rules.split_sees_pair_card
         self._solution = _solve(weighed, policy.priorities, weighed.scope.states)
         self.action_values = self._solution.action_values
         """action_values[action, state, up], for the legal actions of unsplit hands."""
         self.lower_limits: dict[tuple[int, int], int] = {}
         """By (pair, up), the limits on hands that have been settled below the rules' own."""
         self._split_choices: dict[int, np.ndarray] = {}
-        self._valued_ups = [0] * N_RANKS
+        self._not_wanted = _out_of_scope(self.rules, weighed.ups)
+        """[pair, up] is NOT_WANTED where the split is valued or cannot be, and else WANTED."""
+        self._valued_pairs: set[int] = set()
         self._checked_for_cards: set[tuple[int, int]] = set()
-        self._prepared: dict[int, Callable[[], int]] = {}
-        self._all_prepared = self._pairs_have_chosen = False
+        self._pairs_have_chosen = False
 
     def ev(self) -> float:
         """The round's EV."""
@@ -56,26 +65,28 @@ class StrategyValues:
 
     def opening_values(self, states: np.ndarray) -> np.ndarray:
         """[position in `states`, up]: an unsplit two-card hand's EV, times its weight."""
-        graph = self.rules.graph
-        if NO_ACTION in self.choice()[states] or self.shoe.size < 4:
+        if self.choice()[states].min() == NO_ACTION or self.shoe.size < 4:
             raise too_few_cards("some rounds end, whatever the player does")
-        bet_gains = graph.gains[graph.payoff[states, PLACE_BET]]
-        bets = np.einsum("hru,hru->hu", bet_gains, self.weighed.weights[graph.hand[states]])
+        bets = payoff_values(
+            self.rules.graph, self.weighed.weights, states.astype(np.intp), PLACE_BET
+        )
         return bets + self._solution.state_values[states]
 
     def choice(self) -> np.ndarray:
         """choice[state, up] for unsplit hands. Only the splits that might be chosen are valued."""
         if not self._pairs_have_chosen:
-            self.prepare_splits()
-            self._run_prepared()
-            self._let_pairs_choose()
+            self._value_splits_that_might_be_chosen()
+            self._choose_again(self.rules.pair_states)
             self._pairs_have_chosen = True
+        return self._solution.choice
+
+    def choice_so_far(self) -> np.ndarray:
+        """As `choice`, but a pair chooses as if it could not split, until `choice` is called."""
         return self._solution.choice
 
     def choice_in(self, state: int) -> np.ndarray:
         """choice[up] in one unsplit state, whose split has been valued if it is a pair."""
-        states, priorities = np.array([state], np.uintp), self._policy.priorities
-        backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
+        self._choose_again(np.array([state]))
         return self._solution.choice[state]
 
     def split_choice(self, pair: int) -> np.ndarray:
@@ -101,15 +112,34 @@ class StrategyValues:
         legal = self.rules.is_legal(states)[:, actions].swapaxes(0, 1)
         return np.where(legal & ~np.isnan(values), values, -np.inf)
 
-    def value_split(self, pair: int, check_ups: Iterable[int] = ()) -> None:
-        """Value the split of `pair`, and settle how far it can go against `check_ups`."""
-        if pair in self.rules.splittable:
-            self._prepare_split(pair, self.weighed.ups)
-            self._run_prepared()
+    def value_splits(self, pairs: Sequence[int], check_ups: Sequence[int] = ()) -> None:
+        """Value the splits of `pairs`, and settle how far they can go against `check_ups`."""
+        if not self._valued_pairs.issuperset(pairs):
+            to_beat = np.full((N_RANKS, N_UPS), NOT_WANTED)
+            to_beat[pairs] = WANTED
+            self._value_splits(to_beat)
+            self._valued_pairs.update(pairs)
+        for pair in pairs:
             self._settle_limits(pair, check_ups)
 
+    def value_split(self, pair: int, check_ups: Sequence[int]) -> None:
+        """As `value_splits` for one pair. After a first, the rest are valued together if they can
+        be, since that shares their work on the dealer's hands."""
+        may_be_refused = self.rules.most_hands.max() > MOST_RESPLITS
+        if self._valued_pairs - {pair} and self.weighed.is_whole and not may_be_refused:
+            self.value_splits(self.rules.splittable)
+        self.value_splits([pair], check_ups)
+
+    def hands_value(self, rules: CompiledRules, pair: int, up: int, turn: Turn) -> float:
+        """What the hands of one turn of a split, played as they are here, are paid by `rules`."""
+        to_beat, values = np.full((N_RANKS, N_UPS), NOT_WANTED), np.zeros((N_RANKS, N_UPS))
+        to_beat[pair, up] = WANTED
+        play = self.split_choice(pair), np.full(N_RANKS, float(self.most_hands(pair, up)))
+        add_splits(rules, self.shoe, *play, to_beat, values, turn)
+        return float(values[pair, up])
+
     def most_hands(self, pair: int, up: int) -> float:
-        """The limit on the hands of a split that is chosen, or that `value_split` has settled."""
+        """The limit on the hands of a split that is chosen, or that `value_splits` has settled."""
         return self.lower_limits.get((pair, up), self.rules.most_hands[pair])
 
     def leaves_out_actions(self) -> bool:
@@ -129,41 +159,22 @@ class StrategyValues:
             for at, up in np.argwhere(self.weighed.gets_a_turn(PAIRS[pairs]))[::-1].tolist()
         )
 
-    def prepare_splits(self) -> None:
-        """Do the Python that comes before the kernels of `choice`, for a caller with many shoes."""
-        if not self._all_prepared:
-            ups, to_beat = self._splits_that_might_be_chosen()
-            all_last = self.shoe.least_pips >= running_out.pips_that_suffice(
-                self.rules.most_hands.max()
-            )
-            for pair in self.rules.splittable:
-                if all_last or not self._limits_in_doubt(pair):
-                    self._prepare_split(pair, ups[pair], to_beat[pair])
-                elif ups[pair]:
-                    self.value_split(
-                        pair, self._ups_where_it_may_win(pair, ups[pair], to_beat[pair])
-                    )
-            self._all_prepared = True
+    def _value_splits_that_might_be_chosen(self) -> None:
+        graph, weights, priorities = self.rules.graph, self.weighed.weights, self._policy.priorities
+        to_beat = rivals_of_splits(
+            graph, weights, priorities, self.rules.pair_states, self._solution
+        )
+        if self.shoe.least_pips < running_out.pips_that_suffice(self.rules.most_hands.max()):
+            for pair in filter(self._limits_in_doubt, self.rules.splittable):
+                if (to_beat[pair] < NOT_WANTED).any():
+                    self.value_splits([pair], self._ups_where_it_may_win(pair, to_beat))
+        self._value_splits(to_beat)
 
-    def _ups_where_it_may_win(self, pair: int, ups: int, to_beat: np.ndarray) -> list[int]:
-        """Those of `ups` against which the split beats to_beat[up] at any limit in doubt."""
-        limits = [
-            *self._limits_in_doubt(pair)[: running_out.FEW_LIMITS],
-            self.rules.most_hands[pair],
-        ]
-        by_limit = [self._value_at(pair, limit, ups) for limit in limits]
-        may_win = as_flags(np.array(ups)) & (np.max(by_limit, axis=0) >= to_beat)
-        return np.flatnonzero(may_win).tolist()
-
-    def _splits_that_might_be_chosen(self) -> tuple[list[int], np.ndarray]:
-        """For each pair, the set of up-cards where no priority bars a split, and to_beat[up]."""
-        states, priorities = self.rules.pair_states, self._policy.priorities
-        rival, rows = self._solution.choice[states], priorities.row[states, None]
-        lead = priorities.table[rows, SPLIT, _UPS] - priorities.table[rows, rival, _UPS]
-        lead[rival == NO_ACTION] = 1
-        to_beat = self._solution.state_values[states] - _SAFETY * self.weighed.dealt[PAIRS]
-        ups = as_bits(lead >= 0) & self.weighed.ups
-        return ups.tolist(), np.where(lead == 0, to_beat, -np.inf)
+    def _ups_where_it_may_win(self, pair: int, to_beat: np.ndarray) -> list[int]:
+        """The up-cards against which the split beats to_beat[pair, up] at any limit in doubt."""
+        limits = self._limits_in_doubt(pair)[: running_out.FEW_LIMITS]
+        by_limit = [self._value_at(pair, each) for each in [*limits, self.rules.most_hands[pair]]]
+        return np.flatnonzero(np.max(by_limit, axis=0) >= to_beat[pair]).tolist()
 
     def _solve_split_hands(self, pair: int) -> Solution:
         """The main pass has chosen for split hands too, unless they have their own strategy."""
@@ -171,36 +182,43 @@ class StrategyValues:
         states = scope_of(self.rules, int(SINGLES[pair])).states
         if policy.after_split:
             return _solve(weighed, policy.after_split(pair), states)
-        sees_pair_card = policy.is_best_play and self.rules.split_sees_pair_card
-        if sees_pair_card and weighed.dealt[PAIRS[pair]].any():
+        if self._sees_pair_card and weighed.dealt[PAIRS[pair]].any():
             shoe = self.shoe.without(ONE_CARD[pair])
             without_partner = WeighedShoe(self.rules, shoe, int(SINGLES[pair]), weighed.ups)
             return _solve(without_partner, policy.priorities, states)
         return self._solution
 
-    def _prepare_split(self, pair: int, ups: int, to_beat: np.ndarray | None = None) -> None:
-        if ups := ups & ~self._valued_ups[pair]:
-            weights, choice = self.weighed.weights, self.split_choice(pair)
-            most_hands = self.rules.most_hands[pair]
-            value_split = prepare_split(
-                self.rules, self.shoe, weights, pair, choice, most_hands, to_beat
-            )
-            self._prepared[pair] = partial(value_split, ups, self.action_values[SPLIT])
+    def _value_splits(self, to_beat: np.ndarray) -> None:
+        """Value each split that is still wanted, unless it is surely below to_beat[pair, up]."""
+        to_beat = np.maximum(to_beat, self._not_wanted)
+        if to_beat.min() < NOT_WANTED:
+            values = self._split_values(to_beat, self.rules.most_hands)
+            self._not_wanted = np.where(values == values, NOT_WANTED, self._not_wanted)
+            known, states = self.action_values[SPLIT], self.rules.pair_states
+            known[states] = np.fmax(known[states], values)  # The one that is not NaN.
 
-    def _run_prepared(self) -> None:
-        for pair, value_split in self._prepared.items():
-            self._valued_ups[pair] |= value_split()
-        self._prepared.clear()
+    def _value_at(self, pair: int, limit: float) -> np.ndarray:
+        """value[up] of splitting `pair` to at most `limit` hands."""
+        to_beat = np.full((N_RANKS, N_UPS), NOT_WANTED)
+        to_beat[pair] = _out_of_scope(self.rules, self.weighed.ups)[pair]
+        return self._split_values(to_beat, np.full(N_RANKS, float(limit)))[pair]
 
-    def _let_pairs_choose(self) -> None:
-        states, priorities = self.rules.pair_states.astype(np.uintp), self._policy.priorities
-        backward_pass(self.rules.graph, self.weighed.showdowns, priorities, states, self._solution)
+    def _split_values(self, to_beat: np.ndarray, most_hands: np.ndarray) -> np.ndarray:
+        rules, shoe = self.rules, self.shoe
+        values = payoff_values(rules.graph, self.weighed.weights, rules.pair_states, SPLIT)
+        values[to_beat == NOT_WANTED] = NOT_VALUED
+        if self._policy.after_split or self._sees_pair_card:
+            for pair in np.flatnonzero(to_beat.min(axis=1) < NOT_WANTED).tolist():
+                own = np.where(np.arange(N_RANKS)[:, None] == pair, to_beat, NOT_WANTED)
+                add_splits(rules, shoe, self.split_choice(pair), most_hands, own, values)
+        else:
+            add_splits(rules, shoe, self._solution.choice, most_hands, to_beat, values)
+        return values
 
-    def _value_at(self, pair: int, limit: float, ups: int) -> np.ndarray:
-        """value[up] of splitting `pair` to at most `limit` hands, for the set `ups`."""
-        out, choice = np.zeros_like(self.action_values[SPLIT]), self.split_choice(pair)
-        prepare_split(self.rules, self.shoe, self.weighed.weights, pair, choice, limit)(ups, out)
-        return out[self.rules.pair_states[pair]]
+    def _choose_again(self, states: np.ndarray) -> None:
+        graph, showdowns = self.rules.graph, self.weighed.showdowns
+        priorities = self._policy.priorities
+        backward_pass(graph, showdowns, priorities, states.astype(np.uintp), self._solution)
 
     def _limits_in_doubt(self, pair: int) -> range:
         return running_out.limits_in_doubt(self.rules, self.shoe, pair)
@@ -208,8 +226,8 @@ class StrategyValues:
     def _highest_limit(self, pair: int, up: int) -> int | None:
         return running_out.highest_limit(self.rules, self.shoe, pair, up, self.split_choice(pair))
 
-    def _settle_limits(self, pair: int, ups: Iterable[int]) -> None:
-        if not self._limits_in_doubt(pair):
+    def _settle_limits(self, pair: int, ups: Sequence[int]) -> None:
+        if not (ups and pair in self.rules.splittable and self._limits_in_doubt(pair)):
             return
         gets_a_turn = self.weighed.gets_a_turn(PAIRS[pair])
         values = self.action_values[SPLIT, self.rules.pair_states[pair]]
@@ -220,13 +238,20 @@ class StrategyValues:
                 values[up] = RUNS_OUT
             elif limit < min(self.rules.most_hands[pair], self.shoe.counts[pair]):
                 self.lower_limits[pair, up] = limit
-                values[up] = self._value_at(pair, limit, 1 << up)[up]
+                values[up] = self._value_at(pair, limit)[up]
             self._checked_for_cards.add((pair, up))
+
+
+@lru_cache(maxsize=256)
+def _out_of_scope(rules: CompiledRules, ups: int) -> np.ndarray:
+    """[pair, up] is WANTED where the pair splits against one of `ups`, and else NOT_WANTED."""
+    in_scope = np.isin(np.arange(N_RANKS), rules.splittable)[:, None] & as_flags(np.array(ups))
+    return np.where(in_scope, WANTED, NOT_WANTED)
 
 
 def _solve(weighed: WeighedShoe, priorities: Priorities, states: np.ndarray) -> Solution:
     """The backward pass over `states`, with no split valued."""
-    solution = Solution.blank(weighed.rules.graph)
+    solution = Solution.blank(weighed.rules.graph, weighed.rules.n_judges)
     solution.action_values[SPLIT, weighed.rules.pair_states] = NOT_VALUED
     backward_pass(weighed.rules.graph, weighed.showdowns, priorities, states, solution)
     return solution

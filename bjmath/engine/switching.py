@@ -88,7 +88,8 @@ def switch_evs(
         """One hand's EV, and the most hands that it can come to."""
         rest, state = shoe.without(np.array(tally(other))), states[hand_of(cards)]
         values = one_hand.values_for_one_hand(rules, rest, policy, cards, up)
-        evs = one_hand.unsplit_evs(values, state, up, after_peek=True)
+        values.value_splits([cards[0] - 1] if cards[0] == cards[1] else [], check_ups=[up])
+        evs = one_hand.evs_in(values, state, up, after_peek=True)
         action = values.choice_in(state)[up]
         return evs[ACTIONS[action]] or 0.0, _most_hands(values)[
             hand_of(cards)

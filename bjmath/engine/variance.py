@@ -19,7 +19,7 @@ from bjmath.engine.splits.outcomes import SplitOutcomes, add_chances
 from bjmath.engine.stakes import split_hand_nets
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.model.actions import SPLIT
-from bjmath.model.cards import Cards
+from bjmath.model.cards import Known
 from bjmath.model.frozen import FrozenMap
 
 # Probabilities come from sums that cancel, so one this small is rounding where the truth is 0.
@@ -27,10 +27,10 @@ ROUNDING_OF_CHANCES = 1e-15
 
 
 class SplitRounds(NamedTuple):
-    """Rounds in which one pair is split against what the dealer shows. Both are in pips."""
+    """Rounds in which one pair, given in pips, is split with this `known` of the dealer's cards."""
 
     pair: int
-    shown: Cards
+    known: Known
     chance: float
 
 
@@ -63,7 +63,7 @@ class MeanSquares:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._given_split: dict[tuple[int, Cards], float] = {}
+        self._given_split: dict[tuple[int, Known], float] = {}
 
     def of(self, views: Sequence[StrategyValues]) -> float:
         """The mean square of one shoe's rounds."""
@@ -108,7 +108,7 @@ def _outcomes_of(
     values: StrategyValues, split: SplitRounds, shoe: ShoeWeights | None = None
 ) -> SplitOutcomes:
     """The split as `values` plays it, dealt from their shoe or from another."""
-    pair, up = split.pair - 1, values.rules.dealer.shown.index(split.shown)
+    pair, up = split.pair - 1, values.rules.dealer.known.index(split.known)
     play = values.split_choice(pair), values.most_hands(pair, up)
     return SplitOutcomes(values.rules, shoe or values.shoe, pair, up, *play)
 
@@ -116,7 +116,7 @@ def _outcomes_of(
 def _result_weights(values: StrategyValues, hands: np.ndarray) -> np.ndarray:
     """weights[position in `hands`, result, up], with the weight of losing in LOST's place."""
     weights = values.weighed.weights[hands]
-    weights[:, LOST] -= weights[:, :LOST].sum(axis=1)
+    weights[:, LOST] -= np.delete(weights, LOST, axis=1).sum(axis=1)
     return weights
 
 
@@ -127,7 +127,7 @@ def _splits_made(values: StrategyValues) -> list[SplitRounds]:
     chance = (_result_weights(values, PAIRS) * passes_bet_on).sum(axis=1)
     chosen = (values.choice()[states] == SPLIT) & values.weighed.gets_a_turn(PAIRS)
     return [
-        SplitRounds(pair + 1, values.rules.dealer.shown[up], float(chance[pair, up]))
+        SplitRounds(pair + 1, values.rules.dealer.known[up], float(chance[pair, up]))
         for pair, up in np.argwhere(chosen).tolist()
     ]
 

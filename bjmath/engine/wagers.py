@@ -12,13 +12,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bjmath.engine.dealer.hands import hands_past_peek
 from bjmath.engine.forward import Steps, forward_pass
 from bjmath.engine.graph import ENDS_HAND, LOST, NO_ACTION, PLACE_BET, HandGraph
-from bjmath.engine.hands import COUNTS, N_RANKS, ONE_CARD, PAIRS
+from bjmath.engine.hands import COUNTS, N_RANKS, PAIRS
 from bjmath.engine.resplits.other_hands import SplitHand
-from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.rules.dealer import is_natural
-from bjmath.engine.rules.totals import totals_of
 from bjmath.engine.shoe_weights import grouping
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.strategy_values import StrategyValues
@@ -50,7 +48,7 @@ def _bets_added(graph: HandGraph, steps: Steps) -> np.ndarray:
 def _split_wager(values: StrategyValues, pair: int, up: int) -> float:
     """What the hands of one split add to the average wager."""
     rules, total = values.rules, 0.0
-    dealers_cards, orders = _dealers_cards(rules, up)
+    dealers_cards, orders = hands_past_peek(rules.dealer, up, rules.peeks[up])
     for hand, start in split_starts(rules, pair).items():
         steps = forward_pass(rules.graph, values.split_choice(pair), start, 1 << up)
         added = _bets_added(rules.graph, steps)[:, up]
@@ -61,22 +59,12 @@ def _split_wager(values: StrategyValues, pair: int, up: int) -> float:
     return total
 
 
-def _dealers_cards(rules: CompiledRules, up: int) -> tuple[np.ndarray, np.ndarray]:
-    """cards[row, rank] and orders[row]: what the dealer shows, less any peeked blackjack."""
-    shown = rules.dealer.shown_counts[up]
-    with_hole = shown + ONE_CARD
-    total, _ = totals_of(rules.dealer.aces, with_hole)
-    blackjacks = with_hole[is_natural(total, with_hole.sum(axis=1)) & rules.peeks]
-    return np.vstack([shown, blackjacks]), np.array(
-        [np.count_nonzero(shown)] + [-1] * len(blackjacks)
-    )
-
-
 def _split_weights(
     values: StrategyValues, pair: int, up: int, hand: SplitHand, cards: np.ndarray
 ) -> np.ndarray:
     """The weight of each of cards[row, rank], with the factor for the split's other hands."""
     shoe, most_hands = values.shoe, values.most_hands(pair, up)
     classes = np.column_stack([cards @ grouping(shoe.groups), cards[:, pair]])
-    factors = shoe.split_class_factors(classes, pair, most_hands, hand.turn)[hand.kind]
+    split = np.full(len(cards), pair), np.full(N_RANKS, float(most_hands))
+    factors = shoe.split_class_factors(classes.astype(np.int16), *split, hand.turn)[hand.kind]
     return shoe.falling[np.arange(N_RANKS), cards].prod(axis=1) * factors

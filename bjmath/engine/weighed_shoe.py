@@ -11,7 +11,7 @@ from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.dealer.results import results_of
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
-from bjmath.engine.graph import ANY_RESULT, N_RESULTS, NATURAL
+from bjmath.engine.graph import ANY_RESULT, NATURAL
 from bjmath.engine.hands import (
     ACE_INDEX,
     COUNTS,
@@ -24,14 +24,11 @@ from bjmath.engine.hands import (
 )
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.up_cards import ALL_UPS, N_UPS
-from bjmath.runtime.memory import keep_freed_memory
+from bjmath.engine.up_cards import ALL_UPS
 
 _DEALER_NEVER_RUNS_OUT = np.zeros(N_HANDS, np.int64)
 _ALWAYS_A_CARD = np.ones(N_HANDS, bool)
 _ROUNDING = 1e-13
-
-keep_freed_memory()
 
 
 class Scope(NamedTuple):
@@ -40,7 +37,7 @@ class Scope(NamedTuple):
     parts: np.ndarray
     """The parts of its hands (dealer/plans.py), by their totals."""
     is_in_scope: np.ndarray
-    """is_in_scope[0, hand] is 1 or 0."""
+    """is_in_scope[hand] is 1 or 0."""
     states: np.ndarray
     """For the backward pass: the longest hands first, and split hands after their judges."""
 
@@ -56,7 +53,7 @@ def scope_of(rules: CompiledRules, holding: int) -> Scope:
     by_total = np.argsort(
         PIPS[hands[first_hands]] - COUNTS[hands[first_hands], ACE_INDEX], kind="stable"
     )
-    is_in_scope = np.bincount(hands, minlength=N_HANDS)[None].astype(np.int16)
+    is_in_scope = np.bincount(hands, minlength=N_HANDS).astype(np.int16)
     return Scope(parts[by_total], is_in_scope, states[order].astype(np.uintp))
 
 
@@ -67,15 +64,15 @@ class WeighedShoe:
         self, rules: CompiledRules, shoe: ShoeWeights, holding: int = NO_CARDS, ups: int = ALL_UPS
     ) -> None:
         self.rules, self.shoe, self.ups = rules, shoe, ups
-        self.scope = scope_of(rules, holding)
+        self.scope, self.is_whole = scope_of(rules, holding), holding == NO_CARDS
         plan, (parts, is_in_scope, _) = plan_for_all_hands(rules.dealer, shoe.groups), self.scope
         wanted = Wanted(parts, is_in_scope * np.int16(ups))
-        self.weights = np.empty((N_HANDS, N_RESULTS, N_UPS))
+        self.weights = np.empty((N_HANDS, *rules.graph.gains.shape[1:]))
         """weights[hand, result, up], with 0 for a hand of under two cards. Other hands that are out
         of scope are left unset."""
         self.weights[: OPENINGS[0]] = 0
         arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes[:, :-1]))
-        weigh_hands(plan.showdown, arrays, results_of(rules), wanted, self.weights[None])
+        weigh_hands(plan.showdown, arrays, results_of(rules), wanted, self.weights)
         self.dealt = self.weights[:, ANY_RESULT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 

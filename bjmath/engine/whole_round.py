@@ -11,6 +11,7 @@ from bjmath.engine.strategies import Policy, policy_of
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.switching import TwoHands
 from bjmath.engine.weighed_shoe import WeighedShoe
+from bjmath.model.cards import tally
 from bjmath.model.chart import Chart
 
 
@@ -51,5 +52,5 @@ def ev_of(views: Sequence[StrategyValues]) -> float:
 def shares_by_first_card(views: Sequence[StrategyValues]) -> np.ndarray:
     """[rank]: what the rounds with that first card of the dealer add to the EV."""
     shares = np.concatenate([values.ev_shares() for values in views])
-    shown = np.concatenate([values.rules.dealer.shown_counts for values in views])
+    shown = np.array([tally(each.shown) for values in views for each in values.rules.dealer.known])
     return shares @ (shown / shown.sum(axis=1, keepdims=True).clip(min=1))

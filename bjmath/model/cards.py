@@ -37,6 +37,21 @@ _HOW_TO_WRITE_A_CARD = "write A, 2 to 9, T, 10, J, Q or K"
 _TOO_MANY = f"at most {MOST_CARDS_NAMED:,} cards can be named; give the shoe's counts"
 
 
+class Known(NamedTuple):
+    """What the player knows of the dealer's first two cards, in pips."""
+
+    shown: Cards
+    """Those that are face up, from the lowest."""
+    hole: Cards = ()
+    """The ranks that the hole card is known to be among, if any."""
+
+    def fits(self, up: int, second: int) -> bool:
+        """Whether the dealer can hold these two cards."""
+        if len(self.shown) == 2:
+            return self.shown == tuple(sorted((up, second)))
+        return self.shown == (up,) and (not self.hole or second in self.hole)
+
+
 class TypedCard(NamedTuple):
     """A card as it was typed. With a suit it is named in full, and T is then the ten-spot."""
 

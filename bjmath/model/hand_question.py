@@ -14,6 +14,7 @@ from bjmath.model.cards import (
     TEN,
     Cards,
     CardsLike,
+    Known,
     TypedCard,
     format_cards,
     format_hand,
@@ -126,6 +127,11 @@ class HandQuestion:
     def shown(self) -> Cards:
         """The dealer's cards that are face up."""
         return (self.up, self.hole) if self.hole else (self.up,)
+
+    @property
+    def known(self) -> Known:
+        """What the player knows of the dealer's cards."""
+        return Known(tuple(sorted(self.shown)))
 
     @property
     def other_pair_cards(self) -> Cards:

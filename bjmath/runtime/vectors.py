@@ -5,7 +5,7 @@ for each lane, which `select` takes. The functions here can be called only from 
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -64,8 +64,7 @@ def row_access(width: int, stride: int | None = None) -> tuple[Any, Any]:
 
     def resized(builder: Any, vector: Any, lanes: int) -> Any:
         places = [min(lane, vector.type.count) for lane in range(lanes)]
-        mask = ir.VectorType(ir.IntType(32), lanes)([ir.IntType(32)(place) for place in places])
-        return builder.shuffle_vector(vector, vector.type(None), mask)
+        return _shuffled(builder, vector, vector.type(None), places)
 
     @intrinsic
     def load(_: Any, rows: Any, row: Any) -> Any:
@@ -90,7 +89,7 @@ def row_access(width: int, stride: int | None = None) -> tuple[Any, Any]:
 
 
 load, store = row_access(LANES)
-load_at, _ = row_access(LANES, stride=1)
+load_at, store_at = row_access(LANES, stride=1)
 """`load_at(rows, LANES * row)` saves an inner loop that multiplication."""
 
 
@@ -133,6 +132,54 @@ def gather(_: Any, values: Any, places: Any, shift: Any) -> Any:
 
 
 @intrinsic
+def gather_four(_: Any, values: Any, places: Any, shift: Any, rows: Any) -> Any:
+    """Fill the first four `rows` as `gather` would at shift, shift + 1 and so on, but faster."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data, at, out = (
+            context.make_array(signature.args[each])(context, builder, arguments[each]).data
+            for each in (0, 1, 3)
+        )
+
+        def cells(start: Any, offset: Any, count: int) -> Any:
+            vector = ir.VectorType(ir.DoubleType(), count)
+            return builder.bitcast(builder.gep(start, [offset]), vector.as_pointer())
+
+        index, shifted = ir.IntType(32), builder.gep(data, [arguments[2]])
+        for lane in range(0, LANES, 4):
+            starts = [builder.load(builder.gep(at, [index(lane + n)])) for n in range(4)]
+            for row in (0, 2):
+                source = builder.gep(shifted, [index(row)])
+                a, b, c, d = (builder.load(cells(source, n, 2), align=8) for n in starts)
+                even, odd = _shuffled(builder, a, c, range(4)), _shuffled(builder, b, d, range(4))
+                for n in range(2):
+                    column = _shuffled(builder, even, odd, [n, 4 + n, 2 + n, 6 + n])
+                    builder.store(column, cells(out, index((row + n) * LANES + lane), 4), align=8)
+
+    return types.void(values, places, types.intp, rows), build
+
+
+def _shuffled(builder: Any, first: Any, second: Any, places: Sequence[int]) -> Any:
+    """The cells at `places` in the two vectors, laid end to end."""
+    mask = ir.VectorType(ir.IntType(32), len(places))(list(places))
+    return builder.shuffle_vector(first, second, mask)
+
+
+@intrinsic
+def sum_of_lanes(_: Any, value: Any) -> Any:
+    """All the lanes added up."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        sums = arguments[0]
+        while (half := sums.type.count // 2) > 0:
+            halves = (_shuffled(builder, sums, sums, range(n, n + half)) for n in (0, half))
+            sums = builder.fadd(*halves)
+        return builder.extract_element(sums, ir.IntType(32)(0))
+
+    return types.float64(value), build
+
+
+@intrinsic
 def broadcast(_: Any, number: Any) -> Any:
     """The same number in every lane."""
 
@@ -153,6 +200,16 @@ def select(_: Any, bits: Any, chosen: Any, other: Any) -> Any:
         return builder.select(mask, arguments[1], arguments[2])
 
     return _lanes(types.int64, chosen, other), build
+
+
+@intrinsic
+def if_greater(_: Any, left: Any, right: Any, chosen: Any, other: Any) -> Any:
+    """`chosen` in the lanes where left > right, and `other` in the rest."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments[:2]), *arguments[2:])
+
+    return _lanes(left, right, chosen, other), build
 
 
 def _comparison(symbol: str) -> Any:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.cards import Cards, TypedCard, parse_cards
+from bjmath.model.cards import Known, TypedCard, parse_cards
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import stop_if_abandoned
@@ -69,14 +69,14 @@ class RunSetup:
     given: GivenCards | None = None
     stacked: tuple[int, ...] = ()
     """The cards to deal first."""
-    lower_split_limits: Mapping[tuple[int, Cards], int] = field(default_factory=dict)
+    lower_split_limits: Mapping[tuple[int, Known], int] = field(default_factory=dict)
     """By a pair's pips and the dealer's face-up cards, where the strategy stops resplitting."""
 
     def rule_tables(self) -> RuleTables:
         """The rules, with the strategy's limits on splits in place of their own."""
         tables = rule_tables_for(self.rules)
         most_hands = tables.most_hands.copy()
-        for (pair, shown), limit in self.lower_split_limits.items():
+        for (pair, (shown, _)), limit in self.lower_split_limits.items():
             for order in permutations(shown):
                 ranks = [pips - 1 for pips in order]
                 column = np.ravel_multi_index(ranks, [10] * len(ranks))

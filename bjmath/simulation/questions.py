@@ -126,7 +126,7 @@ def sample_hand(
 
     setup = seat(alone, chart_of(game, strategy) or name, seed=seed).setup
     if first == Action.SPLIT:
-        split = asked.cards[0], tuple(sorted(asked.shown))
+        split = asked.cards[0], asked.known
         limits = alone.solver.lower_split_limits(chart_of(game, strategy), also=split)
         setup = replace(setup, lower_split_limits=limits)
     after_peek = tables.peeks and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY

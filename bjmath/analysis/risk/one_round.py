@@ -97,8 +97,8 @@ def _sample_resplits(
         )
     all_resplits = sum(each.chance for each in resplits)
     to_deal = [
-        (pair, shown, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
-        for pair, shown, chance in resplits
+        (pair, known.shown, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
+        for pair, known, chance in resplits
     ]
     dealt = sample_resplits(game, strategy, to_deal, seed)
     # A split that was never resplit in its deals is taken to break even, with a large error.

@@ -82,8 +82,7 @@ class DecidingHands:
 
     def action_values(self, values: StrategyValues) -> np.ndarray:
         """value[deciding hand, action] times the orders, or minus infinity where there is none."""
-        for pair in values.rules.splittable:
-            values.value_split(pair)
+        values.value_splits(values.rules.splittable)
         states, place = np.unique(self.states, return_inverse=True)
         by_action = values.available_values(states, np.s_[: len(CLASSIC_ACTIONS)])
         return (self.orders * by_action[:, place, self.ups]).T

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from bjmath.engine.dealer.hands import played_in_view
 from bjmath.engine.forward import forward_pass
 from bjmath.engine.graph import ENDS_HAND, NO_ACTION, PLACE_BET, Start
 from bjmath.engine.hands import (
@@ -17,15 +18,10 @@ from bjmath.engine.hands import (
     OPENING_ORDERS,
     OPENINGS,
     OVER_21,
-    SIZES,
-    hand_of,
-    orders_when_drawing,
 )
 from bjmath.engine.resplits.factors import KINDS
 from bjmath.engine.resplits.other_hands import SplitHand, endings
 from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.rules.dealer import is_natural
-from bjmath.engine.rules.totals import totals_of
 from bjmath.engine.splits.starts import start_of, turns_of
 from bjmath.engine.up_cards import ALL_UPS, N_UPS, as_bits
 from bjmath.model.actions import SPLIT
@@ -55,9 +51,8 @@ class RoundCards:
         hands = self._boxes * seats
         most_cards = 28 + 6 * hands
         self._shape = most_cards, most_cards * max(map(abs, tags)) + 1
-        self._weights = (deck**COUNTS).prod(axis=1)
         self._dealers = [self._dealer(view) for view in views]
-        self._dealt = self._transform(OPENINGS, OPENING_ORDERS[:, None]) ** hands
+        self._dealt = self._transform(COUNTS[OPENINGS], OPENING_ORDERS[:, None]) ** hands
         self._others = self._seat(basic) ** (seats - 1) if seats > 1 else 1.0
 
     def chances(self, choices: Choices) -> np.ndarray:
@@ -67,9 +62,8 @@ class RoundCards:
             self._views, self._seat(choices) * self._others, self._dealers, strict=True
         ):
             live, settled = seats[_ANY] - seats[_SETTLED], seats[_SETTLED]
-            ends_at_once = view.peeks or view.rules.exposed
             total += live * played + settled * unplayed
-            total += natural * (self._dealt if ends_at_once else seats[_ANY])
+            total += natural * np.where(view.peeks[:, None, None], self._dealt, seats[_ANY])
         chances = np.fft.fftshift(np.fft.irfft2(np.sum(total, axis=0), self._shape), axes=1)
         return chances * (chances > _ROUNDING)
 
@@ -100,34 +94,23 @@ class RoundCards:
         waits = (leads_to == ENDS_HAND) & graph.needs_dealer[graph.payoff[states, actions]]
         paid = (leads_to == ENDS_HAND) & ~waits
         step, rank = np.nonzero((leads_to >= 0)[:, None] & (AFTER_DRAW[hands] == OVER_21))
-        settled = self._transform(hands[paid], orders[paid])
-        settled += self._transform(hands[step], orders[step], rank)
-        return np.array([settled + self._transform(hands[waits], orders[waits]), settled])
+        cards = COUNTS[hands]
+        settled = self._transform(cards[paid], orders[paid])
+        settled += self._transform(cards[step] + ONE_CARD[rank], orders[step])
+        return np.array([settled + self._transform(cards[waits], orders[waits]), settled])
 
-    def _dealer(self, rules: CompiledRules) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _dealer(self, rules: CompiledRules) -> tuple[np.ndarray, ...]:
         """The transforms of a natural, any other finished hand, and two cards left unplayed."""
         rule = rules.dealer
         target = min(rule.targets, key=lambda each: abs(each - _USUAL_TARGET))
-        total, soft = totals_of(rule.aces, COUNTS)
-        draws, shown = rule.draws(total, soft, SIZES, target), np.array([*map(hand_of, rule.shown)])
-        first_orders = np.diag([float(len(set(cards))) for cards in rule.shown])
-        orders = orders_when_drawing(draws, shown, first_orders)
+        played = played_in_view(rule, target)
+        natural = played.is_natural & rule.natural_stands
+        wanted = natural, ~played.draws & ~natural, (played.size == 2) & ~natural
+        return tuple(self._transform(*played.hands.where(each)) for each in wanted)
 
-        def those(wanted: np.ndarray) -> np.ndarray:
-            return self._transform(np.flatnonzero(wanted), orders[wanted])
-
-        natural = is_natural(total, SIZES) & rule.natural_stands
-        hand, rank = np.nonzero((draws & orders.any(axis=1))[:, None] & (AFTER_DRAW == OVER_21))
-        played = those(~draws & ~natural) + self._transform(hand, orders[hand], rank)
-        return those(natural), played, those((SIZES == 2) & ~natural)
-
-    def _transform(
-        self, hands: np.ndarray, orders: np.ndarray, busts_with: np.ndarray | None = None
-    ) -> np.ndarray:
-        """The transform of `hands` held in orders[position, up], with any card that busts each."""
-        cards, weights = COUNTS[hands], self._weights[hands]
-        if busts_with is not None:
-            cards, weights = cards + ONE_CARD[busts_with], weights * self.deck[busts_with]
+    def _transform(self, cards: np.ndarray, orders: np.ndarray) -> np.ndarray:
+        """The transform of cards[hand, rank] that are held in orders[hand, up]."""
+        weights = (self.deck**cards).prod(axis=1)
         places = np.ravel_multi_index((cards.sum(axis=1), cards @ self._tags), self._shape, "wrap")
         size = self._shape[0] * self._shape[1]
         by_up = places[:, None] + size * np.arange(N_UPS)

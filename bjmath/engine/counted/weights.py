@@ -8,15 +8,14 @@ The ratio depends only on how many of M's cards carry each tag. So the tags are 
 shoe_weights.py, the ratio goes into the class factor, and the rest of the engine is unchanged.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import perm
 
 import numpy as np
 
 from bjmath.engine.counted.chances import TagGroups, count_factors
 from bjmath.engine.hands import RANK_PIPS, distinct_rows
-from bjmath.engine.resplits.factors import KINDS
-from bjmath.engine.resplits.other_hands import SplitHand, Terms, Turn, in_pair_cards_only
+from bjmath.engine.resplits.other_hands import Terms, in_pair_cards_only
 from bjmath.engine.shoe_weights import ShoeWeights, grouping
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
@@ -35,22 +34,15 @@ def weights_of(shoe: Shoe) -> ShoeWeights:
 class _TaggedWeights(ShoeWeights):
     """Weights whose groups are the tags of a counting system."""
 
+    is_ordinary = False
+
     def __init__(self, counts: np.ndarray, tags: tuple[int, ...]) -> None:
         super().__init__(counts)
         self.tags = tags
         self.groups, self.tag_groups = group_by_tag(counts, tags)
 
-    def split_class_factors(
-        self, classes: np.ndarray, pair: int, most_hands: float, turn: Turn
-    ) -> np.ndarray:
-        sums = [self.split_terms(pair, most_hands, SplitHand(kind, turn)) for kind in KINDS]
-        return self._with_more_pair_cards(classes, pair, sums)
-
-    def other_hands_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
-        return self._with_more_pair_cards(classes, pair, [terms])[0]
-
-    def _with_more_pair_cards(
-        self, classes: np.ndarray, pair: int, sums: list[Terms]
+    def other_hands_factors(
+        self, classes: np.ndarray, pair: int, sums: Sequence[Terms]
     ) -> np.ndarray:
         """factors[sum, class], with the other hands' cards written as pair cards alone."""
         multiples = [pair_card_multiples(self.counts, pair, terms) for terms in sums]
@@ -71,10 +63,7 @@ class CountedWeights(_TaggedWeights):
         super().__init__(counts, tags)
         self._running, self._dealt = running, dealt
         self.size -= dealt
-
-    @property
-    def least_pips(self) -> float:
-        return float(np.repeat(RANK_PIPS, self.counts)[: int(self.size)].sum())
+        self.least_pips = float(np.repeat(RANK_PIPS, counts)[: int(self.size)].sum())
 
     def whole_shoe_equations(self) -> tuple[np.ndarray, np.ndarray]:
         tags_left = self.counts @ self.tags - self._running
@@ -102,11 +91,7 @@ class MixedWeights(_TaggedWeights):
     ) -> None:
         super().__init__(counts, tags)
         self._look_up = look_up
-        self.size = np.inf
-
-    @property
-    def least_pips(self) -> float:
-        return np.inf
+        self.size = self.least_pips = np.inf
 
     def without(self, dealt: np.ndarray) -> ShoeWeights:
         aside = dealt @ grouping(self.groups)

@@ -1,7 +1,7 @@
 """Which hands are weighed together, and which of the dealer's sums they need.
 
-A *block* is 16 parts (plans.py), one in each lane of a vector. A *slot* is a kind of hand and a
-count of the last rank, so a slot holds at most one hand in each lane.
+A *block* is 16 parts (plans.py), one in each lane of a vector. A *slot* is a count of the last
+rank, so a slot holds at most one hand in each lane.
 """
 
 from typing import NamedTuple
@@ -20,12 +20,12 @@ class Wanted(NamedTuple):
     parts: np.ndarray
     """Their parts. Sixteen neighbours are weighed together, so they should need the same sums."""
     ups: np.ndarray
-    """ups[kind, hand] is the set of up-cards wanted. The others get 0, and a hand with none wanted
+    """ups[hand] is the set of up-cards wanted. The others get 0, and a hand with none wanted
     is not written at all."""
 
 
-KIND, HELD, UPS, TOTALS, N_LANES = range(5)
-"""What is known of a slot: its kind of hand, its cards of the last rank, the set of up-cards that
+HELD, UPS, TOTALS, N_LANES = range(4)
+"""What is known of a slot: its cards of the last rank, the set of up-cards that
 its hands want, the set of their totals, and how many hands it has."""
 
 
@@ -35,15 +35,15 @@ class Block(NamedTuple):
     parts: np.ndarray
     """parts[lane]"""
     slots: np.ndarray
-    """slots[slot, KIND, HELD, UPS, TOTALS or N_LANES]"""
+    """slots[slot, HELD, UPS, TOTALS or N_LANES]"""
     lanes: np.ndarray
     """lanes[slot] lists the lanes that hold a wanted hand."""
 
 
 @helper
-def empty_block(plan: ShowdownPlan, wanted: Wanted) -> Block:
+def empty_block(plan: ShowdownPlan) -> Block:
     """A block with room for every slot."""
-    most_slots = len(wanted.ups) * plan.hand_at.shape[1]
+    most_slots = plan.hand_at.shape[1]
     return Block(
         np.empty(LANES, np.uintp),
         np.empty((most_slots, N_LANES + 1), np.int64),
@@ -60,20 +60,19 @@ def fill_block(
     for lane in range(LANES):
         block.parts[lane] = wanted.parts[first + min(lane, n_parts - 1)]
         most_held = max(most_held, plan.most_held[block.parts[lane]])
-    for kind in range(len(wanted.ups)):
-        for held in range(most_held + 1):
-            ups = totals = n_lanes = 0
-            for lane in range(n_parts):
-                # This has no branch, since no processor could predict which hands are wanted.
-                hand = plan.hand_at[block.parts[lane], held]
-                own_ups = wanted.ups[kind, hand] * (hand != NO_HAND)
-                block.lanes[n_slots, n_lanes] = lane
-                n_lanes += own_ups != 0
-                ups |= own_ups
-                totals |= (own_ups != 0) << results.total[hand]
-            for column, value in enumerate((kind, held, ups, totals, n_lanes)):
-                block.slots[n_slots, column] = value
-            n_slots += n_lanes > 0
+    for held in range(most_held + 1):
+        ups = totals = n_lanes = 0
+        for lane in range(n_parts):
+            # This has no branch, since no processor could predict which hands are wanted.
+            hand = plan.hand_at[block.parts[lane], held]
+            own_ups = wanted.ups[hand] * (hand != NO_HAND)
+            block.lanes[n_slots, n_lanes] = lane
+            n_lanes += own_ups != 0
+            ups |= own_ups
+            totals |= (own_ups != 0) << results.total[hand]
+        for column, value in enumerate((held, ups, totals, n_lanes)):
+            block.slots[n_slots, column] = value
+        n_slots += n_lanes > 0
     return n_slots
 
 

@@ -1,25 +1,20 @@
 """How the dealer's hand ends, from any start: its total, its number of cards, or its values."""
 
-from collections import Counter
+from functools import lru_cache
 
 import numpy as np
 
+from bjmath.engine.dealer.hands import Played, first_two_cards, play_out
 from bjmath.engine.hands import (
-    ACE_INDEX,
-    COUNTS,
-    N_RANKS,
-    NO_CARDS,
+    N_HANDS,
     ONE_CARD,
     RANK_PIPS,
-    SINGLES,
-    SIZES,
-    orders_when_drawing,
+    hand_of,
 )
-from bjmath.engine.rules.dealer import ANY_TARGET, DealerRule, is_natural
-from bjmath.engine.rules.totals import totals_from_pips, totals_of
+from bjmath.engine.rules.dealer import ANY_TARGET, DealerRule
 from bjmath.engine.shoe_weights import ShoeWeights
 from bjmath.model.answers import BLACKJACK, DealerOdds, DealerOddsByCards
-from bjmath.model.cards import ACE, Cards, tally
+from bjmath.model.cards import ACE, Cards, Known, tally
 from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.questions import too_few_cards
 from bjmath.model.rules import Rules
@@ -43,56 +38,52 @@ def dealer_final_hands(rules: Rules) -> dict[Cards, int]:
 
     A hand is its up-card, and then its other values from the lowest.
     """
-    rule = DealerRule.of(rules)
-    draws = rule.draws(*totals_of(rule.aces, COUNTS), SIZES, ANY_TARGET)
-    orders = orders_when_drawing(draws, SINGLES, np.eye(N_RANKS))
-    drawing, ups = np.nonzero(orders * draws[:, None])
-    counts = (COUNTS[drawing, None] + ONE_CARD).reshape(-1, N_RANKS)
-    ends = ~rule.draws(*totals_of(rule.aces, counts), counts.sum(axis=1), ANY_TARGET)
-    ways, ups = (each.repeat(N_RANKS)[ends] for each in (orders[drawing, ups], ups))
-    found: Counter[Cards] = Counter()
-    for up, rest, n in zip(ups.tolist(), counts[ends] - ONE_CARD[ups], ways.tolist(), strict=True):
-        found[(up + 1, *RANK_PIPS.repeat(rest).tolist())] += int(n)
-    return dict(found)
+    ups = RANK_PIPS.tolist()
+    played = play_out(DealerRule.of(rules), ANY_TARGET, first_two_cards([Known((n,)) for n in ups]))
+    counts, orders = played.hands.where(~played.draws)
+    hands, ranks = np.nonzero(orders)
+    return {
+        (ups[up], *RANK_PIPS.repeat(rest).tolist()): int(ways)
+        for up, rest, ways in zip(
+            ranks, counts[hands] - ONE_CARD[ranks], orders[hands, ranks], strict=True
+        )
+    }
 
 
 def _endings(question: DealerQuestion, shoe: ShoeWeights) -> dict[tuple[int | str, int], float]:
-    """The probability of each (total, number of cards), before any peek.
-
-    The dealer's draws are followed down to the last card, so that the bust totals are told apart.
-    """
-    rule, target = DealerRule.of(question.rules), question.player_total or ANY_TARGET
-    cards = question.cards
-    shoe = shoe.without(np.array(tally(cards + question.seen)))
-    if cards:
-        pips, aces, size = sum(cards), cards.count(ACE), len(cards)
-    else:
-        # Three cards or more, so that a starting total is never part of a blackjack.
-        pips, aces, size = question.total - 10 * question.soft, int(question.soft), 3
-
-    def after(drawn: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The total, softness and size of the dealer's hand with each of drawn[row, rank]."""
-        totals = totals_from_pips(rule.aces, pips + drawn @ RANK_PIPS, aces + drawn[:, ACE_INDEX])
-        return *totals, size + drawn.sum(axis=1)
-
-    draws = rule.draws(*after(COUNTS), target)
-    orders = orders_when_drawing(draws, np.array([NO_CARDS]), np.ones(1))
-    drawing = np.flatnonzero(draws & (orders > 0))
-    if np.any(shoe.weights(COUNTS[drawing[SIZES[drawing] == shoe.size]]) > 0):
+    """The probability of each (total, number of cards), before any peek."""
+    rule = DealerRule.of(question.rules)
+    held = question.cards or _cards_that_make(question.total, question.soft)
+    played = _played_from(rule, question.player_total or ANY_TARGET, held, not question.cards)
+    shoe = shoe.without(np.array(tally(question.cards + question.seen)))
+    drawn = played.hands.counts - np.array(tally(held), np.int8)
+    chance = shoe.weights(drawn) * played.hands.orders[:, 0]
+    has_no_card = drawn.sum(axis=1) == shoe.size
+    if not chance.any() or np.any(chance[played.draws & has_no_card] > 0):
         raise too_few_cards("the dealer has finished")
 
-    if draws[NO_CARDS]:
-        drawn = (COUNTS[drawing, None] + ONE_CARD).reshape(-1, N_RANKS)
-        chance = shoe.weights(drawn) * orders[drawing].repeat(N_RANKS)
-    else:
-        drawn, chance = COUNTS[[NO_CARDS]], np.ones(1)
-    total, soft, sizes = after(drawn)
-    blackjack = is_natural(total, sizes) & rule.natural_stands
-    stands = ~rule.draws(total, soft, sizes, target) & ~blackjack
-    by_total_and_size = np.zeros((total.max() + 1, sizes.max() + 1))
-    np.add.at(by_total_and_size, (total[stands], sizes[stands]), chance[stands])
+    blackjack = played.is_natural & rule.natural_stands
+    stands = ~played.draws & ~blackjack
+    by_total_and_size = np.zeros((played.total.max() + 1, played.size.max() + 1))
+    np.add.at(by_total_and_size, (played.total[stands], played.size[stands]), chance[stands])
     ends = np.argwhere(by_total_and_size).tolist()
     return {
         **{(end, n): float(by_total_and_size[end, n]) for end, n in ends},
         (BLACKJACK, 2): float(chance[blackjack].sum()),
     }
+
+
+@lru_cache(maxsize=128)
+def _played_from(rule: DealerRule, target: int, held: Cards, is_total: bool) -> Played:
+    if len(held) == 1 and not is_total:
+        return play_out(rule, target, first_two_cards([Known(held)]))
+    start = 1.0 * (np.arange(N_HANDS) == hand_of(held))
+    # A starting total counts as three cards or more, so it is never part of a blackjack.
+    return play_out(rule, target, start[:, None], more_cards=2 * is_total)
+
+
+def _cards_that_make(total: int, soft: bool) -> Cards:
+    """Any hand with this total."""
+    if soft:
+        return (ACE,) * (total - 10)
+    return (2,) * (total // 2 - 1) + (2 + total % 2,)

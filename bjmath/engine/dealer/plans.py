@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.dealer.final_hands import hands_by_outcome, unfinished_hands
+from bjmath.engine.dealer.hands import hands_by_outcome, unfinished_hands
 from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, ONE_CARD, distinct_rows
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.shoe_weights import grouping

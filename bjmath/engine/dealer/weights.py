@@ -19,10 +19,10 @@ Busts are not summed. The first sum takes in every outcome, and the busts are wh
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from bjmath.engine.dealer.blocks import (
     HELD,
-    KIND,
     N_LANES,
     UPS,
     Block,
@@ -59,7 +59,7 @@ class ShoeArrays(NamedTuple):
     one_card: float
     falling: np.ndarray
     factors: np.ndarray
-    """factors[kind, place], for the classes of a `Plan`. A split has two kinds of hand."""
+    """factors[kind, place], for a plan's classes. Only a split has more than one kind of hand."""
 
     @classmethod
     def of(cls, shoe: ShoeWeights, factors: np.ndarray) -> "ShoeArrays":
@@ -79,7 +79,7 @@ class _Tables(NamedTuple):
     places: np.ndarray
     """places[lane] is where the factors begin for the lane's part and one class of the dealer's."""
     multipliers: np.ndarray
-    """What stage 2 multiplies by, in the rows of `ShowdownPlan.factor_row`, once for each kind."""
+    """What stage 2 multiplies by, in the rows of `ShowdownPlan.factor_row`."""
     bundles: np.ndarray
     """A row for each bundle of the sum in hand."""
     listed: np.ndarray
@@ -92,17 +92,17 @@ class _Tables(NamedTuple):
 def weigh_hands(
     plan: ShowdownPlan, shoe: ShoeArrays, results: Results, wanted: Wanted, out: np.ndarray
 ) -> None:
-    """Fill in out[kind, hand, result, up], the sum over the outcomes of coefficient * weight.
+    """Fill in out[hand, result, up], the sum over the outcomes of coefficient * weight.
 
     `out` has as many results as `results.coefficients`.
     """
-    block, n_outcomes = empty_block(plan, wanted), len(results.totals_needing)
+    block, n_outcomes = empty_block(plan), len(results.totals_needing)
     tables = _Tables(
         empty_lanes(N_RANKS),
         np.empty(LANES),
         empty_lanes(plan.sums.products.n_rows),
         np.empty(LANES, np.uintp),
-        empty_lanes(len(wanted.ups) * plan.factor_row[-1]),
+        empty_lanes(int64(plan.factor_row[-1])),
         empty_lanes(plan.sums.most_bundles),
         np.empty(len(block.slots) + n_outcomes, np.uintp),
         empty_lanes(len(block.slots) * n_outcomes * N_UPS),
@@ -110,8 +110,7 @@ def weigh_hands(
     for first in range(0, len(wanted.parts), LANES):
         slots = block.slots[: fill_block(plan, results, wanted, first, block)]
         _fill_products(plan, shoe, block, tables)
-        for kind in range(len(wanted.ups)):
-            _fill_multipliers(plan, shoe, block, slots, kind, tables)
+        _fill_multipliers(plan, shoe, block, slots, tables)
         for outcome in range(n_outcomes):
             _add_up_outcome(plan, results, slots, outcome, tables)
         for slot in range(len(slots)):
@@ -136,16 +135,13 @@ def _fill_multipliers(
     shoe: ShoeArrays,
     block: Block,
     slots: np.ndarray,
-    kind: int,
     tables: _Tables,
 ) -> None:
-    """Fill in the rows of `tables.multipliers` that the block's hands of one kind can meet."""
+    """Fill in the rows of `tables.multipliers` that the block's hands can meet."""
     least, most, ups = plan.hand_at.shape[1], -1, 0
     for slot in range(len(slots)):
-        if slots[slot, KIND] == kind:
-            least, most = min(least, slots[slot, HELD]), slots[slot, HELD]
-            ups |= slots[slot, UPS]
-    factors, falling = shoe.factors[kind], shoe.falling[plan.last_rank]
+        least, most, ups = min(least, slots[slot, HELD]), slots[slot, HELD], ups | slots[slot, UPS]
+    factors, falling = shoe.factors[0], shoe.falling[plan.last_rank]
     for dealers_class in range(len(plan.sums.most_last) if ups else 0):
         drawn = -1
         for up in range(N_UPS):
@@ -154,7 +150,7 @@ def _fill_multipliers(
             continue
         for lane in range(LANES):
             tables.places[lane] = plan.factor_at[block.parts[lane], dealers_class]
-        first_row = kind * plan.factor_row[-1] + plan.factor_row[dealers_class]
+        first_row = plan.factor_row[dealers_class]
         # A lane whose hands stop short of `most` reads other classes' factors, to no effect.
         for k in range(np.uintp(least), np.uintp(most + drawn + 1)):
             row = gather(factors, tables.places, k) * broadcast(falling[k])
@@ -181,7 +177,7 @@ def _add_up_outcome(
             n_listed += ups_needed(results, slots, slot, outcome) >> up & 1
         for at in range(0, n_listed, _SLOTS_AT_ONCE):
             three = listed[at], listed[min(at + 1, n_listed - 1)], listed[min(at + 2, n_listed - 1)]
-            weights = _add_for_three(plan, slots, three, rows, tables)
+            weights = _add_for_three(slots, three, rows, tables)
             for each in range(_SLOTS_AT_ONCE):
                 row = (np.intp(three[each]) * n_outcomes + outcome) * N_UPS + up
                 store(tables.sums, row, weights[each])
@@ -201,12 +197,12 @@ def _add_bundles(terms: np.ndarray, tables: _Tables) -> None:
 
 @inline
 def _add_for_three(
-    plan: ShowdownPlan, slots: np.ndarray, three: tuple, rows: np.ndarray, tables: _Tables
+    slots: np.ndarray, three: tuple, rows: np.ndarray, tables: _Tables
 ) -> tuple[Any, Any, Any]:
     """Stage 2. Three slots share each load of a bundle, and do not wait for each other's sums."""
-    by_first = tables.multipliers[_first_multiplier(plan, slots, three[0]) :]
-    by_second = tables.multipliers[_first_multiplier(plan, slots, three[1]) :]
-    by_third = tables.multipliers[_first_multiplier(plan, slots, three[2]) :]
+    by_first = tables.multipliers[slots[three[0], HELD] :]
+    by_second = tables.multipliers[slots[three[1], HELD] :]
+    by_third = tables.multipliers[slots[three[2], HELD] :]
     first = second = third = broadcast(0.0)
     for bundle in range(len(rows)):
         terms = load(tables.bundles, bundle)
@@ -214,11 +210,6 @@ def _add_for_three(
         second = second + terms * load(by_second, rows[bundle])
         third = third + terms * load(by_third, rows[bundle])
     return first, second, third
-
-
-@inline
-def _first_multiplier(plan: ShowdownPlan, slots: np.ndarray, slot: Any) -> int:
-    return slots[slot, KIND] * plan.factor_row[-1] + slots[slot, HELD]
 
 
 @inline
@@ -236,9 +227,9 @@ def _write_results(
     for outcome in range(n_outcomes):
         tables.listed[n_listed] = outcome
         n_listed += ups_needed(results, block.slots, slot, outcome) != 0
-    kind, held = np.uintp(block.slots[slot, KIND]), np.uintp(block.slots[slot, HELD])
+    held = np.uintp(block.slots[slot, HELD])
     zero, sums = broadcast(0.0), tables.sums[slot * n_outcomes * N_UPS :]
-    for result in range(0, out.shape[2], RESULTS_AT_ONCE):
+    for result in range(0, out.shape[1], RESULTS_AT_ONCE):
         for lane in block.lanes[slot, : block.slots[slot, N_LANES]]:
             hand = np.uintp(plan.hand_at[block.parts[lane], held])
             coefficients = results.coefficients[np.uintp(results.total[hand]), :, result:]
@@ -249,8 +240,8 @@ def _write_results(
                 second = second + broadcast(coefficients[outcome, 1]) * weight
                 third = third + broadcast(coefficients[outcome, 2]) * weight
                 fourth = fourth + broadcast(coefficients[outcome, 3]) * weight
-            own_weight, ups = broadcast(tables.own_weights[lane]), wanted.ups[kind, hand]
-            store_ups(out[kind, hand], result, select(ups, first * own_weight, zero))
-            store_ups(out[kind, hand], result + 1, select(ups, second * own_weight, zero))
-            store_ups(out[kind, hand], result + 2, select(ups, third * own_weight, zero))
-            store_ups(out[kind, hand], result + 3, select(ups, fourth * own_weight, zero))
+            own_weight, ups = broadcast(tables.own_weights[lane]), wanted.ups[hand]
+            store_ups(out[hand], result, select(ups, first * own_weight, zero))
+            store_ups(out[hand], result + 1, select(ups, second * own_weight, zero))
+            store_ups(out[hand], result + 2, select(ups, third * own_weight, zero))
+            store_ups(out[hand], result + 3, select(ups, fourth * own_weight, zero))

@@ -34,14 +34,15 @@ _HEADROOM = 1e290  # Keeps the probability of a thousand resplits within the ran
 
 
 def split_factors(
-    classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float
+    classes: np.ndarray, pairs: np.ndarray, shoe: tuple[np.ndarray, float], most_hands: np.ndarray
 ) -> np.ndarray:
-    """factors[UNPAIRED or PAIRED, class], where classes[class] is (size of M, its pair cards).
+    """factors[UNPAIRED or PAIRED, class] for a split of pairs[class] to most_hands[pair].
 
-    `shoe` is its pair cards, all its cards, and what a draw takes from either, on one scale.
+    classes[class] is the size of M and its pair cards. `shoe` is its counts, and what a draw takes
+    from one. Where `most_hands` is 0, so are the factors.
     """
     factors = np.zeros((2, len(classes)))
-    if not _fill_factors(classes, shoe, most_hands, factors):
+    if not _fill_factors(classes, pairs, *shoe, most_hands, factors):
         raise InputError(
             f"one rank is so near half of this shoe that over {_LONGEST_SUM:,} resplits matter: "
             "set a limit on splits, such as SPL3"
@@ -51,18 +52,28 @@ def split_factors(
 
 @kernel
 def _fill_factors(
-    classes: np.ndarray, shoe: tuple[float, float, float], most_hands: float, factors: np.ndarray
+    classes: np.ndarray,
+    pair_of: np.ndarray,
+    counts: np.ndarray,
+    one_card: float,
+    most_hands: np.ndarray,
+    factors: np.ndarray,
 ) -> bool:
     """Fill in the factors that are not 0, and return False if some sum is too long."""
-    pair_cards, all_cards, one_card = shoe
+    all_cards = 0.0
+    for cards in counts:
+        all_cards += cards
     for index in range(len(classes)):
         size, pairs_held = classes[index, 0], classes[index, 1]
-        pairs = pair_cards - one_card * pairs_held
+        pairs, resplits = (
+            counts[pair_of[index]] - one_card * pairs_held,
+            most_hands[pair_of[index]] - 2,
+        )
         others = all_cards - one_card * size - pairs
-        if pairs > 0 and others >= 0:
+        if pairs > 0 and others >= 0 and pairs_held > 0 and resplits >= 0:
             partner = pairs / (pairs + others)
-            unpaired, paired = _at_limit(pairs - one_card, others, one_card, most_hands - 2)
-            unpaired += _below_limit(pairs - one_card, others, one_card, most_hands - 2)
+            unpaired, paired = _at_limit(pairs - one_card, others, one_card, resplits)
+            unpaired += _below_limit(pairs - one_card, others, one_card, resplits)
             if np.isnan(unpaired):
                 return False
             factors[UNPAIRED, index] = partner * unpaired

@@ -46,6 +46,11 @@ class Turn(Enum):
     """The one that keeps the original pair's other card, whose suit may be known. It can only be
     singled out alone."""
 
+    @property
+    def has_new_bet(self) -> bool:
+        """Whether the hand has the bet that a split gives a new hand, and not the pair's own."""
+        return self in (Turn.LATER, Turn.SECOND)
+
 
 class SplitHand(NamedTuple):
     """A hand that is singled out."""

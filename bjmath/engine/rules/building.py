@@ -10,22 +10,20 @@ from bjmath.engine.graph import (
     ENDS_HAND,
     LOST,
     N_ACTIONS,
-    N_RESULTS,
+    NATURAL,
     NO_CHANGE,
     NO_STATE,
     PLACE_BET,
     SPLITS_HAND,
-    WON,
     HandGraph,
+    as_gains,
 )
 from bjmath.engine.hands import AFTER_DRAW, N_HANDS, OVER_21
 from bjmath.engine.rules.pays import nets_if_bust
 from bjmath.engine.rules.player import judged_as, moves
-from bjmath.engine.rules.situations import Move, Nets, Situation
+from bjmath.engine.rules.situations import Move, Nets, Setting, Situation
 from bjmath.engine.up_cards import N_UPS, as_bits
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.decks import Suits
-from bjmath.model.rules import Rules
 
 _NO_BET = Nets.settled(0, 0)
 PayoffsBySuits = dict[int, list[tuple[float, int]]]
@@ -33,13 +31,13 @@ PayoffsBySuits = dict[int, list[tuple[float, int]]]
 
 
 def build_graph(
-    rules: Rules, suits: Suits, roots: Iterable[tuple[Situation, np.ndarray]]
+    setting: Setting, roots: Iterable[tuple[Situation, np.ndarray]]
 ) -> tuple[HandGraph, list[Situation], PayoffsBySuits]:
     """The graph of every state that can follow the `roots`, and its situations by number.
 
     Each root is a situation and the hands[hand] that can be in it.
     """
-    moves_in = cache(lambda situation: list(moves(rules, suits, situation)))
+    moves_in = cache(lambda situation: list(moves(setting, situation)))
     reached = _reachable(moves_in, roots)
     situations = sorted(reached, key=lambda each: judged_as(each) != each)
     occurs = np.array([reached[each] for each in situations])
@@ -49,9 +47,9 @@ def build_graph(
     legal = np.zeros((len(hand_of), N_ACTIONS), np.int16)
     leads_to = np.full((len(hand_of), N_ACTIONS), ENDS_HAND, np.int16)
     payoff = np.full((len(hand_of), PLACE_BET + 1), NO_CHANGE, np.int16)
-    payoffs = _PayoffTable()
+    payoffs = _PayoffTable(LOST + 1 + len(setting.other_rates))
     for number, situation in enumerate(situations):
-        before = nets_if_bust(rules, situation)
+        before = nets_if_bust(setting, situation)
         payoff[situation_of == number, PLACE_BET] = payoffs.row_for(_NO_BET, before)
         for move in moves_in(situation):
             states = state_of[number, move.hands & occurs[number]]
@@ -106,8 +104,8 @@ def _destination(move: Move, situations: list[Situation]) -> int:
 class _PayoffTable:
     """Numbers the distinct payoffs, with NO_CHANGE first."""
 
-    def __init__(self) -> None:
-        self._nets = [np.zeros((2, N_RESULTS, N_UPS))]
+    def __init__(self, n_results: int) -> None:
+        self._nets = [np.zeros((2, n_results, N_UPS))]
         self._rows: dict[tuple, int] = {}
         self.by_suits: PayoffsBySuits = {}
 
@@ -115,22 +113,29 @@ class _PayoffTable:
         self, before: Nets, after: Nets, by_suits: tuple[tuple[float, Nets], ...] = ()
     ) -> int:
         """The number of a payoff. `by_suits` is as in `Move`."""
-        nets = np.empty_like(self._nets[NO_CHANGE])
-        for result in range(N_RESULTS):
-            nets[0, result], nets[1, result] = before[result], after[result]
+        rows = [(chance, self.row_for(before, each)) for chance, each in by_suits]
+        nets = np.array([self._table(before), self._table(after)])
+        if by_suits:
+            nets[1] = sum(chance * self._table(each) for chance, each in by_suits)
         if np.array_equal(nets[0], nets[1]):
             return NO_CHANGE
-        if (key := (nets.tobytes(), by_suits)) not in self._rows:
+        if (key := (nets.tobytes(), tuple(rows))) not in self._rows:
             self._rows[key] = len(self._nets)
             self._nets.append(nets)
             if by_suits:
-                rows = [(chance, self.row_for(before, each)) for chance, each in by_suits]
                 self.by_suits[self._rows[key]] = rows
         return self._rows[key]
+
+    def _table(self, nets: Nets) -> np.ndarray:
+        """net[result, up]"""
+        table = np.full(self._nets[NO_CHANGE].shape[1:], float(nets.lost))
+        for result, net in enumerate([*nets[:-1], *nets.others]):
+            table[result] = net
+        return table
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The graph's `nets`, `gains` and `needs_dealer`."""
         nets = np.array(self._nets)
-        gains = nets[:, 1] - nets[:, 0]
-        gains[:, :LOST] -= gains[:, LOST:]
-        return nets, gains, np.count_nonzero(gains[:, WON], axis=1) > 0
+        gains = as_gains(nets[:, 1] - nets[:, 0])
+        by_draws = np.delete(gains, [NATURAL, LOST], axis=1)
+        return nets, gains, np.count_nonzero(by_draws, axis=(1, 2)) > 0

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
-from bjmath.engine.graph import ANY_RESULT, N_ACTIONS, N_RESULTS, NATURAL, NO_STATE, WON, start_from
+from bjmath.engine.graph import ANY_RESULT, N_ACTIONS, NATURAL, NO_STATE, start_from
 from bjmath.engine.hands import (
     COUNTS,
     N_HANDS,
@@ -19,24 +19,16 @@ from bjmath.engine.hands import (
 )
 from bjmath.engine.rules import player
 from bjmath.engine.rules.building import build_graph
-from bjmath.engine.rules.dealer import (
-    ANY_TARGET,
-    FIRST_FINISH,
-    NATURAL_OUTCOME,
-    DealerRule,
-    showdown_result,
-    shown_in_views,
-)
-from bjmath.engine.rules.situations import Origin, Situation
+from bjmath.engine.rules.dealer import DealerRule
+from bjmath.engine.rules.showdown import BUST_TOTAL, showdown_of
+from bjmath.engine.rules.situations import Origin, Setting, Situation
+from bjmath.engine.rules.table import Case, Terms, cases_of
 from bjmath.engine.rules.totals import totals_of
-from bjmath.engine.up_cards import as_flags
+from bjmath.engine.up_cards import N_UPS, as_flags
 from bjmath.model.actions import SPLIT
-from bjmath.model.cards import Cards
+from bjmath.model.cards import Known
 from bjmath.model.decks import Suits
 from bjmath.model.rules import Rules
-
-BUST_TOTAL = 22
-"""Stands for every total of the player over 21."""
 
 
 class CompiledRules:
@@ -44,10 +36,11 @@ class CompiledRules:
     `compile_views` gives them all.
     """
 
-    def __init__(self, rules: Rules, suits: Suits) -> None:
-        self.rules = rules
-        self.dealer = DealerRule.of(rules)
-        self.peeks = rules.hole_card == "PEEK"
+    def __init__(self, rules: Rules, suits: Suits, terms: tuple[Terms, ...]) -> None:
+        self.rules, showdown = rules, showdown_of(rules)
+        self.dealer = DealerRule.of(rules, showdown.finishes)
+        self.peeks = np.array([each.peeks for each in terms])
+        """[up]: whether a dealer's blackjack ends the round before the player acts."""
         self.has_two_hands = rules.switch
         """Whether a round is two hands that may swap cards: see switching.py."""
         self.offers_insurance = rules.offers_insurance
@@ -62,7 +55,11 @@ class CompiledRules:
         for pair, both in enumerate(after_split):
             for situation in both:
                 roots[situation][TWO_CARDS[pair]] = True
-        self.graph, self._situations, self._by_suits = build_graph(rules, suits, roots.items())
+        setting = Setting(rules, suits, terms, showdown.other_rates)
+        self.graph, self._situations, self._by_suits = build_graph(setting, roots.items())
+
+        self.n_judges = int(self.graph.judged_as.max()) + 1
+        """The states before this number are judged as themselves, and the rest come of splits."""
 
         self.plain_state = self._states_in(Situation())
         """plain_state[hand] is the state of a hand that has at most hit, and is no blackjack."""
@@ -72,6 +69,9 @@ class CompiledRules:
             self.unsplit_state[hands] = self._states_in(situation)[hands]
         self.split_state = np.array([list(map(self._states_in, both)) for both in after_split])
         """split_state[pair, 0 for the first hand or 1 for a new one, hand], or NO_STATE."""
+        numbers = [list(map(self._situations.index, both)) for both in after_split]
+        self.split_situation = np.array(numbers, np.int16)
+        """The numbers of those states' situations."""
         self.new_hands_differ = [first != new for first, new in after_split]
         """For each pair, whether a split's new hands have another kind of bet than its first."""
         self.round_start = start_from(self.unsplit_state[OPENINGS], OPENING_ORDERS)
@@ -82,10 +82,8 @@ class CompiledRules:
         total, self.is_soft = totals_of(rules.aces, COUNTS)
         self.total = total.clip(max=BUST_TOTAL)
         """total[hand], which is all that a showdown depends on."""
-        self.result_of = _showdown_results(rules, self.dealer)
-        """result_of[player's total, dealer's outcome] is WON, PUSHED, NATURAL or LOST."""
-        self.result_coefficients = _result_coefficients(self.result_of)
-        """result_coefficients[player's total, dealer's outcome, result] gives their weights."""
+        self.result_of, self.result_coefficients = showdown.result_of, showdown.coefficients
+        """As in `Showdown`."""
 
     def _states_in(self, situation: Situation) -> np.ndarray:
         """state[hand], or NO_STATE."""
@@ -121,10 +119,10 @@ class CompiledRules:
         """[up]: whether every choice against the up-card is made after the peek."""
         return np.logical_and.reduce(self.after_peek(self.round_start.states))
 
-    def showing(self, shown: tuple[Cards, ...]) -> "CompiledRules":
-        """The view in which the dealer shows shown[up]."""
+    def knowing(self, known: tuple[Known, ...]) -> "CompiledRules":
+        """The view in which the player knows known[up] of the dealer's cards."""
         view = copy(self)
-        view.dealer = self.dealer._replace(shown=shown)
+        view.dealer = self.dealer._replace(known=known)
         return view
 
 
@@ -135,12 +133,28 @@ def compile_views(rules: Rules, suits: Suits | None = None) -> tuple[CompiledRul
 
 @lru_cache(maxsize=64)
 def _compile_views(rules: Rules, suits: Suits) -> tuple[CompiledRules, ...]:
-    return tuple(map(CompiledRules(rules, suits).showing, shown_in_views(rules)))
+    cases, views = cases_of(rules), []
+    cases += [Case(Known(()), cases[-1].terms)] * (-len(cases) % N_UPS)
+    compiled = cache(partial(CompiledRules, rules, suits))  # Most views can share a graph.
+    for first in range(0, len(cases), N_UPS):
+        known, terms = zip(*cases[first : first + N_UPS], strict=True)
+        views.append(compiled(terms).knowing(known))
+    return tuple(views)
 
 
-def view_showing(views: Sequence[CompiledRules], shown: Cards) -> int:
-    """The position of the view in which the dealer shows these cards."""
-    return next(at for at, view in enumerate(views) if tuple(sorted(shown)) in view.dealer.shown)
+def locate(views: Sequence[CompiledRules], known: Known) -> tuple[int, int]:
+    """The position of the view that holds a case, and the case's `up` in it."""
+    view = next(at for at, view in enumerate(views) if known in view.dealer.known)
+    return view, views[view].dealer.known.index(known)
+
+
+@lru_cache(maxsize=64)
+def judged_alone(rules: CompiledRules) -> CompiledRules:
+    """The rules under which a split hand chooses by its own values, not as if it were unsplit."""
+    alone = copy(rules)
+    alone.n_judges = len(rules.graph.hand)
+    alone.graph = rules.graph._replace(judged_as=np.arange(alone.n_judges, dtype=np.uint32))
+    return alone
 
 
 @lru_cache(maxsize=64)
@@ -150,23 +164,6 @@ def for_resplit(rules: CompiledRules, splits_made: int, is_free: bool) -> Compil
     resplit.most_hands = rules.most_hands - splits_made
     if is_free:
         resplit.split_state = rules.split_state[:, [1, 1]]
+        resplit.split_situation = np.ascontiguousarray(rules.split_situation[:, [1, 1]])
         resplit.new_hands_differ = [False] * N_RANKS
     return resplit
-
-
-def _showdown_results(rules: Rules, dealer: DealerRule) -> np.ndarray:
-    results = np.full((BUST_TOTAL + 1, FIRST_FINISH + len(dealer.finishes)), WON)
-    results[:, NATURAL_OUTCOME] = NATURAL
-    for outcome, (target, dealer_total) in enumerate(dealer.finishes, FIRST_FINISH):
-        # A finish against another total than the hand's own is left as WON, which needs no sum.
-        for total in range(BUST_TOTAL) if target == ANY_TARGET else [target]:
-            results[total, outcome] = showdown_result(rules, total, dealer_total)
-    return results
-
-
-def _result_coefficients(result_of: np.ndarray) -> np.ndarray:
-    is_result = 1.0 * (result_of[:, None] == np.arange(N_RESULTS)[:, None])
-    is_result[:, ANY_RESULT] = 1
-    # The first sum takes in every outcome, so the others count only where they differ from a bust.
-    is_result[:, :, NATURAL_OUTCOME:] -= is_result[:, :, :NATURAL_OUTCOME]
-    return np.ascontiguousarray(is_result.swapaxes(1, 2))

@@ -13,29 +13,28 @@ from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, SIZES, TEN_INDEX
 from bjmath.engine.rules import pays
 from bjmath.engine.rules.bonuses import earns_bonus
 from bjmath.engine.rules.dealer import is_natural
-from bjmath.engine.rules.situations import Move, Nets, Origin, Situation
+from bjmath.engine.rules.situations import Move, Nets, Origin, Setting, Situation
+from bjmath.engine.rules.table import Surrender, Takes
 from bjmath.engine.rules.totals import totals_of
-from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import Action
-from bjmath.model.decks import Suits
 from bjmath.model.rules import Rules
 
 
-def moves(rules: Rules, suits: Suits, situation: Situation) -> Iterator[Move]:
+def moves(setting: Setting, situation: Situation) -> Iterator[Move]:
     """Every action that is legal in `situation`."""
-    total, _ = totals_of(rules.aces, COUNTS)
-    yield from pays.stands(rules, suits, situation, total)
+    total, _ = totals_of(setting.rules.aces, COUNTS)
+    yield from pays.stands(setting, situation, total)
     if situation.blackjack:
         return
-    has_choice = _has_choice(rules, situation, total)
+    has_choice = _has_choice(setting.rules, situation, total)
     if situation.doubles:
-        yield from _after_double(rules, situation, has_choice, total)
+        yield from _after_double(setting, situation, has_choice, total)
         return
-    yield _hit(rules, situation, has_choice)
-    yield from _doubles(rules, situation, has_choice, total)
+    yield _hit(setting, situation, has_choice)
+    yield from _doubles(setting, situation, has_choice, total)
     if situation == Situation():
-        yield _split(rules, has_choice)
-        yield from _surrenders(rules, has_choice)
+        yield _split(setting, has_choice)
+        yield from _surrenders(setting, has_choice)
 
 
 def dealt_situations(rules: Rules) -> dict[Situation, np.ndarray]:
@@ -71,15 +70,16 @@ def _has_choice(rules: Rules, situation: Situation, total: np.ndarray) -> np.nda
     return has_choice if situation.doubles else has_choice & ~earns_bonus(rules.bonuses)
 
 
-def _hit(rules: Rules, situation: Situation, has_choice: np.ndarray) -> Move:
-    allowed = rules.hit_split_aces or situation.origin is not Origin.SPLIT_ACES
-    return Move(Action.HIT, has_choice & allowed, pays.nets_if_bust(rules, situation), situation)
+def _hit(setting: Setting, situation: Situation, has_choice: np.ndarray) -> Move:
+    allowed = setting.rules.hit_split_aces or situation.origin is not Origin.SPLIT_ACES
+    return Move(Action.HIT, has_choice & allowed, pays.nets_if_bust(setting, situation), situation)
 
 
 def _doubles(
-    rules: Rules, situation: Situation, has_choice: np.ndarray, total: np.ndarray
+    setting: Setting, situation: Situation, has_choice: np.ndarray, total: np.ndarray
 ) -> Iterator[Move]:
     """A hand's first double."""
+    rules = setting.rules
     allowed = {
         Origin.UNSPLIT: True,
         Origin.SPLIT: rules.double_after_split,
@@ -89,11 +89,11 @@ def _doubles(
     totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}[rules.doubling]
     hands = has_choice & allowed & np.isin(total, totals) & ((SIZES == 2) | rules.double_any_cards)
     is_free = rules.free_double & (SIZES == 2) & np.isin(total, (9, 10, 11))
-    yield _double(rules, situation, hands & ~is_free, free=False)
-    yield _double(rules, situation, hands & is_free, free=True)
+    yield _double(setting, situation, hands & ~is_free, free=False)
+    yield _double(setting, situation, hands & is_free, free=True)
 
 
-def _double(rules: Rules, situation: Situation, hands: np.ndarray, free: bool) -> Move:
+def _double(setting: Setting, situation: Situation, hands: np.ndarray, free: bool) -> Move:
     """One card, for as much again as the hand already carries."""
     added = situation.bet + situation.free_bet
     doubled = situation._replace(
@@ -101,37 +101,36 @@ def _double(rules: Rules, situation: Situation, hands: np.ndarray, free: bool) -
         free_bet=situation.free_bet + (added if free else 0),
         doubles=situation.doubles + 1,
     )
-    return Move(Action.DOUBLE, hands, pays.nets_if_bust(rules, doubled), doubled)
+    return Move(Action.DOUBLE, hands, pays.nets_if_bust(setting, doubled), doubled)
 
 
 def _after_double(
-    rules: Rules, situation: Situation, has_choice: np.ndarray, total: np.ndarray
+    setting: Setting, situation: Situation, has_choice: np.ndarray, total: np.ndarray
 ) -> Iterator[Move]:
     """A redouble, and a rescue of half the bet, which is settled before the hole card shows."""
-    if situation.doubles <= rules.redoubles:
-        yield _double(rules, situation, has_choice & (total < 21), free=False)
-    if rules.rescue:
-        half, peeked = -situation.bet / 2, pays.nets_if_bust(rules, situation).natural
-        nets = Nets.settled(half, peeked if rules.hole_card == "PEEK" else half)
-        yield Move(Action.RESCUE, has_choice, nets)
+    if situation.doubles <= setting.rules.redoubles:
+        yield _double(setting, situation, has_choice & (total < 21), free=False)
+    if setting.rules.rescue:
+        yield Move(
+            Action.RESCUE, has_choice, pays.paid_at_once(setting, -situation.bet / 2, situation)
+        )
 
 
-def _split(rules: Rules, has_choice: np.ndarray) -> Move:
+def _split(setting: Setting, has_choice: np.ndarray) -> Move:
     """The pair's bet passes to the split hands, which each place their own.
 
     Where a dealer's blackjack takes only the original bet, that loss is left with the pair.
     """
-    pairs = has_choice & (SIZES == 2) & (COUNTS.max(axis=1) == 2) & (rules.splits != 0)
-    left_with_pair = -1 if rules.hole_card in ("PEEK", "OBO") else 0
-    return Move(Action.SPLIT, pairs, Nets.settled(0, left_with_pair))
+    pairs = has_choice & (SIZES == 2) & (COUNTS.max(axis=1) == 2) & (setting.rules.splits != 0)
+    left_with_pair = [-1 if terms.takes is Takes.ORIGINAL_BET else 0 for terms in setting.terms]
+    return Move(Action.SPLIT, pairs, Nets.settled(0, np.array(left_with_pair)))
 
 
-def _surrenders(rules: Rules, has_choice: np.ndarray) -> Iterator[Move]:
+def _surrenders(setting: Setting, has_choice: np.ndarray) -> Iterator[Move]:
     """Half the bet is lost. After a late surrender, a dealer's blackjack still takes it all."""
-    not_ace = np.arange(N_UPS) != ACE_INDEX
-    early = (rules.surrender == "ES") | (("ES10" in rules.surrender) & not_ace)
-    offered = early | ("LS" in rules.surrender)
-    nets = Nets.settled(-0.5, np.where(early, -0.5, -1))
+    offered = np.array([terms.surrender is not Surrender.NONE for terms in setting.terms])
+    is_early = [terms.surrender is Surrender.EARLY for terms in setting.terms]
+    nets = Nets.settled(-0.5, np.where(is_early, -0.5, -1))
     yield Move(Action.SURRENDER, has_choice & (SIZES == 2), nets, ups=offered)
-    if rules.surrender_any_cards:
-        yield Move(Action.SURRENDER, has_choice & (SIZES > 2), Nets.settled(-0.5, -1))
+    if setting.rules.surrender_any_cards:
+        yield Move(Action.SURRENDER, has_choice & (SIZES > 2), Nets.settled(-0.5, -1), ups=offered)

@@ -4,12 +4,16 @@ graph.py explains how they become the graph of hand states.
 """
 
 from enum import Enum, auto
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.engine.rules.table import Terms
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import Action
+from bjmath.model.decks import Suits
+from bjmath.model.rules import Rules
 
 
 class Origin(Enum):
@@ -35,6 +39,17 @@ class Situation(NamedTuple):
     """Whether the hand was dealt as a blackjack, which the same two cards after a split are not."""
 
 
+class Setting(NamedTuple):
+    """All that the actions and their pays are worked out from."""
+
+    rules: Rules
+    suits: Suits
+    terms: tuple[Terms, ...]
+    """terms[up]"""
+    other_rates: tuple[Fraction, ...]
+    """As in `Showdown`."""
+
+
 class Nets(NamedTuple):
     """A hand's net win for each result of the showdown. An array gives one for each up-card."""
 
@@ -42,6 +57,8 @@ class Nets(NamedTuple):
     pushed: float
     natural: float | np.ndarray
     lost: float
+    others: tuple[float, ...] = ()
+    """For the game's other results. Where none are given, they are as `lost`."""
 
     @classmethod
     def settled(cls, net: float, natural: float | np.ndarray) -> "Nets":
@@ -62,4 +79,4 @@ class Move(NamedTuple):
     ups: np.ndarray = np.ones(N_UPS, bool)
     """ups[up] says whether it is offered against that up-card."""
     by_suits: tuple[tuple[float, Nets], ...] = ()
-    """Where suits change the pay, each probability with its nets. `nets` is then their mean."""
+    """Where suits change the pay, each probability with its nets. Their mean replaces `nets`."""

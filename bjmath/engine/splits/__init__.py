@@ -15,13 +15,13 @@ Take 8,8 with resplits up to four hands:
 4. The expected total of all the hands is the sum over the two kinds of one hand's value, with the
    weight of every multiset multiplied by a factor. The factor adds up the ways in which the other
    hands can draw their second cards from what that multiset leaves (resplits/factors.py).
-5. The forward pass lists the steps of one hand of each kind. The value is the sum over those steps
-   of orders times payoff times the changed weight (value.py).
+5. The value is then a sum over one hand's steps of orders times payoff times the changed weight.
+   gains.py arranges it so that only the hands which draw are needed, and so that a split which
+   cannot beat its rival is dropped early.
 
 Where the new hands get free bets, steps 3 to 5 are done twice: for the first hand, and for all the
 later ones (starts.py).
 
-A round's EV needs a split's value only where the split might be chosen, and bounds.py rules out
-most of the others cheaply. resplits/other_hands.py has step 4 in a more general form, for the
-variance, the polynomial and shoes known by their count.
+resplits/other_hands.py has step 4 in a more general form, for the variance, the polynomial and
+shoes known by their count.
 """

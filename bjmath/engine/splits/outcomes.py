@@ -196,10 +196,10 @@ class SplitOutcomes:
         from_sums[left_with_pair[rules.result_of[0], self._up] != 0] = 0
 
         plan = plan_for(cards, rules.dealer, shoe.groups, self._pair)
-        arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, terms))
+        arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, [terms]))
         parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
-        wanted = Wanted(parts, np.full((1, len(cards)), 1 << self._up, np.int16))
+        wanted = Wanted(parts, np.full(len(cards), 1 << self._up, np.int16))
         results = Results.of(np.zeros(len(cards), int), from_sums.T[None])
-        weights = np.empty((1, len(cards), results.coefficients.shape[2], N_UPS))
+        weights = np.empty((len(cards), results.coefficients.shape[2], N_UPS))
         weigh_hands(plan.showdown, arrays, results, wanted, weights)
-        return weights[0, :, : len(from_sums), self._up].T
+        return weights[:, : len(from_sums), self._up].T

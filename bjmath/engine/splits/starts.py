@@ -25,5 +25,5 @@ def split_starts(rules: CompiledRules, pair: int) -> dict[SplitHand, Start]:
 
 def start_of(rules: CompiledRules, pair: int, hand: SplitHand) -> Start:
     """The two-card states in which such a hand can begin."""
-    states = rules.split_state[pair, int(hand.turn in (Turn.LATER, Turn.SECOND)), TWO_CARDS[pair]]
+    states = rules.split_state[pair, int(hand.turn.has_new_bet), TWO_CARDS[pair]]
     return start_from(states[(np.arange(N_RANKS) == pair) == (hand.kind == PAIRED)])
