@@ -1,7 +1,6 @@
-"""The speculative loop, the classic loop and the variants' loop all deal the same rounds."""
+"""The speculative loop and the general loop deal the same rounds."""
 
 from dataclasses import replace
-from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,19 +10,13 @@ from hypothesis import strategies as st
 
 from bjmath import Game, Shoe
 from bjmath.model.chart_play import chart_by_row
-from bjmath.simulation import seating
 from bjmath.simulation.chunks import ChunkInPlay
 from bjmath.simulation.kernels import shuffling
-from bjmath.simulation.kernels.rule_meanings import is_classic
 from bjmath.simulation.seating import seat
 
-CLASSIC_RULES = some.rules(
-    redoubles=0,
-    bonuses=(),
-    **dict.fromkeys(["rescue", "free_double", "free_split", "exposed", "switch"], False),
-    spanish=False,
-    continuous_shuffler=False,
-).filter(is_classic)
+QUICK_RULES = some.rules(
+    switch=False, exposed=False, continuous_shuffler=False, spanish=False
+).filter(lambda rules: not rules.reads_suits)
 ALWAYS_HIT = chart_by_row(lambda total, soft: "H", "always hit")
 NEVER_BUST = chart_by_row(lambda total, soft: "H" if soft or total < 21 else "S", "to hard 21")
 TINY_SHOES = some.shoes(least=4, most=12, ranks=3)
@@ -50,7 +43,7 @@ def cut_cards(shoe):
 
 @settings(max_examples=60)
 @given(
-    CLASSIC_RULES,
+    QUICK_RULES,
     st.one_of(WHOLE_SHOES, TINY_SHOES, some.shoes(most=60, ranks=10)),
     st.one_of(some.charts(), st.just(NEVER_BUST)),
     st.integers(0, 2**64 - 1),
@@ -60,25 +53,6 @@ def test_both_paths_give_the_same_totals(rules, shoe, chart, seed, calls):
     setup = seat(Game(rules, shoe), chart, seed=seed).setup
     for cut_card in cut_cards(shoe):
         assert_same(replace(setup, cut_card=cut_card or 0), calls)
-
-
-@settings(max_examples=25)
-@given(
-    CLASSIC_RULES,
-    st.one_of(WHOLE_SHOES, TINY_SHOES.filter(lambda shoe: shoe.size >= 6)),
-    some.charts(),
-    st.integers(0, 2**64 - 1),
-)
-def test_the_variants_loop_deals_a_classic_game_alike(rules, shoe, chart, seed):
-    strategies = ["random"] if rules.dealer_chases_player else [chart, "random"]
-    counted = {} if shoe.is_infinite else {"cut_card": shoe.size - 2, "system": "hi-lo"}
-    totals = []
-    for classic in (True, False):
-        with mock.patch.object(seating, "is_classic", return_value=classic):
-            setup = seat(Game(rules, shoe), strategies, seed=seed, **counted).setup
-        assert (setup.variant is None) == classic
-        totals.append(setup.play_chunk((1, 2_000))[0]._asdict())
-    np.testing.assert_equal(*totals)
 
 
 @pytest.mark.parametrize("rules", ["H17", "ACE1", "ACE1 AHEAD SPL0", "AHEAD SPL0 ENHC"])

@@ -141,7 +141,7 @@ def test_one_seed_gives_one_result_wherever_it_is_played():
 def test_the_standard_error_is_honest_with_shared_shoes_and_seats():
     table = {"strategy": "mimic", "seats": 7, "cut_card": 60, "seed": 0}
     run, setup = bj.simulate("2D", 2_000, **table), seat("2D", **table).setup
-    evs = [setup.play_chunk((chunk, 2_000))[-1].mean_and_error()[0] for chunk in range(1, 800)]
+    evs = [setup.play_chunk((chunk, 2_000))[0].mean_and_error()[0] for chunk in range(1, 800)]
     scatter = np.std(evs, ddof=1)
     assert run.stderr == pytest.approx(scatter, rel=0.1)
     as_if_independent = run.standard_deviation / (7 * 2_000) ** 0.5

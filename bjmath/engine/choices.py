@@ -1,14 +1,13 @@
 """The composition strategy as a table, for the simulator to follow."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine import switching
 from bjmath.engine.graph import NO_STATE
-from bjmath.engine.hands import COUNTS, N_RANKS, OPENINGS, RANK_PIPS, TWO_CARDS
+from bjmath.engine.hands import COUNTS, N_RANKS, OPENINGS, TWO_CARDS
 from bjmath.engine.read_only import read_only
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.histories import states_with_choices
@@ -17,11 +16,14 @@ from bjmath.engine.strategies import best_play
 from bjmath.engine.strategy_values import StrategyValues
 from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import STAND
+from bjmath.model.cards import Known
 
 
 class CompositionChoices(NamedTuple):
     """What the composition strategy does with every hand."""
 
+    known: tuple[Known, ...]
+    """known[shown]"""
     counts: np.ndarray
     """counts[hand, rank]"""
     choices: np.ndarray
@@ -32,19 +34,15 @@ class CompositionChoices(NamedTuple):
     origin   0 if unsplit, or else the pips of the pair that was split
     free     1 if a split gave the hand a free bet
     doubles  how often the hand has doubled; past the end of this axis it stands
-    shown    the up-card's rank, or under EXPOSED the dealer's two cards as 10 * rank + rank
+    shown    what is known of the dealer's cards
     """
 
 
 def choices_of_one_hand(views: Sequence[StrategyValues]) -> CompositionChoices:
     """The choices in a game without SWITCH."""
     choices = np.concatenate([_by_history(values) for values in views], axis=-1)
-    if len(views) > 1:
-        known = [each for values in views for each in values.rules.dealer.known]
-        two_cards = product(RANK_PIPS.tolist(), repeat=2)
-        places = [next(at for at, each in enumerate(known) if each.fits(*two)) for two in two_cards]
-        choices = choices[..., places]
-    return CompositionChoices(read_only(COUNTS), read_only(choices[None]))
+    known = tuple(each for values in views for each in values.rules.dealer.known)
+    return CompositionChoices(known, read_only(COUNTS), read_only(choices[None]))
 
 
 def choices_of_two_hands(rules: CompiledRules, shoe: ShoeWeights) -> CompositionChoices:
@@ -54,7 +52,7 @@ def choices_of_two_hands(rules: CompiledRules, shoe: ShoeWeights) -> Composition
         choices[other] = _by_history(values)
         choices[other, 0, 0, 0] = values.choice()[rules.plain_state]
     by_ranks = choices[np.searchsorted(OPENINGS, TWO_CARDS).ravel()]
-    return CompositionChoices(read_only(COUNTS), read_only(by_ranks))
+    return CompositionChoices(rules.dealer.known, read_only(COUNTS), read_only(by_ranks))
 
 
 def _by_history(values: StrategyValues) -> np.ndarray:

@@ -45,12 +45,6 @@ class Known(NamedTuple):
     hole: Cards = ()
     """The ranks that the hole card is known to be among, if any."""
 
-    def fits(self, up: int, second: int) -> bool:
-        """Whether the dealer can hold these two cards."""
-        if len(self.shown) == 2:
-            return self.shown == tuple(sorted((up, second)))
-        return self.shown == (up,) and (not self.hole or second in self.hole)
-
 
 class TypedCard(NamedTuple):
     """A card as it was typed. With a suit it is named in full, and T is then the ten-spot."""

@@ -5,7 +5,7 @@ up-card, or under EXPOSED the total of two cards. A place is a row and a column,
 Every chart has `ROWS`. Some games add a table for doubled hands, or one for hands on a free bet.
 """
 
-from bjmath.model.cards import ACE, UP_CARDS, Cards, hand_total, parse_card, rank_of
+from bjmath.model.cards import ACE, UP_CARDS, Cards, Known, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules import Rules
 
@@ -40,8 +40,9 @@ def columns_in(rules: Rules) -> tuple[str, ...]:
     return EXPOSED_COLUMNS if rules.exposed else tuple(UP_CARDS)
 
 
-def column_of(shown: Cards) -> str:
-    """The column for the dealer's up-card, or for two exposed cards that are not a blackjack."""
+def column_of(known: Known) -> str:
+    """The column for what is known of the dealer's cards. No chart has that of a blackjack."""
+    shown = known.shown
     if len(shown) == 1:
         return rank_of(shown[0])
     total, soft = hand_total(shown)

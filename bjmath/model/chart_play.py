@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bjmath.model.actions import Action
-from bjmath.model.cards import UP_CARDS, Cards, rank_of
+from bjmath.model.cards import UP_CARDS, Cards, Known, rank_of
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import (
     plain_code,
@@ -26,7 +26,7 @@ from bjmath.model.rules import Rules
 def preferences(
     chart: Chart,
     cards: Cards,
-    shown: int | Cards,
+    known: Known,
     rules: Rules,
     *,
     doubled: bool = False,
@@ -34,7 +34,7 @@ def preferences(
 ) -> tuple[Action, ...]:
     """The chart's actions for a hand, in order of preference. The first legal one is played.
 
-    `shown` is the up-card or the dealer's exposed cards, and `free` says that a split gave the hand
+    `free` says that a split gave the hand
     a free bet. Where the chart has no table for them, a doubled hand stands and a free hand plays
     the ordinary rows.
     """
@@ -43,7 +43,7 @@ def preferences(
         rows = (doubled_row_of(cards, rules),)
     elif free and FREE_ROWS[0] in chart.rows:
         rows = (f"free {rows[-1]}",)
-    column = column_of((shown,) if isinstance(shown, int) else shown)
+    column = column_of(known)
     codes = [plain_code(chart.codes.get((row, column), "S"), len(cards)) for row in rows]
     return preferred(codes, rules)
 

@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from bjmath.model.actions import Action
-from bjmath.model.cards import Cards
+from bjmath.model.cards import Cards, Known
 from bjmath.model.chart import Chart
 from bjmath.model.chart_play import preferences
 from bjmath.model.decks import Suits
@@ -108,7 +108,7 @@ class Player:
         ev = partial(self.round.before_peek, view, hand)
         if self.chart:
             history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
-            wanted = preferences(self.chart, hand.cards, view.shown, self.rules, **history)
+            wanted = preferences(self.chart, hand.cards, Known(view.shown), self.rules, **history)
             tried = [act for act in wanted if act in legal]
             chosen = next((act for act in tried if ev(act) is not None), None)
             self.has_left_out |= chosen not in tried[:1]

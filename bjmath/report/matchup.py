@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import format_cards, parse_card, parse_cards, parse_rank
+from bjmath.model.cards import Known, format_cards, parse_card, parse_cards, parse_rank
 from bjmath.model.chart import Cell, Chart
 from bjmath.model.chart_codes import LEGEND, in_words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of, place_of
@@ -93,7 +93,7 @@ def _exposed_column(shown: str) -> str:
     """The chart's column for the dealer's two cards, or for their total."""
     if not (column := _total_in(shown)):
         cards = parse_cards(shown)
-        column = column_of(cards) if len(cards) == 2 else ""
+        column = column_of(Known(cards)) if len(cards) == 2 else ""
     if column not in EXPOSED_COLUMNS:
         raise InputError(
             "under EXPOSED give both of the dealer's cards or their total, short of a blackjack, "

@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bjmath import __version__
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import best_action
-from bjmath.model.cards import UP_CARDS, parse_cards
+from bjmath.model.cards import UP_CARDS, Known, parse_cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import in_words
 from bjmath.model.chart_layout import ROWS, Place, column_of, rows_of
@@ -104,7 +104,7 @@ def _hands_by_cell(report: ReportContents) -> dict[Place, list[Record]]:
     pairs: dict[Place, list[Record]] = defaultdict(list)
     for hand in report.hands.records:
         own, *total = rows_of(parse_cards(hand["hand"]), report.game.rules)
-        column = column_of(parse_cards(hand["up"]))
+        column = column_of(Known(parse_cards(hand["up"])))
         hands[own, column].append(hand)
         if total:
             pairs[total[0], column].append(_without_split(hand))

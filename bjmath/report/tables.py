@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
-from bjmath.model.cards import RANKS, UP_CARDS, format_hand, hand_total, parse_cards, tally
+from bjmath.model.cards import RANKS, UP_CARDS, Known, format_hand, hand_total, parse_cards, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of
 from bjmath.model.errors import InputError
@@ -39,7 +39,7 @@ def dealer_starts(game: "Game | RationalGame") -> list[str]:
         for cards in combinations_with_replacement(parse_cards(RANKS), 2)
         if game.shoe.holds(tally(cards)) and hand_total(cards)[0] < 21
     ]
-    hands.sort(key=lambda cards: EXPOSED_COLUMNS.index(column_of(cards)))
+    hands.sort(key=lambda cards: EXPOSED_COLUMNS.index(column_of(Known(cards))))
     return list(map(format_hand, hands))
 
 

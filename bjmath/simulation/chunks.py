@@ -8,40 +8,41 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import permutations
-from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.cards import Known, TypedCard, parse_cards
+from bjmath.model.cards import RANKS, Cards, Known, TypedCard
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.runtime.threads import stop_if_abandoned
-from bjmath.simulation.kernels.events import EventLog, new_log
-from bjmath.simulation.kernels.hand_states import state_of
-from bjmath.simulation.kernels.play import FINISHED_HAND_RECORD, NOT_GIVEN, TableInPlay
-from bjmath.simulation.kernels.quick import play_quick_rounds
-from bjmath.simulation.kernels.rounds import RunCounters, play_rounds
-from bjmath.simulation.kernels.rule_meanings import (
-    DEALER_BLACKJACK,
-    DEALER_ENDINGS,
-    MOST_HANDS_PER_BOX,
+from bjmath.simulation.kernels.dealing import (
+    ANY_HOLE_CARD,
+    BOX_RECORD,
+    HAND_RECORD,
+    Deck,
+    TableInPlay,
 )
-from bjmath.simulation.kernels.rule_tables import PUSH_BIN, RESULT_BINS, RuleTables, rule_tables_for
+from bjmath.simulation.kernels.events import EventLog, new_log
+from bjmath.simulation.kernels.quick import play_quick_rounds
+from bjmath.simulation.kernels.rounds import (
+    BY_COUNT,
+    SEVERAL_HANDS_RECORD,
+    RunCounters,
+    play_rounds,
+)
+from bjmath.simulation.kernels.rule_meanings import DEALER_ENDINGS, MOST_HANDS_PER_BOX
+from bjmath.simulation.kernels.rule_tables import RuleTables, known_in, rule_tables_for
 from bjmath.simulation.kernels.seats import BY_STRATEGY, SeatTables, new_seats
 from bjmath.simulation.kernels.shuffling import card_like, new_shoe_in_play
-from bjmath.simulation.kernels.strategies import VariantStrategies
 from bjmath.simulation.kernels.suits import new_suit_pool
-from bjmath.simulation.kernels.variant_dealing import VariantInPlay
-from bjmath.simulation.kernels.variant_rounds import SEAT_ROUND_RECORD, play_variant_rounds
-from bjmath.simulation.kernels.variant_tables import VARIANT_HAND_RECORD, variant_tables_for
 from bjmath.simulation.totals import RunTotals
 
 CHUNK = 1 << 20
 _HANDS_IN_FIRST_CALL = 1 << 22
 _SHORT_CALL_SECONDS = 0.02
-_RESULTS_AT_A_TIME = 1 << 14
+_ROUNDS_AT_A_TIME = 1 << 18
 
 
 class GivenCards(NamedTuple):
@@ -49,8 +50,8 @@ class GivenCards(NamedTuple):
 
     hand: tuple[TypedCard, ...]
     shown: tuple[TypedCard, ...]
-    after_peek: bool = False
-    """Whether the net wins leave out the rounds in which the dealer has blackjack."""
+    hole: Cards = ()
+    """If given, the rounds in which the hole card has none of these pips are left out."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,6 @@ class RunSetup:
     players: SeatTables
     cut_card: int
     seed: int
-    variant: VariantStrategies | None = None
-    """The seats' strategies, if the game's round is not the classic one."""
     given: GivenCards | None = None
     stacked: tuple[int, ...] = ()
     """The cards to deal first."""
@@ -76,27 +75,15 @@ class RunSetup:
         """The rules, with the strategy's limits on splits in place of their own."""
         tables = rule_tables_for(self.rules)
         most_hands = tables.most_hands.copy()
-        for (pair, (shown, _)), limit in self.lower_split_limits.items():
-            for order in permutations(shown):
-                ranks = [pips - 1 for pips in order]
-                column = np.ravel_multi_index(ranks, [10] * len(ranks))
-                most_hands[pair, column] = min(limit, MOST_HANDS_PER_BOX)
+        for (pair, known), limit in self.lower_split_limits.items():
+            most_hands[pair, known_in(self.rules).index(known)] = min(limit, MOST_HANDS_PER_BOX)
         return tables._replace(most_hands=most_hands)
 
-    @property
-    def has_spanish_decks(self) -> bool:
-        """Whether every ten-valued card is a jack, a queen or a king."""
-        return self.rules.spanish or bool(self.shoe.made_from and self.shoe.made_from.spanish)
-
-    def open_chunk(self, number: int) -> "ChunkInPlay":
-        """A chunk that is ready for its first round."""
-        return (VariantChunkInPlay if self.variant else ChunkInPlay)(self, number)
-
-    def play_chunk(self, chunk: tuple[int, int]) -> list[RunTotals]:
-        """The totals of chunk (number, rounds); for the first, also at points along the way."""
+    def play_chunk(self, chunk: tuple[int, int]) -> tuple[RunTotals, list[tuple[int, np.ndarray]]]:
+        """The totals of chunk (number, rounds). The first has rounds and shoe sums on the way."""
         number, rounds = chunk
         stops = [int(2 ** (exponent / 2)) for exponent in range(14, 40)] if number == 0 else []
-        in_play, along_the_way = self.open_chunk(number), []
+        in_play, along_the_way = ChunkInPlay(self, number), []
         # Ctrl-C cannot stop a kernel, and a round can have 1,792 hands, so a chunk is played in
         # several short calls. Their lengths do not change the result.
         most_hands = len(self.kinds) * int(rule_tables_for(self.rules).most_hands.max())
@@ -108,8 +95,8 @@ class RunSetup:
                 in_play.play(min(left, rounds_per_call))
                 if left >= rounds_per_call and time.perf_counter() - began < _SHORT_CALL_SECONDS:
                     rounds_per_call *= 4
-            along_the_way.append(in_play.totals())
-        return along_the_way
+            along_the_way.append((stop, in_play.shoe_sums()))
+        return in_play.totals(), along_the_way[:-1]
 
 
 def chunks_of(rounds: int) -> Iterator[tuple[int, int]]:
@@ -121,48 +108,68 @@ def chunks_of(rounds: int) -> Iterator[tuple[int, int]]:
 class ChunkInPlay:
     """The shoe, seats and counters of one chunk, which can be played a few rounds at a time."""
 
-    variant: VariantInPlay | None = None
-
     def __init__(self, setup: RunSetup, chunk: int) -> None:
-        seed, given = np.random.SeedSequence([setup.seed, chunk]), setup.given
-        stacked = setup.stacked if chunk == 0 else ()
-        self.shoe = new_shoe_in_play(setup.shoe, seed, stacked, setup.has_spanish_decks)
+        seed, rules = np.random.SeedSequence([setup.seed, chunk]), setup.rule_tables()
+        spanish = has_spanish_decks(setup.rules, setup.shoe)
+        self.shoe = new_shoe_in_play(setup.shoe, seed, setup.stacked if chunk == 0 else (), spanish)
         self.seats = new_seats(setup.kinds)
-        self.seats["given_hand"] = state_of(parse_cards(given.hand) if given else ())
         self.rounds = self.shoe_rounds = 0
         self.counters = RunCounters(
-            np.zeros((len(self.seats), RESULT_BINS), np.int64),
-            np.zeros(RESULT_BINS, np.int64),
+            np.zeros(len(rules.amounts), np.int64),
+            np.empty(2 * _ROUNDS_AT_A_TIME * len(self.seats), SEVERAL_HANDS_RECORD),
+            np.zeros(1, np.uint64),
             np.zeros(DEALER_ENDINGS, np.int64),
-            np.zeros((setup.players.bet_at.shape[1], 4)),
+            np.zeros((len(setup.players.bet_at), len(BY_COUNT))),
             np.zeros((len(self.seats) + 1, 5)),
         )
-        finished = np.zeros(len(self.seats) * MOST_HANDS_PER_BOX, FINISHED_HAND_RECORD)
-        one_strategy = setup.kinds == (BY_STRATEGY,) and not setup.players.keeps_count
-        self._is_quick = one_strategy and not given
-        self._given = given
-        self._order_of_cards = [self.shoe.cards]
+        self._several_hands: Counter[float] = Counter()
+        self._resplits: Counter[float] = Counter()
+        hand, shown, hole = setup.given or GivenCards((), ())
+        boxes = len(self.seats) * setup.rules.boxes
+        suits = new_suit_pool(setup.shoe, spanish, setup.rules.reads_suits)
+        given = np.fromiter(map(card_like, hand[:1] + shown[:1] + hand[1:2] + shown[1:]), np.int64)
+        knows_more = len(known_in(setup.rules)) > len(RANKS)
+        is_unusual = setup.rules.reads_suits or setup.rules.boxes > 1 or knows_more or setup.given
         self.table = TableInPlay(
-            setup.rule_tables(),
+            rules,
             setup.players,
-            self.shoe,
+            Deck(self.shoe, suits, new_log(), given),
             self.seats,
-            finished,
-            new_log(),
+            np.zeros(boxes, BOX_RECORD),
+            setup.rules.boxes,
+            np.zeros(boxes * MOST_HANDS_PER_BOX, HAND_RECORD),
             setup.cut_card,
-            given.shown[0].pips - 1 if given else NOT_GIVEN,
+            np.fromiter(map(card_like, hand[2:]), np.int64),
+            sum(1 << pips - 1 for pips in hole) or ANY_HOLE_CARD,
+            setup.rules.reads_suits,
+            (True,) if is_unusual else (),
         )
+        is_plain = not (setup.players.keeps_count or setup.given or suits.in_use)
+        self._is_quick = is_plain and boxes == 1 and setup.kinds == (BY_STRATEGY,)
+        self._order_of_cards = [self.shoe.cards, suits.cards, suits.taken]
 
     def play(self, rounds: int, log: EventLog | None = None) -> None:
         """Play this many more rounds, and record their events if there is a `log`."""
-        table = self.table._replace(log=log) if log else self.table
+        table, counters = self.table, self.counters
+        if log:
+            table = table._replace(deck=table.deck._replace(log=log), unusual=(True,))
         play = play_quick_rounds if self._is_quick and not log else play_rounds
-        self.shoe_rounds = play(table, self.counters, rounds, self.shoe_rounds)
+        for played in range(0, rounds, _ROUNDS_AT_A_TIME):
+            some = min(rounds - played, _ROUNDS_AT_A_TIME)
+            self.shoe_rounds = play(table, counters, some, self.shoe_rounds)
+            if counters.n_several[0] > len(counters.several_hands) // 2:
+                self._tally_several_hands()
         self.rounds += rounds
 
-    def value_of_hand(self, settled: int) -> float:
-        """A hand's net win in the last round, from the value of its HAND_SETTLED event."""
-        return float(self.table.rules.net_wins[PUSH_BIN + settled])
+    def _tally_several_hands(self) -> None:
+        several = self.counters.several_hands[: self.counters.n_several[0]]
+        self._several_hands += _tallied(several["net"])
+        self._resplits += _tallied(several["net"][several["is_resplit"]])
+        self.counters.n_several[0] = 0
+
+    def value_of_hand(self, place: int) -> float:
+        """The net win of the hand at that place in the last round."""
+        return float(self.table.hands["amount"][place] / self.table.rules.parts_of_a_bet)
 
     def bookmark(self) -> Callable[[], None]:
         """A function that puts the shoe back as it is now. It leaves the counters alone."""
@@ -178,69 +185,24 @@ class ChunkInPlay:
 
         return go_back
 
-    def totals(self) -> RunTotals:
-        """The totals so far, with the shoe in play counted as if it were finished."""
-        _, _, dealer_endings, by_count, shoes = (array.copy() for array in self.counters)
+    def shoe_sums(self) -> np.ndarray:
+        """`RunCounters.shoe_sums`, with the shoe in play counted as if it were finished."""
+        shoes = self.counters.shoe_sums.copy()
         if played := self.shoe_rounds:
             net = np.append(self.seats["shoe_net"], self.seats["shoe_net"].sum())
             shoes[:, :3] += np.column_stack([net, net * net, net * played])
             shoes[:, 3:] += played * played, 1
+        return shoes
+
+    def totals(self) -> RunTotals:
+        """The totals so far."""
+        self._tally_several_hands()
+        rules, counters = self.table.rules, self.counters
         run_outs = int(self.shoe.state["run_outs"])
-        return RunTotals(self.rounds, run_outs, *self._net_wins(), dealer_endings, by_count, shoes)
-
-    def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
-        """The two counts of net wins in `RunTotals`."""
-        rules, results = self.table.rules, self.counters.results.sum(axis=0)
-        if self._given and self._given.after_peek:
-            ending = rules.hand_ending[0, self.seats["given_hand"][0]]
-            against_blackjack = PUSH_BIN + rules.half_bets[ending, DEALER_BLACKJACK]
-            results[against_blackjack] -= self.counters.dealer_endings[DEALER_BLACKJACK]
-        resplits = self.counters.resplit_results
-        return _counted(rules.net_wins, results), _counted(rules.net_wins, resplits)
-
-
-class VariantChunkInPlay(ChunkInPlay):
-    """A chunk of a variant's rounds. Their wins have no fixed bins, so they are counted here."""
-
-    variant: VariantInPlay
-
-    def __init__(self, setup: RunSetup, chunk: int) -> None:
-        super().__init__(setup, chunk)
-        assert setup.variant is not None
-        hand, shown, _ = setup.given or GivenCards((), ())
-        boxes = len(self.seats), setup.rules.boxes
-        suits = new_suit_pool(setup.shoe, setup.has_spanish_decks, setup.rules.reads_suits)
-        self.variant = VariantInPlay(
-            variant_tables_for(setup.rules),
-            setup.variant,
-            suits,
-            np.zeros((*boxes, len(hand) or 2), np.int64),
-            np.zeros(prod(boxes) * MOST_HANDS_PER_BOX, VARIANT_HAND_RECORD),
-            np.fromiter(map(card_like, hand[:1] + shown[:1] + hand[1:] + shown[1:]), np.int64),
-        )
-        self._order_of_cards += [suits.cards, suits.taken]
-        self._all: Counter[float] = Counter()
-        self._resplits: Counter[float] = Counter()
-
-    def play(self, rounds: int, log: EventLog | None = None) -> None:
-        table = self.table._replace(log=log) if log else self.table
-        for played in range(0, rounds, _RESULTS_AT_A_TIME):
-            shape = min(rounds - played, _RESULTS_AT_A_TIME), len(self.seats)
-            results = np.empty(shape, SEAT_ROUND_RECORD)
-            self.shoe_rounds = play_variant_rounds(
-                table, self.variant, self.counters, results, self.shoe_rounds
-            )
-            nets = results["net"]
-            after_peek = self._given and self._given.after_peek
-            self._all += _tallied(nets[~results["dealer_blackjack"]] if after_peek else nets)
-            self._resplits += _tallied(nets[results["resplit"]])
-        self.rounds += rounds
-
-    def value_of_hand(self, settled: int) -> float:
-        return float(self.variant.hands["won"][settled])
-
-    def _net_wins(self) -> tuple[Counter[float], Counter[float]]:
-        return self._all.copy(), self._resplits.copy()
+        one_hand = _counted(rules.net_wins, counters.settlements)
+        net_wins = one_hand + self._several_hands, self._resplits.copy()
+        endings, by_count = counters.dealer_endings.copy(), counters.by_count.copy()
+        return RunTotals(self.rounds, run_outs, *net_wins, endings, by_count, self.shoe_sums())
 
 
 def _tallied(net_wins: np.ndarray) -> Counter[float]:
@@ -248,8 +210,8 @@ def _tallied(net_wins: np.ndarray) -> Counter[float]:
 
 
 def _counted(net_wins: np.ndarray, times: np.ndarray) -> Counter[float]:
-    """How often each net win came, from a list in which one may stand twice."""
-    counter: Counter[float] = Counter()
-    for place in np.flatnonzero(times):
-        counter[float(net_wins[place])] += int(times[place])
-    return counter
+    """How often each net win came, from a list in which one may stand several times."""
+    came = np.flatnonzero(times)
+    distinct, place = np.unique(net_wins[came], return_inverse=True)
+    totals = np.bincount(place, times[came]).astype(int)
+    return Counter(dict(zip(distinct.tolist(), totals.tolist(), strict=True)))

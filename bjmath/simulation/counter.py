@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -17,10 +15,8 @@ from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.score import Covariance, Scored
 from bjmath.model.table_limits import checked_rounds
-from bjmath.runtime.threads import ordered_map
-from bjmath.simulation.chunks import RunSetup, chunks_of
-from bjmath.simulation.kernels import counter_rounds as columns
-from bjmath.simulation.kernels.counter_rounds import CounterTables, play_counter_rounds
+from bjmath.simulation.kernels.rounds import DEALT, NET_SQUARED, PLAYED
+from bjmath.simulation.run import play_chunks
 from bjmath.simulation.seating import PERSON, SeatStrategy, seat
 from bjmath.simulation.totals import error_of_mean, mean_and_error
 
@@ -119,27 +115,20 @@ def run_counter(
         raise InputError("a simulation cannot wait for a person: use Table")
     setup, counts = seating.setup, seating.counts
     hands_at = np.array([place.hands(count, ramp) for count in counts])
-    bins = place.enter_at - counts[0], place.leave_at - counts[0]
-    play = partial(_play_chunk, setup, CounterTables(hands_at, place.most_hands, *bins))
-
-    sums = np.zeros((len(counts), columns.BY_COUNT_COLUMNS)), np.zeros(5)
-    with (
-        suppress(KeyboardInterrupt),
-        closing(ordered_map(play, chunks_of(rounds), executor, threads)) as chunks,
-    ):
-        for by_count, shoe_sums in chunks:
-            sums = sums[0] + by_count, sums[1] + shoe_sums
-            if progress:
-                progress(int(sums[0][:, columns.DEALT].sum()))
-    by_count, shoe_sums = sums
-    dealt, played, _, squares, _, _ = by_count.T
-    if not (done := int(dealt.sum())):
-        raise KeyboardInterrupt
+    players = setup.players._replace(
+        most_hands=place.most_hands,
+        hands_at=hands_at,
+        enter_at=place.enter_at - counts[0],
+        leave_at=place.leave_at - counts[0],
+    )
+    totals, _ = play_chunks(replace(setup, players=players), rounds, progress, threads, executor)
+    by_count, done = totals.by_count, totals.rounds
+    played, squares = by_count[:, [PLAYED, NET_SQUARED]].T
 
     given = f"{place}, cut card at {setup.cut_card}, {seating.method}, bets {ramp}"
     given += f", sampled with seed {setup.seed}"
     context = replace(seating.context, strategy=seating.names[0], given=given)
-    bets, (win_rate, stderr) = setup.players.bet_at[0], mean_and_error(shoe_sums, done)
+    bets, (win_rate, stderr) = players.bet_at, mean_and_error(totals.shoe_sums[-1], done)
     return CounterRun(
         rounds=done,
         win_rate=win_rate,
@@ -155,21 +144,11 @@ def run_counter(
     )
 
 
-def _play_chunk(
-    setup: RunSetup, counter: CounterTables, chunk: tuple[int, int]
-) -> tuple[np.ndarray, np.ndarray]:
-    """The sums by count and the sums over shoes of chunk (number, rounds)."""
-    in_play = setup.open_chunk(chunk[0])
-    by_count = np.zeros((len(counter.hands_at), columns.BY_COUNT_COLUMNS))
-    shoe_sums = np.zeros((1, 5))
-    play_counter_rounds(in_play.table, in_play.variant, counter, chunk[1], by_count, shoe_sums)
-    return by_count, shoe_sums[0]
-
-
 def _covariance(by_count: np.ndarray, hands: np.ndarray, bets: np.ndarray) -> Covariance | None:
     """Each round weighs as it does in the counter's variance, since high counts split more tens."""
     several = hands > 1
-    _, played, net, _, products, products_squared = by_count[several].T
+    _, played, net, squares, own_squares, products_squared = by_count[several].T
+    products = (squares - own_squares) / (hands * (hands - 1))[several]
     if (rounds := int(played.sum())) < 2:
         return None
     weights = (bets**2 * hands * (hands - 1))[several]
@@ -180,7 +159,7 @@ def _covariance(by_count: np.ndarray, hands: np.ndarray, bets: np.ndarray) -> Co
 
 
 def _by_count(counts: range, sums: np.ndarray, hands_at: np.ndarray, context: Context) -> Listing:
-    rounds, rows = float(sums[:, columns.DEALT].sum()), []
+    rounds, rows = float(sums[:, DEALT].sum()), []
     for count, hands, at_count in zip(counts, hands_at.tolist(), sums.tolist(), strict=True):
         dealt, played, net, squares, _, _ = at_count
         if not dealt:

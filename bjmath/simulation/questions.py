@@ -12,6 +12,8 @@ from bjmath.game import Game, Strategy, as_game, chart_of, strategy_name
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import BLACKJACK
 from bjmath.model.cards import (
+    ACE,
+    TEN,
     Cards,
     CardsLike,
     format_hand,
@@ -27,8 +29,8 @@ from bjmath.model.result import Context
 from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import GivenCards, RunSetup, chunks_of
+from bjmath.simulation.kernels.dealing import play_dealer_alone
 from bjmath.simulation.kernels.hand_states import dealer_state, state_of
-from bjmath.simulation.kernels.play import play_dealer_alone
 from bjmath.simulation.kernels.rule_meanings import DEALER_ENDINGS, NOT_SPLIT, SURRENDERED_EARLY
 from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.shuffling import new_shoe_in_play
@@ -119,7 +121,7 @@ def sample_hand(
     tables, hand, rank = rule_tables_for(rules), state_of(asked.cards), asked.up - 1
     if hand_total(asked.shown) == (21, True):
         raise certain_blackjack()
-    legal = int(tables.legal[NOT_SPLIT, hand, rank])
+    legal = int(tables.legal[0, hand, rank])
     if not legal >> ACTIONS.index(first) & 1:
         names = ", ".join(each for bit, each in enumerate(ACTIONS) if legal >> bit & 1)
         raise InputError(f"this hand cannot {first}: it can {names}")
@@ -129,9 +131,10 @@ def sample_hand(
         split = asked.cards[0], asked.known
         limits = alone.solver.lower_split_limits(chart_of(game, strategy), also=split)
         setup = replace(setup, lower_split_limits=limits)
-    after_peek = tables.peeks and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
+    after_peek = tables.peeks[rank] and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
     typed, held = asked.typed or typed_cards(asked.cards + asked.shown), len(asked.cards)
-    given_cards = GivenCards(typed[:held], typed[held:], bool(after_peek))
+    holes = tuple(n for n in range(ACE, TEN + 1) if after_peek and {n, asked.up} != {ACE, TEN})
+    given_cards = GivenCards(typed[:held], typed[held:], holes)
     forced = _with_first_action(setup, hand, ACTIONS.index(first))
     totals = _play_from(forced, given_cards, rounds, progress, threads, executor)
     if totals.run_outs:
@@ -153,15 +156,10 @@ def sample_hand(
 
 def _with_first_action(setup: RunSetup, hand: int, action: int) -> RunSetup:
     """The setup of one seat, whose strategy takes this action with this unsplit hand."""
-    if setup.variant is None:
-        strategies = setup.players.strategies.copy()
-        strategies[:, NOT_SPLIT, hand] = action
-        return replace(setup, players=setup.players._replace(strategies=strategies))
-    plans, plan_at = setup.variant.plans, setup.variant.plan_at.copy()
-    as_dealt = 0, 0, NOT_SPLIT, 0, 0
-    plans = np.concatenate([plans, plans[[plan_at[as_dealt]]]])
-    plans[-1, hand], plan_at[as_dealt] = action, len(plans) - 1
-    return replace(setup, variant=setup.variant._replace(plans=plans, plan_at=plan_at))
+    plans, plan_at = setup.players.plans, setup.players.plan_at.copy()
+    plans = np.concatenate([plans, plans[[plan_at[0, 0, NOT_SPLIT, 0]]]])
+    plans[-1, :, hand], plan_at[0, 0, NOT_SPLIT, 0] = action, len(plans) - 1
+    return replace(setup, players=setup.players._replace(plans=plans, plan_at=plan_at))
 
 
 def sample_resplits(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bjmath.model.actions import Action
-from bjmath.model.cards import TEN, Cards, hand_total, rank_of
+from bjmath.model.cards import TEN, Cards, Known, hand_total, rank_of
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 from bjmath.simulation.kernels import rule_meanings as meanings
@@ -163,6 +163,11 @@ class Round(Result):
     def shown(self) -> tuple[Card, ...]:
         """The dealer's cards that are face up while the players act."""
         return self.dealer[: 1 + self.context.rules.exposed]
+
+    @property
+    def known(self) -> Known:
+        """What the players know of the dealer's cards while they act."""
+        return Known(tuple(sorted(pips_of(self.shown))))
 
     def net_win(self, seat: int = 1) -> float:
         """What the seat won for each unit of its original bets together, insurance included."""

@@ -22,10 +22,11 @@ from bjmath.runtime.threads import ordered_map, thread_count
 from bjmath.simulation.chunks import RunSetup, chunks_of
 from bjmath.simulation.handlog import play_and_log
 from bjmath.simulation.kernels import rule_meanings
+from bjmath.simulation.kernels.rounds import OWN_SQUARES, PLAYED
 from bjmath.simulation.results import Estimate, Run
 from bjmath.simulation.round_view import Round
 from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
-from bjmath.simulation.totals import RunTotals, error_of_mean
+from bjmath.simulation.totals import RunTotals, error_of_mean, mean_of_seats
 
 FLAT_RAMP = "With no cut card every round starts at a count of 0, so the ramp's bet never changes."
 _TRACE_GROWTH = 1.1
@@ -93,12 +94,11 @@ def play_chunks(
     trace: list[Estimate] = []
     try:
         with closing(ordered_map(setup.play_chunk, chunks_of(rounds), executor, threads)) as chunks:
-            for chunk in chunks:
-                earlier = totals
-                for part in chunk:
-                    totals = earlier.plus(part) if earlier else part
-                    if not trace or totals.rounds >= min(trace[-1].rounds * _TRACE_GROWTH, rounds):
-                        trace.append(Estimate(totals.rounds, *totals.mean_and_error()))
+            for chunk, along_the_way in chunks:
+                totals = totals.plus(chunk) if totals else chunk
+                for played, sums in [*along_the_way, (totals.rounds, totals.shoe_sums)]:
+                    if not trace or played >= min(trace[-1].rounds * _TRACE_GROWTH, rounds):
+                        trace.append(Estimate(played, *mean_of_seats(sums, played)))
                 if progress and totals:
                     progress(totals.rounds)
     except KeyboardInterrupt:
@@ -127,8 +127,8 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
     net_wins, times = np.array(list(histogram)), np.array(list(histogram.values()))
     ev, stderr = totals.mean_and_error()
 
-    played, _, squares, _ = totals.by_count.T
-    bets = setup.players.bet_at[0]
+    played, squares = totals.by_count[:, [PLAYED, OWN_SQUARES]].T
+    bets = setup.players.bet_at
     counting = seating.method is not None
     mean_square = (bets**2 @ squares if counting else net_wins**2 @ times) / times.sum()
     return Run(
@@ -153,15 +153,15 @@ def _figures(seating: Seating, totals: RunTotals, trace: list[Estimate], interru
 
 
 def _by_count(seating: Seating, totals: RunTotals) -> Listing:
-    all_rounds, rows = float(totals.by_count[:, 0].sum()), []
+    all_rounds, rows = float(totals.by_count[:, PLAYED].sum()), []
     seats = len(seating.names)
     for count, sums in zip(seating.counts, totals.by_count.tolist(), strict=True):
-        played, net, squares, table_squares = sums
+        _, played, net, table_squares, squares, _ = sums
         if played:
-            ev = net / played
-            variance = max(squares / played - ev**2, 0)
+            ev = net / played / seats
+            variance = max(squares / played / seats - ev**2, 0)
             # The seats face one dealer, so the sample is of whole rounds.
-            stderr = error_of_mean(played / seats, net, table_squares) / seats
+            stderr = error_of_mean(played, net, table_squares) / seats
             rows.append(
                 {"count": count, "frequency": played / all_rounds, "ev": ev}
                 | {"variance": variance, "stderr": stderr}

@@ -18,17 +18,16 @@ from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
 from bjmath.simulation.chunks import RunSetup
-from bjmath.simulation.kernels.rule_meanings import is_classic
-from bjmath.simulation.kernels.rule_tables import SPLIT_CARDS, rule_tables_for
+from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.seats import AT_RANDOM, BY_PERSON, BY_STRATEGY, SeatTables
 from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
 from bjmath.simulation.kernels.strategies import (
-    VariantStrategies,
-    choices_by_state,
-    choices_of_chart,
-    classic_strategy,
+    NO_PLAN,
+    Plan,
+    plan_of_chart,
+    plan_of_choices,
+    plan_tables,
     switches_by_points,
-    variant_strategies,
 )
 
 SeatStrategy = str | Chart | IndexChart
@@ -86,19 +85,26 @@ def seat(
         ]
         for each in strategies
     ]
-    classic, variant = _strategy_tables(game, list(chart_numbers))
+    charts = list(chart_numbers)
+    plans = [_plan(game, chart) for chart in charts]
+    switches = [switch_table(game, chart) for chart in charts if game.rules.switch]
     players = SeatTables(
         method is not None,
-        classic,
+        *plan_tables(plans, game.rules),
+        np.array(switches, bool).reshape(-1, 100, 100, 10).copy(),
         np.array(strategy_at, np.uint16),
-        np.array([[bets.bet(count) for count in counts]] * len(strategies)),
+        np.array([bets.bet(count) for count in counts]),
         np.array([[_insures(each, count) for count in counts] for each in strategies]),
         np.array(method.system.whole_tags if method else [0] * 10),
         _count_bins(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
+        most_hands=len(strategies),
+        hands_at=np.full(len(counts), len(strategies)),
+        enter_at=0,
+        leave_at=-1,
     )
     cut = checked_cut_card(game.shoe, cut_card)
     kinds = tuple(map(_kind, strategies))
-    setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed), variant)
+    setup = RunSetup(game.rules, game.shoe, kinds, players, cut, checked_seed(seed))
     if kinds == (BY_STRATEGY,) and not (cut or method):
         # These are the rounds that the engine prices, which never resplit the shoe empty.
         chart = chart_of(game, strategies[0])  # type: ignore[arg-type]
@@ -152,24 +158,13 @@ def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[_Play
     return [chart_of(game, strategy) if _kind(strategy) == BY_STRATEGY else _NO_TABLE] * len(counts)
 
 
-def _strategy_tables(
-    game: Game, charts: list[_Played]
-) -> tuple[np.ndarray, VariantStrategies | None]:
-    """`SeatTables.strategies` and `RunSetup.variant`, of which a game uses one."""
-    rules, choices = game.rules, (_choices(game, chart) for chart in charts)
-    if is_classic(rules):
-        return np.array([classic_strategy(each, rules) for each in choices]), None
-    switches = (switch_table(game, chart) for chart in charts if rules.switch)
-    return np.zeros((0,) * 4, np.int8), variant_strategies(choices, switches, rules)
-
-
-def _choices(game: Game, chart: _Played) -> np.ndarray:
+def _plan(game: Game, chart: _Played) -> Plan:
     if chart is None:
-        return choices_by_state(*composition_choices(game))
+        return plan_of_choices(game.rules, *composition_choices(game))
     if isinstance(chart, str):
-        return np.zeros((1, SPLIT_CARDS, 1, 1, 1, 1), np.int8)
+        return NO_PLAN
     require_fit(chart, game.rules)
-    return choices_of_chart(chart, game.rules)
+    return plan_of_chart(chart, game.rules)
 
 
 def switch_table(game: Game, chart: _Played) -> np.ndarray:

@@ -35,9 +35,9 @@ from bjmath.model.side_bets.pay_table import (
 from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import chunks_of
+from bjmath.simulation.kernels.dealing import LONGEST_DEALER_HAND, deal_side_bet_cards
 from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.shuffling import card_like, new_shoe_in_play
-from bjmath.simulation.kernels.side_bet_cards import LONGEST_DEALER_HAND, deal_side_bet_cards
 from bjmath.simulation.kernels.suits import new_suit_pool
 from bjmath.simulation.results import SampledSideBet
 from bjmath.simulation.seating import require_real_cards

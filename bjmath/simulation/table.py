@@ -10,7 +10,7 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import RANKS, CardsLike, rank_of, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.chunks import CHUNK
+from bjmath.simulation.chunks import CHUNK, ChunkInPlay
 from bjmath.simulation.kernels.events import new_log
 from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX
 from bjmath.simulation.kernels.shuffling import RANK_BITS, card_like
@@ -52,7 +52,7 @@ class Table:
 
     def _open(self, seating: Seating) -> None:
         self._setup, self._context = seating.setup, seating.context
-        self._chunk = self._setup.open_chunk(0)
+        self._chunk = ChunkInPlay(self._setup, 0)
         boxes = len(self._setup.kinds) * self._setup.rules.boxes
         self._log = new_log(_MOST_EVENTS_PER_HAND * MOST_HANDS_PER_BOX * boxes)
         self._played = 0
@@ -78,7 +78,7 @@ class Table:
         if self._waiting:
             raise InputError("the round waits for a choice: call choose or insure")
         if self._chunk.rounds == CHUNK:
-            self._chunk = self._setup.open_chunk(self._played // CHUNK)
+            self._chunk = ChunkInPlay(self._setup, self._played // CHUNK)
         return self._play(())
 
     def choose(self, action: str) -> Round:

@@ -26,9 +26,15 @@ class RunTotals(NamedTuple):
 
     def mean_and_error(self, seat: int | None = None) -> tuple[float, float]:
         """The net win of one seat's round, or of the average seat's, and its standard error."""
-        mean, error = mean_and_error(self.shoe_sums[-1 if seat is None else seat], self.rounds)
-        seats = len(self.shoe_sums) - 1 if seat is None else 1
-        return mean / seats, error / seats
+        if seat is None:
+            return mean_of_seats(self.shoe_sums, self.rounds)
+        return mean_and_error(self.shoe_sums[seat], self.rounds)
+
+
+def mean_of_seats(shoe_sums: np.ndarray, rounds: int) -> tuple[float, float]:
+    """The average seat's net win and its standard error, from all of `RunCounters.shoe_sums`."""
+    (mean, error), seats = mean_and_error(shoe_sums[-1], rounds), len(shoe_sums) - 1
+    return mean / seats, error / seats
 
 
 def mean_and_error(shoe_sums: np.ndarray, rounds: int) -> tuple[float, float]:

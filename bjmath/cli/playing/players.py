@@ -94,7 +94,7 @@ def automatic(game: Game, strategy: Strategy) -> Chooser:
         if chart and Action.SPLIT in hand.actions and Action.SPLIT in decision.choices:
             return Action.SPLIT  # A chart resplits whenever it may, on a free bet too.
         if chart:
-            asked = chart, pips_of(hand.cards), pips_of(seen.shown), game.rules
+            asked = chart, pips_of(hand.cards), seen.known, game.rules
             doubled = Action.DOUBLE in hand.actions
             wanted = list(preferences(*asked, doubled=doubled, free=hand.free_bets > 0))
         else:

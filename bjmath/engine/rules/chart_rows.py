@@ -43,7 +43,7 @@ class ChartRows:
         self.row_of_state = {free_table: self._by_state(free_table) for free_table in (False, True)}
         """row_of_state[whether the chart has a table for free hands][state]"""
         # The dealer's blackjack and an unused `up` have no column, and no choice is made there.
-        names = [column_of(known.shown) if known.shown else "" for known in rules.dealer.known]
+        names = [column_of(known) if known.shown else "" for known in rules.dealer.known]
         self.column = np.array([self.columns.index(n) if n in self.columns else 0 for n in names])
         """column[up] is a position in `columns`."""
 

@@ -1,4 +1,4 @@
-"""One round of classic blackjack, card by card: the order of dealing and of play.
+"""One round of any game, card by card: the order of dealing and of play.
 
 What is legal, what an action does and what a hand wins all come from `rule_tables`, which also
 defines the terms used here. `quick` compiles this same round a second time with a speculative
@@ -9,35 +9,42 @@ no result.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64
+from numba import int64, uint64
 
-from bjmath.model.actions import CLASSIC_ACTIONS, SPLIT, STAND, SURRENDER
-from bjmath.runtime.jit import inline, kernel
+from bjmath.model.actions import DOUBLE, HIT, RESCUE, SPLIT, SURRENDER
+from bjmath.runtime.jit import inline
 from bjmath.runtime.llvm_hints import either, opaque
 from bjmath.simulation.kernels import events
-from bjmath.simulation.kernels.events import DEALER_SEAT, EventLog, log_event
+from bjmath.simulation.kernels.dealing import (
+    Deck,
+    TableInPlay,
+    deal_card,
+    deal_first_cards,
+    given_or_dealt,
+    in_some_suit,
+    with_card,
+    with_first_card,
+)
+from bjmath.simulation.kernels.events import DEALER_SEAT, ask_person, log_event
 from bjmath.simulation.kernels.hand_states import NO_CARDS, look_up
 from bjmath.simulation.kernels.rule_meanings import (
-    ADDS_BET,
-    BUSTED,
     DEALER_BLACKJACK,
-    DRAWS_CARD,
-    FINAL_ACTIONS,
+    MIXED_SUITS,
     NOT_SPLIT,
     ONLY_STAND,
+    RESCUED,
+    SURRENDERED_EARLY,
+    SWAPPED,
 )
 from bjmath.simulation.kernels.rule_tables import (
     ACE_RANK,
-    PUSH_BIN,
     RuleTables,
-    acts_before_peek,
     dealer_ending_against,
-    ending_after,
-    half_bets_won,
     includes,
-    legal_now,
+    settlement_of,
 )
 from bjmath.simulation.kernels.seats import (
+    AT_RANDOM,
     BY_PERSON,
     BY_STRATEGY,
     NO_HOLE_CARD,
@@ -47,235 +54,274 @@ from bjmath.simulation.kernels.seats import (
 )
 from bjmath.simulation.kernels.shuffling import (
     RANK_BITS,
-    SHUFFLED_AHEAD,
     ShoeInPlay,
     abandon_speculation,
-    draw,
-    rank_ahead,
-    reshuffle,
+    card_ahead,
+    random_below,
 )
 
-NOT_GIVEN = -1
-_ACTION_COUNT = len(CLASSIC_ACTIONS)
+NOT_DEALT = 0
+"""In place of the dealer's ending, where the hole card is not one of those that were asked for."""
 _DEALER_DRAWS_WITHOUT_A_BRANCH = 3
-FINISHED_HAND_RECORD = np.dtype([("ending", np.uint64), ("bets", np.int64)])
 
 
-class TableInPlay(NamedTuple):
-    """Everything that a round reads and writes."""
+class _Dealer(NamedTuple):
+    """The dealer's cards, as the players' turns depend on them."""
 
-    rules: RuleTables
-    players: SeatTables
-    shoe: ShoeInPlay
-    seats: np.ndarray
-    """Shape (seats,), of SEAT_RECORD."""
-    finished: np.ndarray
-    """Shape (seats * MOST_HANDS_PER_BOX,), of FINISHED_HAND_RECORD, in the order of play."""
-    log: EventLog
-    cut_card: int
-    """The shoe is reshuffled after the round that deals this many cards; at 0, after each."""
-    given_up_card: int
-    """NOT_GIVEN, or the up-card's rank where it and the one seat's first cards are not dealt."""
+    up: Any
+    shown: Any
+    hidden: int
+    """The rank of a card that is face down, or NO_HOLE_CARD."""
+
+
+class _Turn(NamedTuple):
+    """A hand that must choose, in the terms of `strategies`."""
+
+    seat: int
+    other: Any
+    origin: Any
+    situation: Any
+    hand: Any
+    hands_made: int
+    """How many hands its box has so far."""
 
 
 @inline
-def play_round(table: TableInPlay) -> Any:
-    """Deal and play a round, leave its hands in `table.finished`, and give the dealer's ending."""
+def play_round(table: TableInPlay, first_seat: int) -> Any:
+    """Deal and play a round to the seats from `first_seat` on.
+
+    It leaves their hands in `table.hands`, and gives the dealer's ending.
+    """
     rules, seats = table.rules, table.seats
-    up = _deal_first_cards(table)
-    dealer, hole = look_up(rules.dealer_after, NO_CARDS, up), np.int64(NO_HOLE_CARD)
-    if rules.peeks:
-        hole = np.int64(_deal(table, events.HOLE_CARD_DEALT, DEALER_SEAT))
-        dealer = look_up(rules.dealer_after, dealer, np.uint64(hole))
-    if table.players.keeps_count or table.log.enabled:  # Only counters and people insure.
-        offer_insurance(table, up, hole)
+    up = deal_first_cards(table.deck, table.boxes, table.boxes_each, first_seat)
+    dealer, view = look_up(rules.dealer_after, NO_CARDS, up), _Dealer(up, up, int64(NO_HOLE_CARD))
+    if rules.has_hole_card:
+        hides = rules.hides_hole_card or not len(table.unusual)
+        event = events.HOLE_CARD_DEALT if hides else events.CARD_DEALT
+        second = uint64(given_or_dealt(table.deck, int64(3), event, int64(DEALER_SEAT)) & RANK_BITS)
+        dealer, shown = look_up(rules.dealer_after, dealer, second), up
+        if len(table.unusual):
+            if not table.hole_cards >> second & 1:
+                return uint64(NOT_DEALT)
+            shown = uint64(look_up(rules.shown, up, second))
+        view = _Dealer(up, shown, int64(second) if hides else int64(NO_HOLE_CARD))
+    if table.players.keeps_count or table.deck.log.enabled:  # Only counters and people insure.
+        _offer_insurance(table, first_seat, view)
 
     hands = int64(0)  # For a bare 0, numba would compile each callee a second time.
-    for number in range(len(seats)):
-        seats[number].first_hand = hands
-        if rules.dealer_ending[dealer] == DEALER_BLACKJACK:
-            hands = _face_peeked_blackjack(table, number, up, hole, hands)
-        else:
-            hands = _play_seat(table, number, up, hole, hands)
-        seats[number].end_hand = hands
-    to_beat = np.uint64(0)
+    has_ended = rules.dealer_ending[dealer] == DEALER_BLACKJACK and rules.peeks[up] != 0
+    for seat in range(first_seat, len(seats)):
+        origin, seats[uint64(seat)].first_hand = uint64(NOT_SPLIT), hands
+        if table.boxes_each == 2 and not has_ended and _switches(table, seat, view):
+            one, other = table.boxes[2 * seat], table.boxes[2 * seat + 1]
+            one.second, other.second, origin = other.second, one.second, uint64(SWAPPED)
+        for box in range(seat * table.boxes_each, (seat + 1) * table.boxes_each):
+            if has_ended:
+                hands = _face_peeked_blackjack(table, seat, box, view, hands)
+            else:
+                hands = _play_box(table, seat, box, origin, view, hands)
+        seats[uint64(seat)].end_hand = hands
+    to_beat = uint64(0)
     for hand in range(hands):
-        to_beat = max(to_beat, np.uint64(rules.total_to_beat[table.finished[hand].ending]))
+        to_beat = max(to_beat, uint64(rules.total_to_beat[table.hands[uint64(hand)].ending]))
 
-    if not rules.peeks:
-        dealer = _deal_to(table, rules.dealer_after, dealer, DEALER_SEAT)
-    ending = dealer_ending_against(rules, _play_dealer(table, dealer, to_beat), to_beat)
-    log_event(table.log, events.DEALER_FINISHED, DEALER_SEAT, ending)
-    return np.uint64(ending)
-
-
-@inline
-def settle_seat(table: TableInPlay, number: int, dealer_ending: Any) -> Any:
-    """The result bin of a seat's finished hands together, before any ramp or insurance."""
-    seat, half_bets = table.seats[number], 0
-    for index in range(seat.first_hand, seat.end_hand):
-        hand, first = table.finished[np.uint64(index)], index == seat.first_hand
-        won = half_bets_won(table.rules, hand.ending, hand.bets, first, dealer_ending)
-        log_event(table.log, events.HAND_SETTLED, number, won)
-        half_bets += won
-    return np.uint64(PUSH_BIN + half_bets)
+    if not rules.has_hole_card:
+        dealer = _deal_to_dealer(table.deck, rules.dealer_after, dealer)
+    ending = dealer_ending_against(rules, _play_dealer(rules, table.deck, dealer, to_beat), to_beat)
+    log_event(table.deck.log, events.DEALER_FINISHED, DEALER_SEAT, ending)
+    return uint64(ending)
 
 
 @inline
-def _deal(table: TableInPlay, event: int, seat: Any) -> Any:
-    """Deal the next card, and give its rank."""
-    card = draw(table.shoe)
-    log_event(table.log, event, seat, card)
-    return np.uint64(card & RANK_BITS)
+def settle_seat(table: TableInPlay, seat: int, dealer_ending: Any) -> float:
+    """What a seat wins for each unit of its original bets, before any ramp or insurance."""
+    rules, total, box_that_paid = table.rules, 0.0, -1
+    for place in range(table.seats[seat].first_hand, table.seats[seat].end_hand):
+        hand = table.hands[uint64(place)]
+        settlement = settlement_of(rules, hand, dealer_ending)
+        hand.amount = rules.amounts[settlement]
+        if rules.shares_loss[settlement]:
+            hand.amount, box_that_paid = 0.0 if hand.box == box_that_paid else hand.amount, hand.box
+        log_event(table.deck.log, events.HAND_SETTLED, seat, place)
+        total += hand.amount
+    return total / (rules.parts_of_a_bet * table.boxes_each)
 
 
 @inline
-def _deal_to(table: TableInPlay, after: np.ndarray, state: Any, seat: int) -> Any:
-    """Deal a card face up to a hand, and give its new state from after[state, rank]."""
-    return look_up(after, state, _deal(table, events.CARD_DEALT, np.int64(seat)))
-
-
-@inline
-def _deal_if(table: TableInPlay, wanted: bool, hand: Any, seat: int) -> Any:
-    """The state of a seat's hand after one more card, or unchanged if none is `wanted`."""
-    shoe, after = table.shoe, table.rules.hand_after
-    if shoe.speculative:
-        with_card = np.uint64(look_up(after, hand, rank_ahead(shoe, 0)))
-        shoe.state.next += wanted
-        return either(wanted, with_card, hand)
-    return np.uint64(_deal_to(table, after, hand, seat)) if wanted else hand
-
-
-@inline
-def _deal_first_cards(table: TableInPlay) -> Any:
-    """Deal a card to each seat, the up-card, and a second to each seat. Give the up-card's rank."""
-    seats, after = table.seats, table.rules.hand_after
-    if table.given_up_card != NOT_GIVEN:
-        seats[0].hand = seats[0].given_hand
-        return np.uint64(table.given_up_card)
-    for number in range(len(seats)):
-        seats[number].hand = _deal_to(table, after, np.uint64(NO_CARDS), number)
-    up = _deal(table, events.CARD_DEALT, np.int64(DEALER_SEAT))
-    for number in range(len(seats)):
-        seats[number].hand = _deal_to(table, after, np.uint64(seats[number].hand), number)
-    return up
-
-
-@inline
-def offer_insurance(table: TableInPlay, up: Any, hole: Any) -> None:
+def _offer_insurance(table: TableInPlay, first_seat: int, view: _Dealer) -> None:
     """Record in each seat whether it insures."""
-    for number in range(len(table.seats)):
+    players = table.players
+    for number in range(first_seat, len(table.seats)):
         seat = table.seats[number]
         seat.insured = 0
-        if up == ACE_RANK and table.rules.offers_insurance:
-            takes = table.players.insures_at[number, count_bin(table.players, table.shoe, hole)]
+        if view.up == ACE_RANK and table.rules.offers_insurance:
+            takes = players.insures_at[number, count_bin(players, table.deck.shoe, view.hidden)]
             if takes and seat.kind == BY_PERSON:
-                takes = events.ask_person(table.log, number, events.INSURANCE_QUESTION) > 0
+                takes = ask_person(table.deck.log, number, int64(events.INSURANCE_QUESTION)) > 0
             if takes:
                 seat.insured = 1
-                log_event(table.log, events.INSURANCE_TAKEN, number, 0)
+                log_event(table.deck.log, events.INSURANCE_TAKEN, number, 0)
 
 
 @inline
-def _choose(
-    table: TableInPlay, number: int, legal: int, split_card: Any, hand: Any, up: Any, hole: Any
-) -> Any:
-    """The action that the seat takes, from the set of `legal` ones."""
-    players, kind = table.players, table.seats[number].kind
+def _ranks_of(box: Any) -> Any:
+    return uint64(10 * (box.first & RANK_BITS) + (box.second & RANK_BITS))
+
+
+@inline
+def _strategy_now(players: SeatTables, shoe: ShoeInPlay, seat: int, view: _Dealer) -> Any:
+    return players.strategy_at[uint64(seat), count_bin(players, shoe, view.hidden)]
+
+
+@inline
+def _switches(table: TableInPlay, seat: int, view: _Dealer) -> bool:
+    """Whether the seat swaps the second cards of its two boxes."""
+    if table.seats[seat].kind == BY_PERSON:
+        swaps = ask_person(table.deck.log, seat, int64(events.SWITCH_QUESTION)) > 0
+    elif table.seats[seat].kind == AT_RANDOM:
+        swaps = random_below(table.deck.shoe.state, int64(2)) > 0
+    else:
+        both = _ranks_of(table.boxes[2 * seat]), _ranks_of(table.boxes[2 * seat + 1])
+        swaps = table.players.switches[
+            _strategy_now(table.players, table.deck.shoe, seat, view), both[0], both[1], view.up
+        ]
+    log_event(table.deck.log, events.SWITCH_DECIDED, seat, int64(swaps))
+    return swaps
+
+
+@inline
+def _legal(rules: RuleTables, turn: _Turn, view: _Dealer) -> int:
+    """The set of the hand's legal actions."""
+    legal = int64(rules.legal[turn.situation, turn.hand, view.up])
+    at_limit = turn.hands_made >= rules.most_hands[turn.origin, view.shown]
+    return legal & ~(1 << SPLIT) if at_limit else legal
+
+
+@inline
+def _choose(table: TableInPlay, turn: _Turn, view: _Dealer) -> int:
+    """The action that the seat takes."""
+    players, kind = table.players, table.seats[uint64(turn.seat)].kind
     if kind != BY_STRATEGY:
-        state = table.shoe.state
-        return choice_without_strategy(kind, number, legal, _ACTION_COUNT, state, table.log)
-    if split_card != NOT_SPLIT and includes(legal, SPLIT):
+        legal, state = _legal(table.rules, turn, view), table.deck.shoe.state
+        return choice_without_strategy(
+            kind, turn.seat, legal, table.rules.actions, state, table.deck.log
+        )
+    if turn.hands_made > 1 and includes(_legal(table.rules, turn, view), SPLIT):
         return SPLIT
-    strategy = players.strategy_at[number, count_bin(players, table.shoe, hole)]
-    return np.int64(look_up(players.strategies[strategy, split_card], hand, up))
+    strategy = _strategy_now(table.players, table.deck.shoe, turn.seat, view)
+    plan = players.plan_at[strategy, turn.other, turn.origin, turn.situation]
+    return int64(players.plans[plan, view.shown, turn.hand])
 
 
 @inline
-def _finish_hand(table: TableInPlay, number: int, hands: int, ending: Any, bets: int) -> int:
-    """Add a hand to the `hands` that are finished, and give their new number."""
-    finished = table.finished[np.uint64(hands)]
-    finished.ending, finished.bets = ending, bets
-    log_event(table.log, events.HAND_FINISHED, number, ending)
-    return hands + 1
+def _face_peeked_blackjack(table: TableInPlay, seat: int, box: int, view: _Dealer, at: int) -> int:
+    """Finish a box's hand as it was dealt, unless it surrendered before the peek."""
+    rules, record, unsplit = table.rules, table.hands[at], uint64(NOT_SPLIT)
+    hand, suit = with_first_card(rules.hand_after, table.boxes[box].first)
+    hand, suit = with_card(rules.hand_after, hand, suit, table.boxes[box].second)
+    record.box, record.situation, record.ending = box, 0, rules.hand_ending[0, suit, hand]
+    if look_up(rules.surrender_ending, hand, view.up) == SURRENDERED_EARLY:
+        turn = _Turn(seat, uint64(0), unsplit, unsplit, hand, int64(1))
+        if _choose(table, turn, view) == SURRENDER:
+            record.ending = SURRENDERED_EARLY
+            log_event(table.deck.log, events.ACTION_CHOSEN, seat, SURRENDER)
+    log_event(table.deck.log, events.HAND_FINISHED, seat, rules.kind_of_ending[record.ending])
+    return at + 1
 
 
 @inline
-def _face_peeked_blackjack(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) -> int:
-    """Finish a seat's hand as it was dealt, unless it surrendered before the peek."""
-    rules, hand, unsplit = table.rules, np.uint64(table.seats[number].hand), np.uint64(NOT_SPLIT)
-    action = STAND
-    if acts_before_peek(rules, hand, up):
-        legal = legal_now(rules, unsplit, hand, up, 1)
-        if _choose(table, number, legal, unsplit, hand, up, hole) == SURRENDER:
-            action = SURRENDER
-            log_event(table.log, events.ACTION_CHOSEN, number, action)
-    return _finish_hand(table, number, hands, ending_after(rules, action, unsplit, hand, up), 1)
-
-
-@inline
-def _play_seat(table: TableInPlay, number: int, up: Any, hole: Any, hands: int) -> int:
-    """Play a seat's hands in turn, and give the number of finished hands at the table."""
-    rules = table.rules
-    hand, split_card = np.uint64(table.seats[number].hand), np.uint64(NOT_SPLIT)
-    hands_made, hands_waiting, bets = 1, 0, 1
+def _play_box(
+    table: TableInPlay, seat: int, box: int, origin: Any, view: _Dealer, first: int
+) -> int:
+    """Play a box's hands into `table.hands` from place `first`, and give the next free place."""
+    rules, deck, place, end = table.rules, table.deck, first, first + 1
+    other = _ranks_of(table.boxes[box ^ 1]) if table.boxes_each == 2 else uint64(0)
+    situation, record = (
+        uint64(rules.begins_in[origin, 0] if origin else 0),
+        table.hands[uint64(place)],
+    )
+    dealt = table.boxes[uint64(box)]
+    record.first_card, record.box, card = dealt.first, box, dealt.second
+    hand, suit = with_first_card(rules.hand_after, record.first_card)
+    for given in table.given_later:
+        card_in_suit = in_some_suit(deck.suits, given, deck.shoe.state)
+        hand, suit = with_card(rules.hand_after, hand, suit, card_in_suit)
     while True:
-        legal = legal_now(rules, split_card, hand, up, hands_made)
-        action = _choose(table, number, legal, split_card, hand, up, hole)
-        if table.log.enabled and legal != ONLY_STAND:
-            log_event(table.log, events.ACTION_CHOSEN, number, action)
-        bets += includes(ADDS_BET, action)
-        if includes(DRAWS_CARD & ~FINAL_ACTIONS, action):
-            hand = np.uint64(_deal_to(table, rules.hand_after, hand, number))
-            continue
-        if action == SPLIT:
-            if table.shoe.speculative:  # It has room for one hand, and padding for one.
-                abandon_speculation(table.shoe)
-                return _finish_hand(table, number, hands, np.uint8(BUSTED), bets)
-            split_card = np.uint64(rules.pair_card[hand])
-            hands_made, hands_waiting = hands_made + 1, hands_waiting + 1
+        hand, suit = with_card(rules.hand_after, hand, suit, card)
+        turn = _Turn(seat, other, origin, situation, hand, end - first)
+        action = _choose(table, turn, view)
+        if deck.log.enabled and _legal(rules, turn, view) != ONLY_STAND:
+            log_event(deck.log, events.ACTION_CHOSEN, seat, action)
+        if action == HIT:
+            pass
+        elif includes(rules.plays_on, action):
+            situation = uint64(rules.after_double[situation, hand])
+        elif action == SPLIT:
+            if deck.shoe.speculative:  # It has room for one hand, and padding for one.
+                abandon_speculation(deck.shoe)
+                return end
+            if end - first == 1:
+                origin = uint64(rules.pair_card[hand])
+                situation = uint64(rules.begins_in[origin, 0])
+            table.hands[end].first_card, table.hands[end].box, end = card, box, end + 1
+            hand, suit = with_first_card(rules.hand_after, record.first_card)
         else:
-            hand = _deal_if(table, includes(DRAWS_CARD, action), hand, number)
-            ending = ending_after(rules, action, split_card, hand, up)
-            hands = _finish_hand(table, number, hands, ending, bets)
-            if hands_waiting == 0:
-                return hands
-            hands_waiting -= 1
-        # A split hand gets its second card only when its turn comes.
-        one_card = np.uint64(look_up(rules.hand_after, NO_CARDS, split_card - np.uint64(1)))
-        hand, bets = np.uint64(_deal_to(table, rules.hand_after, one_card, number)), 1
+            suit = suit if table.suits_pay else uint64(MIXED_SUITS)
+            record.situation, record.ending = _finish_hand(rules, deck, turn, action, suit, view)
+            place += 1
+            if place == end:
+                return end
+            record, situation = table.hands[uint64(place)], uint64(rules.begins_in[origin, 1])
+            # A split hand gets its second card only when its turn comes.
+            hand, suit = with_first_card(rules.hand_after, record.first_card)
+        card = deal_card(deck, int64(events.CARD_DEALT), seat)
 
 
 @inline
-def _play_dealer(table: TableInPlay, dealer: Any, to_beat: Any) -> Any:
+def _finish_hand(
+    rules: RuleTables, deck: Deck, turn: _Turn, action: int, suit: Any, view: _Dealer
+) -> tuple[Any, Any]:
+    """The last situation and the ending of a hand that stands, gives up, or doubles for good."""
+    action = opaque(action)  # Otherwise LLVM makes a branch of each choice below.
+    hand, doubles = turn.hand, action == DOUBLE
+    doubled, rank = uint64(rules.after_double[turn.situation, hand]), 0
+    if deck.shoe.speculative:
+        rank = card_ahead(deck.shoe, 0) & RANK_BITS
+        deck.shoe.state.next += doubles
+    elif doubles:
+        rank = deal_card(deck, int64(events.CARD_DEALT), turn.seat) & RANK_BITS
+    # No doubled hand is paid for its suit.
+    if_doubled = rules.hand_ending[doubled, MIXED_SUITS, look_up(rules.hand_after, hand, rank)]
+    ending = uint64(either(doubles, if_doubled, rules.hand_ending[turn.situation, suit, hand]))
+    given_up = uint64(look_up(rules.surrender_ending, hand, view.up))
+    ending = either(action == SURRENDER, given_up, ending)
+    ending = either(action == RESCUE, uint64(RESCUED), ending)
+    if deck.log.enabled:
+        log_event(deck.log, events.HAND_FINISHED, turn.seat, rules.kind_of_ending[ending])
+    return either(doubles, doubled, turn.situation), ending
+
+
+@inline
+def _deal_to_dealer(deck: Deck, dealer_after: np.ndarray, dealer: Any) -> Any:
+    card = deal_card(deck, int64(events.CARD_DEALT), int64(DEALER_SEAT))
+    return look_up(dealer_after, dealer, card & RANK_BITS)
+
+
+@inline
+def _play_dealer(rules: RuleTables, deck: Deck, dealer: Any, to_beat: Any) -> Any:
     """Draw to the dealer's two cards, and give the state in which the dealer stands."""
-    rules, shoe = table.rules, table.shoe
+    shoe = deck.shoe
     target, first_draw = to_beat, shoe.state.next
     if shoe.speculative:
         # Draw before it is known whether any hand is live, and put the cards back if none is.
-        target, drawn = opaque(to_beat) if rules.dealer_chases_player else np.uint64(21), 0
-        for card in range(_DEALER_DRAWS_WITHOUT_A_BRANCH):
+        target, drawn = opaque(to_beat) if rules.dealer_chases_player else uint64(21), 0
+        for ahead in range(_DEALER_DRAWS_WITHOUT_A_BRANCH):
             drawn += rules.dealer_draws[target, dealer]
-            dealer = look_up(rules.dealer_after_or_stands[target], dealer, rank_ahead(shoe, card))
+            rank = card_ahead(shoe, ahead) & RANK_BITS
+            dealer = look_up(rules.dealer_after_or_stands[target], dealer, rank)
         shoe.state.next += drawn
     while rules.dealer_draws[target, dealer]:
-        dealer = _deal_to(table, rules.dealer_after, dealer, DEALER_SEAT)
+        dealer = _deal_to_dealer(deck, rules.dealer_after, dealer)
     if shoe.speculative:
         shoe.state.next = either(to_beat > 0, shoe.state.next, first_draw)
     return dealer
-
-
-@kernel
-def play_dealer_alone(
-    rules: RuleTables, shoe: ShoeInPlay, start: int, to_beat: int, rounds: int, endings: np.ndarray
-) -> None:
-    """Play the dealer's hand from the state `start` and a fresh shoe, `rounds` times.
-
-    Each ending is counted in `endings`, of shape (DEALER_ENDINGS,).
-    """
-    for _ in range(rounds):
-        reshuffle(shoe, SHUFFLED_AHEAD // 2)
-        dealer = start
-        while rules.dealer_draws[to_beat, dealer]:
-            dealer = rules.dealer_after[dealer, draw(shoe) & RANK_BITS]
-        endings[rules.dealer_ending[dealer]] += 1

@@ -1,28 +1,25 @@
 """The simulator's reading of the rules: what a hand may do, what each action does, and what pays.
 
-This is plain Python. Kernels read it as the arrays of `rule_tables` and `variant_tables`.
+This is plain Python. Kernels read it as the arrays of `rule_tables`.
 
     box      a place for a bet. A seat has one, or two under SWITCH
     origin   how a hand came about: NOT_SPLIT, the pips of the pair it was split from, or SWAPPED
-    doubles  how often a hand has doubled
     suit     the position in SUITS of the suit that all of a hand's cards have, or MIXED_SUITS
-    ending   how a finished hand ranks: its total, or one of the codes below
+    kind     how a finished hand ranks: its total, or one of the codes below
 """
 
 from fractions import Fraction
+from functools import cache
+from math import prod
+from typing import NamedTuple
 
 from bjmath.model.actions import DOUBLE, HIT, RESCUE, SPLIT, STAND, SURRENDER
 from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
-from bjmath.model.cards import ACE, SUITS, TEN, Cards, hand_total
+from bjmath.model.cards import ACE, SUITS, TEN, Cards, Known, hand_total
 from bjmath.model.rules import Rules
 
-# What each action does. A set of actions is an integer with one bit for each.
-DRAWS_CARD = 1 << HIT | 1 << DOUBLE
-FINAL_ACTIONS = 1 << STAND | 1 << DOUBLE | 1 << SURRENDER
-"""In a classic game, where a doubled hand has no further choice."""
-ADDS_BET = 1 << DOUBLE | 1 << SPLIT
-"""In a classic game these stake one more original bet: for a split, on the new hand."""
 ONLY_STAND = 1 << STAND
+"""A set of actions is an integer with one bit for each."""
 
 INSURANCE_STAKE, INSURANCE_PAYS = 0.5, 2
 NOT_SPLIT, SWAPPED = 0, TEN + 1
@@ -30,21 +27,64 @@ MIXED_SUITS = len(SUITS)
 MOST_HANDS_PER_BOX = 256
 """Splitting stops here even under SPLINF, so that every round ends."""
 
-# The endings that are not totals: first the player's, then the dealer's.
+# The kinds of ending that are not totals: first the player's, then the dealer's.
 BUSTED, WON_AT_ONCE, CHARLIE, PLAYER_BLACKJACK, SURRENDERED_EARLY, SURRENDERED_LATE = range(22, 28)
 BONUS_21, RESCUED = range(28, 30)
 DEALER_BLACKJACK, DEALER_PLAIN_BLACKJACK, DEALER_NOT_NEEDED = range(33, 36)
-PLAYER_ENDINGS, DEALER_ENDINGS = RESCUED + 1, DEALER_NOT_NEEDED + 1
+PLAIN_ENDINGS, DEALER_ENDINGS = RESCUED + 1, DEALER_NOT_NEEDED + 1
 
-# What becomes of a bet, as the half bets that it wins at even money.
-WIN, PUSH, LOSE_HALF, LOSE = 2, 0, -1, -2
+WIN, PUSH, LOSE_HALF, LOSE = map(Fraction, (1, 0, -0.5, -1))
 
 
-def is_classic(rules: Rules) -> bool:
-    """Whether a seat has one box, sees one card, and wins half bets with bets of its own alone."""
-    other_bets = rules.redoubles or rules.rescue or rules.free_double or rules.free_split
-    other_pays = rules.bonuses or rules.hole_card == "OBBO"
-    return not (other_bets or other_pays or rules.exposed or rules.switch)
+class Situation(NamedTuple):
+    """All that matters about a hand in play besides its cards."""
+
+    origin: int = NOT_SPLIT
+    """Of the pair cards only the ace has rules of its own, so the two stands for all the others."""
+    began_free: bool = False
+    doubles: int = 0
+    own: int = 1
+    """The player's own bets on it."""
+    free: int = 0
+
+
+class Ending(NamedTuple):
+    """All that matters about a finished hand's cards."""
+
+    kind: int
+    pays: Fraction = WIN
+    """What each bet on it is paid if it wins."""
+
+
+def known(rules: Rules, up_card: int, second: int) -> Known:
+    """What the player knows when the dealer has these two cards."""
+    return Known(tuple(sorted((up_card, second))) if rules.exposed else (up_card,))
+
+
+def has_hole_card(rules: Rules) -> bool:
+    """Whether the dealer's second card is dealt before the players act."""
+    return any(peeks(rules, up_card) for up_card in (ACE, TEN))
+
+
+def peeks(rules: Rules, up_card: int) -> bool:
+    """Whether a blackjack under this up-card ends the round before the players act."""
+    return rules.hole_card == "PEEK"
+
+
+def beginning(rules: Rules, origin: int, is_new: bool) -> Situation:
+    """The situation that a hand begins in. `is_new` is for a hand that a split adds."""
+    situation = Situation(2 if ACE < origin <= TEN else origin)
+    if is_new and splits_free(rules, origin):
+        return situation._replace(began_free=True, own=0, free=1)
+    return situation
+
+
+def doubled(rules: Rules, situation: Situation, is_free: bool) -> Situation:
+    """The situation once as many bets are added as the hand carries."""
+    origin, began_free, doubles, own, free = situation
+    added = own + free
+    bets = (own, free + added) if is_free else (own + added, free)
+    return Situation(origin, began_free, doubles + 1, *bets)
 
 
 def most_doubles(rules: Rules) -> int:
@@ -52,10 +92,11 @@ def most_doubles(rules: Rules) -> int:
     return 1 + rules.redoubles
 
 
-def legal_actions(rules: Rules, cards: Cards, origin: int, doubles: int = 0) -> int:
+def legal_actions(rules: Rules, cards: Cards, situation: Situation) -> int:
     """The set of a hand's actions. `surrender_ending` and `most_hands` narrow it further."""
     total, soft = hand_total(cards, rules.aces)
-    is_over = hand_ending(rules, cards, origin, doubles) > 21
+    origin, doubles = situation.origin, situation.doubles
+    is_over = _kind_of_ending(rules, cards, origin, doubles, MIXED_SUITS) > 21
     could_earn_bonus = not doubles and _bonuses_in_any_suits(rules, cards, blackjack=False)
     if is_over or could_earn_bonus or (total == 21 and rules.must_stand_on_21):
         return ONLY_STAND
@@ -105,10 +146,20 @@ def splits_free(rules: Rules, pair_card: int) -> bool:
     return rules.free_split and ACE <= pair_card < TEN
 
 
-def hand_ending(
-    rules: Rules, cards: Cards, origin: int, doubles: int = 0, suit: int = MIXED_SUITS
-) -> int:
-    """The ending of a hand that stands or busts."""
+def endings_by_suit(rules: Rules, cards: Cards, situation: Situation) -> list[Ending]:
+    """[suit]: the ending of a hand that stands or busts."""
+
+    def ending(suit: int) -> Ending:
+        hand = rules, cards, situation.origin, situation.doubles, suit
+        return Ending(_kind_of_ending(*hand), _win_pays(*hand))
+
+    suits = range(MIXED_SUITS + 1)
+    if hand_total(cards, rules.aces)[0] == 21 and rules.reads_suits:
+        return list(map(ending, suits))
+    return [ending(MIXED_SUITS)] * len(suits)
+
+
+def _kind_of_ending(rules: Rules, cards: Cards, origin: int, doubles: int, suit: int) -> int:
     total, _ = hand_total(cards, rules.aces)
     if total > 21:
         return BUSTED
@@ -121,9 +172,8 @@ def hand_ending(
     return CHARLIE if rules.charlie and len(cards) >= rules.charlie else total
 
 
-def win_pays(rules: Rules, cards: Cards, origin: int, doubles: int, suit: int) -> Fraction | int:
-    """What each bet on a hand is paid if it wins."""
-    ordinary = rules.blackjack_pays if _is_blackjack(rules, cards, origin) else 1
+def _win_pays(rules: Rules, cards: Cards, origin: int, doubles: int, suit: int) -> Fraction:
+    ordinary = rules.blackjack_pays if _is_blackjack(rules, cards, origin) else WIN
     bonuses = _bonuses_earned(rules, cards, origin, doubles, suit)
     return max([ordinary, *(bonus.pays for bonus in bonuses)])
 
@@ -136,7 +186,23 @@ def total_to_beat(rules: Rules, ending: int) -> int:
     return ending if ending <= 21 else 0
 
 
-def showdown(rules: Rules, ending: int, dealer_ending: int) -> int:
+def net_win(rules: Rules, situation: Situation, ending: Ending, dealer_ending: int) -> Fraction:
+    """What a finished hand wins. A free bet shares in a win, and never in a loss."""
+    rate = _showdown(rules, ending.kind, dealer_ending)
+    if rate > 0:
+        return _times(rate, ending.pays, situation.own + situation.free)
+    still_on_table = ending.kind not in (BUSTED, RESCUED)
+    one_bet_only = rules.hole_card == "OBO" or (rules.hole_card == "OBBO" and still_on_table)
+    is_limited = dealer_ending == DEALER_BLACKJACK and one_bet_only
+    return _times(rate, min(situation.own, 1) if is_limited else situation.own)
+
+
+def shares_loss(rules: Rules, ending: int, dealer_ending: int) -> bool:
+    """Whether the hand is one of those of its box that lose one bet between them."""
+    return dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBO"
+
+
+def _showdown(rules: Rules, ending: int, dealer_ending: int) -> Fraction:
     """One of WIN, PUSH, LOSE_HALF and LOSE. The first case that fits decides."""
     tie = {"TIEPUSH": PUSH, "TIELOSE": LOSE, "TIEWIN": WIN}[rules.ties]
     if ending == BUSTED:
@@ -159,16 +225,6 @@ def showdown(rules: Rules, ending: int, dealer_ending: int) -> int:
     return WIN if theirs > 21 or mine > theirs else tie if mine == theirs else LOSE
 
 
-def most_bets_lost(rules: Rules, ending: int, dealer_ending: int, first: bool) -> int:
-    """How many of the player's own bets a hand can lose. `first` is of its box."""
-    if dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBO":
-        return int(first)
-    still_on_table = ending not in (BUSTED, RESCUED)
-    if dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBBO" and still_on_table:
-        return 1
-    return 2 ** most_doubles(rules)
-
-
 def dealer_hits(rules: Rules, total: int, soft: bool, to_beat: int) -> bool:
     """Whether a dealer with two or more cards, and no blackjack, takes another."""
     return {
@@ -187,6 +243,11 @@ def total_after(rules: Rules, total: int, soft: bool, card: int) -> tuple[int, b
         return total + 11, True
     total += card
     return (total - 10, False) if soft and total > 21 else (total, soft)
+
+
+@cache  # Fractions are slow, and few products differ.
+def _times(*factors: Fraction | int) -> Fraction:
+    return Fraction(prod(factors))
 
 
 def _is_split(origin: int) -> bool:

@@ -1,20 +1,26 @@
 """The rules as the arrays in which a round looks everything up.
 
-They are all that a classic round needs, and `variant_tables` has the rest. `rule_meanings` fills
-them, and defines the terms beside these:
+`rule_meanings` fills them, and defines the terms beside these:
 
     hand, dealer   a state from `hand_states`
     rank, up       a card's pips less one
-    split card     an origin other than SWAPPED
+    situation      the number of a `Situation`; ending, likewise, that of an `Ending`
+    shown          what the player knows of the dealer's cards, as `RuleTables.shown` numbers it
+
+An amount is a number of equal parts of a bet, so small that every pay is a whole number of them.
+So two rounds that win the same give the same float, whatever the order of their hands.
 """
 
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, lru_cache
+from itertools import product
+from math import lcm
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.model.actions import SPLIT, SURRENDER
-from bjmath.model.cards import ACE
+from bjmath.model.actions import ACTIONS, DOUBLE, SURRENDER
+from bjmath.model.cards import ACE, TEN, Cards, Known, hand_total
 from bjmath.model.rules import Rules
 from bjmath.runtime.jit import inline
 from bjmath.runtime.llvm_hints import either
@@ -25,7 +31,6 @@ from bjmath.simulation.kernels.hand_states import (
     dealer_hand,
     dealer_state,
     hand_transitions,
-    look_up,
 )
 from bjmath.simulation.kernels.rule_meanings import (
     DEALER_BLACKJACK,
@@ -34,20 +39,18 @@ from bjmath.simulation.kernels.rule_meanings import (
     DEALER_PLAIN_BLACKJACK,
     INSURANCE_PAYS,
     INSURANCE_STAKE,
-    MOST_HANDS_PER_BOX,
+    MIXED_SUITS,
     NOT_SPLIT,
-    PLAYER_ENDINGS,
-    SURRENDERED_EARLY,
+    PLAIN_ENDINGS,
+    SWAPPED,
+    Ending,
+    Situation,
 )
 
 ACE_RANK = ACE - 1
-SPLIT_CARDS = 11
-
-# Classic wins are whole numbers of half bets, and a seat's round falls in bin PUSH_BIN + half bets
-# won. A blackjack can pay any amount, so it counts as one half bet more than any other round wins.
-PUSH_BIN = 4 * MOST_HANDS_PER_BOX
-BLACKJACK_HALF_BETS = PUSH_BIN + 1
-RESULT_BINS = 2 * PUSH_BIN + 2
+ORIGINS = SWAPPED + 1
+_PIPS = range(ACE, TEN + 1)
+_MOST_PARTS = 2**32  # Past this, amounts would not be exact in a float anyway.
 
 
 class RuleTables(NamedTuple):
@@ -55,16 +58,28 @@ class RuleTables(NamedTuple):
 
     hand_after: np.ndarray
     """[hand, rank]: the hand once it has drawn that card."""
+    shown: np.ndarray
+    """[up, rank of the dealer's second card]: a place in `known_in(rules)`."""
+    peeks: np.ndarray
+    """[up]: whether a blackjack ends the round before the players act."""
     legal: np.ndarray
-    """[split card, hand, up]: the set of legal actions, if the limit on splits is not reached."""
+    """[situation, hand, up]: the set of legal actions, if the limit on splits is not reached."""
+    actions: np.ndarray
+    """The positions in ACTIONS of those that the game has."""
     most_hands: np.ndarray
-    """[split card, what the dealer shows]: how many hands a seat may split into."""
+    """[origin, shown]: how many hands a box may split into."""
     pair_card: np.ndarray
-    """[hand]: the split card of the hands that splitting this one makes."""
+    """[hand]: the origin of the hands that splitting this one makes."""
+    begins_in: np.ndarray
+    """[origin, 1 for a new hand of a split and else 0]: the situation that a hand begins in."""
+    after_double: np.ndarray
+    """[situation, hand]: the situation once the hand has doubled."""
     hand_ending: np.ndarray
-    """[1 after a split and else 0, hand]: the ending of a hand that is played out."""
+    """[situation, suit, hand]: the ending of a hand that is played out."""
     surrender_ending: np.ndarray
     """[hand, up]: the ending of an unsplit hand that surrenders, or 0 if it may not."""
+    kind_of_ending: np.ndarray
+    """[ending]: one of the first PLAIN_ENDINGS, which it is like but for its pay."""
     total_to_beat: np.ndarray
     """[ending]: the total that the dealer plays against, or 0 if the hand needs no dealer."""
     dealer_after: np.ndarray
@@ -75,13 +90,19 @@ class RuleTables(NamedTuple):
     """[total to beat, dealer, rank]: as `dealer_after`, but a hand that stands is unchanged."""
     dealer_ending: np.ndarray
     """[dealer]: the ending of a dealer who stands."""
-    half_bets: np.ndarray
-    """[ending, dealer's ending]: how many half bets a hand wins for each bet on it."""
+    amounts: np.ndarray
+    """[settlement]: what a hand wins. `settlement_of` gives the index."""
     net_wins: np.ndarray
-    """[result bin]: the net win in bets."""
+    """[settlement]: the same in bets."""
+    shares_loss: np.ndarray
+    """[settlement]: whether, of a box's hands that have this flag, only one pays its amount."""
+    parts_of_a_bet: float
     dealer_chases_player: bool
-    peeks: bool
-    original_bet_only: bool
+    has_hole_card: bool
+    """Whether the dealer's second card is dealt before the players act."""
+    hides_hole_card: bool
+    plays_on: int
+    """The set that holds DOUBLE if a doubled hand can have a choice, and is otherwise empty."""
     offers_insurance: bool
 
 
@@ -92,26 +113,6 @@ def includes(actions: Any, action: Any) -> bool:
 
 
 @inline
-def legal_now(rules: RuleTables, split_card: Any, hand: Any, up: Any, hands_made: int) -> Any:
-    """The set of a hand's legal actions, at a seat that has `hands_made` hands so far."""
-    barred = 0 if hands_made < rules.most_hands[split_card, up] else 1 << SPLIT
-    return np.int64(rules.legal[split_card, hand, up]) & ~barred
-
-
-@inline
-def acts_before_peek(rules: RuleTables, hand: Any, up: Any) -> bool:
-    """Whether the hand has a choice before the dealer peeks, which is only to surrender early."""
-    return look_up(rules.surrender_ending, hand, up) == SURRENDERED_EARLY
-
-
-@inline
-def ending_after(rules: RuleTables, action: Any, split_card: Any, hand: Any, up: Any) -> Any:
-    """The ending of a hand whose last action was `action`, with any card that it drew."""
-    played_out = rules.hand_ending[np.uint64(split_card != NOT_SPLIT), hand]
-    return either(action == SURRENDER, look_up(rules.surrender_ending, hand, up), played_out)
-
-
-@inline
 def dealer_ending_against(rules: RuleTables, dealer: Any, to_beat: Any) -> Any:
     """The dealer's ending. A blackjack shows even when no hand is left to beat."""
     ending = rules.dealer_ending[dealer]
@@ -119,16 +120,11 @@ def dealer_ending_against(rules: RuleTables, dealer: Any, to_beat: Any) -> Any:
 
 
 @inline
-def loses_original_bet_only(rules: RuleTables, dealer_ending: Any) -> bool:
-    """Whether the bets that a seat added by doubling and splitting are returned."""
-    return rules.original_bet_only & (dealer_ending == DEALER_BLACKJACK)
-
-
-@inline
-def half_bets_won(rules: RuleTables, ending: Any, bets: Any, first: bool, dealer: Any) -> int:
-    """What a hand with `bets` on it wins against the dealer's ending. `first` is of its seat."""
-    at_risk = either(loses_original_bet_only(rules, dealer), np.int64(first), bets)
-    return rules.half_bets[ending, dealer] * at_risk
+def settlement_of(rules: RuleTables, finished: Any, dealer_ending: Any) -> Any:
+    """One number for a finished hand's situation and ending, and the dealer's ending."""
+    # With the dealer's ending first, the common settlements lie in few lines of the cache.
+    situations, endings = np.uint64(len(rules.after_double)), np.uint64(len(rules.kind_of_ending))
+    return (dealer_ending * situations + finished.situation) * endings + finished.ending
 
 
 @inline
@@ -137,56 +133,131 @@ def insurance_won(dealer_ending: Any) -> float:
     return INSURANCE_STAKE * (INSURANCE_PAYS if dealer_ending == DEALER_BLACKJACK else -1)
 
 
+@cache
+def known_in(rules: Rules) -> list[Known]:
+    """Each thing that a player can know of the dealer's cards."""
+    return list(dict.fromkeys(meanings.known(rules, *two) for two in product(_PIPS, _PIPS)))
+
+
+@lru_cache(maxsize=16)
+def situations_in(rules: Rules) -> list[Situation]:
+    """Every situation of a game, with that of a hand as it is dealt first."""
+    found = [meanings.beginning(rules, *each) for each in product(range(ORIGINS), (False, True))]
+    found = list(dict.fromkeys(found))
+    for situation in found:
+        if situation.doubles < meanings.most_doubles(rules):
+            doubled = (
+                meanings.doubled(rules, situation, free) for free in {False, rules.free_double}
+            )
+            found += [each for each in doubled if each not in found]
+    return found
+
+
 @lru_cache(maxsize=16)
 def rule_tables_for(rules: Rules) -> RuleTables:
     """The tables of these rules. They are cached, so do not write to them."""
-    hands = cards_of_states()
-    # Of the split cards only the ace has rules of its own, so the two stands for all the others.
-    by_kind = np.array([legal_table(rules, card) for card in (NOT_SPLIT, ACE, 2)])
-    legal = by_kind[np.arange(SPLIT_CARDS).clip(max=2)]
-    ending = [
-        [meanings.hand_ending(rules, cards, card) for cards in hands] for card in (NOT_SPLIT, 2)
-    ]
-    endings, dealer_endings = range(PLAYER_ENDINGS), range(DEALER_ENDINGS)
-    half_bets = np.array(
-        [[meanings.showdown(rules, mine, theirs) for theirs in dealer_endings] for mine in endings],
-        np.int16,
+    situations, known = situations_in(rules), known_in(rules)
+    hands, example_of = _hands_that_differ(rules)
+    sizes = np.array([len(cards) for cards in cards_of_states()])
+    surrenders = np.array([_by_up(meanings.surrender_ending, rules, n) for n in range(23)])[sizes]
+    legal = np.array(
+        [[meanings.legal_actions(rules, cards, s) for cards in hands] for s in situations]
     )
-    of_blackjack = half_bets[meanings.PLAYER_BLACKJACK]
-    of_blackjack[of_blackjack == meanings.WIN] = BLACKJACK_HALF_BETS
-    net_wins = [*(np.arange(RESULT_BINS - 1) - PUSH_BIN) / 2, float(rules.blackjack_pays)]
+    legal = legal.astype(np.uint8)[:, example_of, None]
+    legal = np.where(surrenders, legal, legal & (0xFF ^ 1 << SURRENDER))
+
+    endings = {Ending(kind): kind for kind in range(PLAIN_ENDINGS)}
+    hand_ending = np.zeros((len(situations), len(hands), MIXED_SUITS + 1), np.uint16)
+    for (number, situation), (at, cards) in product(enumerate(situations), enumerate(hands)):
+        by_suit = meanings.endings_by_suit(rules, cards, situation)
+        hand_ending[number, at] = [endings.setdefault(each, len(endings)) for each in by_suit]
+
+    settled = list(product(range(DEALER_ENDINGS), situations, endings))
+    wins = [
+        meanings.net_win(rules, situation, ending, dealer) for dealer, situation, ending in settled
+    ]
+    parts = lcm(*{win.denominator for win in wins})
+    parts = parts if parts <= _MOST_PARTS else 1
+    amounts, origins = np.array([float(win * parts) for win in wins]), range(ORIGINS)
     return RuleTables(
         hand_transitions(),
+        np.array(
+            [
+                _by_up(lambda up, second: known.index(meanings.known(rules, up, second)), up)
+                for up in _PIPS
+            ]
+        ),
+        _by_up(meanings.peeks, rules),
         legal,
-        np.array([[meanings.most_hands(rules, card)] * 100 for card in range(SPLIT_CARDS)]),
-        np.array([cards[0] if len(cards) == 2 else NOT_SPLIT for cards in hands], np.uint8),
-        np.array(ending, np.uint8),
-        _surrender_endings(rules) * (legal[NOT_SPLIT] >> SURRENDER & 1),
-        np.array([meanings.total_to_beat(rules, each) for each in endings], np.uint8),
+        np.array(list(map(ACTIONS.index, rules.actions))),
+        np.array([[meanings.most_hands(rules, origin)] * len(known) for origin in origins]),
+        np.array(
+            [cards[0] if len(cards) == 2 else NOT_SPLIT for cards in cards_of_states()], np.uint8
+        ),
+        np.array(
+            [
+                [situations.index(meanings.beginning(rules, n, new)) for new in (False, True)]
+                for n in origins
+            ],
+            np.uint8,
+        ),
+        _after_double(rules, hands)[:, example_of].copy(),
+        hand_ending[:, example_of].swapaxes(1, 2).copy(),
+        surrenders * (legal[0] >> SURRENDER & 1),
+        np.array([ending.kind for ending in endings], np.uint8),
+        np.array([meanings.total_to_beat(rules, ending.kind) for ending in endings], np.uint8),
         *_dealer_tables(rules),
-        half_bets,
-        np.array(net_wins),
+        amounts,
+        amounts / parts,
+        np.array(
+            [meanings.shares_loss(rules, ending.kind, dealer) for dealer, _, ending in settled]
+        ),
+        float(parts),
         dealer_chases_player=rules.dealer_chases_player,
-        peeks=rules.hole_card == "PEEK",
-        original_bet_only=rules.hole_card == "OBO",
+        has_hole_card=meanings.has_hole_card(rules),
+        hides_hole_card=not rules.exposed,
+        plays_on=int((legal[[each.doubles > 0 for each in situations]] > 1).any()) << DOUBLE,
         offers_insurance=rules.offers_insurance,
     )
 
 
-def legal_table(rules: Rules, origin: int, doubles: int = 0) -> np.ndarray:
-    """[hand, up]: the set of legal actions, if the limit on splits is not reached."""
-    by_hand = [meanings.legal_actions(rules, cards, origin, doubles) for cards in cards_of_states()]
-    legal = np.array(by_hand, np.uint8)[:, None]
-    return np.where(_surrender_endings(rules), legal, legal & (0xFF ^ 1 << SURRENDER))
+def examples(keyed: Iterable[tuple[Cards, Hashable]]) -> tuple[list[Cards], np.ndarray]:
+    """The first cards with each key, and for all the cards the place of their example."""
+    found: dict[Hashable, tuple[int, Cards]] = {}
+    places = [found.setdefault(key, (len(found), cards))[0] for cards, key in keyed]
+    return [cards for _, cards in found.values()], np.array(places)
 
 
-def _surrender_endings(rules: Rules) -> np.ndarray:
-    """[hand, up]: how a hand of that many cards surrenders, or 0 if it may not."""
-    sizes = np.array([len(cards) for cards in cards_of_states()])
-    by_size = np.zeros((sizes.max() + 1, RANK_COLUMNS), np.uint8)
-    for size, up in np.ndindex(len(by_size), 10):
-        by_size[size, up] = meanings.surrender_ending(rules, size, up + 1)
-    return by_size[sizes]
+def _hands_that_differ(rules: Rules) -> tuple[list[Cards], np.ndarray]:
+    """No rule tells longer hands apart but by their total and length, or by naming their cards."""
+    named = {bonus.cards for bonus in rules.bonuses}
+    return examples(
+        (
+            cards,
+            cards
+            if len(cards) < 3 or cards in named
+            else (hand_total(cards, rules.aces), len(cards)),
+        )
+        for cards in cards_of_states()
+    )
+
+
+def _by_up(figure: Callable[..., int], *arguments: Any) -> np.ndarray:
+    """[rank]: figure(*arguments, the rank's pips), padded to RANK_COLUMNS."""
+    return np.array(
+        [*(figure(*arguments, up) for up in _PIPS), *[0] * (RANK_COLUMNS - 10)], np.uint8
+    )
+
+
+def _after_double(rules: Rules, hands: list[Cards]) -> np.ndarray:
+    """[situation, position in `hands`], with 0 where the hand cannot double."""
+    situations = situations_in(rules)
+    table = np.zeros((len(situations), len(hands)), np.uint8)
+    for (number, situation), (at, cards) in product(enumerate(situations), enumerate(hands)):
+        if meanings.legal_actions(rules, cards, situation) >> DOUBLE & 1:
+            doubled = meanings.doubled(rules, situation, meanings.doubles_free(rules, cards))
+            table[number, at] = situations.index(doubled)
+    return table
 
 
 def _dealer_tables(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

@@ -23,8 +23,6 @@ NO_HOLE_CARD = -1
 SEAT_RECORD = np.dtype(
     [
         ("kind", np.int64),  # How the seat chooses.
-        ("given_hand", np.int64),  # The hand that it starts with, where that is not dealt.
-        ("hand", np.int64),  # The state of its first two cards in this round.
         ("first_hand", np.int64),  # Its finished hands are those from this one up to `end_hand`.
         ("end_hand", np.int64),
         ("insured", np.int64),
@@ -37,21 +35,29 @@ class SeatTables(NamedTuple):
     """What the seats play and bet at each count."""
 
     keeps_count: bool
-    strategies: np.ndarray
-    """[strategy, split card, hand, up]: the action, where the hand does not resplit.
-
-    It is empty in a variant, which has `VariantStrategies` in its place.
-    """
+    plans: np.ndarray
+    """[plan, shown, hand]: the action, where the hand does not resplit."""
+    plan_at: np.ndarray
+    """[strategy, other, origin, situation]: which of `plans` is played. Most share a plan."""
+    switches: np.ndarray
+    """[strategy, first box, second box, up]: whether to swap. A box is 10 * rank + rank."""
     strategy_at: np.ndarray
     """[seat, count bin]: the strategy that the seat plays."""
     bet_at: np.ndarray
-    """[seat, count bin]: the seat's bet."""
+    """[count bin]: each seat's bet."""
     insures_at: np.ndarray
     """[seat, count bin]: whether the seat insures or, for a person, is asked."""
     tags: np.ndarray
     """[rank]: what a card adds to the running count."""
     count_bins: np.ndarray
     """[cards unseen, running count]: the count bin. A negative count indexes from the end."""
+    most_hands: int
+    """How many of the first seats have their wins counted."""
+    hands_at: np.ndarray
+    """[count bin]: how many of those play, once they have entered the game."""
+    enter_at: int
+    leave_at: int
+    """These two are count bins."""
 
 
 def new_seats(kinds: Sequence[int]) -> np.ndarray:
@@ -81,7 +87,7 @@ def _count_bin(tags: Any, bins: np.ndarray, cards: np.ndarray, state: Any, hole:
 
 @called
 def choice_without_strategy(
-    kind: int, seat: int, legal: Any, actions: int, state: Any, log: EventLog
+    kind: int, seat: int, legal: Any, actions: np.ndarray, state: Any, log: EventLog
 ) -> Any:
     """One of the set of `legal` actions: a person's, or one at random of the game's `actions`."""
     if legal == ONLY_STAND:
@@ -89,6 +95,6 @@ def choice_without_strategy(
     if kind == BY_PERSON:
         return ask_person(log, seat, legal)
     while True:
-        action = np.int64(random_below(state, actions))
+        action = actions[random_below(state, len(actions))]
         if includes(legal, action):
             return action

@@ -37,6 +37,7 @@ _SHOE_STATE = np.dtype(
         ("run_outs", np.int64),  # How often the shoe has emptied in mid-round.
         ("counted", np.int64),  # The cards before this position are in the running count.
         ("running", np.int64),
+        ("has_entered", np.int64),  # Whether a counter has come into this shoe's game.
     ]
 )
 
@@ -134,7 +135,8 @@ def shuffle_up_to(cards: np.ndarray, state: Any, end: int) -> None:
 def reshuffle(shoe: ShoeInPlay, likely_needed: int) -> None:
     """Return every card to the shoe, and shuffle the first `likely_needed` of them."""
     state = shoe.state
-    state.next = state.shuffled = state.round_start = state.counted = state.running = 0
+    state.next = state.shuffled = state.round_start = 0
+    state.counted = state.running = state.has_entered = 0
     if state.stacked_used < len(shoe.stacked):
         return
     if state.infinite:
@@ -155,9 +157,9 @@ def draw(shoe: ShoeInPlay) -> Any:
 
 
 @inline
-def rank_ahead(shoe: ShoeInPlay, offset: int) -> Any:
-    """The rank of the card `offset` after the next one, in a speculative shoe. None is taken."""
-    return np.uint64(shoe.cards[np.uint64(shoe.state.next + offset)] & RANK_BITS)
+def card_ahead(shoe: ShoeInPlay, offset: int) -> Any:
+    """The card `offset` after the next one, in a speculative shoe. None is taken."""
+    return shoe.cards[np.uint64(shoe.state.next + offset)]
 
 
 @inline

@@ -2,91 +2,113 @@
 
 Beside the terms of `rule_tables`:
 
-    shown   the up-card's rank or, under EXPOSED, 10 * rank + rank of the dealer's two cards
     other   0 or, under SWITCH, 10 * rank + rank of the other box's two cards after any swap
     free    1 if a split gave the hand a free bet, and else 0
 
-A table of choices is indexed [other, split card, free, doubles, hand, shown]. An axis that makes no
-difference may have length 1, and a hand that has doubled more often than `doubles` goes stands.
+A table of choices is indexed [other, origin, free, doubles, hand, shown], with no origin SWAPPED.
+A hand that has doubled more often than `doubles` goes stands.
 """
 
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.model.actions import ACTIONS, SPLIT, STAND
-from bjmath.model.cards import Cards, hand_total, rank_of, tally
+from bjmath.model.cards import Cards, Known, hand_total, rank_of, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart_codes import MOST_CARDS_TOLD_APART
 from bjmath.model.chart_layout import column_of, rows_of, switch_row_of
 from bjmath.model.chart_play import preferences
 from bjmath.model.rules import Rules
-from bjmath.simulation.kernels import rule_meanings as meanings
-from bjmath.simulation.kernels.hand_states import RANK_COLUMNS, all_hands, cards_of_states
-from bjmath.simulation.kernels.rule_meanings import NOT_SPLIT, SWAPPED
-from bjmath.simulation.kernels.rule_tables import SPLIT_CARDS, rule_tables_for
-from bjmath.simulation.kernels.variant_tables import variant_tables_for
+from bjmath.simulation.kernels.hand_states import all_hands, cards_of_states
+from bjmath.simulation.kernels.rule_meanings import NOT_SPLIT, SWAPPED, Situation, beginning
+from bjmath.simulation.kernels.rule_tables import (
+    ORIGINS,
+    examples,
+    known_in,
+    rule_tables_for,
+    situations_in,
+)
 
 _PIPS = range(1, 11)
 _ACTION_SETS = np.arange(1 << len(ACTIONS))
 
 
-class VariantStrategies(NamedTuple):
-    """The strategies at a variant's table. Most situations are played alike, and share a plan."""
+class Plan(NamedTuple):
+    """A strategy, for hands in any situation."""
 
-    plans: np.ndarray
-    """[plan, hand, shown]: the action, where the hand does not resplit."""
-    plan_at: np.ndarray
-    """[strategy, other, origin, free, doubles]: which of `plans` is played."""
-    switches: np.ndarray
-    """[strategy, first box, second box, up]: whether to swap. A box is 10 * rank + rank."""
+    actions: Callable[[int, int, Situation, np.ndarray], np.ndarray]
+    """Gives action[shown, hand] from other, the origin, the situation and legal[shown, hand]."""
+    reads_other_cards: bool
+    """Whether it can depend on the other box, or on which pair was split."""
 
 
-def choices_by_state(tallies: np.ndarray, choices: np.ndarray) -> np.ndarray:
-    """A table of choices from one whose hands are rows of `tallies`, and that has -1 for none."""
+NO_PLAN = Plan(lambda other, origin, situation, legal: np.full(legal.shape, STAND), False)
+"""For a seat that has no strategy."""
+
+
+def plan_of_choices(
+    rules: Rules, known: Sequence[Known], tallies: np.ndarray, choices: np.ndarray
+) -> Plan:
+    """From a table of choices whose hands are rows of `tallies`, and whose `shown` are `known`.
+
+    A choice that is illegal stands, and so does -1.
+    """
     position = {tuple(row): index for index, row in enumerate(tallies.tolist())}
     rows = [*(position[tally(cards)] for cards in all_hands()), 0]  # A bust has no choice.
-    return np.take(choices, rows, axis=-2).clip(min=STAND).astype(np.int8)
+    places = np.ix_(list(map(known.index, known_in(rules))), rows)
+
+    def plan(other: int, origin: int, situation: Situation, legal: np.ndarray) -> np.ndarray:
+        by_doubles = choices[
+            other, NOT_SPLIT if origin == SWAPPED else origin, int(situation.began_free)
+        ]
+        if situation.doubles >= len(by_doubles):
+            return np.full(legal.shape, STAND)
+        wanted = by_doubles[situation.doubles].T[places].clip(min=STAND).astype(np.uint8)
+        return np.where(legal >> wanted & 1, wanted, STAND)
+
+    return Plan(plan, reads_other_cards=True)
 
 
-def choices_of_chart(chart: Chart, rules: Rules) -> np.ndarray:
-    """A table of choices that holds each hand's first legal action on the chart."""
-    # Hands that read the same cells of the chart have the same preferences, so one stands for all.
-    most_cards = MOST_CARDS_TOLD_APART if chart.counts_cards else 2
-    hands, hand_at = _examples(
+def plan_of_chart(chart: Chart, rules: Rules) -> Plan:
+    """Each hand's first legal action on the chart."""
+    hands, hand_at = _hands_by_cell(rules, chart.counts_cards)
+    # Nobody acts against a blackjack that is known, so any column will do for it.
+    by_column = {column_of(known): known for known in known_in(rules)}
+    columns = [name for name in by_column if name in chart.columns]
+    names = (column_of(known) for known in known_in(rules))
+    column_at = np.array([[columns.index(name) if name in columns else 0] for name in names])
+
+    @cache
+    def first_legal(free: bool, doubled: bool) -> np.ndarray:
+        """[column, hand, set of legal actions], for the examples."""
+        table = np.zeros((len(columns), len(hands), len(_ACTION_SETS)), np.int8)
+        for column, hand in np.ndindex(table.shape[:2]):
+            asked = chart, hands[hand], by_column[columns[column]], rules
+            table[column, hand] = _first_among(preferences(*asked, doubled=doubled, free=free))
+        return table
+
+    def plan(other: int, origin: int, situation: Situation, legal: np.ndarray) -> np.ndarray:
+        if not legal.max() > 1 << STAND:
+            return np.full(legal.shape, STAND)
+        return first_legal(situation.began_free, situation.doubles > 0)[column_at, hand_at, legal]
+
+    return Plan(plan, reads_other_cards=False)
+
+
+@lru_cache(maxsize=8)
+def _hands_by_cell(rules: Rules, counts_cards: bool) -> tuple[list[Cards], np.ndarray]:
+    """Hands that read the same cells of a chart choose alike, so one stands for all."""
+    most_cards = MOST_CARDS_TOLD_APART if counts_cards else 2
+    return examples(
         (cards, (rows_of(cards, rules), min(len(cards), most_cards)))
         if len(cards) >= 2 and hand_total(cards, rules.aces)[0] <= 21
         else ((2, 2), None)
         for cards in cards_of_states()
     )
-    # Nobody acts against an exposed blackjack, so any column will do for it.
-    shown = product(_PIPS, repeat=1 + rules.exposed)
-    columns, column_at = _examples(
-        ((2, 2), None) if hand_total(cards)[0] == 21 else (cards, column_of(cards))
-        for cards in shown
-    )
-
-    @cache
-    def first_legal(free: bool, doubled: bool) -> np.ndarray:
-        """[hand, column, set of legal actions], for the examples."""
-        table = np.zeros((len(hands), len(columns), len(_ACTION_SETS)), np.int8)
-        for hand, column in np.ndindex(table.shape[:2]):
-            asked = chart, hands[hand], columns[column], rules
-            table[hand, column] = _first_among(preferences(*asked, doubled=doubled, free=free))
-        return table
-
-    legal = _legal_by_shown(rules, meanings.is_classic(rules))
-    if rules.switch:  # A swapped hand has every choice that a dealt one has, and a soft 21's too.
-        legal[NOT_SPLIT] = legal[SWAPPED]
-    legal = legal[:SPLIT_CARDS]
-    choices = np.zeros((1, SPLIT_CARDS, 1 + rules.free_split, *legal.shape[1:]), np.int8)
-    for free, doubles in np.ndindex(choices.shape[2:4]):
-        table = first_legal(bool(free), bool(doubles))
-        choices[0, :, free, doubles] = table[hand_at[:, None], column_at, legal[:, doubles]]
-    return choices
 
 
 def switches_by_points(chart: Chart, rules: Rules) -> np.ndarray:
@@ -102,49 +124,28 @@ def switches_by_points(chart: Chart, rules: Rules) -> np.ndarray:
     return swapped[a, d] + swapped[c, b] > kept[a, b] + kept[c, d]
 
 
-def classic_strategy(choices: np.ndarray, rules: Rules) -> np.ndarray:
-    """[split card, hand, up], from a table of choices. A choice that is illegal stands."""
-    legal = _legal_by_shown(rules, classic=True)[:, 0]
-    actions = _or_stand(choices[0, :, 0, 0], legal)
-    return np.pad(actions, [(0, 0), (0, 0), (0, RANK_COLUMNS - 10)])
-
-
-def variant_strategies(
-    choices: Iterable[np.ndarray], switches: Iterable[np.ndarray], rules: Rules
-) -> VariantStrategies:
-    """The tables for strategies with these choices and, under SWITCH, these switches."""
-    legal = _legal_by_shown(rules, classic=False)
-    situations = (100 if rules.switch else 1, len(legal), 1 + rules.free_split, legal.shape[1])
-    numbers: dict[bytes, int] = {}
-    plan_at = []
-    for table in choices:
-        others, _, frees, most_doubles = table.shape[:4]
-        own = np.zeros((others, len(legal), frees, legal.shape[1]), np.uint16)
-        for other, origin, free, doubles in np.ndindex(own.shape):
-            by_doubles = table[other, NOT_SPLIT if origin == SWAPPED else origin, free]
-            wanted = by_doubles[doubles] if doubles < most_doubles else np.int8(STAND)
-            plan = _or_stand(wanted, legal[origin, doubles])
-            own[other, origin, free, doubles] = numbers.setdefault(plan.tobytes(), len(numbers))
-        plan_at.append(np.broadcast_to(own, situations))
-    plans = np.array([np.frombuffer(plan, np.int8) for plan in numbers])
-    return VariantStrategies(
-        plans.reshape(-1, *legal.shape[2:]),
-        np.array(plan_at).copy(order="C"),
-        np.array(list(switches), np.bool_).reshape(-1, 100, 100, 10).copy(order="C"),
-    )
-
-
-def _legal_by_shown(rules: Rules, classic: bool) -> np.ndarray:
-    """[origin, doubles, hand, shown]: the actions among which a strategy chooses."""
-    legal = rule_tables_for(rules).legal[:, None] if classic else variant_tables_for(rules).legal
-    legal = np.repeat(legal[..., :10], 10 if rules.exposed else 1, axis=-1)
+def plan_tables(strategies: Sequence[Plan], rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+    """`SeatTables.plans` and `SeatTables.plan_at`."""
+    situations, ups = situations_in(rules), [known.shown[0] - 1 for known in known_in(rules)]
+    legal = rule_tables_for(rules).legal.swapaxes(1, 2)[:, ups]
     # A split hand resplits whenever it may, so it reads its strategy only when it may not.
-    legal[1:SPLIT_CARDS] &= 0xFF ^ 1 << SPLIT
-    return legal
-
-
-def _or_stand(actions: np.ndarray | np.int8, legal: np.ndarray) -> np.ndarray:
-    return np.where(legal >> actions.astype(np.uint8) & 1, actions, STAND).astype(np.int8)
+    legal[[NOT_SPLIT < each.origin < SWAPPED for each in situations]] &= 0xFF ^ 1 << SPLIT
+    numbers: dict[bytes, int] = {}
+    plan_at = np.zeros(
+        (len(strategies), 100 if rules.switch else 1, ORIGINS, len(situations)), np.uint16
+    )
+    like = np.array([beginning(rules, origin, False).origin for origin in range(ORIGINS)])
+    for (own, plan), (at, situation) in product(
+        zip(plan_at, strategies, strict=True), enumerate(situations)
+    ):
+        origins, number = np.flatnonzero(like == situation.origin).tolist(), None
+        for other, origin in product(range(len(own)), origins):
+            if number is None or plan.reads_other_cards:
+                actions = plan.actions(other, origin, situation, legal[at]).astype(np.int8)
+                number = numbers.setdefault(actions.tobytes(), len(numbers))
+            own[other, origin, at] = number
+    plans = np.frombuffer(b"".join(numbers), np.int8).reshape(-1, *legal.shape[1:])
+    return plans.copy(), plan_at
 
 
 @cache
@@ -154,10 +155,3 @@ def _first_among(wanted: tuple[str, ...]) -> np.ndarray:
     for action in map(ACTIONS.index, reversed(wanted)):
         first[_ACTION_SETS >> action & 1 > 0] = action
     return first
-
-
-def _examples(keyed: Iterable[tuple[Cards, object]]) -> tuple[list[Cards], np.ndarray]:
-    """The first cards with each key, and for all the cards the place of their example."""
-    found: dict[object, tuple[int, Cards]] = {}
-    places = [found.setdefault(key, (len(found), cards))[0] for cards, key in keyed]
-    return [cards for _, cards in found.values()], np.array(places)
