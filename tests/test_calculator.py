@@ -8,8 +8,8 @@ from urllib.parse import urlencode
 import pytest
 
 import bjmath as bj
-from bjmath.model.presets import PRESETS
-from bjmath.model.rule_choices import rule_choices
+from bjmath.model.rules.describing import rule_choices
+from bjmath.model.rules.presets import PRESETS
 from bjmath.report.formatting import signed
 from bjmath.web import counting
 
@@ -66,7 +66,7 @@ def downloaded(page, title):
 
 def test_the_form_offers_every_rule_and_spells_every_preset():
     for name in [*PRESETS, "3D SPL5 7:5 CHARLIE9 ES10 LS PAY678=5:1 PAYBJSUITED=2:1"]:
-        choices = rule_choices(rules := bj.Rules.parse(name))
+        choices = list(rule_choices(rules := bj.Rules.parse(name)))
         assert {choice.field for choice in choices} == {field.name for field in fields(rules)}
         assert all(choice.chosen in choice.options for choice in choices)
         assert bj.Rules.parse(" ".join(choice.chosen for choice in choices)) == rules

@@ -3,7 +3,7 @@
 import pytest
 
 from bjmath import Game, Shoe
-from bjmath.model.presets import PRESETS
+from bjmath.model.rules.presets import PRESETS
 
 
 def exactly(expected):

@@ -13,8 +13,8 @@ import pytest
 from matplotlib.image import imread
 
 import bjmath as bj
-from bjmath.model.presets import PRESETS
 from bjmath.model.result import Listing
+from bjmath.model.rules.presets import PRESETS
 from bjmath.report import plots
 from bjmath.report.contents import ReportContents
 from bjmath.report.folder import file_name, report_files

@@ -6,8 +6,9 @@ from typing import Literal, get_args, get_origin
 import pytest
 
 import bjmath as bj
-from bjmath.model import shorthand
-from bjmath.model.rule_words import RULE_WORDS, rules_in_words, words_for
+from bjmath.model.rules import shorthand
+from bjmath.model.rules.declared import RULES
+from bjmath.model.rules.describing import rules_in_words
 
 
 @pytest.mark.parametrize("field", fields(bj.Rules), ids=lambda field: field.name)
@@ -15,14 +16,13 @@ def test_every_value_of_a_rule_has_words(field):
     values = [field.default]
     values += [True, False] if field.type is bool else []
     values += get_args(field.type) if get_origin(field.type) is Literal else []
-    for token in filter(None, (shorthand.format_rules({field.name: value}) for value in values)):
-        assert words_for(token).token == token
+    assert all(RULES[field.name].tokens_of(value) for value in values)
 
 
-def test_every_row_is_one_rule_of_the_shorthand():
-    tokens = [words.token for words in RULE_WORDS]
-    assert len(set(tokens)) == len(tokens)
-    assert [token for token in tokens if len(shorthand.read(token)) != 1] == []
+def test_every_token_reads_as_its_own_value():
+    for field, rule in RULES.items():
+        for token in rule.tokens:
+            assert shorthand.read(token.text) == {field: token.meaning}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,8 @@ def test_every_row_is_one_rule_of_the_shorthand():
     ],
 )
 def test_a_number_that_the_table_lacks_has_words(token, sentence):
-    assert words_for(token).sentence == sentence
+    [(_, found)] = shorthand.tokens_of(shorthand.read(token))
+    assert found.sentence == sentence
 
 
 def test_rules_in_words():
@@ -44,7 +45,7 @@ def test_rules_in_words():
         ("Dealer", "Hits soft 17"),
         ("Doubling", "On hard 10 and 11, not after a split"),
         ("Splitting", "Up to 2 hands"),
-        ("Split aces", "One card each, may resplit"),
+        ("Split aces", "May resplit, one card each"),
         ("Surrender", "Early, but late against an ace"),
         ("Hole card", "The dealer peeks for blackjack"),
         ("Blackjack", "Pays 6 to 5"),

@@ -6,9 +6,9 @@ import pytest
 
 import bjmath as bj
 from bjmath import InputError, Rules
-from bjmath.model import shorthand
-from bjmath.model.rule_text import pieces_of
-from bjmath.model.rule_words import words_for
+from bjmath.model.rules import shorthand
+from bjmath.model.rules.declared import RULES
+from bjmath.model.rules.wordings import pieces_of
 
 WORDINGS = {
     "6D/S17/DAS/LS": "6D S17 DAS LS",
@@ -89,8 +89,9 @@ def test_the_casino_rules_read_back_from_the_sentences_that_describe_them():
         "1D,8D,INF,H17,S17,DOA,D9,D10,ND,DAS,NDAS,DAN,SPL0,SPL1,SPL3,SPLINF,RSA,NRSA,HSA,NHSA,DSA,"
         "NDSA,NS,LS,ES,ES10,ES10 LS,SAN,PEEK,OBO,ENHC,6:5,CHARLIE6,TIELOSE,TIEWIN,CSM,NOCSM"
     )
+    sentences = {token.text: token.sentence for rule in RULES.values() for token in rule.tokens}
     for token in tokens.split(","):
-        assert shorthand.read(words_for(token).sentence) == shorthand.read(token)
+        assert shorthand.read(sentences[token]) == shorthand.read(token)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from scipy import stats
 import bjmath as bj
 from bjmath.analysis.verification import comparing
 from bjmath.analysis.verification.evidence import Mean, Share, chi_square
-from bjmath.model.presets import PRESETS
+from bjmath.model.rules.presets import PRESETS
 from bjmath.simulation import chunks as runs
 from bjmath.simulation import questions as questions_module
 from bjmath.simulation.kernels import rule_tables, strategies

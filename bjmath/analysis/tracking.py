@@ -13,7 +13,7 @@ from functools import partial
 from bjmath.analysis.side_bets import side_bet
 from bjmath.game import Game
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import ACE, RANKS, TEN, TypedCard, seen_cards, typed_cards
+from bjmath.model.cards import ACE, RANKS, TypedCard, seen_cards, typed_cards
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError
@@ -60,7 +60,7 @@ class TrackedShoe:
             self.hand += self._see(typed_cards(rest))
             self.awaits_double_card = False
         elif word == "up":
-            self.shown = [*self.shown, *self._see(typed_cards(rest))][: self._cards_shown]
+            self.shown = [*self.shown, *self._see(typed_cards(rest))][: self.game.rules.cards_shown]
         elif entry == "split":
             if len(self.hand) != 2 or self.hand[0].pips != self.hand[1].pips:
                 raise InputError("only a pair can be split")
@@ -85,10 +85,6 @@ class TrackedShoe:
             raise InputError(f"that would empty the shoe of {self.game.shoe.size} cards: reshuffle")
         self.seen += cards
         return cards
-
-    @property
-    def _cards_shown(self) -> int:
-        return 2 if self.game.rules.exposed else 1
 
     def _game_with(self, put_back: list[TypedCard]) -> Game:
         """The game of the cards that are unseen, and of some that a question will take out."""
@@ -139,11 +135,15 @@ class TrackedShoe:
 
     def play(self) -> HandEVs | None:
         """The EVs of the hand in play, or None while it or the dealer lacks a card."""
-        if len(self.hand) < 2 or len(self.shown) < self._cards_shown or self.awaits_double_card:
+        if (
+            len(self.hand) < 2
+            or len(self.shown) < self.game.rules.cards_shown
+            or self.awaits_double_card
+        ):
             return None
         pair_cards = [*self.waiting, *self.finished]
         game = self._game_with([*self.hand, *self.shown, *pair_cards])
-        free = bool(self.finished) and game.rules.free_split and self.hand[0].pips != TEN
+        free = bool(self.finished) and game.rules.splits_free(self.hand[0].pips)
         up = " ".join(map(str, self.shown))
         return game.hand(self.hand, up, doubled=self.doubles, split=len(pair_cards), free=free)
 

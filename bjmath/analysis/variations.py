@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.errors import InputError, OutOfCardsError
 from bjmath.model.result import Listing
-from bjmath.model.rule_words import DECKS, RULE_WORDS
 from bjmath.model.rules import Rules
+from bjmath.model.rules.declared import DECKS
+from bjmath.model.rules.describing import changes_to_try
 
 
 def rule_effects(game: Game | Rules | str, strategy: Strategy = "composition") -> Listing:
@@ -47,12 +48,12 @@ def rule_effects(game: Game | Rules | str, strategy: Strategy = "composition") -
 
 def _single_changes(rules: Rules, vary_decks: bool) -> Iterator[tuple[str, str, Rules]]:
     """The token, the description and the resulting rules of each change that is worth trying."""
-    for words in RULE_WORDS:
-        if not words.tried(rules) or (words.topic == DECKS and not vary_decks):
+    for rule, token in changes_to_try(rules):
+        if rule.topic == DECKS and not vary_decks:
             continue
         try:
-            changed = rules.changed(words.token)
+            changed = rules.changed(token.text)
         except InputError:
             continue  # It clashes with another of the rules, so it is not a single change.
         if changed != rules:
-            yield words.token, words.sentence, changed
+            yield token.text, token.sentence, changed

@@ -20,9 +20,9 @@ from bjmath.files.writing import write_files
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.presets import PRESETS
 from bjmath.model.questions import has_spanish_decks, resolve
 from bjmath.model.result import CONTEXT_COLUMNS, Result
+from bjmath.model.rules.presets import PRESETS
 
 
 def _parse_whole_number(_: type, tokens: Sequence[Token]) -> int:

@@ -26,7 +26,7 @@ class Action(StrEnum):
 ACTIONS = tuple(Action)
 # The actions' positions in arrays.
 STAND, HIT, DOUBLE, SPLIT, SURRENDER, RESCUE = range(len(ACTIONS))
-CLASSIC_ACTIONS = ACTIONS[:RESCUE]
+CLASSIC_ACTIONS = Action.STAND, Action.HIT, Action.DOUBLE, Action.SPLIT, Action.SURRENDER
 """The actions that have a column in every game's output."""
 
 # Two floating-point EVs closer than this count as tied, since rounding can part equal values.

@@ -1,8 +1,8 @@
 """The presets and the named side bets, as results that can be printed or exported."""
 
-from bjmath.model.presets import PRESETS
 from bjmath.model.result import Listing
 from bjmath.model.rules import Rules
+from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.model.side_bets.pay_table import SETTLED_ON
 

@@ -269,7 +269,7 @@ class Chart(Result):
     def _new_actions(self) -> tuple[Action, ...]:
         """The actions beyond the classic game's that the chart's game has."""
         rules = self.context and self.context.rules
-        return rules.actions[len(CLASSIC_ACTIONS) :] if rules else ()
+        return rules.further_actions if rules else ()
 
     def _instructions(self) -> list[str]:
         """How to use each table beyond the main one."""

@@ -11,7 +11,6 @@ from bjmath.model.answers import (
 )
 from bjmath.model.cards import (
     ACE,
-    TEN,
     Cards,
     CardsLike,
     Known,
@@ -52,6 +51,8 @@ class HandQuestion:
     """Whether a split gave this hand a free bet."""
     is_first: bool = True
     """Whether a split hand bears the loss to a blackjack that takes only the original bet."""
+    is_swapped: bool = False
+    """Whether the hand came of a switch, so that an ace and ten is a plain 21."""
     typed: tuple[TypedCard, ...] = ()
     """`cards` and then `shown` with their suits, where any is given and the rules pay for suits."""
 
@@ -99,8 +100,7 @@ class HandQuestion:
 
     def _require_possible_history(self) -> None:
         rules, pair = self.rules, self.cards[0]
-        most_splits = MOST_SPLITS if rules.splits is None else rules.splits
-        most_splits = min(most_splits, 1) if pair == ACE and not rules.resplit_aces else most_splits
+        most_splits = rules.most_splits(pair)
         before_double = len(self.cards) - self.doubled
         faults = {
             f"these rules allow {most_splits} splits of {rank_of(pair)}, not {self.splits}": (
@@ -110,7 +110,7 @@ class HandQuestion:
                 self.free and not self.splits
             ),
             "a hand gets a free bet only under FREESPLIT, and not from a split of tens": (
-                self.free and (not rules.free_split or pair == TEN)
+                self.free and not rules.splits_free(pair)
             ),
             f"these rules allow {rules.redoubles} redoubles, not {self.doubled - 1}": (
                 self.doubled > rules.redoubles + 1

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from numbers import Rational
 from typing import Any
 
-from bjmath.model import hooks, shorthand
-from bjmath.model.rule_words import describe_games
-from bjmath.model.rules import Rules
+from bjmath.model import hooks
+from bjmath.model.rules import Rules, shorthand
+from bjmath.model.rules.describing import describe_games
 from bjmath.model.shoe import Shoe
 
 Record = dict[str, Any]

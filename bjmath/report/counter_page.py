@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from bjmath import __version__
 from bjmath.analysis.counting.counter_results import FIGURES, CounterReport, shown_figures
 from bjmath.model.indexed import IndexChart
-from bjmath.model.rule_words import rules_in_words
+from bjmath.model.rules.describing import rules_in_words
 from bjmath.report import palette, plots
 from bjmath.report.page import templates
 

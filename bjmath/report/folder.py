@@ -9,7 +9,7 @@ from bjmath.files.export import to_csv, to_json
 from bjmath.game import Game
 from bjmath.model.chart import Chart
 from bjmath.model.result import CONTEXT_COLUMNS, Context
-from bjmath.model.rule_words import words_in_shorthand
+from bjmath.model.rules import shorthand
 from bjmath.report import tables
 from bjmath.report.contents import ReportContents
 from bjmath.report.formatting import game_name
@@ -25,7 +25,8 @@ _LONGEST_NAME = 200
 def short_name(game: Game) -> str:
     """The game's shorthand without its most usual rules, led by its shoe if one was given."""
     columns = Context(game.rules, game.shoe, "", "").columns()
-    parts = [words.token for words in words_in_shorthand(columns["rules"]) if words.in_name]
+    spelled = shorthand.tokens_of(shorthand.read(columns["rules"]))
+    parts = [token.text for _, token in spelled if token.in_name]
     if game.shoe != Game(game.rules).shoe:
         parts.insert(0, columns["shoe"])
     return " ".join(parts)

@@ -13,7 +13,6 @@ from bjmath.analysis.counting.index_plays import named_indices
 from bjmath.files.export import to_csv
 from bjmath.files.indices import saved_form
 from bjmath.game import Game
-from bjmath.model import shorthand
 from bjmath.model.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.chart import Chart
 from bjmath.model.counts import System, SystemLike
@@ -21,7 +20,7 @@ from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import OFF_THE_TOP, resolve
 from bjmath.model.result import Context, Record, Result
-from bjmath.model.rules import Rules
+from bjmath.model.rules import Rules, shorthand
 from bjmath.model.shoe import Shoe
 from bjmath.report.folder import chart_files, file_name
 from bjmath.runtime.threads import ordered_map, thread_count

@@ -15,7 +15,8 @@ from bjmath.model.chart_codes import in_words
 from bjmath.model.chart_layout import ROWS, Place, column_of, rows_of
 from bjmath.model.chart_tables import HEADINGS, column_label, instructions, table_and_hand
 from bjmath.model.result import Record
-from bjmath.model.rule_words import SPLIT_PLAY, rules_in_words, words_in_force
+from bjmath.model.rules.declared import SPLIT_PLAY
+from bjmath.model.rules.describing import rules_in_words, sentences_on
 from bjmath.report import formatting, palette, tables
 from bjmath.report.contents import ReportContents
 
@@ -51,7 +52,7 @@ def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -
         report=report,
         sheet=sheet,
         rules=rules_in_words(rules),
-        split_play=[words for words in words_in_force(rules) if words.topic == SPLIT_PLAY],
+        split_play=sentences_on(SPLIT_PLAY, rules),
         dealer_chases_player=rules.dealer_chases_player,
         tables=_tables(report.chart),
         how_to_use=instructions(report.chart._cells),

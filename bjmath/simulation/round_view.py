@@ -162,7 +162,7 @@ class Round(Result):
     @property
     def shown(self) -> tuple[Card, ...]:
         """The dealer's cards that are face up while the players act."""
-        return self.dealer[: 1 + self.context.rules.exposed]
+        return self.dealer[: self.context.rules.cards_shown]
 
     @property
     def known(self) -> Known:

@@ -18,7 +18,7 @@ from bjmath.game import Game, as_game
 from bjmath.model.cards import ACE, SUITS, TEN, TypedCard
 from bjmath.model.errors import require_callback
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import too_few_cards
+from bjmath.model.questions import has_spanish_decks, too_few_cards
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
@@ -94,7 +94,7 @@ def _deal(
     rules: Rules, shoe: Shoe, settled_on: str, seed: int, chunk: tuple[int, int]
 ) -> np.ndarray:
     """deals[round] for the chunk (number, rounds)."""
-    spanish = rules.spanish or bool(shoe.made_from and shoe.made_from.spanish)
+    spanish = has_spanish_decks(rules, shoe)
     in_play = new_shoe_in_play(shoe, np.random.SeedSequence([seed, chunk[0]]), spanish=spanish)
     suits = new_suit_pool(shoe, spanish, suits_pay=True)
     dealt = np.zeros((chunk[1], _CARDS_DEALT[settled_on]), np.uint8)

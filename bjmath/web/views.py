@@ -10,10 +10,10 @@ from typing import Any
 from bjmath.analysis.counting.counter_results import CounterReport, shown_figures, win_over_time
 from bjmath.game import Game
 from bjmath.model.counts import SYSTEMS
-from bjmath.model.presets import PRESETS
-from bjmath.model.rule_choices import rule_choices
-from bjmath.model.rule_words import DECKS, rules_in_words, words_in_force
 from bjmath.model.rules import Rules
+from bjmath.model.rules.declared import DECKS
+from bjmath.model.rules.describing import rule_choices, rules_in_words, sentences_on
+from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.report import palette
 from bjmath.report.matchup import read_matchup
@@ -43,7 +43,7 @@ def menus() -> View:
 def rules_form(*, rules: str = USUAL_RULES) -> View:
     """The rules in words, and as a form."""
     found = game_of(rules=rules).rules
-    decks = [words.sentence for words in words_in_force(found) if words.topic == DECKS]
+    decks = sentences_on(DECKS, found)
     return {
         "preset": next((name for name in PRESETS if str(Rules.parse(name)) == str(found)), ""),
         "words": [*(("", line) for line in decks), *rules_in_words(found).items()],

@@ -123,7 +123,7 @@ class BatchColumns:
     @property
     def _later_actions(self) -> tuple[Action, ...]:
         """The game's actions that a classic game lacks. Their columns come after all the rest."""
-        return self.pricers[0].rules.actions[len(CLASSIC_ACTIONS) :] if self.of_hands else ()
+        return self.pricers[0].rules.further_actions if self.of_hands else ()
 
     @property
     def _later_columns(self) -> list[str]:

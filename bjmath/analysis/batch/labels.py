@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from bjmath.model import shorthand
 from bjmath.model.cards import parse_cards
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.rules import shorthand
 
 FACE_CARDS = "JQK"
 """The ranks that may have a column each, and also the name of one column for all three."""

@@ -18,8 +18,8 @@ from bjmath.analysis.batch.labels import (
 from bjmath.files.sheets import SAMPLE_LINES, Row
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.rules.shorthand import rules_among
 from bjmath.model.shoe import Shoe, parse_order
-from bjmath.model.shorthand import rules_among
 
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?([eE][+-]?\d+)?")
 # A row with this many numbers is taken for a shoe, even an invalid one, rather than for a title.

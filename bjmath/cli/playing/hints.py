@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
-from bjmath.model.cards import ACE, TEN
 from bjmath.model.errors import InputError
 from bjmath.model.hand_question import HandQuestion
 from bjmath.model.rules import Rules
@@ -14,7 +13,6 @@ from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, pips_of
 
 INSURE, DECLINE = "insure", "decline"
-_SURRENDER_EV = -0.5
 
 _game = lru_cache(maxsize=8)(Game)
 
@@ -70,31 +68,15 @@ def _action_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
     # The question itself removes the pair card of each hand from the same split.
     gone = [card for other in others for card in other.cards[other in siblings :]]
     game = _game(rules, shoe.without(_as_text(rules, gone)))
-    if hand.switched and not siblings and sorted(pips_of(hand.cards)) == [ACE, TEN]:
-        return _swapped_21_hint(game, hand, shown)
     doubled, free = hand.actions.count(Action.DOUBLE), hand.free_bets > 0
     asked = HandQuestion.ask(
         game.rules, game.shoe, cards, shown, doubled=doubled, split=len(siblings), free=free
     )
     is_first = all(hand.number < other.number for other in siblings)
-    play = game.solver.hand_evs(replace(asked, is_first=is_first), None, "composition")
+    asked = replace(asked, is_first=is_first, is_swapped=hand.switched)
+    play = game.solver.hand_evs(asked, None, "composition")
     alone = ", this hand alone" if others and not siblings else ""
     return Hint(dict(play.evs.items()), play.context.given + alone, covers_round=not others)
-
-
-def _swapped_21_hint(game: Game, hand: Hand, shown: str) -> Hint:
-    """`Game.hand` takes a dealt ace and ten for a blackjack, so ask about a split ten's 21."""
-    rules = replace(game.rules, splits=1, double_after_split=True, bonus_after_split=True)
-    shoe = game.shoe
-    if not shoe.is_infinite:  # The question will remove the ten's partner.
-        shoe = shoe._with((*shoe.counts[:-1], shoe[TEN] + 1), None)
-    evs = (
-        _game(rules, shoe)
-        .hand(_as_text(rules, sorted(hand.cards, reverse=True)), shown, split=True)
-        .evs
-    )
-    meaning = "the dealer has no blackjack, this hand alone"
-    return Hint(dict(evs.items()) | {Action.SURRENDER: _SURRENDER_EV}, meaning, covers_round=False)
 
 
 def _as_text(rules: Rules, cards: Sequence[Card]) -> str:

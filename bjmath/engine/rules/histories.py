@@ -14,7 +14,7 @@ from bjmath.model.hand_question import HandQuestion
 def state_asked_about(rules: CompiledRules, question: HandQuestion) -> int:
     """The state of the question's hand. A history that the rules do not allow is refused."""
     graph, cards = rules.graph, question.cards
-    undoubled = rules.unsplit_state
+    undoubled = rules.plain_state if question.is_swapped else rules.unsplit_state
     if question.splits:
         if cards[0] - 1 not in rules.splittable:
             raise question.cannot_occur()

@@ -19,7 +19,7 @@ from bjmath.files.charts.thresholds import Threshold, has_direction, read_thresh
 from bjmath.files.sheets import QUALIFIER
 from bjmath.model.errors import quoted
 from bjmath.model.indexed import INSURANCE
-from bjmath.model.shorthand import rules_among
+from bjmath.model.rules.shorthand import rules_among
 
 # These are tried in order on a column's name, before the roles of a chart's columns.
 _ROLES = {

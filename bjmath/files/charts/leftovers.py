@@ -28,7 +28,7 @@ from bjmath.model.counts import CountMethod, systems_named_in
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.result import CONTEXT_COLUMNS
 from bjmath.model.rules import Rules
-from bjmath.model.shorthand import rules_among
+from bjmath.model.rules.shorthand import rules_among
 
 _MOST_NOTES = 12
 _OWN_CONTEXT = re.compile(r"(- )?(Rules|Shoe|Strategy|Given|In words): ")

@@ -14,7 +14,7 @@ from bjmath.model.chart_codes import LEGEND
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, Place
 from bjmath.model.chart_tables import column_label
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.rule_words import rules_in_words
+from bjmath.model.rules.describing import rules_in_words
 from bjmath.report.formatting import code_lines, game_name, legend, plain_legend, signed
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
 from bjmath.report.plots.canvas import (

@@ -1,6 +1,6 @@
 """Rules as placards, forums and calculators word them, and the shorthand that each wording means.
 
-This is data for `rule_text`. A wording is a regular expression that ignores case. A space in it
+This is data for `wordings`. A wording is a regular expression that ignores case. A space in it
 stands for any gap between words: spaces, hyphens, a colon or an equals sign. Its groups fill the
 `{}` of its meaning, with number words turned into digits.
 
@@ -10,7 +10,7 @@ skipped: outside a whole wording it has the text refused.
 
 from typing import NamedTuple
 
-from bjmath.model.presets import PRESETS
+from bjmath.model.rules.presets import PRESETS
 
 
 class Unsettled(NamedTuple):
@@ -220,7 +220,7 @@ PHRASES: dict[str, Meaning] = {
     "d9(?:[/-]10)?[/-]11": "D9",
     "d10[/-]11": "D10",
 
-    # HANDS is no token: `rule_text` writes n hands as n - 1 splits.
+    # HANDS is no token: `wordings` writes n hands as n - 1 splits.
     f"{_SPLIT_UP_TO}{_NUMBER} hands(?: in total| total)?": "HANDS{}",
     f"{_AT_MOST}{_NUMBER}(?: split)? hands(?: (?:after|by|from) {_A_SPLIT})?": "HANDS{}",
     f"max(?:imum)?\\.?(?: number of)?(?: split)? hands(?: after {_A_SPLIT})? {_NUMBER}": "HANDS{}",

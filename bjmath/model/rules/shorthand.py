@@ -5,71 +5,25 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from bjmath.model import rule_text
 from bjmath.model.bonuses import (
-    NO_BONUS,
-    SPANISH_BONUSES,
     Bonus,
     bonuses_of,
-    format_bonuses,
     with_tokens,
 )
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.presets import PRESETS
-from bjmath.model.rule_phrases import PENETRATION, Unsettled
+from bjmath.model.rules import wordings
+from bjmath.model.rules.declared import RULES, RuleFields
+from bjmath.model.rules.phrases import PENETRATION, Unsettled
+from bjmath.model.rules.presets import PRESETS
+from bjmath.model.rules.tokens import Rule, Token
 
 LONGEST = 3_000
 _BULLET = r"\s*(?:[-*+>\u2013\u2014\u2022\u25aa\u25cf\u00b7\u2713\u2714]+|\d{1,2}[.)])\s+"
 
 
-def _words(*tokens: str) -> dict[str, str]:
-    return {token: token for token in tokens}
-
-
-# Each field's tokens and their values, in the order in which rules are written.
-_CASINO: dict[str, dict[str, Any]] = {
-    "decks": {"INF": None},
-    "dealer": _words("H17", "S17", "LEVEL", "AHEAD"),
-    "doubling": _words("DOA", "D9", "D10", "ND"),
-    "double_after_split": {"DAS": True, "NDAS": False},
-    "splits": {"SPLINF": None},
-    "resplit_aces": {"RSA": True, "NRSA": False},
-    "hit_split_aces": {"HSA": True, "NHSA": False},
-    "double_split_aces": {"DSA": True, "NDSA": False},
-    "split_play": _words("CDZ-", "CDP1"),
-    "surrender": _words("NS", "LS", "ES", "ES10"),
-    "hole_card": _words("PEEK", "OBO", "ENHC", "OBBO"),
-    "blackjack_pays": {},
-}
-# These are written only where they differ from their first token.
-_UNUSUAL: dict[str, dict[str, Any]] = {
-    "charlie": {"NOCHARLIE": None},
-    "aces": _words("ACE1/11", "ACE1", "ACE11"),
-    "ties": _words("TIEPUSH", "TIELOSE", "TIEWIN"),
-    "wins_at_once": _words("NOWIN", "WINBJ", "WIN21"),
-    "must_stand_on_21": {"HIT21": False, "STAND21": True},
-    "player_blackjack": _words("PBJ", "PBJ21"),
-    "dealer_blackjack": _words("DBJ", "DBJ21"),
-    "spanish": {"NOSPANISH": False, "SPANISH": True},
-    "double_any_cards": {"NDAN": False, "DAN": True},
-    "redoubles": {"RD0": 0},
-    "rescue": {"NORESCUE": False, "RESCUE": True},
-    "surrender_any_cards": {"NSAN": False, "SAN": True},
-    "push_22": {"NOPUSH22": False, "PUSH22": True},
-    "free_double": {"NOFREEDOUBLE": False, "FREEDOUBLE": True},
-    "free_split": {"NOFREESPLIT": False, "FREESPLIT": True},
-    "exposed": {"NOEXPOSED": False, "EXPOSED": True},
-    "bonuses": {NO_BONUS: ()},
-    "bonus_after_split": {"BAS": True, "NBAS": False},
-    "switch": {"NOSWITCH": False, "SWITCH": True},
-    "continuous_shuffler": {"NOCSM": False, "CSM": True},
-}
-_TOPICS = _CASINO | _UNUSUAL
 _MEANINGS = {
-    token: (field, value) for field, tokens in _TOPICS.items() for token, value in tokens.items()
+    token.text: (field, token.meaning) for field, rule in RULES.items() for token in rule.tokens
 }
-_NUMBERED = {"decks": "{}D", "splits": "SPL{}", "charlie": "CHARLIE{}", "redoubles": "RD{}"}
-
 _ALIASES = {
     "SD": "1D",
     "INFINITE": "INF",
@@ -170,7 +124,7 @@ def _from_wording(text: str) -> tuple[list[str], dict[str, Unsettled]]:
 def _from_line(text: str) -> tuple[list[str], dict[str, Unsettled]]:
     if re.search(PENETRATION, text, re.IGNORECASE):
         raise _penetration_error(text)
-    pieces = rule_text.pieces_of(text)
+    pieces = wordings.pieces_of(text)
     words = " ".join(each if isinstance(each, str) else each.also for _, each in pieces).split()
     if unknown := [word.upper() for word in words if not _is_known(word)]:
         raise InputError(_complaint(unknown, text))
@@ -182,7 +136,7 @@ def rules_among(text: str) -> tuple[dict[str, Any], str]:
     fields: dict[str, Any] = {}
     others = []
     try:
-        pieces = rule_text.pieces_of(text[:300])
+        pieces = wordings.pieces_of(text[:300])
     except InputError:
         return fields, text
     for words, meaning in pieces:
@@ -227,8 +181,8 @@ def _meaning(token: str) -> tuple[str, Any] | None:
         return _MEANINGS[token]
     if (bonuses := bonuses_of(token)) is not None:
         return "bonuses", bonuses
-    for field, pattern in _NUMBERED.items():
-        if match := re.fullmatch(pattern.format(r"(-?\d+)"), token):
+    for field, rule in RULES.items():
+        if rule.pattern and (match := re.fullmatch(rule.pattern.format(r"(-?\d+)"), token)):
             return field, int(match[1])
     if match := re.fullmatch(r"(?:BJ)?(?:(\d*\.\d+)|(\d+(?:\.\d+)?)[:/](\d+))", token):
         stake = int(match[3] or 1)
@@ -243,7 +197,7 @@ def _meaning(token: str) -> tuple[str, Any] | None:
 
 def _complaint(unknown: list[str], text: str) -> str:
     """Why these words of `text` cannot be read. A word that no wording has is the likely cause."""
-    strange = [word for word in unknown if word not in rule_text.vocabulary()]
+    strange = [word for word in unknown if word not in wordings.vocabulary()]
     token = next((word for word in strange if not word.isdigit()), unknown[0])
     if match := re.fullmatch(r"R?SP([1-9]\d?)", token):
         n = int(match[1])
@@ -259,8 +213,8 @@ def _complaint(unknown: list[str], text: str) -> str:
     advice = _ADVICE
     if token not in strange:
         return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}{advice}"
-    long_words = sorted(word.lower() for word in rule_text.vocabulary() if len(word) > 4)
-    names = [*_MEANINGS, "SPL3", "CHARLIE5", SPANISH_BONUSES, *PRESETS, *long_words]
+    long_words = sorted(word.lower() for word in wordings.vocabulary() if len(word) > 4)
+    names = [*_MEANINGS, *PRESETS, *long_words]
     if meant := [name for name in names if _is_one_slip(token, name.upper())]:
         advice = f": did you mean {' or '.join(meant[:3])}?"
     return f"unknown rule {quoted(token)}{advice}"
@@ -276,18 +230,16 @@ def _is_one_slip(typed: str, name: str) -> bool:
     return is_near and min(len(typed), len(name)) > 2
 
 
+def tokens_of(values: Mapping[str, Any]) -> list[tuple[Rule, Token]]:
+    """The tokens that spell out every classic rule in `values`, and any other that is in force."""
+    return [
+        (rule, token)
+        for field, rule in RULES.items()
+        if field in values and (rule.is_classic or values[field] != getattr(RuleFields, field))
+        for token in rule.tokens_of(values[field])
+    ]
+
+
 def format_rules(values: Mapping[str, Any]) -> str:
-    """Shorthand that spells out every casino rule in `values`, and any unusual one."""
-    tokens = {field: _token(field, values[field]) for field in _TOPICS if field in values}
-    usual = {next(iter(topic)) for topic in _UNUSUAL.values()}
-    return " ".join(token for token in tokens.values() if token not in usual)
-
-
-def _token(field: str, value: Any) -> str:
-    if field == "blackjack_pays":
-        return f"{value.numerator}:{value.denominator}"
-    if field == "bonuses":
-        return format_bonuses(value)
-    if field in _NUMBERED and value is not None:
-        return _NUMBERED[field].format(value)
-    return next((token for token, meant in _TOPICS[field].items() if meant == value), value)
+    """Those tokens as shorthand."""
+    return " ".join(token.text for _, token in tokens_of(values))

@@ -1,6 +1,6 @@
 """Turns rules in words, with any separators, into tokens of the shorthand.
 
-The text is read from the left, and at each place the longest wording of `rule_phrases` wins. A word
+The text is read from the left, and at each place the longest wording of `phrases` wins. A word
 that is in no wording is passed on whole, for `shorthand` to read as a token or to refuse.
 """
 
@@ -10,9 +10,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from bjmath.model import rule_phrases as phrases
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.rule_phrases import Meaning
+from bjmath.model.rules import phrases
+from bjmath.model.rules.phrases import Meaning
 
 _GAP = r"(?:[^\S\n]*[:=][^\S\n]*|(?:[^\S\n]|-)+)"
 _WORD_END = r"(?![a-z0-9']|\.\d)"
