@@ -110,6 +110,8 @@ class HandEVs(Result):
     """For each action in `evs`, if the chances were asked for."""
     dealer: DealerOdds | None = None
     """With the chances, the dealer's totals if the hand stands, unless the cards can run out."""
+    after_peek: bool = False
+    """Whether the EVs are given that the dealer has no blackjack."""
 
     @property
     def best(self) -> Action:

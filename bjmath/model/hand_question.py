@@ -189,7 +189,7 @@ class HandQuestion:
         if self.typed:
             names = list(map(str, self.typed))
             hand, shown = "+".join(names[: len(self.cards)]), "+".join(names[len(self.cards) :])
-        return HandEVs(hand, shown, kept, context, left_out, insurance)
+        return HandEVs(hand, shown, kept, context, left_out, insurance, after_peek=after_peek)
 
 
 def shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:

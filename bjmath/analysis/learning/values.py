@@ -174,7 +174,8 @@ def _policy_values(game: Game, optimal: ActionValues, policy: GymPolicy) -> Poli
     # The policy's return is the optimal one, less what it gives up from each first observation.
     ev = optimal.ev
     for up in _PIPS:
-        peek_ends_round = game.dealer(up, player_total=21)[BLACKJACK] * (rules.hole_card == "PEEK")
+        has_peeked = game.hand((TEN, TEN), up).after_peek
+        peek_ends_round = game.dealer(up, player_total=21)[BLACKJACK] if has_peeked else 0
         for cards in product(_PIPS, repeat=2):
             if (seen := _observation(rules, cards, up)) not in optimal:
                 continue  # Under ACE11 two aces are bust.
