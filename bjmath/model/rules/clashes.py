@@ -3,79 +3,88 @@
 The functions take a `Rules`, which cannot be named here because it imports this module.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from bjmath.model.errors import InputError
 
+_UNKNOWN = "no casino combines {}, so their meaning together is not known: keep one"
+
 
 def refuse_clashes(rules: Any) -> None:
     """Raise `InputError` for the first pair of rules that make no sense together."""
-    for reason, clash in (_of_classic_games(rules) | _of_variants(rules)).items():
-        if clash:
+    for clashes in (_of_hole_card, _of_splits, _of_doubles, _of_pays, _of_other_deals):
+        for reason in clashes(rules):
             raise InputError(reason)
 
 
-def _of_classic_games(rules: Any) -> dict[str, Any]:
-    return {
-        "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
-        "or OBO LS if a dealer's blackjack takes it all": (
-            rules.hole_card == "ENHC" and "LS" in rules.surrender
-        ),
-        f"under {rules.dealer} the dealer plays against one total, so add SPL0": (
-            rules.dealer_chases_player and rules.splits != 0
-        ),
-        "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA": (
-            rules.double_split_aces and (not rules.double_after_split or rules.doubling == "ND")
-        ),
-        "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split": (
-            (rules.resplit_aces or rules.hit_split_aces or rules.double_split_aces)
-            and (rules.splits == 0 or rules.aces == "ACE11")
-        ),
-        f"{rules.hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain "
-        "21: use ENHC, or DBJ": rules.dealer_blackjack == "DBJ21" and rules.hole_card != "ENHC",
-        "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to "
-        "take: use PEEK or ENHC": rules.wins_at_once == "WIN21" and rules.hole_card == "OBO",
-        "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one": (
-            rules.wins_at_once == "WINBJ" and rules.player_blackjack == "PBJ21"
-        ),
-    }
+def _of_hole_card(rules: Any) -> Iterator[str]:
+    hole_card = rules.hole_card
+    if hole_card == "ENHC" and "LS" in rules.surrender:
+        yield (
+            "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
+            "or OBO LS if a dealer's blackjack takes it all"
+        )
+    if rules.surrender_any_cards and "LS" not in rules.surrender:
+        yield "SAN extends late surrender to any number of cards, so add LS"
+    if rules.dealer_blackjack == "DBJ21" and hole_card != "ENHC":
+        yield (
+            f"{hole_card} is about a blackjack that beats all, but DBJ21 makes it a plain 21: "
+            "use ENHC, or DBJ"
+        )
+    if rules.wins_at_once == "WIN21" and hole_card == "OBO":
+        yield (
+            "WIN21 pays before the dealer's blackjack shows, so OBO has no original bet to take: "
+            "use PEEK or ENHC"
+        )
+    if rules.rescue and hole_card == "OBO":
+        yield "a rescue is settled at once, but OBO returns every added bet: use OBBO, ENHC or PEEK"
 
 
-def _of_variants(rules: Any) -> dict[str, Any]:
-    after_double = rules.redoubles or rules.rescue
-    free_bets = rules.free_double or rules.free_split
-    unknown = "no casino combines {}, so their meaning together is not known: keep one".format
-    return {
-        "DAN, RD1, RD2, RESCUE and FREEDOUBLE are about doubling, which ND forbids": (
-            (rules.double_any_cards or after_double or rules.free_double) and rules.doubling == "ND"
-        ),
-        "SAN extends late surrender to any number of cards, so add LS": (
-            rules.surrender_any_cards and "LS" not in rules.surrender
-        ),
-        "FREESPLIT is about splitting, which SPL0 forbids": rules.free_split and rules.splits == 0,
-        unknown("free bets with RESCUE or a redouble"): free_bets and after_double,
-        unknown("FREESPLIT with SAN"): rules.free_split and rules.surrender_any_cards,
-        unknown("FREESPLIT with OBBO"): rules.free_split and rules.hole_card == "OBBO",
-        "a rescue is settled at once, but OBO returns every added bet: use OBBO, ENHC or PEEK": (
-            rules.rescue and rules.hole_card == "OBO"
-        ),
-        "PUSH22 still pays a blackjack, but PBJ21 makes it a plain 21: keep one": (
-            rules.push_22 and rules.player_blackjack == "PBJ21"
-        ),
-        f"under EXPOSED a dealer's blackjack shows at once, so {rules.hole_card} cannot hold": (
-            rules.exposed and rules.hole_card != "PEEK"
-        ),
-        f"the hands are switched after the peek, so SWITCH needs PEEK, not {rules.hole_card}": (
-            rules.switch and rules.hole_card != "PEEK"
-        ),
-        "EXPOSED and SWITCH leave no turn before the peek for an early surrender: use LS": (
-            (rules.exposed or rules.switch) and "ES" in rules.surrender
-        ),
-        unknown("SWITCH with EXPOSED"): rules.switch and rules.exposed,
-        f"under {rules.dealer} the dealer plays against one total, but SWITCH has two hands": (
-            rules.switch and rules.dealer_chases_player
-        ),
-        f"bonuses, EXPOSED and SWITCH need aces that count 1 or 11, not {rules.aces}": (
-            (rules.bonuses or rules.exposed or rules.switch) and rules.aces != "ACE1/11"
-        ),
-    }
+def _of_splits(rules: Any) -> Iterator[str]:
+    if rules.dealer_chases_player and rules.splits != 0:
+        yield f"under {rules.dealer} the dealer plays against one total, so add SPL0"
+    if rules.double_split_aces and (not rules.double_after_split or rules.doubling == "ND"):
+        yield "DSA doubles after a split, which NDAS and ND forbid: add DAS and DOA, or drop DSA"
+    plays_split_aces = rules.resplit_aces or rules.hit_split_aces or rules.double_split_aces
+    if plays_split_aces and (rules.splits == 0 or rules.aces == "ACE11"):
+        yield "RSA, HSA and DSA are about split aces, but SPL0 and ACE11 leave none to split"
+    if rules.free_split and rules.splits == 0:
+        yield "FREESPLIT is about splitting, which SPL0 forbids"
+    if rules.free_split and rules.surrender_any_cards:
+        yield _UNKNOWN.format("FREESPLIT with SAN")
+    if rules.free_split and rules.hole_card == "OBBO":
+        yield _UNKNOWN.format("FREESPLIT with OBBO")
+
+
+def _of_doubles(rules: Any) -> Iterator[str]:
+    acts_after_double = rules.redoubles or rules.rescue
+    if rules.doubling == "ND" and (
+        rules.double_any_cards or acts_after_double or rules.free_double
+    ):
+        yield "DAN, RD1, RD2, RESCUE and FREEDOUBLE are about doubling, which ND forbids"
+    if (rules.free_double or rules.free_split) and acts_after_double:
+        yield _UNKNOWN.format("free bets with RESCUE or a redouble")
+
+
+def _of_pays(rules: Any) -> Iterator[str]:
+    if rules.player_blackjack == "PBJ21" and rules.wins_at_once == "WINBJ":
+        yield "WINBJ puts a blackjack above all, but PBJ21 makes it a plain 21: keep one"
+    if rules.player_blackjack == "PBJ21" and rules.push_22:
+        yield "PUSH22 still pays a blackjack, but PBJ21 makes it a plain 21: keep one"
+    if (rules.bonuses or rules.exposed or rules.switch) and rules.aces != "ACE1/11":
+        yield f"bonuses, EXPOSED and SWITCH need aces that count 1 or 11, not {rules.aces}"
+
+
+def _of_other_deals(rules: Any) -> Iterator[str]:
+    hole_card = rules.hole_card
+    if rules.exposed and hole_card != "PEEK":
+        yield f"under EXPOSED a dealer's blackjack shows at once, so {hole_card} cannot hold"
+    if rules.switch and hole_card != "PEEK":
+        yield f"the hands are switched after the peek, so SWITCH needs PEEK, not {hole_card}"
+    if (rules.exposed or rules.switch) and "ES" in rules.surrender:
+        yield "EXPOSED and SWITCH leave no turn before the peek for an early surrender: use LS"
+    if rules.switch and rules.exposed:
+        yield _UNKNOWN.format("SWITCH with EXPOSED")
+    if rules.switch and rules.dealer_chases_player:
+        yield f"under {rules.dealer} the dealer plays against one total, but SWITCH has two hands"
