@@ -88,9 +88,14 @@ def dealer_cards_shown(rules: Rules) -> int:
     return 2 if rules.exposed else 1
 
 
+def peeks_under(rules: Rules, up: int) -> bool:
+    """Whether the dealer looks at the hole card before the player acts."""
+    return rules.hole_card == "PEEK" or (rules.hole_card == "PEEKA" and up == ACE)
+
+
 def peek_ends_round(rules: Rules, dealer_cards: Cards) -> bool:
     """Whether the dealer's two cards are a blackjack that shows before the player draws."""
-    return rules.hole_card == "PEEK" and is_blackjack(rules, dealer_cards)
+    return peeks_under(rules, dealer_cards[0]) and is_blackjack(rules, dealer_cards)
 
 
 def total_after(rules: Rules, total: int, soft: bool, card: int) -> tuple[int, bool]:
@@ -150,11 +155,13 @@ def acts_after_peek(rules: Rules, hand: HandInPlay, up: int) -> bool:
     """Whether a hand makes its choice knowing that the dealer has no blackjack."""
     may_surrender = Action.SURRENDER in legal_actions(rules, hand, up)
     early = may_surrender and surrender_timing(rules, hand.cards, up) == "early"
-    return rules.hole_card == "PEEK" and not early
+    return peeks_under(rules, up) and not early
 
 
 def surrender_timing(rules: Rules, cards: Cards, up: int) -> Literal["early", "late"] | None:
     """Which surrender is open to unsplit `cards`, if any."""
+    if rules.surrender == "LSNA" and up == ACE:
+        return None
     if len(cards) != 2:
         return "late" if rules.surrender_any_cards else None
     if rules.surrender == "ES" or ("ES10" in rules.surrender and up != ACE):

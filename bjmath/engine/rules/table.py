@@ -58,6 +58,7 @@ def cases_of(rules: Rules) -> list[Case]:
 def _terms(rules: Rules, up_card: int) -> Terms:
     peeks, takes = {
         "PEEK": (True, Takes.ORIGINAL_BET),
+        "PEEKA": (True, Takes.ORIGINAL_BET) if up_card == ACE else (False, Takes.EVERY_BET),
         "OBO": (False, Takes.ORIGINAL_BET),
         "ENHC": (False, Takes.EVERY_BET),
         "OBBO": (False, Takes.BUSTED_AND_ONE_EACH),
@@ -65,6 +66,7 @@ def _terms(rules: Rules, up_card: int) -> Terms:
     against_ace, against_others = {
         "NS": (Surrender.NONE, Surrender.NONE),
         "LS": (Surrender.LATE, Surrender.LATE),
+        "LSNA": (Surrender.NONE, Surrender.LATE),
         "ES": (Surrender.EARLY, Surrender.EARLY),
         "ES10": (Surrender.NONE, Surrender.EARLY),
         "ES10 LS": (Surrender.LATE, Surrender.EARLY),

@@ -20,10 +20,11 @@ def refuse_clashes(rules: Any) -> None:
 
 def _of_hole_card(rules: Any) -> Iterator[str]:
     hole_card = rules.hole_card
-    if hole_card == "ENHC" and "LS" in rules.surrender:
+    if hole_card in ("ENHC", "PEEKA") and "LS" in rules.surrender:
+        late, early = ("LSNA", "ES10") if rules.surrender == "LSNA" else ("LS", "ES")
         yield (
-            "ENHC LS reads two ways: write ENHC ES if surrender always saves half the bet, "
-            "or OBO LS if a dealer's blackjack takes it all"
+            f"{hole_card} {late} reads two ways: write {hole_card} {early} if surrender always "
+            f"saves half the bet, or OBO {late} if a dealer's blackjack takes it all"
         )
     if rules.surrender_any_cards and "LS" not in rules.surrender:
         yield "SAN extends late surrender to any number of cards, so add LS"
@@ -84,6 +85,8 @@ def _of_other_deals(rules: Any) -> Iterator[str]:
         yield f"the hands are switched after the peek, so SWITCH needs PEEK, not {hole_card}"
     if (rules.exposed or rules.switch) and "ES" in rules.surrender:
         yield "EXPOSED and SWITCH leave no turn before the peek for an early surrender: use LS"
+    if rules.exposed and rules.surrender == "LSNA":
+        yield "LSNA goes by the up-card, but under EXPOSED both cards show: use LS or NS"
     if rules.switch and rules.exposed:
         yield _UNKNOWN.format("SWITCH with EXPOSED")
     if rules.switch and rules.dealer_chases_player:

@@ -189,10 +189,11 @@ class RuleFields:
     """How the composition strategy plays a split hand: as it would play the same cards unsplit,
     in this shoe (CDZ-) or in this shoe less one more pair card (CDP1)."""
 
-    surrender: Literal["NS", "LS", "ES", "ES10", "ES10 LS"] = rule(
+    surrender: Literal["NS", "LS", "LSNA", "ES", "ES10", "ES10 LS"] = rule(
         "NS", "Surrender",
         Token("NS", "No surrender", "not allowed", in_name=False),
         Token("LS", "Late surrender", "late"),
+        Token("LSNA", "Late surrender, except against an ace", "late, but not against an ace"),
         Token("ES10", "Early surrender, except against an ace", "early, but not against an ace"),
         Token("ES10 LS", "Early surrender, but late against an ace",
               "early, but late against an ace"),
@@ -200,14 +201,16 @@ class RuleFields:
         is_classic=True,
     )
     """Giving up two unsplit cards for half the bet. Late (LS) still loses the whole bet to a
-    blackjack; early (ES) does not. ES10 is early except against an ace, where there is no
-    surrender, or with LS a late one."""
+    blackjack; early (ES) does not. LSNA is late and ES10 early, but neither is offered against an
+    ace. ES10 LS is early, but late against an ace."""
 
-    hole_card: Literal["PEEK", "OBO", "ENHC", "OBBO"] = rule(
+    hole_card: Literal["PEEK", "PEEKA", "OBO", "ENHC", "OBBO"] = rule(
         "PEEK", "Hole card",
         Token("PEEK", "Dealer peeks for blackjack",
               "the dealer peeks for blackjack",
               shown=lambda rules: not rules.exposed, in_name=False),
+        Token("PEEKA", "Dealer peeks under an ace only",
+              "the dealer peeks under an ace only; a blackjack under a ten takes every bet"),
         Token("OBO", "No peek, only the original bet is lost",
               "no peek; a blackjack takes the original bet only"),
         Token("ENHC", "No peek, every bet is lost", _no_hole_card),
@@ -218,7 +221,8 @@ class RuleFields:
     )
     """A dealer's blackjack ends the round before the player acts (PEEK), or shows afterwards and
     takes the original bet only (OBO) or every bet (ENHC). Under OBBO it takes busted bets in full,
-    and one original bet from each other hand."""
+    and one original bet from each other hand. PEEKA is PEEK against an ace, and ENHC against a
+    ten."""
 
     blackjack_pays: Fraction = rule(  # noqa: RUF009
         Fraction(3, 2), "Blackjack",

@@ -119,6 +119,10 @@ _ENDS_CLAUSE = r"(?=\s*(?:$|[,;.]))"
 _NO_TOTALS = r"(?! \d+(?: to |/|\.)\d)"
 _ACE_OR_TEN = f"(?:{_AN_ACE}{_AND}{_A_TEN}|{_A_TEN}{_AND}{_AN_ACE})"
 _SHOWING = "(?:on|under|with|(?:when|if) (?:showing|(?:the |his |her )?(?:face )?up(?: )?card is))"
+_PEEKS = (
+    f"(?:(?:full |american )?peek(?:s|ing)?(?: for (?:a )?{_BLACKJACK})?"
+    f"|checks?(?: the hole card)? for (?:a )?{_BLACKJACK})"
+)
 
 SHARED_ACES = (
     rf"\b({_RESPLIT}|{_HIT}|{_DOUBLE})( n?or | and |\s*[/&]\s*)"
@@ -147,8 +151,7 @@ OPTIONS = (
                           f"(?: soft| (?:hard|soft) (?:and|or) (?:hard|soft))?(?: )?{_17}"
                           "(?: (?:or|and) (?:more|higher|above|over))?"), is_dealers=True),
     Option("PEEK", _NO_PEEK, (
-        f"(?:(?:full |american )?peek(?:s|ing)?(?: for (?:a )?{_BLACKJACK})?"
-        f"|checks?(?: the hole card)? for (?:a )?{_BLACKJACK})(?: {_SHOWING} {_ACE_OR_TEN})?",
+        f"{_PEEKS}(?: {_SHOWING} {_ACE_OR_TEN})?",
         "american hole(?: )?card(?: rule)?"), is_dealers=True),
     Option(Unsettled("PEEK|OBO", "PEEK (the dealer checks it) or OBO (it shows afterwards)"),
            _NO_PEEK, ("(?:takes? |has |have |receives? )?(?:a )?hole(?: )?card",), is_dealers=True),
@@ -253,6 +256,11 @@ PHRASES: dict[str, Meaning] = {
     f"early {_SURRENDER},? (?:except|but not) {_AGAINST} {_AN_ACE}": "ES10",
     f"early {_SURRENDER},? but late {_AGAINST} {_AN_ACE}": "ES10 LS",
 
+    f"late {_SURRENDER},? (?:except|but not) {_AGAINST} {_AN_ACE}": "LSNA",
+    f"late {_SURRENDER}{_ONLY} {_AGAINST} 2{_THROUGH}(?:10|ten){_ONLY}": "LSNA",
+
+    f"{_DEALER_MUST}(?:only {_PEEKS} {_SHOWING} {_AN_ACE}"
+    f"|{_PEEKS} (?:only {_SHOWING} {_AN_ACE}|{_SHOWING} {_AN_ACE} only))": "PEEKA",
     "nhc": _NO_PEEK,
     "european no (?:hole(?: )?card|peek)(?: rule)?": "ENHC",
     "(?:every bet is|all bets(?: are)?) lost": "ENHC",

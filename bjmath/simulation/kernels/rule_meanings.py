@@ -68,7 +68,7 @@ def has_hole_card(rules: Rules) -> bool:
 
 def peeks(rules: Rules, up_card: int) -> bool:
     """Whether a blackjack under this up-card ends the round before the players act."""
-    return rules.hole_card == "PEEK"
+    return up_card == ACE if rules.hole_card == "PEEKA" else rules.hole_card == "PEEK"
 
 
 def beginning(rules: Rules, origin: int, is_new: bool) -> Situation:
@@ -120,11 +120,14 @@ def legal_actions(rules: Rules, cards: Cards, situation: Situation) -> int:
 
 def surrender_ending(rules: Rules, size: int, up_card: int) -> int:
     """How a hand of `size` cards surrenders against an up-card in pips, or 0 if it may not."""
+    has_late = rules.surrender in ("LS", "ES10 LS") or (
+        rules.surrender == "LSNA" and up_card != ACE
+    )
     if size != 2:
-        return SURRENDERED_LATE if size > 2 and rules.surrender_any_cards else 0
+        return SURRENDERED_LATE if size > 2 and rules.surrender_any_cards and has_late else 0
     if rules.surrender == "ES" or (rules.surrender.startswith("ES10") and up_card != ACE):
         return SURRENDERED_EARLY
-    return SURRENDERED_LATE if rules.surrender.endswith("LS") else 0
+    return SURRENDERED_LATE if has_late else 0
 
 
 def most_hands(rules: Rules, origin: int) -> int:
