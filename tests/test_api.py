@@ -111,7 +111,7 @@ def test_a_download_keeps_a_files_name_as_text(get):
         ("side-bet?bet=top-3&pays=1", "pays", "3 pays"),
         ("shoe?seen=5&rules=CSM", "rules", "fresh shoe"),
         ("shoe?seen=split", "seen", "only a pair"),
-        ("count/report?min=5&max=nan", "max", "plain number"),
+        ("count/report?min=5&max=nan", "max", "an amount"),
         ("count/report?min=50&max=5", "max", "below the minimum"),
         ("count/report?min=5&max=50&risk=0.1", "risk", "needs a bankroll"),
         ("count/report?ramp=0%3D1&penetration=75", "penetration", "at most 1"),
@@ -190,7 +190,7 @@ def test_twenty_clients_each_get_their_own_answer_and_few_games_are_kept(get):
 
 def test_other_bets_reuse_the_edges(get, monkeypatch):
     assert get("/api/count/report", **SMALL, ramp="0=1 2=4").status == 200
-    monkeypatch.setattr("bjmath.web.counting.CounterEdges", None)
+    monkeypatch.setattr("bjmath.web.api.CounterEdges", lambda *_: pytest.fail("again"))
     _, report = get("/api/count/report", **SMALL, ramp="0=1 2=8").json["results"]
     expected = bj.counter_report("1D SPL0", penetration=0.3, ramp="0=1 2=8")
     assert report["records"][0]["win_rate"] == expected.win_rate

@@ -11,7 +11,7 @@ import bjmath as bj
 from bjmath.model.rules.describing import rule_choices
 from bjmath.model.rules.presets import PRESETS
 from bjmath.report.formatting import signed
-from bjmath.web import counting
+from bjmath.web import api
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=20_000)  # The first answer may have to compile the engine.
@@ -249,14 +249,14 @@ def test_changing_a_bet_updates_the_counters_report(visit):
 
 
 def test_long_work_shows_progress_and_blocks_no_other_view(visit, monkeypatch):
-    may_finish, real = threading.Event(), counting.CounterEdges
+    may_finish, real = threading.Event(), api.CounterEdges
 
-    def slow(game, strategy, cut, seat, progress, **options):
+    def slow(table, progress):
         progress(0.4)
         may_finish.wait(120)
-        return real(game, strategy, cut, seat, None, **options)
+        return real(table, None)
 
-    monkeypatch.setattr(counting, "CounterEdges", slow)
+    monkeypatch.setattr(api, "CounterEdges", slow)
     try:
         page = visit(**SMALL_TABLE | {"penetration": "0.1"})
         expect(page.locator("#counting progress")).to_have_attribute("value", "0.4")

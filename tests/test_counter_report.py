@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import bjmath as bj
-from bjmath.analysis.counting.chip_ramps import BetReturns, ramp_chooser
+from bjmath.analysis.counting.chip_ramps import BetReturns, Betting
+from bjmath.model.counter_options import BetOptions
 
 GAME = bj.Game("2D H17 DAS")
 LIMITS = {"table_min": 15, "table_max": 200}
@@ -56,7 +57,7 @@ def test_the_best_ramp_beats_every_other_in_chips():
     def ratio(bets):
         return np.divide(*returns.win_and_deviation(np.array(bets)))
 
-    ramp = ramp_chooser(None, 15, 210, 25, None, None)[0](counts, returns)
+    ramp = Betting.of(BetOptions(table_min=15, table_max=210, chip=25)).ramp(counts, returns)
     every_ramp = product([15, *range(25, 201, 25)], repeat=4)
     assert tuple(map(ramp.bet, counts)) == max(every_ramp, key=ratio)
 

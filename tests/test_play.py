@@ -178,7 +178,7 @@ def test_the_seed_that_is_shown_repeats_the_game(cli):
         (["--goal", 5], "--bankroll"),
         (["--bankroll", 5, "--goal", 5], "above the bankroll"),
         (["--bankroll", 1, "--stake", 2], "cannot cover"),
-        (["--stake", "nan"], "above 0"),
+        (["--stake", "nan"], "an amount"),
         (["--stake", 0.001], "cents"),
         (["--rounds", 0], "rounds"),
         (["--strategy", "basic"], "--auto"),

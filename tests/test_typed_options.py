@@ -6,7 +6,7 @@ import io
 import pytest
 
 import bjmath as bj
-from bjmath.cli.quantities import read_money, read_share
+from bjmath.model.typed_numbers import read_money, read_share
 
 SMALL = "1D S17 SPL0"
 EIGHT_DECKS = "32 32 32 32 32 32 32 32 32 128"

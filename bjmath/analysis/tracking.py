@@ -16,7 +16,7 @@ from bjmath.model.answers import HandEVs
 from bjmath.model.cards import ACE, RANKS, TypedCard, seen_cards, typed_cards
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, concerning
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Context, Listing, Record
 from bjmath.model.rules import refuse_continuous_shuffler
@@ -49,9 +49,10 @@ class TrackedShoe:
         if game.shoe.is_infinite or game.shoe.count:
             raise InputError(f"only known cards can be followed, not: {game.shoe}")
         tracked = cls(game)
-        for entry in filter(str.strip, log.split(";")):
-            tracked._enter(entry.strip())
-        game.shoe.without(tracked.seen)
+        with concerning("seen"):
+            for entry in filter(str.strip, log.split(";")):
+                tracked._enter(entry.strip())
+            game.shoe.without(tracked.seen)
         return tracked
 
     def _enter(self, entry: str) -> None:

@@ -7,22 +7,24 @@ from typing import TYPE_CHECKING
 from cyclopts import App, Parameter
 
 import bjmath as bj
-from bjmath.cli.counter import CountingStrategy, TrueCountOptions, compare, report
+from bjmath.cli.counter import CountingStrategy, compare, report
 from bjmath.cli.options import (
     USUAL_GAME,
     USUAL_OUTPUT,
     BareRules,
     GameOptions,
+    Money,
     OutputOptions,
     Plot,
     RampText,
+    Share,
     StrategyName,
+    TrueCountFlags,
     Whole,
     check_plot,
     given_options,
     notice_start_of_count,
 )
-from bjmath.cli.quantities import Money, Share
 from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.cli.strategies import find_indices, read_counting_strategy, read_strategy
 from bjmath.files.claims import will_write
@@ -48,7 +50,7 @@ count.command(compare, sort_key=-1)
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class CountingOptions(TrueCountOptions):
+class CountingOptions(TrueCountFlags):
     """The options that say how the count is kept."""
 
     system: str | None = None

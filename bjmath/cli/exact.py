@@ -23,7 +23,7 @@ from bjmath.cli.options import (
 )
 from bjmath.cli.strategies import read_strategy, resolve_basic
 from bjmath.model.errors import InputError
-from bjmath.model.result import Listing
+from bjmath.questions import figures
 from bjmath.report import tables
 
 if TYPE_CHECKING:
@@ -78,12 +78,12 @@ def dealer(
     game = game_options.engine_or_checker(exact)
     if total is not None:
         odds = [game.dealer_from(total, soft=soft, player_total=player_total)]
+    elif by_cards:
+        ask = partial(game_options.game().dealer_by_cards, seen=seen, peeked=peeked)
+        starts = figures.dealer_starts(game, cards, seen)
+        return out.emit(*(ask(start, player_total=player_total) for start in starts))
     else:
-        starts = [cards] if cards else tables.up_cards_left(game, seen)
-        if by_cards:
-            ask = partial(game_options.game().dealer_by_cards, seen=seen, peeked=peeked)
-            return out.emit(*(ask(start, player_total=player_total) for start in starts))
-        odds = [game.dealer(s, seen=seen, peeked=peeked, player_total=player_total) for s in starts]
+        odds = figures.dealer_odds(game, cards, seen, peeked=peeked, player_total=player_total)
     if plot:
         from bjmath.report import plots
 
@@ -170,15 +170,14 @@ def edge(
     table = {"cut_card": cut_card, "seats": seats}
     table = {name: value for name, value in table.items() if value is not None}
     setups = [shoe.resolve(text) for text in several_rules(bare_rules, rules)]
-    usual = ["composition"] if exact else ["basic", "composition"]
+    usual = ["composition"] if exact else figures.USUAL_STRATEGIES
     strategies = [read_strategy(text) for text in strategy or usual]
-    rows = []
-    for setup in setups:
-        game = bj.RationalGame(*setup) if exact else bj.Game(*setup)
-        for each in strategies:
-            rows += tables.edge_rows(game, resolve_basic(each, game), by_up, **table)
+    games = [bj.RationalGame(*setup) if exact else bj.Game(*setup) for setup in setups]
+    plays = [(game, resolve_basic(each, game)) for game in games for each in strategies]
+    edges = figures.house_edges(plays, by_up, **table)
+    for game in games:
         notice_shallow_cut(cut_card, game.shoe)
-    out.emit(Listing("House edge", tuple(rows)))
+    out.emit(edges)
 
 
 def _dealer_samples(

@@ -18,7 +18,7 @@ from bjmath.cli.options import (
 )
 from bjmath.cli.strategies import read_strategy, resolve_basic
 from bjmath.model.errors import InputError
-from bjmath.report.matchup import matchup_evs, read_matchup
+from bjmath.questions.hands import matchup_evs, read_matchup
 
 
 def hand(

@@ -1,13 +1,10 @@
 """The options that several commands share, and the code that reads them and writes results."""
 
 import io
-import math
 import re
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, make_dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,32 +14,50 @@ import bjmath as bj
 from bjmath.files.claims import will_write
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
-from bjmath.model.counts import CountMethod, System
-from bjmath.model.decks import Decks
+from bjmath.model.counter_options import CutOptions, SeatOptions, TrueCountOptions, options_of
+from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.questions import has_spanish_decks, resolve
+from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import CONTEXT_COLUMNS, Result
 from bjmath.model.rules.presets import PRESETS
+from bjmath.model.typed_numbers import read_money, read_share, read_whole
+from bjmath.questions.games import USUAL_RULES, rules_and_shoe
 
 
-def _parse_whole_number(_: type, tokens: Sequence[Token]) -> int:
-    """Read a whole number and refuse a fraction, which cyclopts would silently round."""
-    text = tokens[-1].value
-    with suppress(ArithmeticError):
-        if abs(number := Decimal(text)) < 10**30 and number == int(number):
-            return int(number)
-    raise InputError(f"it takes a whole number, not {quoted(text)}.")
+def _last(read: Callable[[str], Any]) -> Parameter:
+    def convert(_: type, tokens: Sequence[Token]) -> Any:
+        return read(tokens[-1].value)
+
+    return Parameter(converter=convert)
 
 
-def _parse_whole_numbers(_: type, tokens: Sequence[Token]) -> list[int]:
-    return [_parse_whole_number(int, [token]) for token in tokens]
+def _each(read: Callable[[str], Any]) -> Parameter:
+    def convert(_: type, tokens: Sequence[Token]) -> list[Any]:
+        return [read(token.value) for token in tokens]
+
+    return Parameter(converter=convert)
 
 
-Whole = Annotated[int, Parameter(converter=_parse_whole_number)]
-Wholes = Annotated[list[int] | None, Parameter(converter=_parse_whole_numbers)]
+def flags_for(options: type, heading: str | None, repeated: Collection[str] = ()) -> Any:
+    """The flags for a class of `model.counter_options`. One that is not given is None."""
+    flags = []
+    for name, (read, words, flag) in options_of(options).items():
+        kind: Any = str if read in (str, str.lower) else int if read is read_whole else float
+        kind, converter = (list[kind], _each(read)) if name in repeated else (kind, _last(read))
+        shown = Parameter(
+            name=f"--{flag or name}".replace("_", "-"), help=words, allow_leading_hyphen=read is str
+        )
+        flags.append((name, Annotated[kind | None, converter, shown], None))
+    made = make_dataclass(options.__name__, flags, frozen=True, kw_only=True)
+    made.__module__ = __name__  # cyclopts looks inside no class of the standard library.
+    return Parameter(name="*", group=heading)(made)
+
+
+Whole = Annotated[int, _last(read_whole)]
+Share = Annotated[float, _last(read_share)]
+Money = Annotated[float, _last(read_money)]
 Times = Annotated[
-    list[int] | None,
-    Parameter(converter=_parse_whole_numbers, consume_multiple=(0, 1), allow_repeating=False),
+    list[int] | None, _each(read_whole), Parameter(consume_multiple=(0, 1), allow_repeating=False)
 ]
 """An option whose number may be left out, and is then 1."""
 Format = Literal["table", "csv", "json"]
@@ -122,22 +137,10 @@ class ShoeOptions:
 
     def resolve(self, shorthand: str) -> tuple[bj.Rules, bj.Shoe]:
         """The rules that `shorthand` gives, and the shoe after these options are applied."""
-        rules, shoe = resolve(shorthand, None if self.shoe is None else bj.Shoe.parse(self.shoe))
-        for cards in self.remove or ():
-            shoe = shoe.without(cards)
-        if self.at_count:
-            system, running, remaining = self.at_count
+        rules, shoe = rules_and_shoe(shorthand, self.shoe, self.remove or (), self.at_count)
+        if shoe.count and self.at_count:
             spanish = has_spanish_decks(rules, shoe)
-            try:
-                shoe = shoe.at_count(system, running=running, remaining=remaining)  # type: ignore[arg-type]
-            except InputError as error:
-                meant = remaining * Decks(1, spanish).size
-                if not 0 < meant <= shoe.size < math.inf:
-                    raise
-                raise InputError(
-                    f"{error}. If you mean {remaining:g} decks, give {meant:.0f}"
-                ) from None
-            notice_start_of_count(CountMethod(System.of(system), spanish=spanish))
+            notice_start_of_count(CountMethod(shoe.count.system, spanish=spanish))
         return rules, shoe
 
 
@@ -146,7 +149,7 @@ class ShoeOptions:
 class GameOptions(ShoeOptions):
     """The options that define a game: its rules and its shoe."""
 
-    rules: str = DefaultRules("6D H17 DAS")
+    rules: str = DefaultRules(USUAL_RULES)
     """Shorthand such as "6D S17 DAS LS", or a preset's name."""
 
     def with_rules(self, bare: Sequence[str]) -> "GameOptions":
@@ -163,22 +166,9 @@ class GameOptions(ShoeOptions):
         return bj.RationalGame(*self.resolve(self.rules)) if exact else self.game()
 
 
-@Parameter(name="*", group="The counter's seat")
-@dataclass(frozen=True, kw_only=True)
-class SeatOptions:
-    """The options that seat one counter among players who flat-bet with basic strategy."""
-
-    others: Whole | None = None
-    """The other players, 0 to 6."""
-
-    hands: RampText = None
-    """How many hands to play from each count up, such as "3=2". By default one."""
-
-    enter_at: Whole | None = None
-    """Watch each shoe until the count is this or more."""
-
-    leave_at: Whole | None = None
-    """Stop playing, and watch, when the count is this or less."""
+CutFlags: Any = flags_for(CutOptions, "The cut card")
+SeatFlags: Any = flags_for(SeatOptions, "The counter's seat")
+TrueCountFlags: Any = flags_for(TrueCountOptions, None)
 
 
 @Parameter(name="*")
@@ -226,7 +216,7 @@ class OutputOptions:
 
 
 USUAL_GAME, USUAL_SHOE, USUAL_OUTPUT = GameOptions(), ShoeOptions(), OutputOptions()
-USUAL_SEAT = SeatOptions()
+USUAL_CUT, USUAL_SEAT, USUAL_TRUE_COUNT = CutFlags(), SeatFlags(), TrueCountFlags()
 
 
 def given_options(*groups: object) -> dict[str, Any]:

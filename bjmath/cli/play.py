@@ -1,9 +1,8 @@
 """The command that deals a game in the terminal."""
 
 import bjmath as bj
-from bjmath.cli.options import USUAL_GAME, BareRules, GameOptions, Whole
+from bjmath.cli.options import USUAL_GAME, BareRules, GameOptions, Money, Whole
 from bjmath.cli.playing.terms import SessionTerms, dollars
-from bjmath.cli.quantities import Money
 from bjmath.cli.strategies import read_strategy
 from bjmath.model.errors import InputError
 

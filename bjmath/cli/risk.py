@@ -9,13 +9,13 @@ from bjmath.cli.options import (
     USUAL_OUTPUT,
     BareRules,
     GameOptions,
+    Money,
     OutputOptions,
     StrategyName,
     Whole,
     check_plot,
     notice,
 )
-from bjmath.cli.quantities import Money
 from bjmath.cli.strategies import read_strategy
 from bjmath.model.errors import InputError, whole_number
 from bjmath.model.result import Listing, Record, Result

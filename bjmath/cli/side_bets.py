@@ -18,6 +18,7 @@ from bjmath.model.catalogue import named_bets
 from bjmath.model.errors import InputError
 from bjmath.model.side_bets import SideBet, side_bet_of
 from bjmath.model.side_bets.pay_table import split_pays
+from bjmath.questions import figures
 
 Pays = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -40,18 +41,14 @@ def side_bet(
         removal: Give the effects of removal by face and suit, instead.
         exact: Also give fractions.
     """
-    if bet is None:
-        if pays is not None or removal or exact:
-            raise InputError("name a side bet, as in: bjmath side-bet 21+3")
+    if (chosen := figures.chosen_side_bet(bet, pays, removal or exact)) is None:
         return out.emit(named_bets())
     if removal and exact:
         raise InputError("--exact gives a pay table's fractions, not those of --removal: keep one")
-    game, chosen = game_options.with_rules(bare_rules).game(), side_bet_of(bet, split_pays(pays))
+    game = game_options.with_rules(bare_rules).game()
     if not (game.shoe.suits.decks or game.shoe.is_infinite):
         warn_of_unknown_suits([chosen], game.rules, "give the decks, and --remove the cards seen")
-    if removal:
-        return out.emit(bj.side_bet_effects(game, chosen))
-    return out.emit(bj.side_bet(game, chosen, exact=exact))
+    return out.emit(figures.side_bet_figures(game, chosen, removal, exact))
 
 
 def chosen_side_bets(names: Sequence[str] | None, pays: str | None) -> list[SideBet]:

@@ -8,20 +8,21 @@ from typing import TYPE_CHECKING, Any
 import bjmath as bj
 from bjmath.cli import INTERRUPTED
 from bjmath.cli.options import (
+    USUAL_CUT,
     USUAL_GAME,
     USUAL_OUTPUT,
     USUAL_SEAT,
     BareRules,
+    CutFlags,
     GameOptions,
     OutputOptions,
     RampText,
-    SeatOptions,
+    SeatFlags,
     Whole,
     given_options,
     notice,
     notice_start_of_count,
 )
-from bjmath.cli.quantities import Share
 from bjmath.cli.sampling import Seed, dealing_bar, first_given, read_rounds
 from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.strategies import read_counting_strategy
@@ -46,30 +47,27 @@ def simulate(
     rounds: str | None = None,
     strategy: list[str] | None = None,
     seats: Whole | None = None,
-    cut_card: Whole | None = None,
-    penetration: Share | None = None,
-    decks_cut: float | None = None,
+    cut: CutFlags = USUAL_CUT,
     system: str | None = None,
     ramp: RampText = None,
     log: Path | None = None,
     verbose: bool = False,
     seed: Seed = None,
     workers: WorkerOptions = USUAL_WORKERS,
-    counter: SeatOptions = USUAL_SEAT,
+    counter: SeatFlags = USUAL_SEAT,
     question: Question = NO_QUESTION,
     game_options: GameOptions = USUAL_GAME,
     out: OutputOptions = USUAL_OUTPUT,
 ) -> int:
     """Deal real cards, and estimate the EV.
 
+    With no cut card, the shoe is reshuffled after every round.
+
     Args:
         rounds: Such as 500, 1_000_000 or 1e8. By default a million, or 10 with --verbose.
         strategy: composition (default), basic, mimic, random, indices, i18, fab4, i18+fab4 or a
             chart's file; may be one a seat. A counter's default is basic.
         seats: Players at the table, 1 to 7. By default, one for each strategy.
-        cut_card: Reshuffle after the round that deals this card. By default, after every round.
-        penetration: In place of --cut-card, the share of the shoe that is dealt.
-        decks_cut: In place of --cut-card, the decks behind it.
         system: Keep this count, such as hi-lo, and give the EV at each count.
         ramp: The bet at each count, such as "1=1 2=2 3=4 4=8", or a table's file.
         log: A CSV file to get a row for each hand.
@@ -80,8 +78,7 @@ def simulate(
     count = read_rounds(default_rounds if rounds is None else rounds)
     seed = checked_seed(seed)
     rules, shoe = game_options.resolve(game_options.rules)
-    cut = {"penetration": penetration, "decks_cut": decks_cut, "cut_card": cut_card}
-    cut_card = cut_card_from(rules, shoe, penetration, decks_cut, cut_card)
+    cut_card = cut_card_from(rules, shoe, **vars(cut))
 
     def read_strategies(default: str) -> list[Any]:
         counting = {"system": system, "penetration": cut_card and cut_card / shoe.size}
@@ -92,7 +89,13 @@ def simulate(
 
     if question != NO_QUESTION:
         table_option = first_given(
-            seats=seats, system=system, ramp=ramp, log=log, verbose=verbose, **cut, **vars(counter)
+            seats=seats,
+            system=system,
+            ramp=ramp,
+            log=log,
+            verbose=verbose,
+            **vars(cut),
+            **vars(counter),
         )
         if table_option:
             raise InputError(f"{table_option} is for whole rounds, not a single question: drop it")

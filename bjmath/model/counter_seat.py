@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bjmath.model import count_text
-from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.errors import InputError, concerning, quoted, whole_number
 from bjmath.model.ramp import Ramp
 from bjmath.model.table_limits import MOST_SEATS
 
@@ -45,27 +45,34 @@ class CounterSeat:
 
         A ramp's table may give the hands.
         """
-        if ramp and ramp.hands_from:
-            if hands is not None and _hands_from(hands) != ramp.hands_from:
-                raise InputError("the ramp's table says how many hands to play: give them once")
-            hands = dict(ramp.hands_from)
-        others = whole_number(others, "the number of other players", 0, MOST_SEATS - 1)
+        with concerning("hands"):
+            hands_from = _hands_from({} if hands is None else hands)
+            if ramp and ramp.hands_from:
+                if hands is not None and hands_from != ramp.hands_from:
+                    raise InputError("the ramp's table says how many hands to play: give them once")
+                hands_from = _hands_from(dict(ramp.hands_from))
+        with concerning("others"):
+            others = whole_number(others, "the number of other players", 0, MOST_SEATS - 1)
         if enter_at is not None:
-            enter_at = _checked_count(enter_at, "the count to enter at")
+            with concerning("enter_at"):
+                enter_at = _checked_count(enter_at, "the count to enter at")
         if leave_at is not None:
-            leave_at = _checked_count(leave_at, "the count to leave at")
+            with concerning("leave_at"):
+                leave_at = _checked_count(leave_at, "the count to leave at")
         else:
             leave_at = _BELOW_EVERY_COUNT if enter_at is None else enter_at - 1
         enter_at = leave_at + 1 if enter_at is None else enter_at
         if enter_at <= leave_at:
             raise InputError(
-                f"the count to enter at, {enter_at}, must be above that to leave at, {leave_at}"
+                f"the count to enter at, {enter_at}, must be above that to leave at, {leave_at}",
+                "leave_at",
             )
-        seat = cls(others, _hands_from({} if hands is None else hands), enter_at, leave_at)
+        seat = cls(others, hands_from, enter_at, leave_at)
         if others + seat.most_hands > MOST_SEATS:
             raise InputError(
                 f"a table has {MOST_SEATS} seats, too few for {seat.most_hands} hands beside "
-                f"{others} other players"
+                f"{others} other players",
+                "hands",
             )
         return seat
 

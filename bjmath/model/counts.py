@@ -78,12 +78,12 @@ class System:
             raise InputError("the tags are all the same, so the count would tell nothing")
         return cls(tuple(tag for _, tag in sorted(by_card.items())))
 
-    @property
+    @cached_property
     def scale(self) -> int:
         """The factor that makes every tag a whole number: 2 if any is a half, else 1."""
         return math.lcm(*(tag.denominator for tag in self.tags))
 
-    @property
+    @cached_property
     def whole_tags(self) -> tuple[int, ...]:
         """The tags times `scale`, aces first."""
         return tuple(int(tag * self.scale) for tag in self.tags)
@@ -158,14 +158,19 @@ class CountMethod:
 
     def __post_init__(self) -> None:
         if self.rounding not in get_args(Rounding):
-            raise InputError(f"rounding is floor, truncate or round, not {quoted(self.rounding)}")
+            raise InputError(
+                f"rounding is floor, truncate or round, not {quoted(self.rounding)}", "rounding"
+            )
         if self.deck_step not in (0, 0.25, 0.5, 1):
             step = quoted(self.deck_step)
-            raise InputError(f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}")
+            raise InputError(
+                f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}", "deck_step"
+            )
         if self.system.start and self.balanced:
             raise InputError(
                 f"a balanced count starts at 0, since it is divided by the decks: drop "
-                f"'from {self.system.start}'"
+                f"'from {self.system.start}'",
+                "system",
             )
 
     @cached_property

@@ -19,7 +19,7 @@ from bjmath.model.cards import (
     seen_cards,
     typed_cards,
 )
-from bjmath.model.errors import InputError, flag, whole_number
+from bjmath.model.errors import InputError, concerning, flag, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import unbusted_total
 from bjmath.model.result import Context
@@ -55,12 +55,15 @@ class DealerQuestion:
         peeked: bool = False,
         player_total: int | None = None,
     ) -> "DealerQuestion":
-        own, out = typed_cards(ACE if is_ace_as_number(cards) else cards), seen_cards(seen)
-        held, others = parse_cards(own), parse_cards(out)
-        if not held:
-            raise InputError("name the dealer's up-card, such as 6 or A")
-        total, soft = unbusted_total(rules, held)
-        shoe.require_cards(own + out)
+        with concerning("seen"):
+            out = seen_cards(seen)
+        with concerning("cards"):
+            own = typed_cards(ACE if is_ace_as_number(cards) else cards)
+            held, others = parse_cards(own), parse_cards(out)
+            if not held:
+                raise InputError("name the dealer's up-card, such as 6 or A")
+            total, soft = unbusted_total(rules, held)
+            shoe.require_cards(own + out)
         against = _player_total(rules, player_total)
         return cls(rules, shoe, held, total, soft, others, flag(peeked, "peeked"), against)
 
@@ -100,7 +103,7 @@ class DealerQuestion:
         zero = 0 * sum(chances.values())
         kept = {end: p for end, p in chances.items() if p and (end != BLACKJACK or not self.peeked)}
         if not kept:
-            raise InputError(_MUST_HAVE_BLACKJACK)
+            raise InputError(_MUST_HAVE_BLACKJACK, "peeked")
         share = sum(kept.values()) if self.peeked else 1
         usual = () if self.rules.dealer_chases_player else range(17, 27)
         totals = sorted({*usual, *(end for end in kept if isinstance(end, int))})
@@ -114,7 +117,7 @@ class DealerQuestion:
             end: p for end, p in chances.items() if p and not (self.peeked and BLACKJACK in end)
         }
         if not kept:
-            raise InputError(_MUST_HAVE_BLACKJACK)
+            raise InputError(_MUST_HAVE_BLACKJACK, "peeked")
         share = sum(kept.values()) if self.peeked else 1
         odds = FrozenMap((end, p / share) for end, p in kept.items())
         return DealerOddsByCards(self.start, odds, self.context)
@@ -124,7 +127,9 @@ def _player_total(rules: Rules, total: int | None) -> int | None:
     if total is None and rules.dealer_chases_player:
         raise InputError(
             f"under {rules.dealer} the dealer plays against the player's total: "
-            "give it as player_total (--player-total)"
+            "give it as player_total (--player-total)",
+            "player_total",
         )
-    checked = None if total is None else whole_number(total, "the player's total", 2, 21)
+    with concerning("player_total"):
+        checked = None if total is None else whole_number(total, "the player's total", 2, 21)
     return checked if rules.dealer_chases_player else None

@@ -8,6 +8,11 @@ from numbers import Integral, Real
 class InputError(ValueError):
     """The input cannot be used. The message gives the cause and how to fix it."""
 
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+        """The argument at fault, such as "up", where one can be named."""
+
 
 class OutOfCardsError(InputError):
     """The shoe can run out before the round ends, so the question has no answer."""
@@ -15,6 +20,20 @@ class OutOfCardsError(InputError):
 
 class TooLargeError(InputError):
     """The question has an answer, but finding it in exact fractions would take too long."""
+
+
+class concerning:
+    """`with concerning("up"):` lays any bad input in the block to that argument."""
+
+    def __init__(self, field: str) -> None:
+        self._field = field
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, InputError):
+            error.field = self._field
 
 
 def quoted(value: object) -> str:
@@ -40,7 +59,7 @@ def flag(value: object, name: str) -> bool:
     is_numpy_bool = getattr(value, "dtype", None) == "bool" and getattr(value, "shape", 0) == ()
     if is_numpy_bool or (isinstance(value, Integral) and int(value) in (0, 1)):
         return bool(value)
-    raise InputError(f"{name} must be True or False, not {quoted(value)}")
+    raise InputError(f"{name} must be True or False, not {quoted(value)}", name)
 
 
 def require_callback(value: object, name: str) -> None:

@@ -24,7 +24,7 @@ from bjmath.model.cards import (
     typed_cards,
 )
 from bjmath.model.decks import Suits
-from bjmath.model.errors import InputError, flag, quoted, whole_number
+from bjmath.model.errors import InputError, concerning, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards, unbusted_total
 from bjmath.model.result import Context
@@ -41,7 +41,7 @@ class HandQuestion:
     cards: Cards
     """In the order of dealing, which matters only after a split or a double."""
     up: int
-    hole: int = 0
+    second: int = 0
     """The dealer's second card where it is exposed, and otherwise 0."""
     doubled: int = 0
     """How many of the last cards were drawn by doubling."""
@@ -68,26 +68,29 @@ class HandQuestion:
         split: int = False,
         free: bool = False,
     ) -> "HandQuestion":
-        own, dealers = typed_cards(cards), shown_cards(rules, up)
-        held, (up_card, hole, *_) = (
-            tuple(card.pips for card in own),
-            (*(card.pips for card in dealers), 0),
-        )
-        if len(held) < 2:
-            raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
-        unbusted_total(rules, held)
-        if rules.charlie and len(held) > rules.charlie:
-            raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
+        with concerning("up"):
+            dealers = shown_cards(rules, up)
+            up_card, second, *_ = (*(card.pips for card in dealers), 0)
+        with concerning("cards"):
+            own = typed_cards(cards)
+            held = tuple(card.pips for card in own)
+            if len(held) < 2:
+                raise InputError(f"a hand has at least two cards, such as T6, not {quoted(cards)}")
+            unbusted_total(rules, held)
+            if rules.charlie and len(held) > rules.charlie:
+                raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
         times = _how_often(doubled, "doubled"), _how_often(split, "split")
-        asked = cls(rules, shoe, held, up_card, hole, *times, flag(free, "free"), not free)
+        asked = cls(rules, shoe, held, up_card, second, *times, flag(free, "free"), not free)
         if asked.doubled or asked.splits or asked.free:
             asked._require_possible_history()
-        shoe.require(tally(asked.seen))
+        with concerning("cards"):
+            shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")
         if not any(card.suit for card in own + dealers):
             return asked
-        shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
+        with concerning("cards"):
+            shoe.suits.without(own + dealers)  # This refuses a card that the decks cannot supply.
         typed = tuple(
             card if card.suit else TypedCard(rank_of(card.pips)) for card in own + dealers
         )
@@ -100,33 +103,32 @@ class HandQuestion:
 
     def _require_possible_history(self) -> None:
         rules, pair = self.rules, self.cards[0]
-        most_splits = rules.most_splits(pair)
-        before_double = len(self.cards) - self.doubled
-        faults = {
-            f"these rules allow {most_splits} splits of {rank_of(pair)}, not {self.splits}": (
-                self.splits > most_splits
-            ),
-            "only a split gives a hand a free bet of its own: add split=True (--split)": (
-                self.free and not self.splits
-            ),
-            "a hand gets a free bet only under FREESPLIT, and not from a split of tens": (
-                self.free and not rules.splits_free(pair)
-            ),
-            f"these rules allow {rules.redoubles} redoubles, not {self.doubled - 1}": (
-                self.doubled > rules.redoubles + 1
-            ),
-            "give a doubled hand's cards in order, with one card for each double last": (
-                before_double < 2
-            ),
-        }
-        for fault, found in faults.items():
-            if found:
-                raise InputError(fault)
+        if self.splits > (most := rules.most_splits(pair)):
+            raise InputError(
+                f"these rules allow {most} splits of {rank_of(pair)}, not {self.splits}", "split"
+            )
+        if self.free and not self.splits:
+            raise InputError(
+                "only a split gives a hand a free bet of its own: add split=True (--split)", "free"
+            )
+        if self.free and not rules.splits_free(pair):
+            raise InputError(
+                "a hand gets a free bet only under FREESPLIT, and not from a split of tens", "free"
+            )
+        if self.doubled > rules.redoubles + 1:
+            raise InputError(
+                f"these rules allow {rules.redoubles} redoubles, not {self.doubled - 1}", "doubled"
+            )
+        if len(self.cards) - self.doubled < 2:
+            raise InputError(
+                "give a doubled hand's cards in order, with one card for each double last",
+                "doubled",
+            )
 
     @property
     def shown(self) -> Cards:
         """The dealer's cards that are face up."""
-        return (self.up, self.hole) if self.hole else (self.up,)
+        return (self.up, self.second) if self.second else (self.up,)
 
     @property
     def known(self) -> Known:
@@ -153,7 +155,8 @@ class HandQuestion:
         how = " and ".join(["split"] * bool(self.splits) + ["doubled"] * bool(self.doubled))
         return InputError(
             f"under these rules no {how} hand can come to hold {format_cards(self.cards)}, "
-            "dealt in that order"
+            "dealt in that order",
+            "doubled" if self.doubled else "split",
         )
 
     def answer(
@@ -176,13 +179,14 @@ class HandQuestion:
             (act, WHY_LEFT_OUT) for act in ACTIONS if act in evs and act not in kept
         )
         given = "the dealer has no blackjack" if after_peek else "before any peek"
-        history = {
-            f"after {self.splits} split{'s' * (self.splits > 1)}, this hand alone": self.splits,
-            "on a free bet": self.free,
-            f"doubled {('once', 'twice', 'three times')[self.doubled - 1]}": self.doubled,
-            f"split to {most_hands} hands at most, as more could empty the shoe": most_hands,
-        }
-        given = ", ".join([given, *(words for words, holds in history.items() if holds)])
+        if self.splits:
+            given += f", after {self.splits} split{'s' if self.splits > 1 else ''}, this hand alone"
+        if self.free:
+            given += ", on a free bet"
+        if self.doubled:
+            given += f", doubled {('once', 'twice', 'three times')[self.doubled - 1]}"
+        if most_hands:
+            given += f", split to {most_hands} hands at most, as more could empty the shoe"
         context = Context(self.rules, self.shoe, strategy, given)
         hand = (format_cards if self.splits or self.doubled else format_hand)(self.cards)
         shown = format_cards(self.shown)
@@ -206,4 +210,5 @@ def shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:
 
 def _how_often(times: int, name: str) -> int:
     """A number of times, where True stands for once."""
-    return int(times) if isinstance(times, bool) else whole_number(times, name, 0, MOST_SPLITS)
+    with concerning(name):
+        return int(times) if isinstance(times, bool) else whole_number(times, name, 0, MOST_SPLITS)

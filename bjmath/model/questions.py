@@ -52,7 +52,7 @@ def too_few_cards(what: str) -> OutOfCardsError:
 
 def certain_blackjack() -> InputError:
     """The error for a hand that never gets a turn."""
-    return InputError("with these cards the dealer must have blackjack, so nobody acts")
+    return InputError("with these cards the dealer must have blackjack, so nobody acts", "up")
 
 
 def unbusted_total(rules: Rules, cards: Cards) -> tuple[int, bool]:

@@ -9,13 +9,14 @@ from bjmath.model.answers import (
 from bjmath.model.cards import (
     Cards,
     CardsLike,
+    TypedCard,
     format_cards,
     parse_card,
     parse_cards,
     rank_of,
     typed_cards,
 )
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, concerning
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.hand_question import shown_cards
 from bjmath.model.questions import too_few_cards
@@ -40,16 +41,16 @@ class SwitchQuestion:
     ) -> "SwitchQuestion":
         if not rules.switch:
             raise InputError("these rules have no switch: add SWITCH, or use the preset 'switch'")
-        hands, shown = (typed_cards(first), typed_cards(second)), shown_cards(rules, up)
-        one, other, up_card = parse_cards(hands[0]), parse_cards(hands[1]), parse_card(up)
-        if len(one) != 2 or len(other) != 2:
-            raise InputError("give two hands of two cards each, in the order of dealing, as T 5")
-        shoe.require_cards(hands[0] + hands[1] + shown)
+        hands = _two_cards(first, "first"), _two_cards(second, "second")
+        with concerning("up"):
+            shown, up_card = shown_cards(rules, up), parse_card(up)
+        with concerning("second"):
+            shoe.require_cards(hands[0] + hands[1] + shown)
         if rules.reads_suits and any(card.suit for hand in hands for card in hand):
             raise InputError("a switch is priced on the mean bonus: give the cards without suits")
         if shoe.size < 6:
             raise too_few_cards("the dealer has a second card")
-        return cls(rules, shoe, one, other, up_card)
+        return cls(rules, shoe, parse_cards(hands[0]), parse_cards(hands[1]), up_card)
 
     @property
     def switched(self) -> tuple[Cards, Cards]:
@@ -61,3 +62,10 @@ class SwitchQuestion:
         context = Context(self.rules, self.shoe, strategy, "the dealer has no blackjack")
         hands = format_cards(self.first), format_cards(self.second)
         return SwitchEVs(*hands, rank_of(self.up), FrozenMap(keep=keep, switch=switch), context)
+
+
+def _two_cards(hand: CardsLike, field: str) -> tuple[TypedCard, ...]:
+    with concerning(field):
+        if len(cards := typed_cards(hand)) != 2:
+            raise InputError("give two hands of two cards each, in the order of dealing, as T 5")
+    return cards

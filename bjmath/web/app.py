@@ -17,7 +17,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bjmath.files.export import to_json
-from bjmath.model.errors import quoted
+from bjmath.model.counter_options import CounterOptions
+from bjmath.model.errors import InputError, quoted
 from bjmath.model.hooks import files_refused
 from bjmath.web import views
 from bjmath.web.api import QUESTIONS
@@ -25,7 +26,7 @@ from bjmath.web.games import game_of
 from bjmath.web.guard import Guard, refusal_response
 from bjmath.web.jobs import Unfinished
 from bjmath.web.limits import Refusal
-from bjmath.web.query import Query, blaming
+from bjmath.web.query import Query, parameter_of
 from bjmath.web.tables import csv_of
 
 
@@ -39,7 +40,7 @@ def application() -> ASGIApp:
         Route("/palette.css", lambda _: Response(views.palette_css(), media_type="text/css")),
         Mount("/", StaticFiles(packages=[("bjmath.web", "static")], html=True)),
     ]
-    handlers = dict.fromkeys([Refusal, HTTPException, ClientDisconnect], _refused)
+    handlers = dict.fromkeys([Refusal, InputError, HTTPException, ClientDisconnect], _refused)
     return Guard(Starlette(routes=routes, exception_handlers=handlers))
 
 
@@ -85,11 +86,12 @@ def _answer(function: Callable, query: Query, body: bytes) -> Any:
     signature = inspect.signature(function)
     arguments = query.arguments_for(function)
     described = query.arguments_for(game_of) if "game" in signature.parameters else None
+    if "options" in signature.parameters:
+        arguments["options"] = CounterOptions(**query.arguments_for(CounterOptions))
     query.refuse_the_rest()
     if "body" in signature.parameters:
         arguments["body"] = body
-    # What no narrower check has caught is a fault of the game, such as a shoe that runs out.
-    with files_refused(), blaming("shoe" if described and "shoe" in described else "rules"):
+    with files_refused():
         if described is not None:
             arguments["game"] = game_of(**described)
         return function(**arguments)
@@ -102,7 +104,11 @@ def _no_such_question(request: Request) -> Response:
     raise Refusal(f"{quoted(name)} is not a question: use {', '.join(QUESTIONS)}", status=404)
 
 
-def _refused(_: Request, error: Exception) -> Response:
+def _refused(request: Request, error: Exception) -> Response:
+    if isinstance(error, InputError):
+        # What names no argument is a fault of the game, such as a shoe that runs out.
+        field = error.field or ("shoe" if "shoe" in request.query_params else "rules")
+        error = Refusal(str(error), parameter_of(field))
     if isinstance(error, HTTPException):
         error = Refusal(error.detail, status=error.status_code)
     return refusal_response(error if isinstance(error, Refusal) else Refusal("the client left"))

@@ -8,21 +8,22 @@ from functools import wraps
 from typing import Any
 
 from bjmath.analysis.counting.counter_results import CounterReport, shown_figures, win_over_time
+from bjmath.analysis.tracking import TrackedShoe
 from bjmath.game import Game
 from bjmath.model.counts import SYSTEMS
+from bjmath.model.errors import concerning
 from bjmath.model.rules import Rules
 from bjmath.model.rules.declared import DECKS
 from bjmath.model.rules.describing import rule_choices, rules_in_words, sentences_on
 from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
+from bjmath.questions.games import USUAL_RULES
+from bjmath.questions.hands import read_matchup
 from bjmath.report import palette
-from bjmath.report.matchup import read_matchup
 from bjmath.report.tables import cell_listing
 from bjmath.web import api
 from bjmath.web.card import card_of
-from bjmath.web.counting import count_report
-from bjmath.web.games import USUAL_RULES, game_of
-from bjmath.web.query import blaming
+from bjmath.web.games import game_of
 from bjmath.web.tables import csv_of, table_of
 
 View = dict[str, Any]
@@ -54,7 +55,7 @@ def rules_form(*, rules: str = USUAL_RULES) -> View:
 
 def chosen_rules(*, choices: str) -> View:
     """The shorthand for the tokens that are chosen in the form."""
-    with blaming("choices"):
+    with concerning("choices"):
         return {"text": str(Rules.parse(choices))}
 
 
@@ -62,8 +63,7 @@ def hand(
     game: Game, *, cards: str, up: str, doubled: int = 0, split: int = 0, free: bool = False
 ) -> View:
     """A hand with its chances and the dealer's totals, or a total's cell, which has neither."""
-    with blaming("cards"):
-        chances = not read_matchup([cards, "vs", up]).is_total
+    chances = not read_matchup([cards, "vs", up]).is_total
     (play,) = api.hand(
         game, cards=cards, up=up, doubled=doubled, split=split, free=free, chances=chances
     )
@@ -87,22 +87,22 @@ def chart(game: Game) -> View:
 
 def checked_log(game: Game, *, seen: str) -> View:
     """Refuse a log that cannot have happened. This is quick, so each tap can wait for it."""
-    api.tracked_shoe(game, seen)
+    TrackedShoe.after(game, seen)
     return {}
 
 
 @wraps(api.shoe, assigned=())
 def shoe(game: Game, **options: str) -> View:
     tables = list(map(table_of, api.shoe(game, **options)))
-    tracked = api.tracked_shoe(game, options.get("seen", ""))
+    tracked = TrackedShoe.after(game, options.get("seen", ""))
     places = ("seen", "hand", "shown", "waiting")
     cards = {place: list(map(str, getattr(tracked, place))) for place in places}
     return {"tables": tables, "awaits_double_card": tracked.awaits_double_card, **cards}
 
 
-@wraps(count_report, assigned=())
+@wraps(api.count_report, assigned=())
 def counting(game: Game, **options: Any) -> View:
-    by_count, report = count_report(game, **options)
+    by_count, report = api.count_report(game, **options)
     return {
         "counts": table_of(by_count),
         "report": table_of(report),

@@ -7,13 +7,12 @@ the search for SCORE ends at the highest certainty equivalent, since larger ramp
 """
 
 import math
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.errors import InputError, positive_number
+from bjmath.model.counter_options import BetOptions
+from bjmath.model.errors import InputError, concerning, positive_number
 from bjmath.model.ramp import Ramp
 
 _MOST_SIZES = 10_000
@@ -33,31 +32,52 @@ class BetReturns(NamedTuple):
         return win, math.sqrt(max(bets**2 @ self.square - win**2, 0))
 
 
-def ramp_chooser(
-    ramp: Ramp | None,
-    table_min: float | None,
-    table_max: float | None,
-    chip: float | None,
-    bankroll: float | None,
-    risk: float | None,
-) -> tuple[Callable[[np.ndarray, BetReturns], Ramp], str]:
-    """Check the betting options. Give what finds the ramp for the counts played, and its aim."""
-    if ramp:
-        if (table_min, table_max, chip, risk) != (None,) * 4:
-            raise InputError("a ramp fixes the bets: drop it, or the table's limits, chip and risk")
-        return lambda *_: ramp, "as given"
-    if table_min is None or table_max is None:
-        raise InputError("give the table's minimum and maximum to find the best bets, or a ramp")
-    sizes, aim = _legal_bets(table_min, table_max, chip), "for the highest SCORE"
-    if risk is not None:
-        if bankroll is None:
-            raise InputError("a risk of ruin needs a bankroll")
-        risk = positive_number(risk, "the risk of ruin, a share such as 0.05,", 0.99)
-        aim = f"for the highest win within a {100 * risk:g}% risk of ruin"
-    elif bankroll is not None:
-        aim += " that the bankroll can bear"
-    choose = partial(best_ramp, sizes=sizes, bankroll=bankroll, risk=risk)
-    return choose, f"from {table_min:,.10g} to {table_max:,.10g} {aim}"
+class Betting(NamedTuple):
+    """What the counter can bet, and to what end. `of` checks a user's options."""
+
+    given_ramp: Ramp | None
+    sizes: np.ndarray
+    """Where no ramp is given, the legal bets."""
+    aim: str
+    bankroll: float | None
+    risk: float | None
+    rounds_per_hour: float
+
+    @classmethod
+    def of(cls, options: BetOptions) -> "Betting":
+        bankroll, risk = options.bankroll, options.risk
+        least, most = options.table_min, options.table_max
+        with concerning("rounds_per_hour"):
+            pace = positive_number(options.rounds_per_hour, "the rounds an hour", 10**4)
+        with concerning("bankroll"):
+            bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
+        if options.ramp is not None:
+            with concerning("ramp"):
+                ramp = Ramp.of(options.ramp)
+                if (least, most, options.chip, risk) != (None,) * 4:
+                    raise InputError(
+                        "a ramp fixes the bets: drop it, or the table's limits, chip and risk"
+                    )
+            return cls(ramp, np.empty(0), "as given", bankroll, None, pace)
+        if least is None or most is None:
+            raise InputError(
+                "give the table's minimum and maximum to find the best bets, or a ramp",
+                "table_min" if least is None else "table_max",
+            )
+        sizes, aim = _legal_bets(least, most, options.chip), "for the highest SCORE"
+        if risk is not None:
+            with concerning("risk"):
+                if bankroll is None:
+                    raise InputError("a risk of ruin needs a bankroll")
+                risk = positive_number(risk, "the risk of ruin, a share such as 0.05,", 0.99)
+            aim = f"for the highest win within a {100 * risk:g}% risk of ruin"
+        elif bankroll is not None:
+            aim += " that the bankroll can bear"
+        return cls(None, sizes, f"from {least:,.10g} to {most:,.10g} {aim}", bankroll, risk, pace)
+
+    def ramp(self, counts: np.ndarray, returns: BetReturns) -> Ramp:
+        """The ramp that was given, or else the best for the counts that are played."""
+        return self.given_ramp or best_ramp(counts, returns, self.sizes, self.bankroll, self.risk)
 
 
 def best_ramp(
@@ -79,14 +99,21 @@ def _legal_bets(table_min: float, table_max: float, chip: float | None) -> np.nd
 
     By default the chip is the largest that makes up both limits.
     """
-    least, most = _cents(table_min, "the table minimum"), _cents(table_max, "the table maximum")
-    if most < least:
-        raise InputError(f"the table maximum, {table_max:g}, is below the minimum, {table_min:g}")
-    step = math.gcd(least, most) if chip is None else _cents(chip, "the chip")
-    if step > most:
-        raise InputError(f"a chip of {step / _CENTS:g} is above the table maximum, {table_max:g}")
-    if (most - least) // step > _MOST_SIZES:
-        raise InputError(f"the limits are over {_MOST_SIZES:,} chips apart: give a larger chip")
+    with concerning("table_min"):
+        least = _cents(table_min, "the table minimum")
+    with concerning("table_max"):
+        if (most := _cents(table_max, "the table maximum")) < least:
+            raise InputError(
+                f"the table maximum, {table_max:g}, is below the minimum, {table_min:g}"
+            )
+    with concerning("chip"):
+        step = math.gcd(least, most) if chip is None else _cents(chip, "the chip")
+        if step > most:
+            raise InputError(
+                f"a chip of {step / _CENTS:g} is above the table maximum, {table_max:g}"
+            )
+        if (most - least) // step > _MOST_SIZES:
+            raise InputError(f"the limits are over {_MOST_SIZES:,} chips apart: give a larger chip")
     return np.array([least, *range((least // step + 1) * step, most + 1, step)]) / _CENTS
 
 
@@ -123,10 +150,13 @@ def _best_bets(
 
 def _most_raises_within(risks: np.ndarray, risk: float) -> int:
     if risks.min() >= 1:
-        raise InputError("no ramp within these limits wins, so ruin is certain: widen the spread")
+        raise InputError(
+            "no ramp within these limits wins, so ruin is certain: widen the spread", "risk"
+        )
     if risks.min() > risk:
         raise InputError(
             f"the least risk of ruin at this table is {risks.min():.2%}, above {risk:.2%}: it "
-            "needs a larger bankroll or a lower minimum"
+            "needs a larger bankroll or a lower minimum",
+            "risk",
         )
     return int(np.flatnonzero(risks <= risk)[-1])

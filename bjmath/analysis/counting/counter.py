@@ -1,6 +1,6 @@
 """A counter's report: the edge at each count, the counter's seat and the best bets, in money."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,120 +12,107 @@ from bjmath.analysis.counting.betting import (
     play_by_count,
     rows_by_count,
 )
-from bjmath.analysis.counting.chip_ramps import BetReturns, ramp_chooser
+from bjmath.analysis.counting.chip_ramps import BetReturns, Betting
 from bjmath.analysis.counting.counter_results import BetAtCount, CounterReport
 from bjmath.analysis.counting.depths import Depths, Progress
 from bjmath.analysis.counting.index_plays import named_indices
 from bjmath.engine import Attendance
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.book_plays import names_indices
-from bjmath.model.counter_seat import CounterSeat, HandsLike
-from bjmath.model.counts import Rounding, SystemLike
-from bjmath.model.errors import InputError, positive_number, require_callback
+from bjmath.model.counter_options import (
+    CounterOptions,
+    CutOptions,
+    options_of,
+    with_counter_options,
+)
+from bjmath.model.counter_seat import CounterSeat
+from bjmath.model.counts import CountMethod, SystemLike
+from bjmath.model.errors import InputError, concerning, require_callback
 from bjmath.model.indexed import IndexChart
-from bjmath.model.ramp import Ramp, RampLike
+from bjmath.model.ramp import Ramp
 from bjmath.model.score import Covariance
-from bjmath.model.table_limits import USUAL_PENETRATION, checked_modelled_cut, cut_card_from
+from bjmath.model.table_limits import (
+    USUAL_PENETRATION,
+    checked_modelled_cut,
+    cut_card_from,
+    deepest_modelled_cut,
+)
 
 _ROUNDS_FOR_A_COVARIANCE = 2**21
 
 
+@with_counter_options
 def counter_report(
     game: Game | str,
     system: SystemLike | None = None,
     strategy: Strategy | IndexChart = "basic",
     *,
-    penetration: float | None = None,
-    decks_cut: float | None = None,
-    cut_card: int | None = None,
-    others: int = 0,
-    hands: HandsLike | None = None,
-    enter_at: int | None = None,
-    leave_at: int | None = None,
-    table_min: float | None = None,
-    table_max: float | None = None,
-    chip: float | None = None,
-    ramp: RampLike | None = None,
-    bankroll: float | None = None,
-    risk: float | None = None,
-    rounds_per_hour: float = 100,
-    rounding: Rounding | None = None,
-    deck_step: float | None = None,
     progress: Progress | None = None,
+    **options: Any,
 ) -> CounterReport:
     """What a game is worth to a counter, with the best bets or with a given `ramp`.
 
+    The limits are for each hand, and the penetration is 0.75 unless a cut is given.
+
     Args:
         strategy: As for `edge_by_count`, or "indices", "i18", "fab4" or "i18+fab4" to find them.
-        penetration: The share dealt, by default 0.75. `decks_cut` or `cut_card` may replace it.
-        others: The other players, who flat-bet with basic strategy.
-        hands: How many hands to play from each count up, such as "3=2".
-        enter_at: Each shoe is watched until the count is this or more.
-        leave_at: At this count or less the counter stops playing, and watches.
-        chip: Bets above `table_min` are multiples of this. The limits are for each hand.
-        risk: Win the most within this risk of ruin, in place of seeking the highest SCORE.
-        bankroll: With no `risk`, the bets stop at those of the highest certainty equivalent.
     """
-    game, ramp = as_game(game), None if ramp is None else Ramp.of(ramp)
-    seat = CounterSeat.of(others, hands, enter_at, leave_at, ramp)
-    cut = usual_cut_card(game, penetration, decks_cut, cut_card)
-    checked_modelled_cut(game.rules, game.shoe, cut, seat.seats_dealt(seat.most_hands))
-    betting = Betting.of(table_min, table_max, chip, ramp, bankroll, risk, rounds_per_hour)
     require_callback(progress, "progress")
-    counting: dict[str, Any] = {"system": system, "rounding": rounding, "deck_step": deck_step}
-    counting = {name: value for name, value in counting.items() if value is not None}
-    return CounterEdges(game, strategy, cut, seat, progress, **counting).report(betting)
+    table, betting = counter_plan(as_game(game), system, strategy, CounterOptions(**options))
+    return CounterEdges(table, progress).report(betting)
 
 
-class Betting(NamedTuple):
-    """What the counter can bet, and to what end. `of` checks a user's options."""
+class CounterTable(NamedTuple):
+    """All that the edge at each count depends on."""
 
-    given_ramp: Ramp | None
-    choose_ramp: Callable[[np.ndarray, BetReturns], Ramp]
-    aim: str
-    bankroll: float | None
-    rounds_per_hour: float
+    game: Game
+    strategy: Strategy | IndexChart
+    method: CountMethod
+    cut: int
+    seat: CounterSeat
 
-    @classmethod
-    def of(
-        cls,
-        table_min: float | None = None,
-        table_max: float | None = None,
-        chip: float | None = None,
-        ramp: RampLike | None = None,
-        bankroll: float | None = None,
-        risk: float | None = None,
-        rounds_per_hour: float = 100,
-    ) -> "Betting":
-        pace = positive_number(rounds_per_hour, "the rounds an hour", 10**4)
-        bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
-        given_ramp = None if ramp is None else Ramp.of(ramp)
-        choose_ramp, aim = ramp_chooser(given_ramp, table_min, table_max, chip, bankroll, risk)
-        return cls(given_ramp, choose_ramp, aim, bankroll, pace)
+
+def counter_plan(
+    game: Game, system: SystemLike | None, strategy: Strategy | IndexChart, options: CounterOptions
+) -> tuple[CounterTable, Betting]:
+    """The options of a report, checked before any work is done."""
+    deepest_modelled_cut(game.rules, game.shoe, 1, "counting")
+    with concerning("ramp"):
+        ramp = None if options.ramp is None else Ramp.of(options.ramp)
+    seat = CounterSeat.of(options.others, options.hands, options.enter_at, options.leave_at, ramp)
+    given = [name for name in options_of(CutOptions) if getattr(options, name) is not None]
+    with concerning(given[-1] if given else "penetration"):
+        cut = usual_cut_card(game, options.penetration, options.decks_cut, options.cut_card)
+        checked_modelled_cut(game.rules, game.shoe, cut, seat.seats_dealt(seat.most_hands))
+    betting = Betting.of(replace(options, ramp=ramp))
+    method = method_of(game, strategy, system, options.rounding, options.deck_step)
+    if ramp:
+        with concerning("ramp"):
+            ramp.require_fit(method)
+    return CounterTable(game, strategy, method, cut, seat), betting
 
 
 class CounterEdges:
     """The slow part of a report, which no bet changes: the edge at each count, for one seat."""
 
-    def __init__(
-        self,
-        game: Game,
-        strategy: Strategy | IndexChart,
-        cut: int,
-        seat: CounterSeat,
-        progress: Progress | None,
-        **counting: Any,
-    ) -> None:
+    def __init__(self, table: CounterTable, progress: Progress | None) -> None:
+        game, strategy, method, cut, seat = table
         share = cut / game.shoe.size
-        if isinstance(strategy, str) and names_indices(strategy):
-            finding, progress = part_of(progress, 0, 2), part_of(progress, 1, 2)
-            strategy = named_indices(
-                game, strategy, penetration=share, progress=finding, **counting
-            )
-        method = method_of(game, strategy, **counting)
-        self._depths = Depths(game, method, share, seat.seats_dealt(seat.most_hands))
-        self._play = play_by_count(self._depths, strategy, progress)
-        self._game, self._strategy, self._cut, self._seat = game, strategy, cut, seat
+        with concerning("strategy"):
+            if isinstance(strategy, str) and names_indices(strategy):
+                finding, progress = part_of(progress, 0, 2), part_of(progress, 1, 2)
+                strategy = named_indices(
+                    game,
+                    strategy,
+                    system=method.system,
+                    rounding=method.rounding,
+                    deck_step=method.deck_step,
+                    penetration=share,
+                    progress=finding,
+                )
+            self._depths = Depths(game, method, share, seat.seats_dealt(seat.most_hands))
+            self._play = play_by_count(self._depths, strategy, progress)
+        self._table = table._replace(strategy=strategy)
         self._rows = lru_cache(maxsize=4)(self._rows_by_count)
 
     def _rows_by_count(self, hands_at: tuple[int, ...]) -> tuple[np.ndarray, ...]:
@@ -133,7 +120,7 @@ class CounterEdges:
 
         hands_at[count, from the lowest that occurs] are those of a counter who has entered.
         """
-        depths, seat, counts = self._depths, self._seat, self._depths.counts()
+        depths, seat, counts = self._depths, self._table.seat, self._depths.counts()
         hands = np.array(hands_at)[counts - counts.min()]
         counter = Attendance(seat.others, hands, counts >= seat.enter_at, counts > seat.leave_at)
         found = depths.rounds.winnings(self._play, counter)
@@ -143,11 +130,9 @@ class CounterEdges:
 
     def report(self, betting: Betting) -> CounterReport:
         """The report for these bets."""
-        game, strategy, cut, seat = self._game, self._strategy, self._cut, self._seat
-        given_ramp, choose_ramp, aim, bankroll, pace = betting
-        method, every_count = self._depths.method, self._depths.counts()
-        if given_ramp:
-            given_ramp.require_fit(method)
+        game, strategy, method, cut, seat = self._table
+        given_ramp, bankroll, pace = betting.given_ramp, betting.bankroll, betting.rounds_per_hour
+        every_count = self._depths.counts()
         occurring = range(every_count.min(), every_count.max() + 1)
         counts, dealt, played, ev, variance = self._rows(
             tuple(seat.hands(count, given_ramp) for count in occurring)
@@ -155,7 +140,10 @@ class CounterEdges:
         hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
         played = played * (hands_at > 0)
         if not played.any():
-            raise InputError(f"the counter never plays: the usual counts end at {counts[-1]:+d}")
+            raise InputError(
+                f"the counter never plays: the usual counts end at {counts[-1]:+d}",
+                "enter_at" if seat.enter_at > counts[-1] else "ramp",
+            )
 
         chosen, covariance, is_played = given_ramp or Ramp.of({0: 1}), None, played > 0
         # The covariance depends a little on the bets, and they on it, so each is found twice.
@@ -165,7 +153,7 @@ class CounterEdges:
             shared = (hands_at - 1) * covariance.value if covariance else 0
             weights = played * hands_at
             returns = BetReturns(weights * ev, weights * (variance + shared + hands_at * ev**2))
-            chosen = choose_ramp(counts[is_played], BetReturns(*np.array(returns)[:, is_played]))
+            chosen = betting.ramp(counts[is_played], BetReturns(*np.array(returns)[:, is_played]))
 
         bets = np.array([chosen.bet(count) for count in counts]) * is_played
         columns = (counts, dealt, played, ev, variance, hands_at, bets)
@@ -173,7 +161,7 @@ class CounterEdges:
         return CounterReport(
             tuple(map(BetAtCount, *(column.tolist() for column in columns))),
             chosen,
-            aim,
+            betting.aim,
             *returns.win_and_deviation(bets),
             covariance,
             bankroll,

@@ -9,7 +9,7 @@ import numpy as np
 from bjmath.engine import CountedRounds, Progress
 from bjmath.game import Game, counted_rounds
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.table_limits import deepest_modelled_cut
 
@@ -72,4 +72,6 @@ def count_method(
 ) -> CountMethod:
     """That way of counting, for the decks of this game."""
     spanish = has_spanish_decks(game.rules, game.shoe)
-    return CountMethod(System.of(system), rounding, deck_step, spanish)
+    with concerning("system"):
+        tags = System.of(system)
+    return CountMethod(tags, rounding, deck_step, spanish)

@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from bjmath.model import hooks
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.side_bets.bet_cards import BetCards
 from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP, PLAYER_THREE, SideBet
 
@@ -112,15 +112,18 @@ NAMED_BETS = {bet.name: bet for bet in _BETS}
 def side_bet_of(bet: SideBetLike, pays: Iterable[Any] | None = None) -> SideBet:
     """The bet that is meant, with `pays` in place of its own if they are given."""
     if isinstance(bet, PathLike) or (isinstance(bet, str) and re.search(r"[./\\]", bet)):
-        bet = hooks.read_side_bet(bet)
+        with concerning("bet"):
+            bet = hooks.read_side_bet(bet)
     if not isinstance(bet, SideBet):
         name = re.sub(r"[\s_]+", "-", bet.strip().lower()) if isinstance(bet, str) else ""
         if name not in NAMED_BETS:
             raise InputError(
-                f"unknown side bet {quoted(bet)}: use {', '.join(NAMED_BETS)}, or a .csv file"
+                f"unknown side bet {quoted(bet)}: use {', '.join(NAMED_BETS)}, or a .csv file",
+                "bet",
             )
         bet = NAMED_BETS[name]
-    return bet if pays is None else bet.paying(pays)
+    with concerning("pays"):
+        return bet if pays is None else bet.paying(pays)
 
 
 def is_named(bet: SideBet) -> bool:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import Known, format_cards, parse_card, parse_cards, parse_rank
+from bjmath.model.cards import Known, format_cards, parse_card, parse_cards, parse_rank, rank_of
 from bjmath.model.chart import Cell, Chart
 from bjmath.model.chart_codes import LEGEND, in_words
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of, place_of
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.errors import InputError, concerning, quoted
 
 if TYPE_CHECKING:
     from bjmath.game import Game, Strategy
@@ -42,16 +42,19 @@ def read_matchup(arguments: Sequence[str]) -> TypedMatchup:
         sides = [" ".join(words[:-1]), *words[-1:]]
     if len(sides) != 2 or not all(map(str.strip, sides)):
         raise InputError(
-            f"give a hand and then the dealer's up-card, as in T6 T or 16 vs 10, not {quoted(text)}"
+            "give a hand and then the dealer's up-card, as in T6 T or 16 vs 10, "
+            f"not {quoted(text)}",
+            "cards",
         )
     hand, up = (" ".join(side.split()) for side in sides)
     if total := _total_in(hand):
         return TypedMatchup(total, up, is_total=True)
     if pair := re.fullmatch(_PAIR, hand):
-        hand = format_cards([parse_card(pair[1])] * 2)
+        with concerning("cards"):
+            hand = format_cards([parse_card(pair[1])] * 2)
     elif one := re.fullmatch(r"(?i)(10|[2-9atjqk])s", hand):
         both = format_cards([parse_rank(one[1])] * 2)
-        raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}")
+        raise InputError(f"{quoted(hand)} is one card, a spade: write a pair as {both}", "cards")
     return TypedMatchup(hand, up, is_total=False)
 
 
@@ -75,7 +78,8 @@ def matchup_evs(
     if not (is_plain and hasattr(game, "chart")):  # The rational checker finds no chart.
         raise InputError(
             f"{asked.hand} is a total, which gives the basic chart's cell: "
-            "for --exact, --chances, --strategy, --split or a redouble, name the cards"
+            "for --exact, --chances, --strategy, --split or a redouble, name the cards",
+            "cards",
         )
     table = "doubled " if doubled else "free " if free else ""
     return TotalEVs.of(game.chart(), table + asked.hand, asked.up)
@@ -123,10 +127,13 @@ class TotalEVs(HandEVs):
     def of(cls, chart: Chart, row: str, up: str) -> "TotalEVs":
         """The cell of a computed chart for this row and what the dealer shows."""
         is_exposed = chart.columns == EXPOSED_COLUMNS
-        row, up = place_of((row, _exposed_column(up) if is_exposed else up))
-        cell = chart.cell(row, up)
+        with concerning("up"):
+            up = _exposed_column(up) if is_exposed else rank_of(parse_card(up))
+        with concerning("cards"):
+            row, up = place_of((row, up))
+            cell = chart.cell(row, up)
         if not cell.evs or not chart.context:
-            raise InputError(f"no hand of this game and shoe makes {row} against {up}")
+            raise InputError(f"no hand of this game and shoe makes {row} against {up}", "cards")
         return cls(row, up, cell.evs, chart.context, cell=cell)
 
     # The cell's EVs average different hands, so the highest need not be the chart's play.
