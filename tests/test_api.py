@@ -101,7 +101,7 @@ def test_a_download_keeps_a_files_name_as_text(get):
         ("hand?cards=T6&up=T&split=9", "split", "allow 3 splits"),
         ("hand?cards=T6&up=T&split=1&doubled=1", "doubled", "doubled hand"),
         ("hand?cards=TT5&up=T&split=1", "cards", "bust"),
-        ("hand?cards=T6&up=T&free=no", "free", "true or false"),
+        ("hand?cards=T6&up=T&free=maybe", "free", "true or false"),
         ("hand?cards=T6&up=T&rules=S18", "rules", "unknown rule"),
         ("hand?cards=T6&up=T&remove=A%3D99", "remove", "the shoe has 24"),
         ("edge?at-count=hi-lo", "at-count", "the cards left"),

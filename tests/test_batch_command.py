@@ -15,7 +15,7 @@ from bjmath.analysis.batch.chunks import read_chunks
 from bjmath.analysis.batch.formats import BatchWriter
 from bjmath.analysis.batch.layout import find_layout
 from bjmath.analysis.batch.pricing import Pricer
-from bjmath.files.sheets import read_rows
+from bjmath.files.tables import read_rows
 from bjmath.model.cards import RANKS
 
 HEADER = "A,2,3,4,5,6,7,8,9,T"

@@ -11,7 +11,7 @@ import pytest
 
 from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
 from bjmath.files.export import to_csv
-from bjmath.files.sheets import read_rows
+from bjmath.files.tables import read_rows
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart_codes import CODES
 from bjmath.model.chart_layout import PLACES, ROWS, describe_row

@@ -1,20 +1,17 @@
 """Reads a bet ramp, or counting systems' tags, from a small table that runs either way."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import compress, zip_longest
 from typing import NamedTuple
 
-from bjmath.files.sheets import QUALIFIER, Row, first_rows
+from bjmath.files.tables import QUALIFIER, Row, errors_at, rows_of_small_table
 from bjmath.model import count_text
 from bjmath.model.counter_seat import FARTHEST_COUNT
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 from bjmath.model.ramp import Ramp
-
-_MOST_ROWS = _MOST_COLUMNS = 500
 
 _Cells = list[list[str]]
 
@@ -53,7 +50,7 @@ class _Table(NamedTuple):
 def read_ramp(path: FilePath) -> Ramp:
     """The ramp in a table of counts and their bets, and perhaps their numbers of hands."""
     table, remarks = _read_table(path)
-    with _naming(path):
+    with errors_at(shown_path(path)):
         if table and len(table[0]) > 2 and _runs_across(table[0], count_text.names_counts):
             table = _transposed(table)
         has_headings = bool(table) and not count_text.names_counts(table[0][0])
@@ -167,7 +164,7 @@ def _refuse_other_columns(
 def read_tags(path: FilePath, name: str | None = None) -> dict[str, dict[str, str]]:
     """The tags by rank of each system in a table, by its name; or of the system `name` alone."""
     table, remarks = _read_table(path)
-    with _naming(path):
+    with errors_at(shown_path(path)):
         headings, rows = _split_off_ranks(table)
         ranks = [at for at, heading in enumerate(headings) if _names_ranks(heading)]
         if numbers := [each for each in headings if each.isdigit() and not _names_ranks(each)]:
@@ -206,10 +203,7 @@ def _split_off_ranks(table: _Cells) -> tuple[list[str], _Cells]:
 
 def _read_table(path: FilePath) -> _Table:
     """The file's table, without ruled lines and empty columns."""
-    name = shown_path(path)
-    rows = first_rows(path, _MOST_ROWS + 1)
-    if len(rows) > _MOST_ROWS or any(len(row.cells) > _MOST_COLUMNS for row in rows):
-        raise InputError(f"{name} has over {_MOST_ROWS} rows or columns: give the table alone")
+    rows = rows_of_small_table(path)
     table: _Cells = []
     remarks = []
     for row in rows:
@@ -274,12 +268,3 @@ def _number(cell: str) -> str:
     if re.fullmatch(r"\D?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", cell):
         return cell.replace(",", "")
     return re.sub(r"(?<=\d),(?=\d{1,2}$)", ".", cell)
-
-
-@contextmanager
-def _naming(path: FilePath) -> Iterator[None]:
-    """Put the file's name in front of any complaint."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{shown_path(path)}: {error}") from None

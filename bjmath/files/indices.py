@@ -23,6 +23,7 @@ from bjmath.files.charts.overlay import overlaid
 from bjmath.files.charts.records import json_tables
 from bjmath.files.charts.sources import Sheet, read_sheets
 from bjmath.files.export import FORMAT_VERSION, save_strategy
+from bjmath.files.tables import find_table
 from bjmath.files.writing import file_path
 from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.chart import Chart
@@ -34,6 +35,7 @@ from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Listing
 from bjmath.model.rules import Rules
+from bjmath.model.typed_words import read_flag
 
 _INDEX_COLUMN = "at_or_above"
 _MAX_INDEX = 9_999
@@ -166,11 +168,11 @@ def _saved_records(sheets: list[Sheet], file: Path) -> Records | None:
         if not sheet.lines and _INDEX_COLUMN in sheet.text and '"results"' in sheet.text:
             return _exported_records(sheet.text, file)
         lines = sheet.lines or json_tables(sheet.text)[0]
-        if header := next(filter(is_saved_header, lines), None):
-            names = [cell.text for cell in header]
+        if table := find_table(lines, is_saved_header):
+            names = [cell.text for cell in table.header]
             return [
                 (line[0].where, {name: text_at(line, at) for at, name in enumerate(names)})
-                for line in lines[lines.index(header) + 1 :]
+                for line in table.body
                 if not (is_saved_header(line) or is_comment(line) or _is_remark(line))
             ]
     return None
@@ -198,7 +200,7 @@ def _exported_records(text: str, file: Path) -> Records:
 
 def _method(fields: dict[str, str]) -> CountMethod:
     rounding: Any = fields["rounding"].lower()
-    spanish = fields.get("spanish_decks", "").lower() == "true"
+    spanish = bool(read_flag(fields.get("spanish_decks", "")))
     return CountMethod(_system(fields["system"]), rounding, _number(fields, "deck_step"), spanish)
 
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import dropwhile, filterfalse, zip_longest
+from itertools import filterfalse, zip_longest
 
-from bjmath.files.sheets import Row, first_rows
+from bjmath.files.tables import Row, errors_at, find_table, rows_of_small_table
 from bjmath.files.writing import file_path
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
@@ -19,7 +19,6 @@ _OTHER_HEADINGS = {
     "when": ("condition",),
 }
 _REQUIRED = ("line", "pay", "when")
-_MOST_ROWS = 500
 _REMARK = ("# ", "```")
 _ABOUT_PAYS = (
     r"(?i)(?<![a-z])for[ _-]?(?:1|one)\b|\bincl\w*\.? (?:the |your )?(?:stake|bet|wager)"
@@ -33,20 +32,16 @@ _ABOUT_A_LINE = (
 
 def read_side_bet(path: FilePath) -> SideBet:
     """The bet in a file, named after the file. Other text must not bear on its pays."""
-    name = shown_path(path)
-    rows = first_rows(path, _MOST_ROWS + 1)
-    if len(rows) > _MOST_ROWS:
-        raise InputError(f"{name} has over {_MOST_ROWS} rows: give the pay table alone")
-    table = list(dropwhile(lambda row: not _is_header(row), rows))
-    if len(table) < 2:
+    name, rows = shown_path(path), rows_of_small_table(path)
+    if not (table := find_table(rows, _is_header)) or not table.body:
         for row in rows[:1]:  # A heading such as "pay (for 1)".
             _refuse_for_one(" ".join(row.cells), f"{name}, line {row.line}")
         raise InputError(
             f"{name} is not a pay table: that has the headings {', '.join(_COLUMNS)}, once each, "
             "and under them a row for each line"
         )
-    headings, cards, lines = _headings(table[0]), "", []
-    for row in rows[: -len(table)]:
+    headings, cards, lines = _headings(table.header), "", []
+    for row in table.titles:
         # A spreadsheet that sorts its rows can leave the headings among them.
         if _is_like_a_line(dict(zip(headings, row.cells, strict=False))):
             raise InputError(
@@ -55,7 +50,7 @@ def read_side_bet(path: FilePath) -> SideBet:
             )
     for row in rows:
         # The text that is not a pay is joined, since "for" and "1" may have a cell each.
-        is_in_table = row.line > table[0].line and not _is_remark(row)
+        is_in_table = row.line > table.header.line and not _is_remark(row)
         named = zip_longest(headings if is_in_table else (), row.cells, fillvalue="")
         text = " ".join(
             f"{head} {cell}" if head not in _COLUMNS else cell
@@ -63,8 +58,8 @@ def read_side_bet(path: FilePath) -> SideBet:
             if head != "pay"
         )
         _refuse_for_one(text, f"{name}, line {row.line}")
-    for row in filterfalse(_is_remark, table[1:]):
-        try:
+    for row in filterfalse(_is_remark, table.body):
+        with errors_at(f"{name}, line {row.line}"):
             if row.cells[0].startswith(_REMARK):
                 raise InputError("it may be a line or a remark: delete it, or the # at its start")
             if any(row.cells[len(headings) :]):
@@ -73,12 +68,8 @@ def read_side_bet(path: FilePath) -> SideBet:
             _refuse_other_cells(zip(headings, row.cells, strict=False))
             cards = _cards(cells["cards"], cards)
             lines.append(_pay_line(cells, cards))
-        except InputError as error:
-            raise InputError(f"{name}, line {row.line}: {error}") from None
-    try:
+    with errors_at(name):
         return SideBet(file_path(path).stem, cards, lines)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _refuse_for_one(text: str, where: str) -> None:

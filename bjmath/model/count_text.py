@@ -7,6 +7,7 @@ from os import PathLike
 
 from bjmath.model.cards import parse_rank
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.typed_words import OR_LESS, OR_MORE
 
 LONGEST_TEXT = 200_000
 
@@ -14,13 +15,11 @@ _PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "≤": "<=", "≥": ">="})
 _TABLE_FILE = r"(?i)(.+\.(?:csv|tsv|txt|md|xlsx))(?::(.+))?"
 
 _COUNT = r"[+-]?\d{1,4}"
-_OR_MORE = r"\+| (?:or|and|&) (?:more|above|higher|up|over|greater)"
-_OR_LESS = r" (?:or|and|&) (?:less|below|lower|under)"
 _KIND = r"(?:[tr]c|(?:(?:true|running) )?count)"
 _COUNTS = (
     rf"(?:(?P<least>{_COUNT}) ?(?P<least_sign><=?) ?(?={_KIND} ?<))?"
     rf"(?:{_KIND} ?)?(?P<sign>[<>]=?)? ?(?P<count>{_COUNT})"
-    rf"(?:(?: to | ?\.\. ?| - |-)(?P<last>{_COUNT})|(?P<more>{_OR_MORE})|(?P<less>{_OR_LESS}))?"
+    rf"(?:(?: to | ?\.\. ?| - |-)(?P<last>{_COUNT})|(?P<more>\+| {OR_MORE})|(?P<less> {OR_LESS}))?"
 )
 _BET = r"[$€£]?(?P<size>\d{1,9}(?:\.\d+)?|\.\d+)(?: ?(?:units?|[ux$€£])(?!\w))?|sit out"
 _STEP = rf"(?P<counts>{_COUNTS}) ?[=:] ?(?P<bet>{_BET})(?:[ ,;]+|$)"
@@ -86,7 +85,7 @@ def kind_of_count(text: str) -> str:
 
 def only_starts(text: str) -> bool:
     """Whether each step of a ramp's text is a count to start from, unlike "<= 0"."""
-    return re.search(f"<|{_OR_LESS}", plain_signs(text).lower()) is None
+    return re.search(f"<| {OR_LESS}", plain_signs(text).lower()) is None
 
 
 def parse_ramp(text: str) -> dict[int, float]:

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from bjmath.model.counter_options import CounterOptions, options_of
 from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.typed_numbers import read_whole
+from bjmath.model.typed_words import read_flag
 
-_FLAGS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _OTHER_NAMES = {field: each.flag for field, each in options_of(CounterOptions).items() if each.flag}
 
 
@@ -76,6 +76,6 @@ def _read_choice(name: str, choices: tuple[str, ...], text: str) -> str:
 
 
 def _read_flag(name: str, text: str) -> bool:
-    if text.lower() not in _FLAGS:
+    if (value := read_flag(text or "true")) is None:
         raise InputError(f"{name} is true or false, not {quoted(text)}")
-    return _FLAGS[text.lower()]
+    return value

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from bjmath.model.cards import parse_cards
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules import shorthand
+from bjmath.model.typed_words import read_flag
 
 FACE_CARDS = "JQK"
 """The ranks that may have a column each, and also the name of one column for all three."""
@@ -56,7 +57,6 @@ _DETAIL_LABELS = {
     "hole": ("hole", "holecard", "dealerhole", "dealerholecard"),
 }
 _UNREAD_DETAILS = ("doubled", "split", "splits", "free")
-_YES_AND_NO = {"": 0, "no": 0, "false": 0, "yes": 1, "true": 1}
 # What pandas and R call ten columns that have no names.
 _DEFAULT_NAMES = [
     [f"{prefix}{number}" for number in range(first, first + 10)]
@@ -194,8 +194,8 @@ def note_on_details(labels: Sequence[str]) -> str:
 
 def times_in(cell: str, name: str) -> int:
     """A cell that says how often something happened, or whether it did. An empty one says never."""
-    if cell.lower() in _YES_AND_NO:
-        return _YES_AND_NO[cell.lower()]
+    if (happened := read_flag(cell or "no")) is not None:
+        return int(happened)
     if not (number := re.fullmatch(r"([0-9]{1,4})([.,]0)?", cell)):
         raise InputError(f"{name} must be a whole number, yes or no, not {quoted(cell)}")
     return int(number[1])

@@ -15,7 +15,7 @@ from bjmath.analysis.batch.labels import (
     rule_columns,
     says_left,
 )
-from bjmath.files.sheets import SAMPLE_LINES, Row
+from bjmath.files.tables import SAMPLE_LINES, Row, errors_at, find_table
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules.shorthand import rules_among
@@ -79,22 +79,22 @@ def find_layout(
     sample = list(islice(rows, SAMPLE_LINES))
     if not sample:
         raise InputError(f"{name} is empty: give a header and a row for each shoe")
-    is_spaced, table = _table(sample)
-    for index, cells in enumerate(table):
-        try:
-            if _is_header(cells, named_order):
-                layout = _layout_of_header(cells, table[index + 1 :], named_order, removed)
-                body = sample[index + 1 :]
-            elif _is_shoe(cells):
-                layout, body = _layout_without_header(cells, named_order, removed), sample[index:]
-            else:
-                continue
-        except InputError as error:
-            raise InputError(f"{name}, line {sample[index].line}: {error}") from None
-        notes = [layout.note, *(_note_on_title(row, layout, name) for row in sample[:index])]
-        layout = replace(layout, is_spaced=is_spaced, note=" ".join(filter(None, notes)))
-        return layout, chain(body, rows)
-    raise InputError(f"{name} has no column for each rank: {_UNLABELLED}")
+    is_spaced, cells = _table(sample)
+    table = find_table(cells, lambda row: _is_header(row, named_order) or _is_shoe(row))
+    if table is None:
+        raise InputError(f"{name} has no column for each rank: {_UNLABELLED}")
+    titles, (first, *body) = sample[: len(table.titles)], sample[len(table.titles) :]
+    with errors_at(f"{name}, line {first.line}"):
+        if _is_header(table.header, named_order):
+            layout = _layout_of_header(table.header, table.body, named_order, removed)
+        else:
+            layout, body = (
+                _layout_without_header(table.header, named_order, removed),
+                [first, *body],
+            )
+    notes = [layout.note, *(_note_on_title(row, layout, name) for row in titles)]
+    layout = replace(layout, is_spaced=is_spaced, note=" ".join(filter(None, notes)))
+    return layout, chain(body, rows)
 
 
 def _note_on_title(row: Row, layout: Layout, name: str) -> str:

@@ -11,7 +11,7 @@ from itertools import chain, islice, repeat
 from queue import Empty, Queue
 from typing import IO, Generic, TypeVar
 
-from bjmath.files.sheets import LONGEST_ROW, SAMPLE_LINES, Row, read_lines, split_rows
+from bjmath.files.tables import LONGEST_ROW, SAMPLE_LINES, Row, read_lines, split_rows
 
 T = TypeVar("T")
 

@@ -16,7 +16,7 @@ from bjmath.analysis.batch.drawing import USUAL_DEPTH, random_shoes
 from bjmath.analysis.batch.layout import find_layout, reaches_a_shoe
 from bjmath.analysis.batch.piped import Arrivals, piped_rows
 from bjmath.files.claims import reads
-from bjmath.files.sheets import Row, read_rows
+from bjmath.files.tables import Row, read_rows
 from bjmath.files.writing import open_to_read
 from bjmath.game import Game
 from bjmath.model.errors import InputError

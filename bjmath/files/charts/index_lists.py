@@ -16,10 +16,11 @@ from bjmath.files.charts.headings import role_of, section_of, up_card
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.plays import Legend, read_play
 from bjmath.files.charts.thresholds import Threshold, has_direction, read_threshold
-from bjmath.files.sheets import QUALIFIER
+from bjmath.files.tables import QUALIFIER
 from bjmath.model.errors import quoted
 from bjmath.model.indexed import INSURANCE
 from bjmath.model.rules.shorthand import rules_among
+from bjmath.model.typed_words import MISSING, read_flag
 
 # These are tried in order on a column's name, before the roles of a chart's columns.
 _ROLES = {
@@ -49,8 +50,6 @@ _ABOUT_PLAY = re.compile(r"\b(hit|stand|stay|double|split|surrender)\b")
 _A_COUNT = re.compile(
     r"(?<![\w.])[+-]\d\d?(?![\w%]|\.\d)|\b\d\d?\+|\b([tr]c|count) ?[<>=]* ?\d|\brunning\b|\brc\b"
 )
-_NOTHING = ("", "-", "n/a", "na", "nan", "none", "null")
-_YES = ("1", "true", "yes", "y")
 _FEWEST_ROWS_OF_A_CHART = 80
 _HOW_TO_LIST = "a list needs the columns hand, up, index and play, with plays such as stand or S"
 
@@ -216,14 +215,14 @@ def _fields(line: Line, header: Line, columns: dict[str, int]) -> dict[str, str]
         joined = SheetCell(f"{line[at].text},{line[at + 1].text}", line[at].where)  # A,8 unquoted
         line = [*line[:at], joined, *line[at + 2 :]]
     row = {role: text_at(line, column) for role, column in columns.items()}
-    row = {role: text for role, text in row.items() if tidy(text) not in _NOTHING}
+    row = {role: text for role, text in row.items() if tidy(text) not in MISSING}
     if not row.get("direction") and has_direction(name := header[columns["index"]].text):
         row["direction"] = " ".join(re.findall(r"[<>]=?|or \w+|above|below", tidy(name)))
     row["others"] = " ".join(
         cell.text if re.search("[a-z]{4}", cell.text) else f"{text_at(header, at)} {cell.text}"
         for at, cell in enumerate(line)
         if at not in columns.values()
-        and tidy(cell.text) not in _NOTHING
+        and tidy(cell.text) not in MISSING
         and _is_remark(cell.text, text_at(header, at))
     )
     naming = (tidy(row.get(role, "")) for role in ("hand", "kind", "play"))
@@ -320,7 +319,7 @@ def _listed(row: dict[str, str], where: str, section: str | None, legend: Legend
     for text in (play, usual):
         if text and not read_play(text, legend):
             raise ReadingError(where, f"{quoted(text)} is no play: {_HOW_TO_LIST}")
-    flags = (kind for kind in ("pair", "soft") if tidy(row.get(kind, "")) in _YES)
+    flags = (kind for kind in ("pair", "soft") if read_flag(tidy(row.get(kind, ""))))
     section = next(flags, None) or section_of(row.get("kind", "")) or section
     return ListedIndex(Entry(where, section, hand, up, play), threshold, usual)
 

@@ -10,14 +10,15 @@ from bjmath.files.charts.headings import DIGITS_OF_WORDS
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
 from bjmath.model.chart_layout import EXPOSED_COLUMNS, describe_row
 from bjmath.model.errors import InputError
+from bjmath.model.typed_words import OR_LESS, OR_MORE
 
 _CARD = r"10|11|[1-9atjqk]"
 _KIND_FIRST = re.compile(r"(hard|soft|pairs?(?: of)?|splits?|[hsp])(?![b-ilm-prsu-z])[ :,-]*(.+)")
 _KIND_LAST = re.compile(r"(.+?)[ ,]*(hard|soft|pairs?|h|(?<=\d)[dp]|(?<=1[2-9]|2[01])s)")
 _KINDS = {"h": "hard", "s": "soft", "p": "pair", "d": "pair"}  # Some programs call a pair a double.
 _OPEN_ENDS = (
-    (r"(.+?) ?(?:\+|(?:or|and|&) (?:more|up|higher|above|over|greater|better))", 0, True),
-    (r"(.+?) ?(?:-|(?:or|and|&) (?:less|lower|below|under|fewer|down))", 0, False),
+    (rf"(.+?) ?(?:\+|{OR_MORE})", 0, True),
+    (rf"(.+?) ?(?:-|{OR_LESS})", 0, False),
     (r"(?:>=|=>|at least) ?(.+)", 0, True),
     (r"(?:<=|=<|up to|at most) ?(.+)", 0, False),
     (r"(?:>|over|above) ?(.+)", 1, True),

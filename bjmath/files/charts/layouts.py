@@ -16,15 +16,12 @@ from bjmath.files.charts.index_lists import is_comment
 from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
-from bjmath.files.sheets import Row
+from bjmath.files.tables import Row
 from bjmath.model.chart_tables import DOUBLED, MAIN, SWITCHING
 from bjmath.model.errors import quoted
+from bjmath.model.typed_words import MISSING, read_flag
 
 _SECOND_CARD = re.compile(r"(\d\d?|[atjqk]|ace|ten)([-/&+ =(\[].*|[)\]])?")
-_FLAGS = dict.fromkeys(["1", "true", "yes", "y", "t"], True) | dict.fromkeys(
-    ["0", "false", "no", "n", "f", ""], False
-)
-_MISSING = ("na", "n/a", "nan", "none", "null", "-")
 _FIGURE = re.compile(r"[-+]?[\d.,]+(e-?\d+)? ?%?")
 _KIND_LETTERS = {"h": "hard", "s": "soft", "p": "pair"}
 
@@ -208,7 +205,7 @@ def _label(line: Line, table: Header) -> str:
     if "pair_card" in table.roles and (card := up_card(text_at(line, table.roles["pair_card"]))):
         return f"{card},{card}"
     texts = [text for column in table.hands if (text := text_at(line, column))]
-    texts = [text for text in texts if tidy(text) not in _MISSING] or texts
+    texts = [text for text in texts if tidy(text) not in MISSING] or texts
     parts = [t for t in texts if not (section_of(t) or table_heading(t)) or parse_label(t)]
     whole = (part for part in parts if not (part.isdigit() or up_card(part)) and parse_label(part))
     return next(whole, ",".join(parts))
@@ -265,9 +262,9 @@ def _flags(line: Line, table: Header) -> dict[str, bool]:
     flags: dict[str, bool] = {}
     for kind in ("soft", "pair"):
         if kind in table.roles and not section_of(text := text_at(line, table.roles[kind])):
-            if tidy(text) not in _FLAGS:
+            if (value := read_flag(tidy(text) or "no")) is None:
                 raise ReadingError(line[0].where, f"{kind} must be yes or no, not {quoted(text)}")
-            flags[kind] = _FLAGS[tidy(text)]
+            flags[kind] = value
     return flags
 
 

@@ -22,7 +22,7 @@ from bjmath.files.charts.index_lists import (
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.plays import Legend, read_cell
 from bjmath.files.charts.thresholds import read_mark
-from bjmath.files.sheets import QUALIFIER
+from bjmath.files.tables import QUALIFIER
 from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, systems_named_in
 from bjmath.model.errors import InputError, quoted

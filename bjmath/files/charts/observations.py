@@ -14,10 +14,10 @@ from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart_layout import ROWS, describe_row
 from bjmath.model.errors import quoted
+from bjmath.model.typed_words import read_flag
 
 _ROLES = ("hand", "up", "soft", "action")
 _CODES = {"0": "S", "1": "H"}
-_USABLE = {"0": False, "false": False, "1": True, "true": True}
 _SUMS = {str(total): total for total in range(2, 22)}
 
 _Plays = dict[tuple[int, str, bool], str]
@@ -53,16 +53,14 @@ def _plays(rows: list[Line], columns: list[int]) -> _Plays:
         if action not in _CODES:
             cause = f"the action must be 0 to stick or 1 to hit, not {quoted(action)}"
             raise ReadingError(where, cause)
-        if total not in _SUMS or not (rank := up_card(up)) or usable not in _USABLE:
+        is_soft = read_flag(usable)
+        if total not in _SUMS or not (rank := up_card(up)) or is_soft is None:
             raise ReadingError(
                 where,
                 f"{quoted(', '.join((total, up, usable)))} is not an observation: give a sum from "
                 "2 to 21, an up-card from 1 to 10, and a usable ace as 0 or 1",
             )
-        if (
-            plays.setdefault((_SUMS[total], rank, _USABLE[usable]), _CODES[action])
-            != _CODES[action]
-        ):
+        if plays.setdefault((_SUMS[total], rank, is_soft), _CODES[action]) != _CODES[action]:
             raise ReadingError(where, "this observation has another action above: keep one")
     return plays
 

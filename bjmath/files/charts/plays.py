@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy
+from bjmath.model import typed_words
 from bjmath.model.chart_codes import ACTIONS_OF, plain_codes
 from bjmath.model.chart_layout import describe_row
 
@@ -27,10 +28,8 @@ _SPELLINGS = {
 }
 _LETTERS = {word: letter for letter, known in _SPELLINGS.items() for word in known.split()}
 _ANSWERS = (
-    dict.fromkeys(["y", "yes", "true"], YES)
-    | dict.fromkeys(
-        ["n", "no", "false", "dont split", "do not split", "no split", "never split"], NO
-    )
+    dict.fromkeys(typed_words.YES, YES)
+    | dict.fromkeys([*typed_words.NO, "dont split", "do not split", "no split", "never split"], NO)
     | dict.fromkeys(["y n", "yn", "yes no"], ONLY_UNDER_DAS)
 )
 _DAS = re.compile(r"\b(doubl(e|ing) (down )?after (a )?split(ting)?|das)\b")
@@ -93,7 +92,7 @@ def _play(text: str) -> str | None:
         cuts = ([word[:cut], word[cut:].removeprefix("or")] for cut in range(len(word), 0, -1))
         named = next((cut for cut in cuts if all(part in _LETTERS for part in cut)), named)
     code = "".join(_LETTERS.get(word, "?") for word in named).capitalize()
-    if code == "R?" and named[1] in ("y", "yes"):  # In a table of pairs, yes is a split.
+    if code == "R?" and named[1] in typed_words.YES:  # In a table of pairs, yes is a split.
         return "Rp"
     if "/" in text and code in ("Hr", "Sr", "Pr", "Hd", "Sd"):  # The fallback is written first.
         return code[::-1].capitalize()

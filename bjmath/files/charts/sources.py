@@ -12,7 +12,7 @@ from bjmath.files.charts.arranging import MOST_COLUMNS, MOST_ROWS, Line, SheetCe
 from bjmath.files.charts.plays import read_cell
 from bjmath.files.charts.records import looks_like_json
 from bjmath.files.charts.thresholds import read_mark
-from bjmath.files.sheets import Row, read_lines, split_rows
+from bjmath.files.tables import Row, read_lines, split_rows
 from bjmath.files.writing import open_to_read
 from bjmath.model.errors import InputError, quoted, shown_path
 

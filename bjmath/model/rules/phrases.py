@@ -11,6 +11,7 @@ skipped: outside a whole wording it has the text refused.
 from typing import NamedTuple
 
 from bjmath.model.rules.presets import PRESETS
+from bjmath.model.typed_words import YES
 
 
 class Unsettled(NamedTuple):
@@ -60,7 +61,7 @@ DENIED_AFTER = (
     rf"(?:{_IS}(?:not {_ALLOWED}|disallowed|forbidden|prohibited|unavailable)"
     rf"|(?:isn|aren)'?t {_ALLOWED}|false|disabled)(?! to\b|\s*:)"
 )
-GRANTED_AFTER = rf"(?:{_IS}(?:also )?{_ALLOWED}(?! to\b)|yes|true|enabled|ok|y)"
+GRANTED_AFTER = rf"(?:{_IS}(?:also )?{_ALLOWED}(?! to\b)|{'|'.join(YES)}|enabled|ok)"
 # These deny what precedes them only where they cannot belong to what follows.
 DENIED_AT_END = "(?:none|never|no|off|n)"
 

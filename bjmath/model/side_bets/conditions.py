@@ -10,6 +10,7 @@ from bjmath.model.cards import ACE, SUITS, TEN, parse_rank
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.side_bets.bet_cards import COLOURS, BetCards
 from bjmath.model.side_bets.pay_table import DEALER, PLAYER, PLAYER_AND_UP
+from bjmath.model.typed_words import OR_MORE
 
 MOST_CLAUSES = 20
 _HIGHEST_NUMBER = 99
@@ -17,7 +18,8 @@ _HIGHEST_NUMBER = 99
 
 def _numbers(text: str) -> range | None:
     """From "21", "17-19" or "22+"."""
-    if not (match := re.fullmatch(r"([0-9]{1,2})(?: ?(?:-|to) ?([0-9]{1,2})| ?(\+))?", text)):
+    span = rf"([0-9]{{1,2}})(?: ?(?:-|to) ?([0-9]{{1,2}})| ?(\+|{OR_MORE}))?"
+    if not (match := re.fullmatch(span, text)):
         return None
     return range(int(match[1]), 1 + (_HIGHEST_NUMBER if match[3] else int(match[2] or match[1])))
 

@@ -1,13 +1,14 @@
-"""Splitting a CSV file into rows of cells, in constant memory and whatever its delimiter."""
+"""The one reader of tables: a file's rows in constant memory, and the table among its titles."""
 
 import csv
 import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, count, islice
-from typing import IO, NamedTuple
+from typing import IO, Generic, NamedTuple, TypeVar
 
 from bjmath.files.writing import open_to_read
 from bjmath.model.errors import InputError, shown_path
@@ -17,6 +18,9 @@ LONGEST_ROW = 100_000
 SAMPLE_LINES = 60
 DELIMITERS = "\t;,|"
 
+T = TypeVar("T")
+
+_SMALL_TABLE = 500
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _NOT_UTF8 = re.compile(r"[\udc80-\udcff]")
@@ -36,6 +40,14 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+class Table(NamedTuple, Generic[T]):
+    """A header, with the rows above it and under it."""
+
+    titles: Sequence[T]
+    header: T
+    body: Sequence[T]
+
+
 def read_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
     """The rows that are not empty, read lazily. Errors call the file `name`.
 
@@ -44,14 +56,34 @@ def read_rows(stream: IO[bytes], name: str) -> Iterator[Row]:
     return split_rows(read_lines(stream, name, LONGEST_ROW), name)
 
 
-def first_rows(path: FilePath, most: int) -> list[Row]:
-    """Up to `most` rows of a file that are not empty."""
+def rows_of_small_table(path: FilePath) -> list[Row]:
+    """All the rows of a file that holds one small table, such as a ramp or a pay table."""
     name = shown_path(path)
     try:
         with open_to_read(path) as stream:
-            return list(islice(read_rows(stream, name), most))
+            rows = list(islice(read_rows(stream, name), _SMALL_TABLE + 1))
     except OSError as error:
         raise InputError(f"cannot read {name}: {error.strerror or error}") from None
+    if len(rows) > _SMALL_TABLE or any(len(row.cells) > _SMALL_TABLE for row in rows):
+        raise InputError(f"{name} has over {_SMALL_TABLE} rows or columns: give the table alone")
+    return rows
+
+
+def find_table(rows: Sequence[T], is_header: Callable[[T], bool]) -> Table[T] | None:
+    """The table that starts at the first header, if there is one."""
+    for at, row in enumerate(rows):
+        if is_header(row):
+            return Table(rows[:at], row, rows[at + 1 :])
+    return None
+
+
+@contextmanager
+def errors_at(place: str) -> Iterator[None]:
+    """Put the file's name, or its name and a line, in front of any complaint."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def read_lines(stream: IO[bytes], name: str, max_length: int) -> Iterator[str]:
