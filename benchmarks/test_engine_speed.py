@@ -11,10 +11,10 @@ import bjmath as bj
 from bjmath.engine.dealer.plans import plan_for_all_hands
 from bjmath.engine.dealer.results import results_of
 from bjmath.engine.dealer.weights import weigh_hands
+from bjmath.engine.graph.up_cards import N_UPS
+from bjmath.engine.play.weighed_shoe import WeighedShoe
 from bjmath.engine.rules.compiling import compile_views
-from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.up_cards import N_UPS
-from bjmath.engine.weighed_shoe import WeighedShoe
+from bjmath.engine.shoes.weights import ShoeWeights
 
 ONE_CACHED_KERNEL = """
 import numba

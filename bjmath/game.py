@@ -8,19 +8,19 @@ from bjmath.engine import CompositionChoices, CountedRounds, Solver
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, require_fit
-from bjmath.model.chart_play import mimic_chart
+from bjmath.model.chart.play import mimic_chart
 from bjmath.model.counts import System
-from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.hand_question import HandQuestion
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
+from bjmath.model.questions.dealer import DealerQuestion
+from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.switch import SwitchQuestion
+from bjmath.model.questions.table import MOST_SEATS, checked_modelled_cut
 from bjmath.model.result import Context, Listing
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.model.switch_question import SwitchQuestion
-from bjmath.model.table_limits import MOST_SEATS, checked_modelled_cut
 
 Strategy = str | Chart
 """One of "composition", "basic" and "mimic", or a chart."""

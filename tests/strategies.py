@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from bjmath import Action, Chart, Rules, Shoe
 from bjmath.model.cards import RANKS, UP_CARDS
-from bjmath.model.chart_codes import CODES, DOUBLED_CODES, joined_code
-from bjmath.model.chart_layout import DOUBLED_ROWS, ROWS, SWITCH_ROWS, columns_in, rows_in
+from bjmath.model.chart.codes import CODES, DOUBLED_CODES, joined_code
+from bjmath.model.chart.layout import DOUBLED_ROWS, ROWS, SWITCH_ROWS, columns_in, rows_in
 
 _NUMBERS = {
     "decks": [6, 1, 2, 8, None],

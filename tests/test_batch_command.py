@@ -13,8 +13,8 @@ from filelock import lock_descriptor
 import bjmath as bj
 from bjmath.analysis.batch.chunks import read_chunks
 from bjmath.analysis.batch.formats import BatchWriter
-from bjmath.analysis.batch.layout import find_layout
 from bjmath.analysis.batch.pricing import Pricer
+from bjmath.files.batch.layout import find_layout
 from bjmath.files.tables import read_rows
 from bjmath.model.cards import RANKS
 

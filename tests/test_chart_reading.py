@@ -13,8 +13,8 @@ from bjmath import Action, Chart, IndexChart, InputError, Rules, Shoe
 from bjmath.files.export import to_csv
 from bjmath.files.tables import read_rows
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart_codes import CODES
-from bjmath.model.chart_layout import PLACES, ROWS, describe_row
+from bjmath.model.chart.codes import CODES
+from bjmath.model.chart.layout import PLACES, ROWS, describe_row
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.indexed import Index
 from bjmath.model.result import Context

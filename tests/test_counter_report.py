@@ -10,7 +10,7 @@ import pytest
 
 import bjmath as bj
 from bjmath.analysis.counting.chip_ramps import BetReturns, Betting
-from bjmath.model.counter_options import BetOptions
+from bjmath.model.counter.options import BetOptions
 
 GAME = bj.Game("2D H17 DAS")
 LIMITS = {"table_min": 15, "table_max": 200}

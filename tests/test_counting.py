@@ -13,9 +13,9 @@ from hypothesis.extra.numpy import arrays
 
 import bjmath as bj
 from bjmath.analysis.counting.thresholds import steady_choices
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
-from bjmath.model.ramp import Ramp
 
 RAMP = "1=1 2=2 3=4 4=8"
 SHALLOW = ("--rules", "1D S17 SPL0", "--penetration", 0.1)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from bjmath import Game, InputError, Shoe, TooLargeError
 from bjmath.game import chart_of
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.rational import rulebook
 from bjmath.rational.dealing import replay
 from bjmath.rational.drawing import CardEnumerator

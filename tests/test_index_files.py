@@ -6,10 +6,10 @@ from contextlib import suppress
 import pytest
 
 import bjmath as bj
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import Index
-from bjmath.model.ramp import Ramp
 
 OWN_TAGS = "A=-1 2=0.5 3=1 4=1 5=2 6=1 7=0 8=0 9=0 T=-1"
 PLAYS = bj.IndexChart(

@@ -9,8 +9,8 @@ from test_chart_reading import CHART, WIDE, text
 import bjmath as bj
 from bjmath import InputError
 from bjmath.files.charts import index_lists
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counts import System
-from bjmath.model.ramp import Ramp
 
 PAYS = "line,pay,cards,when\nSuited pair,25,player,pair and suited\nPair,9,player,pair\n"
 RANK_COLUMNS, COUNTS = "A,2,3,4,5,6,7,8,9,T", "4,4,4,4,4,4,4,4,4,16"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bjmath import Game, InputError, OutOfCardsError, Shoe
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart_layout import PLACES
+from bjmath.model.chart.layout import PLACES
 
 
 def exactly(expected):

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bjmath import Game, Shoe
-from bjmath.model.chart_play import chart_by_row
+from bjmath.model.chart.play import chart_by_row
 from bjmath.simulation.chunks import ChunkInPlay
 from bjmath.simulation.kernels import shuffling
 from bjmath.simulation.seating import seat

@@ -4,8 +4,8 @@ import pytest
 
 import bjmath as bj
 from bjmath import InputError
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counts import System
-from bjmath.model.ramp import Ramp
 
 RAMP = Ramp.of({0: 1, 1: 2, 3: 6})
 HI_LO = System.of("hi-lo")

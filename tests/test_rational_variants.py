@@ -13,8 +13,8 @@ from sympy import Rational
 
 from bjmath import Chart, InputError, OutOfCardsError, RationalGame, Rules, Shoe
 from bjmath.model.cards import SUITS, UP_CARDS, parse_cards
-from bjmath.model.chart_layout import SWITCH_ROWS, columns_in, rows_in
-from bjmath.model.chart_play import mimic_chart
+from bjmath.model.chart.layout import SWITCH_ROWS, columns_in, rows_in
+from bjmath.model.chart.play import mimic_chart
 from bjmath.rational.rulebook import FinishedHand
 from bjmath.rational.suits import chance_of_suits
 

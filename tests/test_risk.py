@@ -20,7 +20,7 @@ from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.analysis.risk.steps import in_steps
 from bjmath.engine.resplits.other_hands import SplitHand, Turn
-from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
 

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bjmath as bj
-from bjmath.engine.counted.weights import weights_of
-from bjmath.engine.hands import PAIRS
+from bjmath.engine.graph.hands import PAIRS
+from bjmath.engine.play.strategies import best_play
+from bjmath.engine.play.values import StrategyValues
+from bjmath.engine.play.weighed_shoe import WeighedShoe
 from bjmath.engine.rules.compiling import compile_views
+from bjmath.engine.shoes.counted import weights_of
 from bjmath.engine.splits.value import NOT_WANTED
-from bjmath.engine.strategies import best_play
-from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.weighed_shoe import WeighedShoe
 from bjmath.model.actions import SPLIT
 
 LOPSIDED_SHOES = st.lists(st.sampled_from([0, 1, 2, 4, 9, 30]), min_size=9, max_size=9).map(

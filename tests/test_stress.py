@@ -19,7 +19,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bjmath as bj
-from bjmath.model.chart_play import mimic_chart
+from bjmath.model.chart.play import mimic_chart
 from bjmath.runtime.threads import ordered_map, stop_if_abandoned
 from bjmath.simulation import chunks as runs
 from bjmath.simulation.seating import seat

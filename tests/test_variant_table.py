@@ -8,7 +8,7 @@ import pytest
 
 import bjmath as bj
 from bjmath.files.export import csv_cell
-from bjmath.model.chart_play import switches
+from bjmath.model.chart.play import switches
 from bjmath.simulation.seating import switch_table
 
 

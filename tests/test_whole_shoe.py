@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import bjmath as bj
-from bjmath.engine.counted.chances import TagGroups, chances_by_depth
-from bjmath.engine.counted.nodes import Nodes
+from bjmath.engine.shoes.count_odds import TagGroups, chances_by_depth
+from bjmath.engine.whole_shoe.nodes import Nodes
 from bjmath.model.errors import InputError
 
 RAMP = "1=1 2=2 3=4 4=8"

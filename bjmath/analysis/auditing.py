@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bjmath.game import Game, as_game, context_of_round
 from bjmath.model.actions import TIE
 from bjmath.model.chart import Chart, require_fit
-from bjmath.model.chart_layout import rows_in
-from bjmath.model.chart_tables import HEADINGS, SWITCHING, table_and_hand
+from bjmath.model.chart.layout import rows_in
+from bjmath.model.chart.tables import HEADINGS, SWITCHING, table_and_hand
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.result import Context, Record, Result
 

@@ -28,15 +28,15 @@ from bjmath.cli.options import (
 from bjmath.cli.side_bets import Pays, chosen_side_bets
 from bjmath.cli.strategies import find_indices, read_counting_strategy, read_strategy
 from bjmath.files.claims import will_write
-from bjmath.model.book_plays import EVERY_INDEX, book_plays
+from bjmath.model.counter.book_plays import EVERY_INDEX, book_plays
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counts import SYSTEMS, CountMethod, System
 from bjmath.model.errors import InputError, positive_number
 from bjmath.model.indexed import Index, checked_top
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.ramp import Ramp
+from bjmath.model.questions.table import USUAL_PENETRATION
 from bjmath.model.result import Result
 from bjmath.model.side_bets import SideBet
-from bjmath.model.table_limits import USUAL_PENETRATION
 from bjmath.report.terminal import share_bar
 
 if TYPE_CHECKING:

@@ -34,10 +34,10 @@ from bjmath.cli.sampling import Seed, read_rounds
 from bjmath.cli.strategies import read_counting_strategy
 from bjmath.files.claims import will_write
 from bjmath.files.writing import write_files
-from bjmath.model.book_plays import names_indices
-from bjmath.model.counter_options import BetOptions, CutOptions, SeatOptions, options_of
+from bjmath.model.counter.book_plays import names_indices
+from bjmath.model.counter.options import BetOptions, CutOptions, SeatOptions, options_of
 from bjmath.model.errors import InputError
-from bjmath.model.table_limits import checked_seed
+from bjmath.model.questions.table import checked_seed
 from bjmath.report.terminal import progress_bar, share_bar
 
 CountingStrategy = Annotated[

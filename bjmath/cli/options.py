@@ -14,7 +14,7 @@ import bjmath as bj
 from bjmath.files.claims import will_write
 from bjmath.files.export import to_csv, to_json
 from bjmath.files.writing import write_files
-from bjmath.model.counter_options import CutOptions, SeatOptions, TrueCountOptions, options_of
+from bjmath.model.counter.options import CutOptions, SeatOptions, TrueCountOptions, options_of
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.questions import has_spanish_decks

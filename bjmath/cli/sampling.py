@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from bjmath.cli.options import Whole
 from bjmath.model.errors import InputError, quoted
-from bjmath.model.table_limits import checked_rounds
+from bjmath.model.questions.table import checked_rounds
 
 Seed = Annotated[Whole | None, Parameter(help="One seed gives one result. By default a new one.")]
 Threads = Annotated[Whole | None, Parameter(help="By default, one for each core.")]

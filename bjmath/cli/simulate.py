@@ -28,12 +28,12 @@ from bjmath.cli.single_questions import NO_QUESTION, Question, sampled
 from bjmath.cli.strategies import read_counting_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.claims import will_write
-from bjmath.model.counter_seat import CounterSeat
+from bjmath.model.counter.ramp import Ramp
+from bjmath.model.counter.seat import CounterSeat
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.ramp import Ramp
-from bjmath.model.table_limits import checked_seats, checked_seed, cut_card_from
+from bjmath.model.questions.table import checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
     from bjmath.simulation.round_view import Round

@@ -12,7 +12,7 @@ from bjmath.cli.sampling import dealing_bar, first_given
 from bjmath.cli.workers import WorkerOptions
 from bjmath.model.cards import ACE, is_ace_as_number, parse_cards, parse_seen
 from bjmath.model.errors import InputError
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.result import Listing, Result
 from bjmath.model.side_bets import side_bet_of
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import bjmath as bj
 from bjmath.cli.options import GameOptions, notice
-from bjmath.model.book_plays import INDEX_NAMES, names_indices
+from bjmath.model.counter.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def read_counting_strategy(
     `system`, `rounding` and `deck_step` in `counting` describe. Indices that go by a name, such as
     "i18", are found with all of those options.
     """
-    from bjmath.files.indices import kind_of_strategy
+    from bjmath.files.counting.indices import kind_of_strategy
 
     if names_indices(text):
         return find_indices(text, game_options, **counting)

@@ -17,8 +17,8 @@ from bjmath.cli.options import (
 from bjmath.cli.sampling import Seed, Threads, read_rounds
 from bjmath.cli.strategies import read_strategy
 from bjmath.model.errors import positive_number
-from bjmath.model.hand_question import HandQuestion
-from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
+from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.table import FEWEST_ROUNDS_TO_VERIFY, checked_seed, split_matchup
 from bjmath.runtime.threads import thread_count
 
 DISAGREEMENT = 1

@@ -26,14 +26,14 @@ busting, times the weight of its cards and the up-card. Only one_hand.py and cha
 values by weights, to give EVs.
 """
 
-from bjmath.engine.by_count import CountedRounds, PlayByCount, Progress, Winnings
-from bjmath.engine.choices import CompositionChoices
-from bjmath.engine.counted.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
-from bjmath.engine.counted.renewal import Attendance
 from bjmath.engine.dealer.odds import dealer_final_hands
+from bjmath.engine.figures.choices import CompositionChoices
+from bjmath.engine.figures.variance import ROUNDING_OF_CHANCES, SplitRounds
 from bjmath.engine.many_shoes import ManyShoes
 from bjmath.engine.solver import Solver
-from bjmath.engine.variance import ROUNDING_OF_CHANCES, SplitRounds
+from bjmath.engine.whole_shoe.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
+from bjmath.engine.whole_shoe.renewal import Attendance
+from bjmath.engine.whole_shoe.rounds import CountedRounds, PlayByCount, Progress, Winnings
 
 __all__ = [
     "LONGER_HANDS",

@@ -6,20 +6,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from bjmath.engine.counted.weights import weights_of
-from bjmath.engine.hands import RANK_PIPS
-from bjmath.engine.one_hand import OneHand
-from bjmath.engine.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
+from bjmath.engine.figures.one_hand import OneHand
+from bjmath.engine.figures.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
+from bjmath.engine.figures.whole_round import Play
+from bjmath.engine.graph.hands import RANK_PIPS
+from bjmath.engine.play.running_out import pips_that_suffice
+from bjmath.engine.play.strategies import fixed_choices
 from bjmath.engine.rules.compiling import compile_views
-from bjmath.engine.running_out import pips_that_suffice
-from bjmath.engine.shoe_weights import ShoeWeights
-from bjmath.engine.strategies import fixed_choices
-from bjmath.engine.whole_round import Play
+from bjmath.engine.shoes.counted import weights_of
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 

@@ -9,34 +9,39 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.engine import basic_strategy, one_hand, stakes, switching, variance, wagers
-from bjmath.engine.chart_cells import CellEVs, cell_evs
-from bjmath.engine.choices import CompositionChoices, choices_of_one_hand, choices_of_two_hands
-from bjmath.engine.counted.weights import weights_of
 from bjmath.engine.dealer.odds import dealer_odds, dealer_odds_by_cards
-from bjmath.engine.hands import ONE_CARD, hand_of
-from bjmath.engine.one_hand import OneHand
-from bjmath.engine.read_only import read_only
+from bjmath.engine.figures import basic_strategy, one_hand, switching, variance, wagers
+from bjmath.engine.figures.chart_cells import CellEVs, cell_evs
+from bjmath.engine.figures.choices import (
+    CompositionChoices,
+    choices_of_one_hand,
+    choices_of_two_hands,
+)
+from bjmath.engine.figures.one_hand import OneHand
+from bjmath.engine.figures.read_only import read_only
+from bjmath.engine.figures.variance import ExactOutcomes
+from bjmath.engine.figures.whole_round import Play, ev_of, shares_by_first_card
+from bjmath.engine.graph.hands import ONE_CARD, hand_of
+from bjmath.engine.play.running_out import limits_in_doubt, pips_that_suffice
+from bjmath.engine.play.strategies import policy_of
+from bjmath.engine.play.values import StrategyValues
+from bjmath.engine.play.weighed_shoe import WeighedShoe
+from bjmath.engine.rules import stakes
 from bjmath.engine.rules.compiling import CompiledRules, compile_views
-from bjmath.engine.running_out import limits_in_doubt, pips_that_suffice
-from bjmath.engine.strategies import policy_of
-from bjmath.engine.strategy_values import StrategyValues
-from bjmath.engine.variance import ExactOutcomes
-from bjmath.engine.weighed_shoe import WeighedShoe
-from bjmath.engine.whole_round import Play, ev_of, shares_by_first_card
+from bjmath.engine.shoes.counted import weights_of
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import RANKS, UP_CARDS, Cards, Known, tally
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import Place
-from bjmath.model.dealer_question import DealerQuestion
+from bjmath.model.chart.layout import Place
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.dealer import DealerQuestion
+from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.switch import SwitchQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.model.switch_question import SwitchQuestion
 
 _STRATEGIES_KEPT = 4
 _HANDS_ANSWERED_ALONE = 4

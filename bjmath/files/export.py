@@ -12,7 +12,7 @@ from typing import Any
 from bjmath.files.display import printable
 from bjmath.files.writing import file_path, write_files
 from bjmath.model.chart import Chart
-from bjmath.model.chart_tables import printed_tables
+from bjmath.model.chart.tables import printed_tables
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.hooks import FilePath
 from bjmath.model.result import CONTEXT_COLUMNS, Listing, Record, Result

@@ -6,10 +6,10 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model import hooks
-from bjmath.model.book_plays import book_plays
 from bjmath.model.chart import Chart, require_one_table
-from bjmath.model.chart_codes import plain_code, starting_with
-from bjmath.model.chart_layout import place_of
+from bjmath.model.chart.codes import plain_code, starting_with
+from bjmath.model.chart.layout import place_of
+from bjmath.model.counter.book_plays import book_plays
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.result import Context, Record, Result

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from decimal import Decimal
 
-from bjmath.model.count_text import plain_signs
+from bjmath.model.counts.text import plain_signs
 from bjmath.model.errors import InputError, quoted
 
 # "1,500" is taken for thousands, but "1,5" and "0,500" have a decimal comma and are refused.

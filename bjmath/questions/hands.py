@@ -9,8 +9,8 @@ from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import Known, format_cards, parse_card, parse_cards, parse_rank, rank_of
 from bjmath.model.chart import Cell, Chart
-from bjmath.model.chart_codes import LEGEND, in_words
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of, place_of
+from bjmath.model.chart.codes import LEGEND, in_words
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, column_of, place_of
 from bjmath.model.errors import InputError, concerning, quoted
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from functools import cache
 
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards
-from bjmath.model.chart_play import switches
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.chart.play import switches
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
 from bjmath.rational.drawing import RankCounts, ScaledMean

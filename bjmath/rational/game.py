@@ -11,16 +11,16 @@ from bjmath.model.actions import Action
 from bjmath.model.answers import BLACKJACK, DealerOdds, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import TEN, UP_CARDS, Cards, CardsLike, parse_card
 from bjmath.model.chart import Chart, require_fit
-from bjmath.model.chart_play import mimic_chart
-from bjmath.model.dealer_question import DealerQuestion
+from bjmath.model.chart.play import mimic_chart
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.hand_question import HandQuestion
 from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
+from bjmath.model.questions.dealer import DealerQuestion
+from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.switch import SwitchQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.model.switch_question import SwitchQuestion
 from bjmath.rational import rulebook
 from bjmath.rational.dealing import deal, ev_of_both, replay
 from bjmath.rational.drawing import (

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards, Known
 from bjmath.model.chart import Chart
-from bjmath.model.chart_play import preferences
+from bjmath.model.chart.play import preferences
 from bjmath.model.decks import Suits
 from bjmath.model.errors import TooLargeError
 from bjmath.model.questions import certain_blackjack

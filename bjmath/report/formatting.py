@@ -3,8 +3,8 @@
 import re
 
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import LEGEND, legend_for
-from bjmath.model.chart_tables import HEADINGS, MAIN, SWITCHING, table_and_hand
+from bjmath.model.chart.codes import LEGEND, legend_for
+from bjmath.model.chart.tables import HEADINGS, MAIN, SWITCHING, table_and_hand
 from bjmath.model.rules import Rules
 
 _KINDS = {"hard": "Hard totals", "soft": "Soft totals", "pair": "Pairs"}

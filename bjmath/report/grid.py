@@ -10,11 +10,11 @@ from functools import partial
 from typing import NamedTuple
 
 from bjmath.analysis.counting.index_plays import named_indices
+from bjmath.files.counting.indices import saved_form
 from bjmath.files.export import to_csv
-from bjmath.files.indices import saved_form
 from bjmath.game import Game
-from bjmath.model.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.chart import Chart
+from bjmath.model.counter.book_plays import INDEX_NAMES, names_indices
 from bjmath.model.counts import System, SystemLike
 from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.indexed import IndexChart

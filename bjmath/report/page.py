@@ -11,9 +11,9 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.answers import best_action
 from bjmath.model.cards import UP_CARDS, Known, parse_cards
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import in_words
-from bjmath.model.chart_layout import ROWS, Place, column_of, rows_of
-from bjmath.model.chart_tables import HEADINGS, column_label, instructions, table_and_hand
+from bjmath.model.chart.codes import in_words
+from bjmath.model.chart.layout import ROWS, Place, column_of, rows_of
+from bjmath.model.chart.tables import HEADINGS, column_label, instructions, table_and_hand
 from bjmath.model.result import Record
 from bjmath.model.rules.declared import SPLIT_PLAY
 from bjmath.model.rules.describing import rules_in_words, sentences_on

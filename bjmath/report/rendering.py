@@ -9,7 +9,7 @@ from tabulate import tabulate
 
 from bjmath.files.display import format_value, printable
 from bjmath.model.chart import Chart
-from bjmath.model.chart_tables import PrintedTable, printed_tables
+from bjmath.model.chart.tables import PrintedTable, printed_tables
 from bjmath.model.result import CONTEXT_COLUMNS, Record, Result, context_lines, lines_in_words
 
 # A cell that starts with a small letter, holds a space or is empty is words, not a figure.

@@ -8,7 +8,7 @@ from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
 from bjmath.model.cards import RANKS, UP_CARDS, Known, format_hand, hand_total, parse_cards, tally
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, column_of
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, column_of
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing, Record, figure
 

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bjmath.game import Game, as_game
-from bjmath.model.counter_seat import CounterSeat, HandsLike
+from bjmath.model.counter.ramp import Ramp, RampLike
+from bjmath.model.counter.score import Covariance, Scored
+from bjmath.model.counter.seat import CounterSeat, HandsLike
 from bjmath.model.counts import CountMethod, SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart
-from bjmath.model.ramp import Ramp, RampLike
+from bjmath.model.questions.table import checked_rounds
 from bjmath.model.result import Context, Listing, Record, Result
-from bjmath.model.score import Covariance, Scored
-from bjmath.model.table_limits import checked_rounds
 from bjmath.simulation.kernels.rounds import DEALT, NET_SQUARED, PLAYED
 from bjmath.simulation.run import play_chunks
 from bjmath.simulation.seating import PERSON, SeatStrategy, seat

@@ -21,12 +21,12 @@ from bjmath.model.cards import (
     parse_cards,
     typed_cards,
 )
-from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.errors import InputError, flag, require_callback
-from bjmath.model.hand_question import HandQuestion
 from bjmath.model.questions import certain_blackjack, too_few_cards
+from bjmath.model.questions.dealer import DealerQuestion
+from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.table import checked_rounds, checked_seed
 from bjmath.model.result import Context
-from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import GivenCards, RunSetup, chunks_of
 from bjmath.simulation.kernels.dealing import play_dealer_alone

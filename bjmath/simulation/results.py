@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import DealerOdds
+from bjmath.model.counter.score import Scored
 from bjmath.model.result import Context, Listing, Record, Result
-from bjmath.model.score import Scored
 from bjmath.model.side_bets import SideBetOdds
 
 

@@ -12,12 +12,12 @@ import numpy as np
 from bjmath.files.writing import file_path
 from bjmath.game import Game
 from bjmath.model.answers import BLACKJACK
+from bjmath.model.counter.ramp import Ramp, RampLike
 from bjmath.model.counts import SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.ramp import Ramp, RampLike
+from bjmath.model.questions.table import checked_rounds
 from bjmath.model.result import Listing
-from bjmath.model.table_limits import checked_rounds
 from bjmath.runtime.threads import ordered_map, thread_count
 from bjmath.simulation.chunks import RunSetup, chunks_of
 from bjmath.simulation.handlog import play_and_log

@@ -8,15 +8,15 @@ import numpy as np
 
 from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name, switch_choices
 from bjmath.model.chart import Chart, require_fit
+from bjmath.model.counter.ramp import Ramp, RampLike
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.ramp import Ramp, RampLike
+from bjmath.model.questions.table import checked_cut_card, checked_seats, checked_seed
 from bjmath.model.result import Context
 from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
-from bjmath.model.table_limits import checked_cut_card, checked_seats, checked_seed
 from bjmath.simulation.chunks import RunSetup
 from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.seats import AT_RANDOM, BY_PERSON, BY_STRATEGY, SeatTables

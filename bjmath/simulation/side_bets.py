@@ -19,6 +19,7 @@ from bjmath.model.cards import ACE, SUITS, TEN, TypedCard
 from bjmath.model.errors import require_callback
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import has_spanish_decks, too_few_cards
+from bjmath.model.questions.table import checked_rounds, checked_seed
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
@@ -32,7 +33,6 @@ from bjmath.model.side_bets.pay_table import (
     PLAYER_THREE,
     SETTLED_ON,
 )
-from bjmath.model.table_limits import checked_rounds, checked_seed
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import chunks_of
 from bjmath.simulation.kernels.dealing import LONGEST_DEALER_HAND, deal_side_bet_cards

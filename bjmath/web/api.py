@@ -16,7 +16,7 @@ from bjmath.files.charts import chart_from_bytes
 from bjmath.game import Game
 from bjmath.model import catalogue
 from bjmath.model.answers import HandEVs
-from bjmath.model.counter_options import CounterOptions
+from bjmath.model.counter.options import CounterOptions
 from bjmath.model.counts import System
 from bjmath.model.errors import InputError, concerning, shown_path
 from bjmath.model.result import Listing, Result

@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from bjmath.files.export import to_json
-from bjmath.model.counter_options import CounterOptions
+from bjmath.model.counter.options import CounterOptions
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.hooks import files_refused
 from bjmath.web import views

@@ -5,8 +5,8 @@ from typing import Any
 
 from bjmath.game import Game
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import in_words
-from bjmath.model.chart_tables import column_label
+from bjmath.model.chart.codes import in_words
+from bjmath.model.chart.tables import column_label
 from bjmath.report import formatting
 
 

@@ -6,7 +6,7 @@ from functools import cache, partial
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
-from bjmath.model.counter_options import CounterOptions, options_of
+from bjmath.model.counter.options import CounterOptions, options_of
 from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.typed_numbers import read_whole
 from bjmath.model.typed_words import read_flag

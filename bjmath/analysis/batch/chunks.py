@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.drawing import RandomShoes
-from bjmath.analysis.batch.labels import rule_in
-from bjmath.analysis.batch.layout import Layout, shoe_with_faces
+from bjmath.files.batch.labels import rule_in
+from bjmath.files.batch.layout import Layout, shoe_with_faces
 from bjmath.files.tables import Row
 from bjmath.model.cards import RANKS
 from bjmath.model.decks import TEN_FACES

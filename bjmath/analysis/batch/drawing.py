@@ -10,9 +10,9 @@ import numpy as np
 from bjmath.game import Game, as_game
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted, whole_number
+from bjmath.model.questions.table import checked_seed
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe, parse_order
-from bjmath.model.table_limits import checked_seed
 
 Depth = int | str
 USUAL_DEPTH = "0-75%"

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk
-from bjmath.analysis.batch.labels import details_of_hands, times_in, up_card_in
 from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes, fit_in, insurance_evs
 from bjmath.analysis.side_bets.evaluator import source_of_suits
+from bjmath.files.batch.labels import details_of_hands, times_in, up_card_in
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.analysis.batch.layout import rank_columns_of_frame, shoe_with_faces
 from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes
+from bjmath.files.batch.layout import rank_columns_of_frame, shoe_with_faces
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
 from bjmath.model.errors import InputError, quoted, require_callback

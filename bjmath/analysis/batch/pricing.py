@@ -14,8 +14,8 @@ from bjmath.model.cards import ACE, TEN, CardsLike
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.hand_question import HandQuestion
 from bjmath.model.questions import has_spanish_decks, resolve
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet

@@ -13,8 +13,8 @@ from typing import IO, Any
 
 from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, Chunk, random_chunks, read_chunks
 from bjmath.analysis.batch.drawing import USUAL_DEPTH, random_shoes
-from bjmath.analysis.batch.layout import find_layout, reaches_a_shoe
-from bjmath.analysis.batch.piped import Arrivals, piped_rows
+from bjmath.files.batch.layout import find_layout, reaches_a_shoe
+from bjmath.files.batch.piped import Arrivals, piped_rows
 from bjmath.files.claims import reads
 from bjmath.files.tables import Row, read_rows
 from bjmath.files.writing import open_to_read

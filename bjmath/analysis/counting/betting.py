@@ -11,9 +11,9 @@ from bjmath.model.chart import Chart
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, require_callback
 from bjmath.model.indexed import IndexChart
+from bjmath.model.questions.table import USUAL_PENETRATION, checked_modelled_cut
 from bjmath.model.result import Context
 from bjmath.model.side_bets import SideBetLike, side_bet_of
-from bjmath.model.table_limits import USUAL_PENETRATION, checked_modelled_cut
 
 _RAREST_COUNT = 1e-4
 _ROUNDING = 1e-11

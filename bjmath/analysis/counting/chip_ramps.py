@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.model.counter_options import BetOptions
+from bjmath.model.counter.options import BetOptions
+from bjmath.model.counter.ramp import Ramp
 from bjmath.model.errors import InputError, concerning, positive_number
-from bjmath.model.ramp import Ramp
 
 _MOST_SIZES = 10_000
 _CENTS = 100

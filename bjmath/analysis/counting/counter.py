@@ -18,20 +18,20 @@ from bjmath.analysis.counting.depths import Depths, Progress
 from bjmath.analysis.counting.index_plays import named_indices
 from bjmath.engine import Attendance
 from bjmath.game import Game, Strategy, as_game
-from bjmath.model.book_plays import names_indices
-from bjmath.model.counter_options import (
+from bjmath.model.counter.book_plays import names_indices
+from bjmath.model.counter.options import (
     CounterOptions,
     CutOptions,
     options_of,
     with_counter_options,
 )
-from bjmath.model.counter_seat import CounterSeat
+from bjmath.model.counter.ramp import Ramp
+from bjmath.model.counter.score import Covariance
+from bjmath.model.counter.seat import CounterSeat
 from bjmath.model.counts import CountMethod, SystemLike
 from bjmath.model.errors import InputError, concerning, require_callback
 from bjmath.model.indexed import IndexChart
-from bjmath.model.ramp import Ramp
-from bjmath.model.score import Covariance
-from bjmath.model.table_limits import (
+from bjmath.model.questions.table import (
     USUAL_PENETRATION,
     checked_modelled_cut,
     cut_card_from,

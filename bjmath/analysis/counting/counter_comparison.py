@@ -9,8 +9,8 @@ from bjmath.analysis.counting.counter import counter_report, part_of, terms_of_p
 from bjmath.analysis.counting.counter_results import CounterReport, shown_figures
 from bjmath.analysis.counting.depths import Progress
 from bjmath.game import Game, Strategy, as_game
-from bjmath.model.book_plays import names_indices
-from bjmath.model.counter_seat import CounterSeat
+from bjmath.model.counter.book_plays import names_indices
+from bjmath.model.counter.seat import CounterSeat
 from bjmath.model.counts import SystemLike, systems_in
 from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.indexed import IndexChart

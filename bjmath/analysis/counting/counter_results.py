@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from bjmath.game import Game, Strategy
-from bjmath.model.counter_seat import CounterSeat
+from bjmath.model.counter.ramp import Ramp
+from bjmath.model.counter.score import Covariance, Scored
+from bjmath.model.counter.seat import CounterSeat
 from bjmath.model.counts import CountMethod
 from bjmath.model.indexed import IndexChart
-from bjmath.model.ramp import Ramp
 from bjmath.model.result import Context, Listing, Record, Result
-from bjmath.model.score import Covariance, Scored
 
 if TYPE_CHECKING:
     from bjmath.simulation.counter import CounterRun

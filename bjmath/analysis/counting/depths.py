@@ -11,7 +11,7 @@ from bjmath.game import Game, counted_rounds
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.table_limits import deepest_modelled_cut
+from bjmath.model.questions.table import deepest_modelled_cut
 
 __all__ = ["Depths", "Progress", "count_method"]
 

@@ -15,16 +15,16 @@ from bjmath.analysis.counting.thresholds import steady_choices
 from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
 from bjmath.game import Game, as_game, context_of
 from bjmath.model.actions import CLASSIC_ACTIONS, HIT, STAND
-from bjmath.model.book_plays import EVERY_INDEX
 from bjmath.model.cards import RANKS, parse_card, rank_of
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import PLACES, ROWS, Place, place_of
+from bjmath.model.chart.layout import PLACES, ROWS, Place, place_of
+from bjmath.model.counter.book_plays import EVERY_INDEX
+from bjmath.model.counter.ramp import Ramp, RampLike
 from bjmath.model.counts import Rounding, SystemLike
 from bjmath.model.errors import InputError
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
-from bjmath.model.ramp import Ramp, RampLike
+from bjmath.model.questions.table import USUAL_PENETRATION
 from bjmath.model.result import Listing, Record
-from bjmath.model.table_limits import USUAL_PENETRATION
 
 _WORTHLESS = 1e-15
 _FLAT = Ramp.of({0: 1})

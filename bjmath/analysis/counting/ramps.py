@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.analysis.counting.chip_ramps import BetReturns, best_ramp
-from bjmath.files.edge_tables import read_edge_table, save_edge_table
+from bjmath.files.counting.edge_tables import read_edge_table, save_edge_table
+from bjmath.model.counter.ramp import Ramp, RampLike
+from bjmath.model.counter.score import Scored
 from bjmath.model.counts import CountMethod
 from bjmath.model.errors import InputError, positive_number, whole_number
 from bjmath.model.hooks import FilePath
-from bjmath.model.ramp import Ramp, RampLike
 from bjmath.model.result import Context, Record, Result
-from bjmath.model.score import Scored
 
 MOST_SPREAD = 1_000
 

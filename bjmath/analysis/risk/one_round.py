@@ -14,7 +14,7 @@ from bjmath.engine import ROUNDING_OF_CHANCES, SplitRounds
 from bjmath.game import Game, Strategy, as_game, chart_of, context_of_round
 from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.table_limits import checked_rounds, checked_seed
+from bjmath.model.questions.table import checked_rounds, checked_seed
 
 _FEWEST_DEALS = 2_000
 

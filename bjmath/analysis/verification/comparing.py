@@ -21,9 +21,9 @@ from bjmath.model.cards import UP_CARDS, parse_cards
 from bjmath.model.errors import InputError, OutOfCardsError, quoted, require_callback
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards
+from bjmath.model.questions.table import FEWEST_ROUNDS_TO_VERIFY, checked_rounds, checked_seed
 from bjmath.model.result import Context
 from bjmath.model.side_bets import SideBet, SideBetLike, side_bet_of
-from bjmath.model.table_limits import FEWEST_ROUNDS_TO_VERIFY, checked_rounds, checked_seed
 from bjmath.rational import RationalGame, TooLargeError
 from bjmath.runtime.threads import thread_count
 from bjmath.simulation import sample_dealer, sample_hand, sample_side_bet, simulate

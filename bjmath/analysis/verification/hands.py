@@ -8,7 +8,7 @@ from bjmath.game import Game, Strategy
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, CardsLike
 from bjmath.model.errors import InputError
-from bjmath.model.table_limits import split_matchup
+from bjmath.model.questions.table import split_matchup
 
 Matchup = str | tuple[CardsLike, str | int]
 """A hand and an up-card: "T6 v T", or ("T6", "T")."""

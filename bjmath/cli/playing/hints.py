@@ -7,7 +7,7 @@ from functools import lru_cache
 from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
 from bjmath.model.errors import InputError
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, pips_of

@@ -10,7 +10,7 @@ from bjmath.cli.playing.screen import Screen
 from bjmath.game import Game, Strategy, chart_of
 from bjmath.model.actions import Action
 from bjmath.model.chart import require_fit
-from bjmath.model.chart_play import preferences
+from bjmath.model.chart.play import preferences
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_view import KEEP, SWITCH, Hand, Round, pips_of
 from bjmath.simulation.seating import switch_table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.hands import (
+from bjmath.engine.graph.hands import (
     COUNTS,
     N_HANDS,
     N_RANKS,

@@ -5,18 +5,18 @@ from functools import lru_cache
 import numpy as np
 
 from bjmath.engine.dealer.hands import Played, first_two_cards, play_out
-from bjmath.engine.hands import (
+from bjmath.engine.graph.hands import (
     N_HANDS,
     ONE_CARD,
     RANK_PIPS,
     hand_of,
 )
 from bjmath.engine.rules.dealer import ANY_TARGET, DealerRule
-from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.model.answers import BLACKJACK, DealerOdds, DealerOddsByCards
 from bjmath.model.cards import ACE, Cards, Known, tally
-from bjmath.model.dealer_question import DealerQuestion
 from bjmath.model.questions import too_few_cards
+from bjmath.model.questions.dealer import DealerQuestion
 from bjmath.model.rules import Rules
 
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.hands import hands_by_outcome, unfinished_hands
-from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, ONE_CARD, distinct_rows
+from bjmath.engine.graph.hands import ACE_INDEX, COUNTS, N_RANKS, ONE_CARD, distinct_rows
+from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.rules.dealer import DealerRule
-from bjmath.engine.shoe_weights import grouping
+from bjmath.engine.shoes.weights import grouping
 from bjmath.engine.sums.products import ProductTable, lay_out_products
 from bjmath.engine.sums.terms import Bundles, bundle_terms
-from bjmath.engine.up_cards import N_UPS
 from bjmath.runtime.vectors import LANES
 
 NO_HAND = -1

@@ -33,10 +33,10 @@ from bjmath.engine.dealer.blocks import (
 )
 from bjmath.engine.dealer.plans import ShowdownPlan
 from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
-from bjmath.engine.hands import N_RANKS
-from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.graph.hands import N_RANKS
+from bjmath.engine.graph.up_cards import N_UPS, load_ups_of_lane, store_ups
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
-from bjmath.engine.up_cards import N_UPS, load_ups_of_lane, store_ups
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import (
     LANES,

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from bjmath.engine.hands import COUNTS, N_HANDS, SIZES, cards_of
+from bjmath.engine.graph.hands import COUNTS, N_HANDS, SIZES, cards_of
 from bjmath.engine.rules.totals import totals_of
 from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
 from bjmath.model.cards import SUITS, Cards

@@ -6,7 +6,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from bjmath.engine.graph import (
+from bjmath.engine.graph.hands import AFTER_DRAW, N_HANDS, OVER_21
+from bjmath.engine.graph.states import (
     ENDS_HAND,
     LOST,
     N_ACTIONS,
@@ -18,11 +19,10 @@ from bjmath.engine.graph import (
     HandGraph,
     as_gains,
 )
-from bjmath.engine.hands import AFTER_DRAW, N_HANDS, OVER_21
+from bjmath.engine.graph.up_cards import N_UPS, as_bits
 from bjmath.engine.rules.pays import nets_if_bust
 from bjmath.engine.rules.player import judged_as, moves
 from bjmath.engine.rules.situations import Move, Nets, Setting, Situation
-from bjmath.engine.up_cards import N_UPS, as_bits
 from bjmath.model.actions import ACTIONS, Action
 
 _NO_BET = Nets.settled(0, 0)

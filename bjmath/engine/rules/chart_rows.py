@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
-from bjmath.engine.graph import NO_STATE
-from bjmath.engine.hands import N_RANKS, PAIRS
+from bjmath.engine.graph.hands import N_RANKS, PAIRS
+from bjmath.engine.graph.states import NO_STATE
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.situations import Origin
-from bjmath.model.chart_layout import ALL_ROWS, column_of, columns_in, rows_in
+from bjmath.model.chart.layout import ALL_ROWS, column_of, columns_in, rows_in
 
 _MOST_DOUBLES = 3
 

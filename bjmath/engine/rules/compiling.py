@@ -7,8 +7,7 @@ from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
-from bjmath.engine.graph import ANY_RESULT, N_ACTIONS, NATURAL, NO_STATE, start_from
-from bjmath.engine.hands import (
+from bjmath.engine.graph.hands import (
     COUNTS,
     N_HANDS,
     N_RANKS,
@@ -17,6 +16,8 @@ from bjmath.engine.hands import (
     PAIRS,
     TWO_CARDS,
 )
+from bjmath.engine.graph.states import ANY_RESULT, N_ACTIONS, NATURAL, NO_STATE, start_from
+from bjmath.engine.graph.up_cards import N_UPS, as_flags
 from bjmath.engine.rules import player
 from bjmath.engine.rules.building import build_graph
 from bjmath.engine.rules.dealer import DealerRule
@@ -24,7 +25,6 @@ from bjmath.engine.rules.showdown import BUST_TOTAL, showdown_of
 from bjmath.engine.rules.situations import Origin, Setting, Situation
 from bjmath.engine.rules.table import Case, Terms, cases_of
 from bjmath.engine.rules.totals import totals_of
-from bjmath.engine.up_cards import N_UPS, as_flags
 from bjmath.model.actions import SPLIT
 from bjmath.model.cards import Known
 from bjmath.model.decks import Suits

@@ -10,7 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bjmath.engine.graph import (
+from bjmath.engine.graph.hands import ACE_INDEX, TEN_INDEX, TWO_CARDS
+from bjmath.engine.graph.states import (
     ENDS_HAND,
     N_ACTIONS,
     NATURAL,
@@ -19,7 +20,6 @@ from bjmath.engine.graph import (
     PUSHED,
     as_gains,
 )
-from bjmath.engine.hands import ACE_INDEX, TEN_INDEX, TWO_CARDS
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.showdown import BUST_TOTAL
 from bjmath.model.actions import STAND

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from bjmath.engine.graph import NO_STATE
-from bjmath.engine.hands import N_RANKS, hand_of
+from bjmath.engine.graph.hands import N_RANKS, hand_of
+from bjmath.engine.graph.states import NO_STATE
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.player import situations_after_split
 from bjmath.engine.rules.situations import Origin
 from bjmath.model.actions import DOUBLE
-from bjmath.model.hand_question import HandQuestion
+from bjmath.model.questions.hand import HandQuestion
 
 
 def state_asked_about(rules: CompiledRules, question: HandQuestion) -> int:

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from bjmath.engine.hands import SIZES
+from bjmath.engine.graph.hands import SIZES
 from bjmath.engine.rules.bonuses import UNEARNED, bonus_groups
 from bjmath.engine.rules.situations import Move, Nets, Origin, Setting, Situation
 from bjmath.engine.rules.table import Takes

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bjmath.engine.hands import ACE_INDEX, COUNTS, N_RANKS, SIZES, TEN_INDEX
+from bjmath.engine.graph.hands import ACE_INDEX, COUNTS, N_RANKS, SIZES, TEN_INDEX
 from bjmath.engine.rules import pays
 from bjmath.engine.rules.bonuses import earns_bonus
 from bjmath.engine.rules.dealer import is_natural

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.graph import ANY_RESULT, LOST, NATURAL, PUSHED, WON
+from bjmath.engine.graph.states import ANY_RESULT, LOST, NATURAL, PUSHED, WON
 from bjmath.engine.rules.dealer import ANY_TARGET, FIRST_FINISH, NATURAL_OUTCOME, Finish
 from bjmath.model.rules import Rules
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.rules.table import Terms
-from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import Action
 from bjmath.model.decks import Suits
 from bjmath.model.rules import Rules

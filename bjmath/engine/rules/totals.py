@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bjmath.engine.hands import ACE_INDEX, RANK_PIPS
+from bjmath.engine.graph.hands import ACE_INDEX, RANK_PIPS
 
 
 def totals_of(aces_count: str, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import int64
 
-from bjmath.engine.graph import NO_STATE, HandGraph, next_state
-from bjmath.engine.hands import N_RANKS, NO_CARDS
+from bjmath.engine.graph.hands import N_RANKS, NO_CARDS
+from bjmath.engine.graph.states import NO_STATE, HandGraph, next_state
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.splits.layout import NO_CLASS, Classes, Steps
 from bjmath.model.actions import STAND

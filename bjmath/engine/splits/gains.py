@@ -25,7 +25,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.weights import ShoeArrays
-from bjmath.engine.hands import N_RANKS
+from bjmath.engine.graph.hands import N_RANKS
+from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.splits.draws import (
     DRAWS,
     ENTRIES,
@@ -38,7 +39,6 @@ from bjmath.engine.splits.draws import (
     list_splits,
 )
 from bjmath.engine.splits.layout import Chunks
-from bjmath.engine.up_cards import N_UPS
 from bjmath.runtime.jit import inline, kernel
 from bjmath.runtime.vectors import (
     LANES,

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.hands import hands_by_outcome
-from bjmath.engine.graph import N_ACTIONS, NO_STATE, PLACE_BET
-from bjmath.engine.hands import (
+from bjmath.engine.graph.hands import (
     AFTER_DRAW,
     COUNTS,
     N_HANDS,
@@ -18,10 +17,11 @@ from bjmath.engine.hands import (
     distinct_rows,
     place_values,
 )
+from bjmath.engine.graph.states import N_ACTIONS, NO_STATE, PLACE_BET
+from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import FIRST_FINISH, DealerRule
-from bjmath.engine.shoe_weights import grouping
-from bjmath.engine.up_cards import N_UPS
+from bjmath.engine.shoes.weights import grouping
 from bjmath.model.actions import STAND
 from bjmath.runtime.vectors import LANES
 

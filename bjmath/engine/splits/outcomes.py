@@ -18,18 +18,18 @@ from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import NO_HAND, plan_for
 from bjmath.engine.dealer.results import Results
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
-from bjmath.engine.forward import forward_pass
-from bjmath.engine.graph import NO_CHANGE, PLACE_BET, Start
-from bjmath.engine.hands import COUNTS, HAND_CODES, counts_of
+from bjmath.engine.graph.forward import forward_pass
+from bjmath.engine.graph.hands import COUNTS, HAND_CODES, counts_of
+from bjmath.engine.graph.states import NO_CHANGE, PLACE_BET, Start
+from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Term, Terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import NATURAL_OUTCOME, OTHER_OUTCOMES
-from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.rules.stakes import split_hand_nets
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
 from bjmath.engine.splits.starts import split_starts, turns_of
-from bjmath.engine.stakes import split_hand_nets
-from bjmath.engine.up_cards import N_UPS
 from bjmath.model.actions import SPLIT
 
 _NO_OTHER_HANDS = (Term(ways=1, pairs=0, others=0),)

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from bjmath.engine.graph import Start, start_from
-from bjmath.engine.hands import N_RANKS, TWO_CARDS
+from bjmath.engine.graph.hands import N_RANKS, TWO_CARDS
+from bjmath.engine.graph.states import Start, start_from
 from bjmath.engine.resplits.factors import KINDS, PAIRED
 from bjmath.engine.resplits.other_hands import SplitHand, Turn
 from bjmath.engine.rules.compiling import CompiledRules

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from bjmath.engine.dealer.weights import ShoeArrays
-from bjmath.engine.hands import COUNTS, N_RANKS
+from bjmath.engine.graph.hands import COUNTS, N_RANKS
 from bjmath.engine.resplits.other_hands import Turn
 from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.shoe_weights import ShoeWeights
+from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.splits.draws import Split
 from bjmath.engine.splits.gains import add_split_values
 from bjmath.engine.splits.layout import split_layout

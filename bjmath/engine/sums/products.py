@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.hands import ONE_CARD, distinct_rows
+from bjmath.engine.graph.hands import ONE_CARD, distinct_rows
 from bjmath.runtime.jit import inline
 from bjmath.runtime.vectors import broadcast, load, store
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bjmath.engine.hands import distinct_rows
+from bjmath.engine.graph.hands import distinct_rows
 from bjmath.runtime.jit import inline
 from bjmath.runtime.vectors import broadcast, load
 

@@ -18,7 +18,7 @@ from bjmath.files.charts.observations import chart_of_observations
 from bjmath.files.charts.sources import Sheet, read_sheets, sheets_in
 from bjmath.files.writing import file_path
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import PLACES, describe_row
+from bjmath.model.chart.layout import PLACES, describe_row
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
 

@@ -18,9 +18,9 @@ from bjmath.files.charts.plays import (
 )
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import in_words, plain_codes
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, ROWS, Place
-from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCHING
+from bjmath.model.chart.codes import in_words, plain_codes
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, ROWS, Place
+from bjmath.model.chart.tables import DOUBLED, FREE, MAIN, SWITCHING
 from bjmath.model.errors import InputError, quoted
 
 

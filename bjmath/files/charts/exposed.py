@@ -8,7 +8,7 @@ from bjmath.files.charts.arranging import Line, has_plays
 from bjmath.files.charts.headings import DEALER_TOTAL, up_card
 from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import read_cell
-from bjmath.model.chart_layout import EXPOSED_COLUMNS
+from bjmath.model.chart.layout import EXPOSED_COLUMNS
 
 _HARD, _SOFT = (
     {column for column in EXPOSED_COLUMNS if column.startswith(kind)} for kind in ("hard", "soft")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bjmath.files.charts.entries import LONGEST_CELL, Entry, tidy, words
-from bjmath.model.chart_layout import EXPOSED_COLUMNS
-from bjmath.model.chart_tables import DOUBLED, FREE, MAIN, SWITCHING
+from bjmath.model.chart.layout import EXPOSED_COLUMNS
+from bjmath.model.chart.tables import DOUBLED, FREE, MAIN, SWITCHING
 
 DIGITS_OF_WORDS = {
     word: str(number)

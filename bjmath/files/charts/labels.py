@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bjmath.files.charts.entries import tidy
 from bjmath.files.charts.headings import DIGITS_OF_WORDS
 from bjmath.model.cards import ACE, TEN, hand_total, rank_of
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, describe_row
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, describe_row
 from bjmath.model.errors import InputError
 from bjmath.model.typed_words import OR_LESS, OR_MORE
 

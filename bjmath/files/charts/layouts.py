@@ -17,7 +17,7 @@ from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.files.tables import Row
-from bjmath.model.chart_tables import DOUBLED, MAIN, SWITCHING
+from bjmath.model.chart.tables import DOUBLED, MAIN, SWITCHING
 from bjmath.model.errors import quoted
 from bjmath.model.typed_words import MISSING, read_flag
 

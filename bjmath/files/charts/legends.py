@@ -13,7 +13,7 @@ from bjmath.files.charts.arranging import Line
 from bjmath.files.charts.entries import ReadingError, plain
 from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, read_play
-from bjmath.model.chart_codes import CODES, LEGEND
+from bjmath.model.chart.codes import CODES, LEGEND
 from bjmath.model.errors import quoted
 
 _ACTIONS = {"hit": "H", "stand": "S", "stay": "S", "double": "D", "split": "P", "surrender": "R"}

@@ -20,8 +20,8 @@ from bjmath.files.charts.plays import (
 )
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import CODES, plain_code, plain_codes
-from bjmath.model.chart_layout import PLACES, ROWS, Place, describe_row
+from bjmath.model.chart.codes import CODES, plain_code, plain_codes
+from bjmath.model.chart.layout import PLACES, ROWS, Place, describe_row
 from bjmath.model.errors import quoted
 
 BLANK = ""

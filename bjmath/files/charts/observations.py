@@ -12,7 +12,7 @@ from bjmath.files.charts.records import record_tables
 from bjmath.files.charts.sources import Sheet
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import ROWS, describe_row
+from bjmath.model.chart.layout import ROWS, describe_row
 from bjmath.model.errors import quoted
 from bjmath.model.typed_words import read_flag
 

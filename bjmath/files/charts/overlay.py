@@ -15,8 +15,8 @@ from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart, require_one_table
-from bjmath.model.chart_codes import CODES, plain_code
-from bjmath.model.chart_layout import Place, describe_row
+from bjmath.model.chart.codes import CODES, plain_code
+from bjmath.model.chart.layout import Place, describe_row
 from bjmath.model.counts import CountMethod
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 

@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from bjmath.files.charts.entries import tidy
 from bjmath.model import typed_words
-from bjmath.model.chart_codes import ACTIONS_OF, plain_codes
-from bjmath.model.chart_layout import describe_row
+from bjmath.model.chart.codes import ACTIONS_OF, plain_codes
+from bjmath.model.chart.layout import describe_row
 
 Legend = Mapping[str, str]
 

@@ -9,9 +9,9 @@ from bjmath.files.charts.entries import Cells, Entry, ReadingError, tidy
 from bjmath.files.charts.plays import NO, Legend, completed, read_cell
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import MOST_POINTS
-from bjmath.model.chart_codes import CODES, DOUBLED_CODES, plain_codes
-from bjmath.model.chart_layout import DOUBLED_ROWS, FREE_ROWS, SWITCH_ROWS, Place
-from bjmath.model.chart_tables import DOUBLED, FREE, SWITCHING
+from bjmath.model.chart.codes import CODES, DOUBLED_CODES, plain_codes
+from bjmath.model.chart.layout import DOUBLED_ROWS, FREE_ROWS, SWITCH_ROWS, Place
+from bjmath.model.chart.tables import DOUBLED, FREE, SWITCHING
 from bjmath.model.errors import quoted
 
 T = TypeVar("T")

@@ -117,6 +117,10 @@ class Rules(RuleFields):
         """Whether any pay depends on suits."""
         return any(bonus.suits for bonus in self.bonuses)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # A stored pickle then names none of the classes in which rules are held.
+        return Rules.parse, (str(self),)
+
     def __str__(self) -> str:
         return shorthand.format_rules(vars(self))
 

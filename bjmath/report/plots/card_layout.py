@@ -10,8 +10,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bjmath.model.chart import Chart
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, Place
-from bjmath.model.chart_tables import SWITCHING, table_and_hand
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, Place
+from bjmath.model.chart.tables import SWITCHING, table_and_hand
 from bjmath.report.formatting import blocks, row_label
 from bjmath.report.plots.canvas import MARGIN, WIDTH
 

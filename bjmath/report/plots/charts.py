@@ -10,9 +10,9 @@ from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import LEGEND
-from bjmath.model.chart_layout import EXPOSED_COLUMNS, Place
-from bjmath.model.chart_tables import column_label
+from bjmath.model.chart.codes import LEGEND
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, Place
+from bjmath.model.chart.tables import column_label
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules.describing import rules_in_words
 from bjmath.report.formatting import code_lines, game_name, legend, plain_legend, signed

@@ -19,9 +19,9 @@ import numpy as np
 from bjmath.model.actions import ACTIONS, SPLIT, STAND
 from bjmath.model.cards import Cards, Known, hand_total, rank_of, tally
 from bjmath.model.chart import Chart
-from bjmath.model.chart_codes import MOST_CARDS_TOLD_APART
-from bjmath.model.chart_layout import column_of, rows_of, switch_row_of
-from bjmath.model.chart_play import preferences
+from bjmath.model.chart.codes import MOST_CARDS_TOLD_APART
+from bjmath.model.chart.layout import column_of, rows_of, switch_row_of
+from bjmath.model.chart.play import preferences
 from bjmath.model.rules import Rules
 from bjmath.simulation.kernels.hand_states import all_hands, cards_of_states
 from bjmath.simulation.kernels.rule_meanings import NOT_SPLIT, SWAPPED, Situation, beginning

@@ -1,0 +1,1 @@
+"""What users ask for, worked out from the values and choices of play/."""

@@ -1,0 +1,1 @@
+"""A counter's files: ramps, tags, indices and edge tables."""
