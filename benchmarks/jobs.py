@@ -9,7 +9,7 @@ import time
 import bjmath as bj
 
 RULES, ORDER = "6D S17 DAS SPL3", "A23456789T"
-SIMULATED = bj.Game("6D H17 DAS LS")
+SIMULATED, SPANISH_21, FREE_BET = map(bj.Game, ("6D H17 DAS LS", "spanish21", "free-bet"))
 
 
 def full_analysis(rules=RULES):
@@ -54,8 +54,8 @@ def splits(games):
     return [game.hand(2 * rank, "6") for game in games for rank in ORDER]
 
 
-def simulate(rounds, **options):
-    return bj.simulate(SIMULATED, rounds, "basic", seed=1, threads=1, **options)
+def simulate(rounds, game=SIMULATED, **options):
+    return bj.simulate(game, rounds, "basic", seed=1, threads=1, **options)
 
 
 def ramp(system, with_indices):
@@ -83,6 +83,8 @@ JOBS = {
     "the simulator, reshuffled every round": lambda: simulate(8 << 20),
     "the simulator, three seats": lambda: simulate(2 << 20, cut_card=234, seats=3),
     "the simulator, a ramp": lambda: simulate(2 << 20, cut_card=234, system="ko", ramp="1=1 2=4"),
+    "the simulator, spanish21": lambda: simulate(2 << 20, SPANISH_21, cut_card=216),
+    "the simulator, free-bet": lambda: simulate(2 << 20, FREE_BET, cut_card=234),
 }
 UNTIMED_ARGUMENTS = {"splits alone": games_with_no_split_valued}
 

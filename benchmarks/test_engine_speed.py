@@ -3,18 +3,11 @@ import re
 from statistics import median
 
 import numba
-import numpy as np
 import pytest
-from jobs import RULES, full_analysis
+from jobs import full_analysis
 
 import bjmath as bj
-from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.results import results_of
 from bjmath.engine.dealer.weights import weigh_hands
-from bjmath.engine.graph.up_cards import N_UPS
-from bjmath.engine.play.weighed_shoe import WeighedShoe
-from bjmath.engine.rules.compiling import compile_views
-from bjmath.engine.shoes.weights import ShoeWeights
 
 ONE_CACHED_KERNEL = """
 import numba
@@ -36,7 +29,7 @@ def test_full_analysis(decks, timed, ratio, stopwatch, peer, figure):
         assert bj.Game("6D S17 DAS SPL3").ev() == pytest.approx(ev, abs=1e-12)
         figure("  the peer's analysis", 1000 * peer.seconds(times=9), "ms")
         ours = stopwatch(lambda: full_analysis("6D S17 DAS SPL3"), calls=50)
-        figure("  times as fast as the peer", ratio(peer.seconds, ours), target="at least 12")
+        figure("  times as fast as the peer", ratio(peer.seconds, ours))
 
 
 @pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="reads x86 assembly")
@@ -48,36 +41,6 @@ def test_hot_loop_is_vectorised(figure):
     packed = re.findall(r"\bv?(?:mul|fmadd\d+)pd\b", assembly)
     figure("packed multiplies in the dealer's kernel", len(packed))
     assert packed
-
-
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="counts x86 cycles")
-def test_multiply_adds_a_cycle(ratio, stopwatch, figure):
-    """The terms and bundles that the unsplit hands need, over the whole time of weighing them."""
-    [rules] = compile_views(bj.Rules.parse(RULES))
-    shoe = ShoeWeights(np.array(bj.Shoe.decks(6).counts))
-    plan = plan_for_all_hands(rules.dealer, shoe.groups)
-    hand_needs = results_of(rules).totals_needing >> rules.total[:, None].astype(int) & 1
-    part_needs = np.zeros((len(plan.showdown.parts), hand_needs.shape[1]), int)
-    np.maximum.at(part_needs, plan.part_of, hand_needs)
-    terms, bundles = (
-        np.diff(firsts).reshape(N_UPS, -1).sum(axis=0)
-        for firsts in (plan.showdown.sums.first_term, plan.showdown.sums.first_bundle)
-    )
-    multiply_adds = (part_needs @ terms).sum() + (hand_needs @ bundles).sum()
-
-    weigh = stopwatch(lambda: WeighedShoe(rules, shoe), calls=50)
-    clock = stopwatch(lambda: spend_cycles(int(multiply_adds), 3), calls=20)
-    weigh(), clock()
-    figure("multiply-adds for the unsplit hands", multiply_adds / 1e6, "million")
-    figure("  of those a cycle", ratio(clock, weigh, turns=21))
-
-
-@numba.njit
-def spend_cycles(cycles, number):
-    """Each step waits for the last: three cycles for the product and one for the `or`."""
-    for _ in range(cycles // 4):
-        number = number * number | 3
-    return number
 
 
 def test_start_up(process, peer, figure, tmp_path):

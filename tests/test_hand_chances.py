@@ -18,7 +18,7 @@ from bjmath.model.questions.hand import HandQuestion
 from bjmath.rational import rulebook
 from bjmath.rational.dealing import replay
 from bjmath.rational.drawing import CardEnumerator
-from bjmath.rational.play import Player, RoundEnumerator, View
+from bjmath.rational.play import Knowledge, Player, RoundEnumerator
 from bjmath.rational.showdown import Showdown
 from bjmath.rational.suits import suits_denominator
 
@@ -60,7 +60,7 @@ def dealt_out(game, cards, up, strategy, actions, **history):
     enumerator = CardEnumerator(shoe, 0.3, denominator)
     player, hand = Player(rules, enumerator, shoe.suits, chart_of(game, strategy)), replay(asked)
     assumed = enumerator.without(enumerator.full, asked.other_pair_cards)
-    view = View(assumed, asked.shown, asked.splits, by_own_values=bool(hand.pair))
+    view = Knowledge(assumed, asked.shown, asked.splits, by_own_values=bool(hand.pair))
     after_peek = rulebook.acts_after_peek(rules, hand, asked.up)
     counts = {action: {} for action in actions}
     for name, event in EVENTS.items():

@@ -19,7 +19,7 @@ import bjmath as bj
 from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.analysis.risk.steps import in_steps
-from bjmath.engine.resplits.other_hands import SplitHand, Turn
+from bjmath.engine.resplits.other_hands import SplitHand, Which
 from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
@@ -101,7 +101,7 @@ def test_the_general_split_factors_match_the_kernel(most_hands, pairs, infinite)
     classes = np.array([(size, held) for size in range(2, 14) for held in range(1, 3)])
     split = np.full(len(classes), 7), np.full(10, float(most_hands))
     whole, first, later = (
-        shoe.split_class_factors(classes.astype(np.int16), *split, turn) for turn in list(Turn)[:3]
+        shoe.split_class_factors(classes.astype(np.int16), *split, turn) for turn in list(Which)[:3]
     )
     assert first + later == approx(whole, rel=1e-11, abs=0)
     for kind, expected in enumerate(whole):

@@ -8,7 +8,7 @@ from pytest import approx
 
 import bjmath as bj
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
-from bjmath.engine.resplits.other_hands import SplitHand, Turn, other_hands_terms
+from bjmath.engine.resplits.other_hands import SplitHand, Which, other_hands_terms
 
 
 @pytest.mark.parametrize("cards", ["Ks 10h 5", "k♠ T♡ 5", "king of spades, ten of hearts, five"])
@@ -77,6 +77,6 @@ def test_the_ways_for_the_second_card_of_the_pair(limit):
         expected, terms = Counter(), Counter()
         for (pairs, others, is_early), ways in found.items():
             expected[pairs, others] += ways * (kind == UNPAIRED or not is_early)
-        for ways, pairs, others in other_hands_terms(limit, 99, SplitHand(kind, Turn.SECOND)):
+        for ways, pairs, others in other_hands_terms(limit, 99, SplitHand(kind, Which.SECOND)):
             terms[pairs, others] += ways
         assert terms == expected

@@ -36,7 +36,7 @@ from bjmath.model.questions import has_spanish_decks
 from bjmath.model.questions.table import checked_seats, checked_seed, cut_card_from
 
 if TYPE_CHECKING:
-    from bjmath.simulation.round_view import Round
+    from bjmath.simulation.round_record import Round
 
 _STRATEGIES = ("composition", "basic", "mimic", "random")
 _DEFAULT_ROUNDS, _DEFAULT_VERBOSE_ROUNDS = "1_000_000", "10"

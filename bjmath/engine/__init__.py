@@ -7,23 +7,23 @@
 
 All that the classes return is immutable.
 
-To read the engine, start with graph.py and rules/player.py, which describe a round as data. Then
-backward.py and forward.py are the two passes over it, strategy_values.py puts them together, and
-splits/__init__.py explains splits. docs/method.md has the mathematics and a glossary.
+Each folder uses only those before it: graph/, rules/, resplits/, shoes/, sums/, dealer/, splits/,
+play/, figures/ and whole_shoe/. Start with graph/states.py and rules/__init__.py, which describe a
+round as data. docs/method.md has the mathematics and a glossary.
 
 Throughout, these words name the axes of arrays:
 
     rank     0 for the ace to 9 for the ten
-    up       the dealer's up-card, as a rank; `ups` is a set of them, as bits (up_cards.py)
-    hand     a multiset of cards that is not bust (hands.py)
-    state    a hand and its situation, such as doubled or split (graph.py)
-    result   how a showdown goes for a hand: won, pushed, a dealer's natural, or lost (graph.py)
+    up       what the player knows of the dealer's cards, usually the up-card (graph/up_cards.py)
+    hand     a multiset of cards that is not bust (graph/hands.py)
+    state    a hand and its situation, such as doubled or split (graph/states.py)
     outcome  how the dealer's hand ends (rules/dealer.py)
+    verdict  what an outcome means for a hand, such as won or pushed (rules/showdown.py)
 
-The *weight* of some cards is the probability of drawing them in one given order (shoe_weights.py).
+The *weight* of some cards is the probability of drawing them in one given order (shoes/weights.py).
 The *value* of a state is the expected change in its net win, counted from what it would lose by
-busting, times the weight of its cards and the up-card. Only one_hand.py and chart_cells.py divide
-values by weights, to give EVs.
+busting, times the weight of its cards and the up-card. Values are divided by weights, to give EVs,
+only in figures/ and whole_shoe/.
 """
 
 from bjmath.engine.dealer.odds import dealer_final_hands

@@ -10,7 +10,7 @@ from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.rational import rulebook
 from bjmath.rational.drawing import RankCounts, ScaledMean
-from bjmath.rational.play import AfterHoleCard, Player, RoundEnumerator, RoundState, View
+from bjmath.rational.play import AfterHoleCard, Knowledge, Player, RoundEnumerator, RoundState
 from bjmath.rational.rulebook import HandInPlay
 
 BothHands = tuple[HandInPlay, HandInPlay]
@@ -26,9 +26,9 @@ def deal(play: RoundEnumerator, shown: Cards, cards: Cards = ()) -> ScaledMean:
         return enumerator.mean(unseen, lambda card, _: deal(play, shown, (*cards, card)))
     if len(cards) == 4:
         return _with_two_hands(play, shown, cards[:2], cards[2:], unseen)
-    view, hand = View(enumerator.full, shown), rulebook.dealt(rules, cards)
-    action = Action.STAND if play.is_bust(cards) else play.player.choose(view, hand)
-    return None if action is None else play.before_peek(view, hand, action)
+    knowledge, hand = Knowledge(enumerator.full, shown), rulebook.dealt(rules, cards)
+    action = Action.STAND if play.is_bust(cards) else play.player.choose(knowledge, hand)
+    return None if action is None else play.before_peek(knowledge, hand, action)
 
 
 def _with_two_hands(
@@ -69,10 +69,10 @@ def ev_of_both(player: Player, shown: Cards, hands: BothHands) -> Fraction | Non
 def _in_turn(play: RoundEnumerator, shown: Cards, hands: BothHands) -> AfterHoleCard:
     """Play one hand and then the other. Each knows the other's two cards, but not its draws."""
     (first, second), enumerator = hands, play.enumerator
-    first_view = View(enumerator.without(enumerator.full, second.cards), shown)
-    second_view = View(enumerator.without(enumerator.full, first.cards), shown)
+    first_knowledge = Knowledge(enumerator.without(enumerator.full, second.cards), shown)
+    second_knowledge = Knowledge(enumerator.without(enumerator.full, first.cards), shown)
     return lambda dealer_cards, shoe: play.play(
-        RoundState(first_view, dealer_cards, second=(second_view, second)), shoe, first
+        RoundState(first_knowledge, dealer_cards, second=(second_knowledge, second)), shoe, first
     )
 
 

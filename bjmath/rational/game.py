@@ -30,7 +30,7 @@ from bjmath.rational.drawing import (
     ScaledMean,
     round_too_long,
 )
-from bjmath.rational.play import Player, RoundEnumerator, View
+from bjmath.rational.play import Knowledge, Player, RoundEnumerator
 from bjmath.rational.showdown import dealer_play
 from bjmath.rational.suits import suits_denominator
 
@@ -115,13 +115,15 @@ class RationalGame:
                 play = RoundEnumerator(player, self.shoe.suits.without(question.typed))
             unseen = enumerator.without(enumerator.full, question.seen)
             assumed = enumerator.without(enumerator.full, question.other_pair_cards)
-            view = View(assumed, question.shown, question.splits, by_own_values=bool(hand.pair))
+            knowledge = Knowledge(
+                assumed, question.shown, question.splits, by_own_values=bool(hand.pair)
+            )
             value_of = play.after_peek if after_peek else play.before_peek
             # Backwards, so that a split that is too large is refused before other work is done.
-            values = {act: value_of(view, hand, act) for act in reversed(legal)}
+            values = {act: value_of(knowledge, hand, act) for act in reversed(legal)}
             most_hands = None
             if values.get(Action.SPLIT) is not None:
-                most_hands = player.lower_limit_on_hands(view, hand._replace(typed=()))
+                most_hands = player.lower_limit_on_hands(knowledge, hand._replace(typed=()))
         evs = {
             act: None if v is None else Rational(v) / enumerator.unit for act, v in values.items()
         }

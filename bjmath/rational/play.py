@@ -24,7 +24,7 @@ from bjmath.rational.rulebook import HandInPlay
 from bjmath.rational.showdown import FinishedHands, Score, Showdown
 
 
-class View(NamedTuple):
+class Knowledge(NamedTuple):
     """What a hand's choices go by, apart from the hand itself."""
 
     assumed: RankCounts
@@ -41,11 +41,11 @@ class View(NamedTuple):
 class RoundState(NamedTuple):
     """The state of a round, apart from the shoe and the hand in play."""
 
-    view: View
+    knowledge: Knowledge
     dealer_cards: Cards
     waiting: tuple[HandInPlay, ...] = ()
     """The split hands that have yet to get their second cards."""
-    second: tuple[View, HandInPlay] | None = None
+    second: tuple[Knowledge, HandInPlay] | None = None
     """Under SWITCH, the hand that is played after the first and all that is split from it."""
     done: FinishedHands = ()
 
@@ -67,48 +67,53 @@ class Player:
         self.has_left_out = False
         """Whether a choice that it weighed had an action that could empty the shoe."""
 
-    def _most_splits(self, view: View, hand: HandInPlay) -> int | None:
+    def _most_splits(self, knowledge: Knowledge, hand: HandInPlay) -> int | None:
         """The highest limit on splits at which splitting this pair cannot empty the shoe."""
-        for limit in reversed(self._limits_on_splits(view, hand)):
-            tried = view._replace(most_splits=limit)
+        for limit in reversed(self._limits_on_splits(knowledge, hand)):
+            tried = knowledge._replace(most_splits=limit)
             if self.round.before_peek(tried, hand, Action.SPLIT) is not None:
                 return limit
         return None
 
-    def lower_limit_on_hands(self, view: View, hand: HandInPlay) -> int | None:
+    def lower_limit_on_hands(self, knowledge: Knowledge, hand: HandInPlay) -> int | None:
         """The most hands that splitting this pair can make, if the shoe lowers the rules' limit."""
-        limit = self.most_splits(view, hand)
-        is_lower = limit is not None and limit < self._limits_on_splits(view, hand)[-1]
-        return limit - view.splits + 1 if limit and is_lower else None
+        limit = self.most_splits(knowledge, hand)
+        is_lower = limit is not None and limit < self._limits_on_splits(knowledge, hand)[-1]
+        return limit - knowledge.splits + 1 if limit and is_lower else None
 
-    def _limits_on_splits(self, view: View, hand: HandInPlay) -> range:
+    def _limits_on_splits(self, knowledge: Knowledge, hand: HandInPlay) -> range:
         """From one more split, to the most that the rules and the pair's cards allow."""
         pair = hand.cards[0]
         most = rulebook.most_splits(self.rules, pair)
         if not self.enumerator.is_infinite:
-            most = min(most, view.splits + view.assumed[pair - 1] - 1)
+            most = min(most, knowledge.splits + knowledge.assumed[pair - 1] - 1)
         elif most == inf:
             raise TooLargeError(
                 "unlimited splits on the infinite deck never end: set a limit, such as SPL1"
             )
-        return range(view.splits + 1, int(most) + 1)
+        return range(knowledge.splits + 1, int(most) + 1)
 
-    def _choose(self, view: View, hand: HandInPlay) -> Action | None:
+    def _choose(self, knowledge: Knowledge, hand: HandInPlay) -> Action | None:
         """The hand's action, or None if every action is left out."""
-        legal = rulebook.legal_actions(self.rules, hand, view.shown[0], view.splits)
-        if view.splits == view.most_splits:
+        legal = rulebook.legal_actions(self.rules, hand, knowledge.shown[0], knowledge.splits)
+        if knowledge.splits == knowledge.most_splits:
             legal = tuple(act for act in legal if act != Action.SPLIT)
         if hand.pair and Action.SPLIT in legal:
             return Action.SPLIT
         if hand.doubles and len(legal) == 1:
             return legal[0]
         hand = hand._replace(typed=())  # Strategies do not read suits.
-        if not view.by_own_values:
-            view, hand = View(view.assumed, view.shown), rulebook.as_if_unsplit(hand)
-        ev = partial(self.round.before_peek, view, hand)
+        if not knowledge.by_own_values:
+            knowledge, hand = (
+                Knowledge(knowledge.assumed, knowledge.shown),
+                rulebook.as_if_unsplit(hand),
+            )
+        ev = partial(self.round.before_peek, knowledge, hand)
         if self.chart:
             history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
-            wanted = preferences(self.chart, hand.cards, Known(view.shown), self.rules, **history)
+            wanted = preferences(
+                self.chart, hand.cards, Known(knowledge.shown), self.rules, **history
+            )
             tried = [act for act in wanted if act in legal]
             chosen = next((act for act in tried if ev(act) is not None), None)
             self.has_left_out |= chosen not in tried[:1]
@@ -156,31 +161,31 @@ class RoundEnumerator:
         mean = where_round_goes_on(value)
         return None if mean is None else Fraction(mean * unit, chance)
 
-    def before_peek(self, view: View, hand: HandInPlay, action: Action) -> ScaledMean:
+    def before_peek(self, knowledge: Knowledge, hand: HandInPlay, action: Action) -> ScaledMean:
         """The mean of a lone hand's `action`, over every hole card."""
-        return self.over_hole_cards(view.shown, *self._lone_hand(view, hand, action))
+        return self.over_hole_cards(knowledge.shown, *self._lone_hand(knowledge, hand, action))
 
-    def after_peek(self, view: View, hand: HandInPlay, action: Action) -> Fraction | None:
+    def after_peek(self, knowledge: Knowledge, hand: HandInPlay, action: Action) -> Fraction | None:
         """The mean of a lone hand's `action`, given that the dealer has no blackjack."""
-        return self.given_no_blackjack(view.shown, *self._lone_hand(view, hand, action))
+        return self.given_no_blackjack(knowledge.shown, *self._lone_hand(knowledge, hand, action))
 
     def _lone_hand(
-        self, view: View, hand: HandInPlay, action: Action
+        self, knowledge: Knowledge, hand: HandInPlay, action: Action
     ) -> tuple[RankCounts, AfterHoleCard]:
         """The cards that the hand has not seen, and what its action is worth."""
 
         def value(dealer_cards: Cards, shoe: RankCounts) -> ScaledMean:
             ends = rulebook.peek_ends_round(self.rules, dealer_cards)
             taken = rulebook.action_when_peek_ends_round(action) if ends else action
-            return self.act(RoundState(view, dealer_cards), shoe, hand, taken)
+            return self.act(RoundState(knowledge, dealer_cards), shoe, hand, taken)
 
-        return self.enumerator.without(view.assumed, view.shown + hand.cards), value
+        return self.enumerator.without(knowledge.assumed, knowledge.shown + hand.cards), value
 
     def play(self, table: RoundState, shoe: RankCounts, hand: HandInPlay) -> ScaledMean:
         """Take the player's next action, unless the hand is bust."""
         if self.is_bust(hand.cards):
             return self._finish(table, shoe, hand, Action.STAND)
-        action = self.player.choose(table.view, hand)
+        action = self.player.choose(table.knowledge, hand)
         if action == Action.STAND and hand.doubles:
             return self._finish(table, shoe, hand, action)
         return None if action is None else self.act(table, shoe, hand, action)
@@ -203,25 +208,27 @@ class RoundEnumerator:
         """Start the first hand from one pair card. `_finish` starts the other."""
         self.enumerator.require_small_enough_to_split()
         first, new = rulebook.split(self.rules, hand)
-        assumed, shown, splits, by_own_values, most_splits = table.view
-        most_splits = most_splits or self.player.most_splits(table.view, hand._replace(typed=()))
+        assumed, shown, splits, by_own_values, most_splits = table.knowledge
+        most_splits = most_splits or self.player.most_splits(
+            table.knowledge, hand._replace(typed=())
+        )
         if most_splits is None:
             return None
         if (by_own_values or not splits) and not self.player.chart:
             removed = rulebook.removed_for_split_choices(self.rules, first.pair)
             assumed = self.enumerator.without(assumed, removed)
-        view = View(assumed, shown, splits + 1, most_splits=most_splits)
-        table = table._replace(view=view, waiting=(new, *table.waiting))
+        knowledge = Knowledge(assumed, shown, splits + 1, most_splits=most_splits)
+        table = table._replace(knowledge=knowledge, waiting=(new, *table.waiting))
         return self.act(table, shoe, first, Action.HIT)
 
     def _finish(
         self, table: RoundState, shoe: RankCounts, hand: HandInPlay, action: Action
     ) -> ScaledMean:
         """Go on to the player's next hand, or after the last to the dealer."""
-        view, dealer_cards, waiting, second, done = table
-        done = tuple(sorted((*done, self.finished(hand, action, view.shown[0]))))
+        knowledge, dealer_cards, waiting, second, done = table
+        done = tuple(sorted((*done, self.finished(hand, action, knowledge.shown[0]))))
         if waiting:
-            table = RoundState(view, dealer_cards, waiting[1:], second, done)
+            table = RoundState(knowledge, dealer_cards, waiting[1:], second, done)
             return self.act(table, shoe, waiting[0], Action.HIT)
         if second:
             return self.play(RoundState(second[0], dealer_cards, done=done), shoe, second[1])

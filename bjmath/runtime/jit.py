@@ -56,17 +56,19 @@ def inline(function: F) -> F:
     return numba.njit(**_OPTIONS, _nrt=False, no_cpython_wrapper=True, forceinline=True)(function)
 
 
+def sources_of_kernels(folder: str) -> list[Path]:
+    """The only files from which the kernels in `folder` may take a function or a constant."""
+    has_own_folder = (_PACKAGE / folder / "kernels").is_dir()
+    own = f"{folder}/kernels/*.py" if has_own_folder else f"{folder}/**/*.py"
+    patterns = [own, "runtime/*.py", "model/actions.py", "model/cards.py"]
+    return sorted(path for pattern in patterns for path in _PACKAGE.glob(pattern))
+
+
 @cache
 def _fingerprint(folder: str) -> str:
     """A hash of the source files and the setting that the kernels in `folder` depend on."""
-    shared = ["runtime/*.py", "model/actions.py", "model/cards.py"]
-    own = (
-        f"{folder}/kernels/*.py"
-        if (_PACKAGE / folder / "kernels").is_dir()
-        else f"{folder}/**/*.py"
-    )
     digest = hashlib.sha256(str(numba.config.BOUNDSCHECK).encode())
-    for path in sorted(path for pattern in [*shared, own] for path in _PACKAGE.glob(pattern)):
+    for path in sources_of_kernels(folder):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 
@@ -76,7 +78,8 @@ def _interruptible() -> Iterator[None]:
     """Make Ctrl-C work during a compile.
 
     LLVM calls back into Python, and a KeyboardInterrupt raised there is lost and leaves numba
-    broken. So an interrupt that arrives inside llvmlite is sent again a moment later.
+    broken, as does one in the middle of numba's late imports. So an interrupt that arrives in
+    either is sent again a moment later.
     """
     previous_handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(previous_handler):
@@ -88,7 +91,7 @@ def _interruptible() -> Iterator[None]:
         while retries:
             retries.pop().cancel()
         callers = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
-        if any(name.startswith("llvmlite.binding") for name in callers):
+        if any(name.startswith(("llvmlite.binding", "importlib")) for name in callers):
             retries.append(threading.Timer(0.01, _thread.interrupt_main))
             retries[-1].start()
         else:

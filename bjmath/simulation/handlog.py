@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bjmath.files.export import csv_lines
 from bjmath.files.writing import replacing, uninterrupted
-from bjmath.simulation.round_view import Round, log_columns
+from bjmath.simulation.round_record import Round, log_columns
 from bjmath.simulation.seating import Seating
 from bjmath.simulation.table import Table
 

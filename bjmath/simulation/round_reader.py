@@ -7,7 +7,7 @@ from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.result import Context
 from bjmath.simulation.kernels import events
 from bjmath.simulation.kernels import rule_meanings as meanings
-from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, RoundStep, added_bets
+from bjmath.simulation.round_record import SWITCH_CHOICES, Card, Hand, Round, RoundStep, added_bets
 
 
 class RoundReader:

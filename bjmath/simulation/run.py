@@ -24,7 +24,7 @@ from bjmath.simulation.handlog import play_and_log
 from bjmath.simulation.kernels import rule_meanings
 from bjmath.simulation.kernels.rounds import OWN_SQUARES, PLAYED
 from bjmath.simulation.results import Estimate, Run
-from bjmath.simulation.round_view import Round
+from bjmath.simulation.round_record import Round
 from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
 from bjmath.simulation.totals import RunTotals, error_of_mean, mean_of_seats
 

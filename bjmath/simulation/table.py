@@ -15,7 +15,7 @@ from bjmath.simulation.kernels.events import new_log
 from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX
 from bjmath.simulation.kernels.shuffling import RANK_BITS, card_like
 from bjmath.simulation.round_reader import RoundReader
-from bjmath.simulation.round_view import SWITCH_CHOICES, Round
+from bjmath.simulation.round_record import SWITCH_CHOICES, Round
 from bjmath.simulation.seating import Seating, SeatStrategy, seat
 
 _MOST_EVENTS_PER_HAND = 50

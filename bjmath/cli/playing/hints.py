@@ -10,7 +10,7 @@ from bjmath.model.errors import InputError
 from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, pips_of
+from bjmath.simulation.round_record import SWITCH_CHOICES, Card, Hand, Round, pips_of
 
 INSURE, DECLINE = "insure", "decline"
 

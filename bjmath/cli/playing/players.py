@@ -12,7 +12,7 @@ from bjmath.model.actions import Action
 from bjmath.model.chart import require_fit
 from bjmath.model.chart.play import preferences
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.round_view import KEEP, SWITCH, Hand, Round, pips_of
+from bjmath.simulation.round_record import KEEP, SWITCH, Hand, Round, pips_of
 from bjmath.simulation.seating import switch_table
 
 _STAND_WITHOUT_A_HINT = 17

@@ -11,7 +11,7 @@ from bjmath.cli.playing.terms import dollars
 from bjmath.model.actions import Action
 from bjmath.model.cards import format_cards
 from bjmath.report.terminal import PipeAwareConsole
-from bjmath.simulation.round_view import SWITCH_CHOICES, Card, Hand, Round, added_bets, pips_of
+from bjmath.simulation.round_record import SWITCH_CHOICES, Card, Hand, Round, added_bets, pips_of
 
 _RED_SUITS = ("Hearts", "Diamonds")
 

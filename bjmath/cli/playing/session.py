@@ -7,7 +7,7 @@ from bjmath.cli.playing.players import Chooser, Decision, PlayerLeft
 from bjmath.cli.playing.screen import Misplay, Screen
 from bjmath.cli.playing.terms import SessionTerms
 from bjmath.simulation import Table
-from bjmath.simulation.round_view import Hand, Round
+from bjmath.simulation.round_record import Hand, Round
 
 _FINEST_PAYOUT = 10**6
 

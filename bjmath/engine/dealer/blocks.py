@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.dealer.plans import NO_HAND, ShowdownPlan
-from bjmath.engine.dealer.results import Results
+from bjmath.engine.dealer.verdicts import Verdicts
 from bjmath.runtime.jit import helper, inline
 from bjmath.runtime.vectors import LANES
 
@@ -53,7 +53,7 @@ def empty_block(plan: ShowdownPlan) -> Block:
 
 @inline
 def fill_block(
-    plan: ShowdownPlan, results: Results, wanted: Wanted, first: int, block: Block
+    plan: ShowdownPlan, verdicts: Verdicts, wanted: Wanted, first: int, block: Block
 ) -> int:
     """Describe the parts from wanted.parts[first] on, and count the slots that hold a hand."""
     n_parts, most_held, n_slots = min(LANES, len(wanted.parts) - first), 0, 0
@@ -69,7 +69,7 @@ def fill_block(
             block.lanes[n_slots, n_lanes] = lane
             n_lanes += own_ups != 0
             ups |= own_ups
-            totals |= (own_ups != 0) << results.total[hand]
+            totals |= (own_ups != 0) << verdicts.total[hand]
         for column, value in enumerate((held, ups, totals, n_lanes)):
             block.slots[n_slots, column] = value
         n_slots += n_lanes > 0
@@ -77,6 +77,6 @@ def fill_block(
 
 
 @inline
-def ups_needed(results: Results, slots: np.ndarray, slot: int, outcome: int) -> int:
+def ups_needed(verdicts: Verdicts, slots: np.ndarray, slot: int, outcome: int) -> int:
     """The set of up-cards against which a slot needs the sum for `outcome`."""
-    return slots[slot, UPS] if slots[slot, TOTALS] & results.totals_needing[outcome] else 0
+    return slots[slot, UPS] if slots[slot, TOTALS] & verdicts.totals_needing[outcome] else 0

@@ -1,7 +1,7 @@
 """The layout of the sums of weights.py, made once for each dealer's rule and kind of shoe.
 
 One rank is the *last rank*: the pair's in a split, and otherwise the ace. The *part* of a hand is
-its cards of all the other ranks. Groups of ranks, and classes, are those of shoe_weights.py.
+its cards of all the other ranks. Groups of ranks, and classes, are those of shoes/weights.py.
 """
 
 from functools import lru_cache

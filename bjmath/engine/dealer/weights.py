@@ -4,7 +4,7 @@ For a player's hand H, an up-card and one of the dealer's outcomes, the weight i
 
     sum over the dealer's hands D with that outcome of  orders(D) * W(H + D)
 
-W is a product over the ranks, times a factor for the class of H + D (shoe_weights.py). Hands that
+W is a product over the ranks, times a factor for the class of H + D (shoes/weights.py). Hands that
 differ only in the last rank (plans.py) share the product over the other ranks, so the sum is taken
 in two stages, for 16 parts at once, one in each lane of a vector (runtime/vectors.py):
 
@@ -32,7 +32,7 @@ from bjmath.engine.dealer.blocks import (
     ups_needed,
 )
 from bjmath.engine.dealer.plans import ShowdownPlan
-from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
+from bjmath.engine.dealer.verdicts import VERDICTS_AT_ONCE, Verdicts
 from bjmath.engine.graph.hands import N_RANKS
 from bjmath.engine.graph.up_cards import N_UPS, load_ups_of_lane, store_ups
 from bjmath.engine.shoes.weights import ShoeWeights
@@ -90,13 +90,13 @@ class _Tables(NamedTuple):
 
 @kernel
 def weigh_hands(
-    plan: ShowdownPlan, shoe: ShoeArrays, results: Results, wanted: Wanted, out: np.ndarray
+    plan: ShowdownPlan, shoe: ShoeArrays, verdicts: Verdicts, wanted: Wanted, out: np.ndarray
 ) -> None:
-    """Fill in out[hand, result, up], the sum over the outcomes of coefficient * weight.
+    """Fill in out[hand, verdict, up], the sum over the outcomes of coefficient * weight.
 
-    `out` has as many results as `results.coefficients`.
+    `out` has as many verdicts as `verdicts.coefficients`.
     """
-    block, n_outcomes = empty_block(plan), len(results.totals_needing)
+    block, n_outcomes = empty_block(plan), len(verdicts.totals_needing)
     tables = _Tables(
         empty_lanes(N_RANKS),
         np.empty(LANES),
@@ -108,13 +108,13 @@ def weigh_hands(
         empty_lanes(len(block.slots) * n_outcomes * N_UPS),
     )
     for first in range(0, len(wanted.parts), LANES):
-        slots = block.slots[: fill_block(plan, results, wanted, first, block)]
+        slots = block.slots[: fill_block(plan, verdicts, wanted, first, block)]
         _fill_products(plan, shoe, block, tables)
         _fill_multipliers(plan, shoe, block, slots, tables)
         for outcome in range(n_outcomes):
-            _add_up_outcome(plan, results, slots, outcome, tables)
+            _add_up_outcome(plan, verdicts, slots, outcome, tables)
         for slot in range(len(slots)):
-            _write_results(plan, results, wanted, block, slot, tables, out)
+            _write_verdicts(plan, verdicts, wanted, block, slot, tables, out)
 
 
 @inline
@@ -159,12 +159,12 @@ def _fill_multipliers(
 
 @inline
 def _add_up_outcome(
-    plan: ShowdownPlan, results: Results, slots: np.ndarray, outcome: int, tables: _Tables
+    plan: ShowdownPlan, verdicts: Verdicts, slots: np.ndarray, outcome: int, tables: _Tables
 ) -> None:
     """Both stages, for one outcome against each up-card that needs it."""
-    n_outcomes, listed, ups = len(results.totals_needing), tables.listed, 0
+    n_outcomes, listed, ups = len(verdicts.totals_needing), tables.listed, 0
     for slot in range(len(slots)):
-        ups |= ups_needed(results, slots, slot, outcome)
+        ups |= ups_needed(verdicts, slots, slot, outcome)
     for up in range(N_UPS):
         if not ups >> up & 1:
             continue
@@ -174,7 +174,7 @@ def _add_up_outcome(
         _add_bundles(terms, tables)
         for slot in range(len(slots)):
             listed[n_listed] = slot
-            n_listed += ups_needed(results, slots, slot, outcome) >> up & 1
+            n_listed += ups_needed(verdicts, slots, slot, outcome) >> up & 1
         for at in range(0, n_listed, _SLOTS_AT_ONCE):
             three = listed[at], listed[min(at + 1, n_listed - 1)], listed[min(at + 2, n_listed - 1)]
             weights = _add_for_three(slots, three, rows, tables)
@@ -213,26 +213,26 @@ def _add_for_three(
 
 
 @inline
-def _write_results(
+def _write_verdicts(
     plan: ShowdownPlan,
-    results: Results,
+    verdicts: Verdicts,
     wanted: Wanted,
     block: Block,
     slot: int,
     tables: _Tables,
     out: np.ndarray,
 ) -> None:
-    """Turn one slot's sums into the results of its hands. From here the lanes are the up-cards."""
-    n_outcomes, n_listed = len(results.totals_needing), 0
+    """Turn one slot's sums into the verdicts of its hands. From here the lanes are the up-cards."""
+    n_outcomes, n_listed = len(verdicts.totals_needing), 0
     for outcome in range(n_outcomes):
         tables.listed[n_listed] = outcome
-        n_listed += ups_needed(results, block.slots, slot, outcome) != 0
+        n_listed += ups_needed(verdicts, block.slots, slot, outcome) != 0
     held = np.uintp(block.slots[slot, HELD])
     zero, sums = broadcast(0.0), tables.sums[slot * n_outcomes * N_UPS :]
-    for result in range(0, out.shape[1], RESULTS_AT_ONCE):
+    for verdict in range(0, out.shape[1], VERDICTS_AT_ONCE):
         for lane in block.lanes[slot, : block.slots[slot, N_LANES]]:
             hand = np.uintp(plan.hand_at[block.parts[lane], held])
-            coefficients = results.coefficients[np.uintp(results.total[hand]), :, result:]
+            coefficients = verdicts.coefficients[np.uintp(verdicts.total[hand]), :, verdict:]
             first = second = third = fourth = zero
             for outcome in tables.listed[:n_listed]:
                 weight = load_ups_of_lane(sums, np.intp(outcome) * N_UPS, lane)
@@ -241,7 +241,7 @@ def _write_results(
                 third = third + broadcast(coefficients[outcome, 2]) * weight
                 fourth = fourth + broadcast(coefficients[outcome, 3]) * weight
             own_weight, ups = broadcast(tables.own_weights[lane]), wanted.ups[hand]
-            store_ups(out[hand], result, select(ups, first * own_weight, zero))
-            store_ups(out[hand], result + 1, select(ups, second * own_weight, zero))
-            store_ups(out[hand], result + 2, select(ups, third * own_weight, zero))
-            store_ups(out[hand], result + 3, select(ups, fourth * own_weight, zero))
+            store_ups(out[hand], verdict, select(ups, first * own_weight, zero))
+            store_ups(out[hand], verdict + 1, select(ups, second * own_weight, zero))
+            store_ups(out[hand], verdict + 2, select(ups, third * own_weight, zero))
+            store_ups(out[hand], verdict + 3, select(ups, fourth * own_weight, zero))

@@ -212,7 +212,7 @@ class _Table:
 
 
 def _nets_if_bust(graph: HandGraph, states: np.ndarray) -> np.ndarray:
-    """net[position in `states`, result, up]"""
+    """net[position in `states`, verdict, up]"""
     return graph.nets[graph.payoff[states, PLACE_BET], 1]
 
 

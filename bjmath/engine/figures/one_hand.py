@@ -14,11 +14,11 @@ from bjmath.engine.dealer.odds import dealer_odds
 from bjmath.engine.graph.backward import RUNS_OUT
 from bjmath.engine.graph.forward import forward_pass
 from bjmath.engine.graph.hands import ONE_CARD, PAIRS, SINGLES, TEN_INDEX, hand_of
-from bjmath.engine.graph.states import ANY_RESULT, LOST, NATURAL, PLACE_BET, start_from
+from bjmath.engine.graph.states import ANY_VERDICT, LOST, NATURAL, PLACE_BET, start_from
 from bjmath.engine.play.strategies import Policy
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.play.weighed_shoe import WeighedShoe
-from bjmath.engine.resplits.other_hands import Turn
+from bjmath.engine.resplits.other_hands import Which
 from bjmath.engine.rules.compiling import (
     CompiledRules,
     compile_views,
@@ -29,7 +29,7 @@ from bjmath.engine.rules.compiling import (
 from bjmath.engine.rules.events import EVENTS, PLAYED, UNBUSTED, counting_rules
 from bjmath.engine.rules.histories import state_asked_about
 from bjmath.engine.shoes.weights import ShoeWeights
-from bjmath.engine.splits.starts import turns_of
+from bjmath.engine.splits.starts import hand_groups
 from bjmath.model.actions import ACTIONS, SPLIT, STAND, Action
 from bjmath.model.answers import ActionChances, DealerOdds, HandEVs
 from bjmath.model.cards import Cards, tally
@@ -133,12 +133,12 @@ class OneHand:
     def _worth_of_suits(self, paying: Callable[[CompiledRules], CompiledRules]) -> float:
         """What a split gains under `paying` because two hands begin with the pair's suits."""
 
-        def value(turn: Turn, *places: int) -> float:
+        def value(which: Which, *places: int) -> float:
             rules = paying(self._rules_to_split(*places))
-            return self._split.hands_value(rules, self._pair, self._up, turn)
+            return self._split.hands_value(rules, self._pair, self._up, which)
 
-        turns = (Turn.FIRST, Turn.SECOND) if self._question.typed else ()
-        return sum(value(turn, place) - value(turn) for place, turn in enumerate(turns))
+        hands_meant = (Which.FIRST, Which.SECOND) if self._question.typed else ()
+        return sum(value(which, place) - value(which) for place, which in enumerate(hands_meant))
 
     def _chances(self, action: Action) -> ActionChances:
         """The probabilities after an action that is legal and cannot run out of cards."""
@@ -161,8 +161,8 @@ class OneHand:
 
         if action == Action.SPLIT:
             rules, split = counting(self._split.rules), (self._pair, self._up)
-            turns = turns_of(rules, self._pair)
-            unsuited = sum(self._split.hands_value(rules, *split, turn) for turn in turns)
+            hands_meant = hand_groups(rules, self._pair)
+            unsuited = sum(self._split.hands_value(rules, *split, which) for which in hands_meant)
             return unsuited + self._worth_of_suits(counting)
         graph, up = counting(self._rules).graph, self._up
         choice = self._values.choice_so_far().copy()
@@ -240,9 +240,9 @@ def evs_in(values: StrategyValues, state: int, up: int, after_peek: bool) -> Leg
     if after_peek:
         # Take out what the hand gains when the peek finds a blackjack, as its own blackjack does.
         gains = graph.gains[graph.payoff.item(state, STAND), :, up].tolist()
-        per_natural = -(gains[NATURAL] + gains[ANY_RESULT])
+        per_natural = -(gains[NATURAL] + gains[ANY_VERDICT])
     natural = weights[NATURAL]
-    weight = weights[ANY_RESULT] - after_peek * natural
+    weight = weights[ANY_VERDICT] - after_peek * natural
     return {
         action: None
         if value == RUNS_OUT

@@ -100,7 +100,7 @@ def _expand(
     by_step = steps.orders()[:, None] * rules.graph.gains[steps.payoffs(rules.graph)]
     np.add.at(gains, rules.graph.hand[steps.states], by_step)
     hands = np.flatnonzero(gains.any(axis=(1, 2)))
-    by_sum = np.einsum("hru,hsr->hus", gains[hands], rules.result_coefficients[rules.total[hands]])
+    by_sum = np.einsum("hru,hsr->hus", gains[hands], rules.verdict_coefficients[rules.total[hands]])
     coefficients = by_sum.reshape(len(hands), len(dealer_orders)) @ dealer_orders
     hand, dealer = np.nonzero(coefficients)
     codes = HAND_CODES[hands][hand] + dealer_codes[dealer]

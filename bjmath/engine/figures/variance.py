@@ -1,8 +1,8 @@
 """The distribution and the variance of a round's net win.
 
 Each step with a payoff moves probability from the hand's net win before it to its net win after
-(graph.py). Adding up those moves over the steps of the forward pass gives the distribution of a
-hand, busts included. splits/outcomes.py does the same for the hands of a split together.
+(graph/states.py). Adding up those moves over the steps of the forward pass gives the distribution
+of a hand, busts included. splits/outcomes.py does the same for the hands of a split together.
 """
 
 from collections import defaultdict
@@ -113,8 +113,8 @@ def _outcomes_of(
     return SplitOutcomes(values.rules, shoe or values.shoe, pair, up, *play)
 
 
-def _result_weights(values: StrategyValues, hands: np.ndarray) -> np.ndarray:
-    """weights[position in `hands`, result, up], with the weight of losing in LOST's place."""
+def _verdict_weights(values: StrategyValues, hands: np.ndarray) -> np.ndarray:
+    """weights[position in `hands`, verdict, up], with the weight of losing in LOST's place."""
     weights = values.weighed.weights[hands]
     weights[:, LOST] -= np.delete(weights, LOST, axis=1).sum(axis=1)
     return weights
@@ -124,7 +124,7 @@ def _splits_made(values: StrategyValues) -> list[SplitRounds]:
     """The chance of each leaves out a dealer's blackjack that takes only the original bet."""
     graph, states = values.rules.graph, values.rules.pair_states
     passes_bet_on = graph.nets[graph.payoff[states, SPLIT], 1] == 0
-    chance = (_result_weights(values, PAIRS) * passes_bet_on).sum(axis=1)
+    chance = (_verdict_weights(values, PAIRS) * passes_bet_on).sum(axis=1)
     chosen = (values.choice()[states] == SPLIT) & values.weighed.gets_a_turn(PAIRS)
     return [
         SplitRounds(pair + 1, values.rules.dealer.known[up], float(chance[pair, up]))
@@ -152,7 +152,7 @@ def _changes_of_net(values: StrategyValues) -> Iterator[list[float]]:
     payoffs[steps.actions == PLACE_BET] = NO_CHANGE
     for mean_payoff in np.setdiff1d(payoffs, NO_CHANGE).tolist():
         taken = payoffs == mean_payoff
-        weights = _result_weights(values, graph.hand[steps.states[taken]])
+        weights = _verdict_weights(values, graph.hand[steps.states[taken]])
         moved = (orders[taken, None] * weights).sum(axis=0)
         for share, payoff in values.rules.payoffs_by_suits(mean_payoff):
             changes = np.stack([*graph.nets[payoff], share * moved], axis=-1).reshape(-1, 3)

@@ -1,8 +1,8 @@
 """The average total wager of a round: the initial bet, and all that doubles and splits add to it.
 
 A hand's wager is what it would lose by busting. So the total is a sum over the steps that play on,
-of what each adds to that loss (graph.py), and a free bet adds nothing. A split takes back the
-pair's bet, and each of its hands then places its own.
+of what each adds to that loss (graph/states.py), and a free bet adds nothing. A split takes back
+the pair's bet, and each of its hands then places its own.
 
 A blackjack that the dealer peeks at ends the round before any bet is added. With no peek the bets
 are made, and they count even where the blackjack then takes only the original one.
@@ -66,5 +66,5 @@ def _split_weights(
     shoe, most_hands = values.shoe, values.most_hands(pair, up)
     classes = np.column_stack([cards @ grouping(shoe.groups), cards[:, pair]])
     split = np.full(len(cards), pair), np.full(N_RANKS, float(most_hands))
-    factors = shoe.split_class_factors(classes.astype(np.int16), *split, hand.turn)[hand.kind]
+    factors = shoe.split_class_factors(classes.astype(np.int16), *split, hand.which)[hand.kind]
     return shoe.falling[np.arange(N_RANKS), cards].prod(axis=1) * factors

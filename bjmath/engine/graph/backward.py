@@ -15,7 +15,7 @@ import numpy as np
 
 from bjmath.engine.graph.hands import N_RANKS
 from bjmath.engine.graph.states import (
-    ANY_RESULT,
+    ANY_VERDICT,
     ENDS_HAND,
     N_ACTIONS,
     NO_ACTION,
@@ -43,7 +43,7 @@ class Showdowns(NamedTuple):
     """All that the pass needs to know of the shoe."""
 
     weights: np.ndarray
-    """weights[hand, result, up] is the weight of the hand, the up-card and that result."""
+    """weights[hand, verdict, up] is the weight of the hand, the up-card and that verdict."""
     dealer_runs_out: np.ndarray
     """dealer_runs_out[hand] is the set of up-cards that the dealer may not be able to play out."""
     can_draw: np.ndarray
@@ -115,7 +115,7 @@ def rivals_of_splits(
         for up in range(N_UPS):
             rival = solution.choice[state, up]
             lead = 1 if rival == NO_ACTION else own[SPLIT, up] - own[rival, up]
-            margin = _SAFETY * weights[graph.hand[state], ANY_RESULT, up]
+            margin = _SAFETY * weights[graph.hand[state], ANY_VERDICT, up]
             to_beat[pair, up] = solution.state_values[state, up] - margin
             if lead:
                 to_beat[pair, up] = -np.inf if lead > 0 else np.inf
@@ -171,7 +171,7 @@ def _choose(
 ) -> None:
     """Choose against each up-card. Of actions that tie, the earliest is kept."""
     judge, own_priorities = graph.judged_as[state], priorities.table[priorities.row[state]]
-    rounding = broadcast(TIE) * load_ups(showdowns.weights[graph.hand[state]], ANY_RESULT)
+    rounding = broadcast(TIE) * load_ups(showdowns.weights[graph.hand[state]], ANY_VERDICT)
     choice, best, highest = broadcast(NO_ACTION), broadcast(RUNS_OUT), broadcast(NEVER + 1)
     for action in range(N_ACTIONS):
         legal = graph.legal[state, action]

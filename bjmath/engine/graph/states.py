@@ -5,7 +5,7 @@ know about it, such as the size of its bet and whether it came from a split. In 
 actions are legal. An action ends the hand, or draws one card into another state, or splits.
 
 Money is described by *payoffs*. Each state has a net win for the case that the hand busts there,
-and an action's payoff says how the action changes it. The change may depend on the *result* of the
+and an action's payoff says how the action changes it. The change may depend on the *verdict* of the
 showdown: WON, PUSHED, NATURAL (the dealer's first two cards make 21), LOST, or any other pay that
 the game has (rules/showdown.py):
 
@@ -40,8 +40,8 @@ PLACE_BET = N_ACTIONS
 """The step with which every hand begins. It has a payoff as an action has, but is not chosen."""
 
 WON, PUSHED, NATURAL, LOST = range(4)
-ANY_RESULT = LOST
-"""Arrays of weights hold the total over all results in LOST's place, since it is cheaper."""
+ANY_VERDICT = LOST
+"""Arrays of weights hold the total over all verdicts in LOST's place, since it is cheaper."""
 
 ENDS_HAND, SPLITS_HAND = -1, -2
 """Where an action leads if it draws no card."""
@@ -69,10 +69,10 @@ class HandGraph(NamedTuple):
     payoff: np.ndarray
     """payoff[state, action or PLACE_BET] is a row of the arrays below."""
     nets: np.ndarray
-    """nets[payoff, 0 for before or 1 for after, result, up] is the hand's net win."""
+    """nets[payoff, 0 for before or 1 for after, verdict, up] is the hand's net win."""
     gains: np.ndarray
-    """gains[payoff, result, up] is the change in the net win, arranged to multiply weights: under
-    ANY_RESULT the change if the hand loses, and under each other result how far it differs."""
+    """gains[payoff, verdict, up] is the change in the net win, arranged to multiply weights: under
+    ANY_VERDICT the change if the hand loses, and under each other verdict how far it differs."""
     needs_dealer: np.ndarray
     """needs_dealer[payoff] says whether the dealer has to play out a hand to settle it."""
 
@@ -91,9 +91,9 @@ def start_from(states: np.ndarray, orders: np.ndarray | float = 1.0) -> Start:
 
 
 def as_gains(changes: np.ndarray) -> np.ndarray:
-    """`HandGraph.gains`, from changes[..., result, up] in the net win."""
+    """`HandGraph.gains`, from changes[..., verdict, up] in the net win."""
     gains = changes - changes[..., [LOST], :]
-    gains[..., ANY_RESULT, :] = changes[..., LOST, :]
+    gains[..., ANY_VERDICT, :] = changes[..., LOST, :]
     return gains
 
 
@@ -106,9 +106,9 @@ def next_state(graph: HandGraph, situation: Any, hand: Any, rank: int) -> int:
 
 @inline
 def payoff_value(graph: HandGraph, weights: np.ndarray, hand: Any, payoff: Any) -> Any:
-    """The value of a hand's payoff against each up-card, given weights[hand, result, up]."""
+    """The value of a hand's payoff against each up-card, given weights[hand, verdict, up]."""
     gains, own_weights = graph.gains[np.uintp(payoff)], weights[hand]
     value = broadcast(0.0)
-    for result in range(len(gains)):
-        value = value + load_ups(gains, result) * load_ups(own_weights, result)
+    for verdict in range(len(gains)):
+        value = value + load_ups(gains, verdict) * load_ups(own_weights, verdict)
     return value

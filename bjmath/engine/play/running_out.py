@@ -14,7 +14,7 @@ import numpy as np
 from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.hands import hands_past_peek, unfinished_hands
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.results import RESULTS_AT_ONCE, Results
+from bjmath.engine.dealer.verdicts import VERDICTS_AT_ONCE, Verdicts
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.graph.forward import forward_pass
 from bjmath.engine.graph.hands import (
@@ -29,7 +29,7 @@ from bjmath.engine.graph.hands import (
 from bjmath.engine.graph.states import ENDS_HAND, NO_ACTION, PLACE_BET
 from bjmath.engine.graph.up_cards import N_UPS, as_bits
 from bjmath.engine.resplits.factors import PAIRED
-from bjmath.engine.resplits.other_hands import Turn
+from bjmath.engine.resplits.other_hands import Which
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import ANY_TARGET
 from bjmath.engine.rules.showdown import BUST_TOTAL
@@ -64,9 +64,9 @@ def dealer_runs_out(rules: CompiledRules, shoe: ShoeWeights, wanted: Wanted) -> 
         np.arange(BUST_TOTAL + 1)[:, None, None],
     )
     plays_against = 1.0 * ((targets == ANY_TARGET) | (targets == totals))
-    chance = np.zeros((N_HANDS, RESULTS_AT_ONCE, N_UPS))
-    results = Results.of(rules.total, plays_against)
-    weigh_hands(plan.showdown, ShoeArrays.of(shoe, uses_every_card), results, wanted, chance)
+    chance = np.zeros((N_HANDS, VERDICTS_AT_ONCE, N_UPS))
+    verdicts = Verdicts.of(rules.total, plays_against)
+    weigh_hands(plan.showdown, ShoeArrays.of(shoe, uses_every_card), verdicts, wanted, chance)
     return as_bits(chance[:, 0] > 0)
 
 
@@ -134,9 +134,11 @@ def _split_runs_out(
         (unfinished_hands(rules.dealer)[0].showing(up)[0], _Role(dealers=1, dealer_drawing=1)),
         (ONE_CARD[[pair]], _Role(hands=1, wanting=1)),
     ]
-    for (kind, turn), start in split_starts(rules, pair).items():
+    for (kind, which), start in split_starts(rules, pair).items():
         paired = int(kind == PAIRED)
-        hand = _Role(1, paired=paired, first=int(turn is Turn.FIRST), later=int(turn is Turn.LATER))
+        hand = _Role(
+            1, paired=paired, first=int(which is Which.FIRST), later=int(which is Which.LATER)
+        )
         states, actions, *_ = forward_pass(graph, choice, start, 1 << up)
         other_hands = (limit - 1 if paired else 1) * ONE_CARD[pair].astype(int)
         stuck = COUNTS[graph.hand[states[actions == NO_ACTION]]] + other_hands

@@ -28,7 +28,7 @@ from bjmath.engine.graph.up_cards import ALL_UPS, N_UPS, as_flags
 from bjmath.engine.play import running_out
 from bjmath.engine.play.strategies import Policy
 from bjmath.engine.play.weighed_shoe import WeighedShoe, scope_of
-from bjmath.engine.resplits.other_hands import MOST_RESPLITS, Turn
+from bjmath.engine.resplits.other_hands import MOST_RESPLITS, Which
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.splits.value import NOT_WANTED, WANTED, add_splits
 from bjmath.model.actions import SPLIT
@@ -130,12 +130,12 @@ class StrategyValues:
             self.value_splits(self.rules.splittable)
         self.value_splits([pair], check_ups)
 
-    def hands_value(self, rules: CompiledRules, pair: int, up: int, turn: Turn) -> float:
-        """What the hands of one turn of a split, played as they are here, are paid by `rules`."""
+    def hands_value(self, rules: CompiledRules, pair: int, up: int, which: Which) -> float:
+        """What some of the hands of a split, played as they are here, are paid by `rules`."""
         to_beat, values = np.full((N_RANKS, N_UPS), NOT_WANTED), np.zeros((N_RANKS, N_UPS))
         to_beat[pair, up] = WANTED
         play = self.split_choice(pair), np.full(N_RANKS, float(self.most_hands(pair, up)))
-        add_splits(rules, self.shoe, *play, to_beat, values, turn)
+        add_splits(rules, self.shoe, *play, to_beat, values, which)
         return float(values[pair, up])
 
     def most_hands(self, pair: int, up: int) -> float:

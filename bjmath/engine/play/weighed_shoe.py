@@ -7,7 +7,7 @@ import numpy as np
 
 from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.dealer.results import results_of
+from bjmath.engine.dealer.verdicts import verdicts_of
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.graph.backward import Showdowns
 from bjmath.engine.graph.hands import (
@@ -20,7 +20,7 @@ from bjmath.engine.graph.hands import (
     SIZES,
     hands_holding,
 )
-from bjmath.engine.graph.states import ANY_RESULT, NATURAL
+from bjmath.engine.graph.states import ANY_VERDICT, NATURAL
 from bjmath.engine.graph.up_cards import ALL_UPS
 from bjmath.engine.play import running_out
 from bjmath.engine.rules.compiling import CompiledRules
@@ -68,12 +68,12 @@ class WeighedShoe:
         plan, (parts, is_in_scope, _) = plan_for_all_hands(rules.dealer, shoe.groups), self.scope
         wanted = Wanted(parts, is_in_scope * np.int16(ups))
         self.weights = np.empty((N_HANDS, *rules.graph.gains.shape[1:]))
-        """weights[hand, result, up], with 0 for a hand of under two cards. Other hands that are out
-        of scope are left unset."""
+        """weights[hand, verdict, up], with 0 for a hand of under two cards. Other hands that are
+        out of scope are left unset."""
         self.weights[: OPENINGS[0]] = 0
         arrays = ShoeArrays.of(shoe, shoe.class_factors(plan.classes[:, :-1]))
-        weigh_hands(plan.showdown, arrays, results_of(rules), wanted, self.weights)
-        self.dealt = self.weights[:, ANY_RESULT]
+        weigh_hands(plan.showdown, arrays, verdicts_of(rules), wanted, self.weights)
+        self.dealt = self.weights[:, ANY_VERDICT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 
         self.showdowns = Showdowns(self.weights, _DEALER_NEVER_RUNS_OUT, _ALWAYS_A_CARD)

@@ -33,7 +33,7 @@ class Term(NamedTuple):
 Terms = tuple[Term, ...]
 
 
-class Turn(Enum):
+class Which(Enum):
     """Which of a split's hands are meant, by their turn to play: all, the first, or the rest.
 
     The first and the rest differ where the new hands get free bets.
@@ -49,7 +49,7 @@ class Turn(Enum):
     @property
     def has_new_bet(self) -> bool:
         """Whether the hand has the bet that a split gives a new hand, and not the pair's own."""
-        return self in (Turn.LATER, Turn.SECOND)
+        return self in (Which.LATER, Which.SECOND)
 
 
 class SplitHand(NamedTuple):
@@ -57,7 +57,7 @@ class SplitHand(NamedTuple):
 
     kind: int
     """UNPAIRED or PAIRED."""
-    turn: Turn = Turn.ANY
+    which: Which = Which.ANY
 
 
 class Ending(NamedTuple):
@@ -105,17 +105,19 @@ def _ways_to_single_out(
         is_early and hand.kind == PAIRED for hand, is_early in zip(hands, are_early, strict=True)
     ):
         return 0
-    if hands and hands[0].turn is Turn.SECOND:
+    if hands and hands[0].which is Which.SECOND:
         late = _orders_with_second_hand_late(ending)
         return ending.orders - late if are_early[0] else late
     first_is_early, ways = ending.early > 0, ending.orders
-    left = Counter({(Turn.ANY, True): ending.early, (Turn.ANY, False): ending.hands - ending.early})
+    left = Counter(
+        {(Which.ANY, True): ending.early, (Which.ANY, False): ending.hands - ending.early}
+    )
     for is_early in (False, True):
-        left[Turn.FIRST, is_early] = int(is_early == first_is_early)
-        left[Turn.LATER, is_early] = left[Turn.ANY, is_early] - left[Turn.FIRST, is_early]
-    for (_, turn), is_early in zip(hands, are_early, strict=True):
-        ways *= left[turn, is_early]
-        left[turn, is_early] -= 1
+        left[Which.FIRST, is_early] = int(is_early == first_is_early)
+        left[Which.LATER, is_early] = left[Which.ANY, is_early] - left[Which.FIRST, is_early]
+    for (_, which), is_early in zip(hands, are_early, strict=True):
+        ways *= left[which, is_early]
+        left[which, is_early] -= 1
     return ways
 
 

@@ -104,8 +104,8 @@ def _destination(move: Move, situations: list[Situation]) -> int:
 class _PayoffTable:
     """Numbers the distinct payoffs, with NO_CHANGE first."""
 
-    def __init__(self, n_results: int) -> None:
-        self._nets = [np.zeros((2, n_results, N_UPS))]
+    def __init__(self, n_verdicts: int) -> None:
+        self._nets = [np.zeros((2, n_verdicts, N_UPS))]
         self._rows: dict[tuple, int] = {}
         self.by_suits: PayoffsBySuits = {}
 
@@ -127,10 +127,10 @@ class _PayoffTable:
         return self._rows[key]
 
     def _table(self, nets: Nets) -> np.ndarray:
-        """net[result, up]"""
+        """net[verdict, up]"""
         table = np.full(self._nets[NO_CHANGE].shape[1:], float(nets.lost))
-        for result, net in enumerate([*nets[:-1], *nets.others]):
-            table[result] = net
+        for verdict, net in enumerate([*nets[:-1], *nets.others]):
+            table[verdict] = net
         return table
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

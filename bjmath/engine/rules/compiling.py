@@ -16,7 +16,7 @@ from bjmath.engine.graph.hands import (
     PAIRS,
     TWO_CARDS,
 )
-from bjmath.engine.graph.states import ANY_RESULT, N_ACTIONS, NATURAL, NO_STATE, start_from
+from bjmath.engine.graph.states import ANY_VERDICT, N_ACTIONS, NATURAL, NO_STATE, start_from
 from bjmath.engine.graph.up_cards import N_UPS, as_flags
 from bjmath.engine.rules import player
 from bjmath.engine.rules.building import build_graph
@@ -82,7 +82,7 @@ class CompiledRules:
         total, self.is_soft = totals_of(rules.aces, COUNTS)
         self.total = total.clip(max=BUST_TOTAL)
         """total[hand], which is all that a showdown depends on."""
-        self.result_of, self.result_coefficients = showdown.result_of, showdown.coefficients
+        self.verdict_of, self.verdict_coefficients = showdown.verdict_of, showdown.coefficients
         """As in `Showdown`."""
 
     def _states_in(self, situation: Situation) -> np.ndarray:
@@ -110,7 +110,7 @@ class CompiledRules:
         Under a peek it is, unless an action such as early surrender changes what a blackjack takes.
         """
         gains = self.graph.gains[self.graph.payoff[states, :N_ACTIONS]]
-        change, legal = gains[..., NATURAL, :] + gains[..., ANY_RESULT, :], self.is_legal(states)
+        change, legal = gains[..., NATURAL, :] + gains[..., ANY_VERDICT, :], self.is_legal(states)
         most = change.max(axis=-2, where=legal, initial=-np.inf)
         return self.peeks & (most <= change.min(axis=-2, where=legal, initial=np.inf))
 

@@ -1,4 +1,4 @@
-"""What a finished hand wins or loses, for each result of the showdown."""
+"""What a finished hand wins or loses, for each verdict of the showdown."""
 
 from collections.abc import Iterator
 from functools import partial

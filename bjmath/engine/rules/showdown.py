@@ -1,6 +1,6 @@
 """What a hand that stands is paid against each of the dealer's final totals.
 
-A *rate* is the net win for each unit bet. The distinct rates of a game are its *results*: most
+A *rate* is the net win for each unit bet. The distinct rates of a game are its *verdicts*: most
 games have only won, pushed and lost, beside a dealer's natural.
 """
 
@@ -10,29 +10,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.engine.graph.states import ANY_RESULT, LOST, NATURAL, PUSHED, WON
+from bjmath.engine.graph.states import ANY_VERDICT, LOST, NATURAL, PUSHED, WON
 from bjmath.engine.rules.dealer import ANY_TARGET, FIRST_FINISH, NATURAL_OUTCOME, Finish
 from bjmath.model.rules import Rules
 
 BUST_TOTAL = 22
 """Stands for every total of the player over 21."""
 _HIGHEST_BUST = 26
-_USUAL_RESULTS = {Fraction(1): WON, Fraction(0): PUSHED, Fraction(-1): LOST}
-_RESULTS_AT_ONCE = 4
+_USUAL_VERDICTS = {Fraction(1): WON, Fraction(0): PUSHED, Fraction(-1): LOST}
+_VERDICTS_AT_ONCE = 4
 
 
 class Showdown(NamedTuple):
-    """A game's table of pays, as results."""
+    """A game's table of pays, as verdicts."""
 
     finishes: tuple[Finish, ...]
     """The dealer's final totals that have to be told apart."""
-    result_of: np.ndarray
-    """result_of[player's total, dealer's outcome]"""
+    verdict_of: np.ndarray
+    """verdict_of[player's total, dealer's outcome]"""
     other_rates: tuple[Fraction, ...]
-    """The rates of the results after the usual four. They fill a multiple of four results."""
+    """The rates of the verdicts after the usual four. They fill a multiple of four verdicts."""
     coefficients: np.ndarray
-    """coefficients[player's total, dealer's outcome, result] turn the weights of the outcomes into
-    those of the results."""
+    """coefficients[player's total, dealer's outcome, verdict] turn the weights of the outcomes into
+    those of the verdicts."""
 
 
 def rate_of(rules: Rules, player_total: int, dealer_total: int) -> Fraction:
@@ -46,7 +46,7 @@ def rate_of(rules: Rules, player_total: int, dealer_total: int) -> Fraction:
 
 @lru_cache(maxsize=64)
 def showdown_of(rules: Rules) -> Showdown:
-    """The results of a game."""
+    """The verdicts of a game."""
     totals = range(BUST_TOTAL)
 
     def column(dealer_total: int) -> tuple[Fraction, ...]:
@@ -61,27 +61,27 @@ def showdown_of(rules: Rules) -> Showdown:
     else:
         finishes = [Finish(ANY_TARGET, total) for total in told_apart[17:]]
 
-    results = dict(_USUAL_RESULTS)
+    verdicts = dict(_USUAL_VERDICTS)
 
-    def result(rate: Fraction) -> int:
-        return results.setdefault(rate, len(results) + 1)
+    def verdict(rate: Fraction) -> int:
+        return verdicts.setdefault(rate, len(verdicts) + 1)
 
-    result_of = np.full((BUST_TOTAL + 1, FIRST_FINISH + len(finishes)), WON)
-    result_of[totals] = np.c_[list(map(result, usual_bust))]
-    result_of[:, NATURAL_OUTCOME] = NATURAL
+    verdict_of = np.full((BUST_TOTAL + 1, FIRST_FINISH + len(finishes)), WON)
+    verdict_of[totals] = np.c_[list(map(verdict, usual_bust))]
+    verdict_of[:, NATURAL_OUTCOME] = NATURAL
     for outcome, (target, dealer_total) in enumerate(finishes, FIRST_FINISH):
         # A finish against another total than the hand's own is left as a bust, which needs no sum.
         for total in totals if target == ANY_TARGET else [target]:
-            result_of[total, outcome] = result(rate_of(rules, total, dealer_total))
-    other_rates = list(results)[len(_USUAL_RESULTS) :]
-    other_rates += [Fraction(-1)] * (-len(other_rates) % _RESULTS_AT_ONCE)
-    coefficients = _coefficients(result_of, LOST + 1 + len(other_rates))
-    return Showdown(tuple(finishes), result_of, tuple(other_rates), coefficients)
+            verdict_of[total, outcome] = verdict(rate_of(rules, total, dealer_total))
+    other_rates = list(verdicts)[len(_USUAL_VERDICTS) :]
+    other_rates += [Fraction(-1)] * (-len(other_rates) % _VERDICTS_AT_ONCE)
+    coefficients = _coefficients(verdict_of, LOST + 1 + len(other_rates))
+    return Showdown(tuple(finishes), verdict_of, tuple(other_rates), coefficients)
 
 
-def _coefficients(result_of: np.ndarray, n_results: int) -> np.ndarray:
-    is_result = 1.0 * (result_of[:, :, None] == np.arange(n_results))
-    is_result[:, :, ANY_RESULT] = 1
+def _coefficients(verdict_of: np.ndarray, n_verdicts: int) -> np.ndarray:
+    is_verdict = 1.0 * (verdict_of[:, :, None] == np.arange(n_verdicts))
+    is_verdict[:, :, ANY_VERDICT] = 1
     # The first sum takes in every outcome, so the others count only where they differ from a bust.
-    is_result[:, NATURAL_OUTCOME:] -= is_result[:, :NATURAL_OUTCOME]
-    return is_result
+    is_verdict[:, NATURAL_OUTCOME:] -= is_verdict[:, :NATURAL_OUTCOME]
+    return is_verdict

@@ -1,6 +1,6 @@
 """The words in which the player's rules are written: situations, net wins and moves.
 
-graph.py explains how they become the graph of hand states.
+graph/states.py explains how they become the graph of hand states.
 """
 
 from enum import Enum, auto
@@ -51,14 +51,14 @@ class Setting(NamedTuple):
 
 
 class Nets(NamedTuple):
-    """A hand's net win for each result of the showdown. An array gives one for each up-card."""
+    """A hand's net win for each verdict of the showdown. An array gives one for each up-card."""
 
     won: float
     pushed: float
     natural: float | np.ndarray
     lost: float
     others: tuple[float, ...] = ()
-    """For the game's other results. Where none are given, they are as `lost`."""
+    """For the game's other verdicts. Where none are given, they are as `lost`."""
 
     @classmethod
     def settled(cls, net: float, natural: float | np.ndarray) -> "Nets":

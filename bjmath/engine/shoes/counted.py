@@ -5,7 +5,7 @@ Such a shoe is the mixture of all the shoes with that count. Its W(M) is the ful
     P(count, with M set aside first) / P(count)
 
 The ratio depends only on how many of M's cards carry each tag. So the tags are the groups of
-shoe_weights.py, the ratio goes into the class factor, and the rest of the engine is unchanged.
+weights.py, the ratio goes into the class factor, and the rest of the engine is unchanged.
 """
 
 from collections.abc import Callable, Sequence

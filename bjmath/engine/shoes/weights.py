@@ -8,7 +8,7 @@ every order:
 Here n_r is the shoe's number of cards of rank r, and (n)_k = n (n - 1) ... (n - k + 1). The ranks
 fall into groups, and the *class* of M is how many of its cards are in each group. An ordinary shoe
 of N cards has one group, so the class is the size of M and the factor is 1 / (N)_size. A shoe known
-only by its count has a group for each tag (counted/weights.py).
+only by its count has a group for each tag (counted.py).
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from bjmath.engine.resplits.factors import KINDS, split_factors
 from bjmath.engine.resplits.other_hands import (
     SplitHand,
     Terms,
-    Turn,
+    Which,
     other_hands_terms,
     require_few_resplits,
 )
@@ -78,20 +78,22 @@ class ShoeWeights:
         return self._factor_by_size[classes[:, 0]]
 
     def split_class_factors(
-        self, classes: np.ndarray, pairs: np.ndarray, most_hands: np.ndarray, turn: Turn
+        self, classes: np.ndarray, pairs: np.ndarray, most_hands: np.ndarray, which: Which
     ) -> np.ndarray:
-        """factors[UNPAIRED or PAIRED, class] for one hand that stands for all those of its `turn`.
+        """factors[UNPAIRED or PAIRED, class] for one hand that stands for all that `which` names.
 
         The split is of pairs[class], to most_hands[pair]. `classes` has one more column than usual,
         which counts the pair's rank. The factor is 0 where that column or `most_hands` is.
         """
-        if turn is Turn.ANY and self.is_ordinary:
+        if which is Which.ANY and self.is_ordinary:
             shoe = self.scaled_counts, self.one_card
             return split_factors(classes, pairs, shoe, most_hands) * self.class_factors(classes)
         factors = np.zeros((len(KINDS), len(classes)))
         for pair in np.flatnonzero(most_hands).tolist():
             if len(own := np.flatnonzero((pairs == pair) & (classes[:, -1] > 0))):
-                sums = [self.split_terms(pair, most_hands[pair], SplitHand(n, turn)) for n in KINDS]
+                sums = [
+                    self.split_terms(pair, most_hands[pair], SplitHand(n, which)) for n in KINDS
+                ]
                 factors[:, own] = self.other_hands_factors(classes[own], pair, sums)
         return factors
 
@@ -126,7 +128,7 @@ class ShoeWeights:
 
 
 def grouping(groups: tuple[int, ...]) -> np.ndarray:
-    """The matrix [rank, group] that turns a multiset into its class."""
+    """The matrix [rank, group] that hands_meant a multiset into its class."""
     return np.eye(max(groups) + 1, dtype=np.int64)[list(groups)]
 
 

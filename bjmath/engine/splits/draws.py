@@ -45,7 +45,7 @@ class Split(NamedTuple):
     """`hands.COUNTS`"""
     choice: np.ndarray
     new_hands: np.ndarray
-    """For each turn, 0 if it is that of a split's first hand and 1 if it is that of new ones."""
+    """For each group of a split's hands, 1 if they are new hands and else 0."""
     one_card: float
 
 

@@ -8,7 +8,7 @@ so only the hands that draw are listed (draws.py): for 2,2 against a 2, some 70 
 
 Each weight is a sum over the dealer's hands D, and sixteen of those go together, one in each lane.
 With n_r cards of rank r, the weight of H + D is a product over the ranks, times a factor for its
-class (shoe_weights.py) that also stands for the split's other hands. One more card of rank r
+class (shoes/weights.py) that also stands for the split's other hands. One more card of rank r
 multiplies the product by n_r - D_r - H_r. So the draws from one group of ranks add up to
 
     product(H) * factor * (the sum of (n_r - D_r) * pay(H + r)  -  the sum of H_r * pay(H + r))

@@ -170,7 +170,7 @@ def _steps(rules: CompiledRules, groups: tuple[int, ...]) -> Steps:
 
 def _amounts(rules: CompiledRules) -> tuple[np.ndarray, np.ndarray]:
     """`Steps.column`, and amount[payoff, player's total, column]."""
-    by_up = np.einsum("pru,tor->uopt", rules.graph.gains, rules.result_coefficients)
+    by_up = np.einsum("pru,tor->uopt", rules.graph.gains, rules.verdict_coefficients)
     columns, column = _numbered(by_up.reshape(N_UPS * by_up.shape[1], -1))
     return column.reshape(N_UPS, -1), columns.T.reshape(*by_up.shape[2:], -1).copy()
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from bjmath.engine.dealer.blocks import Wanted
 from bjmath.engine.dealer.plans import NO_HAND, plan_for
-from bjmath.engine.dealer.results import Results
+from bjmath.engine.dealer.verdicts import Verdicts
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.graph.forward import forward_pass
 from bjmath.engine.graph.hands import COUNTS, HAND_CODES, counts_of
@@ -29,7 +29,7 @@ from bjmath.engine.rules.dealer import NATURAL_OUTCOME, OTHER_OUTCOMES
 from bjmath.engine.rules.stakes import split_hand_nets
 from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
-from bjmath.engine.splits.starts import split_starts, turns_of
+from bjmath.engine.splits.starts import hand_groups, split_starts
 from bjmath.model.actions import SPLIT
 
 _NO_OTHER_HANDS = (Term(ways=1, pairs=0, others=0),)
@@ -107,16 +107,16 @@ class SplitOutcomes:
             hand: np.einsum("ao,aox->ox", self._one_hand(hand, _NO_OTHER_HANDS), payments.effects)
             for hand, payments in self._payments.items()
         }
-        turns = turns_of(self._rules, self._pair)
-        early = np.array([by_outcome[SplitHand(UNPAIRED, turn)] for turn in turns])
-        late = early + np.array([by_outcome[SplitHand(PAIRED, turn)] for turn in turns])
+        hands_meant = hand_groups(self._rules, self._pair)
+        early = np.array([by_outcome[SplitHand(UNPAIRED, which)] for which in hands_meant])
+        late = early + np.array([by_outcome[SplitHand(PAIRED, which)] for which in hands_meant])
         share = self._shoe.counts[self._pair] / self._shoe.counts.sum()
         chances: Chances = {}
         for outcome, chance in enumerate(late[0].sum(axis=1) / share):
             if chance > _NEGLIGIBLE:
                 first, later = (
-                    HandChances(early[turn, outcome] / chance, late[turn, outcome] / chance)
-                    for turn in (0, -1)
+                    HandChances(early[which, outcome] / chance, late[which, outcome] / chance)
+                    for which in (0, -1)
                 )
                 for rounds in independent_rounds(self._exact_nets, first, later, self._most_hands):
                     add_chances(chances, {net: chance * each for net, each in rounds.items()})
@@ -144,11 +144,11 @@ class SplitOutcomes:
         described = np.column_stack([payoffs, rules.total[hands], begins_hand])[kept]
         distinct, effect_of = np.unique(described, axis=0, return_inverse=True)
 
-        effects = np.zeros((len(distinct), rules.result_of.shape[1], len(self._nets)))
+        effects = np.zeros((len(distinct), rules.verdict_of.shape[1], len(self._nets)))
         for effect, (mean_payoff, total, begins) in zip(effects, distinct.tolist(), strict=True):
             for chance, payoff in rules.payoffs_by_suits(mean_payoff):
                 before, after = (
-                    graph.nets[payoff][:, rules.result_of[total], up, None] == self._nets
+                    graph.nets[payoff][:, rules.verdict_of[total], up, None] == self._nets
                 )
                 # Placing the bet brings the hand into being, so it takes from no net win.
                 effect += chance * (1.0 * after - before * (not begins))
@@ -177,7 +177,7 @@ class SplitOutcomes:
     ) -> np.ndarray:
         """weight[effect, dealer's outcome], from the code and the orders of each multiset."""
         if not len(codes):
-            return np.zeros((size, self._rules.result_of.shape[1]))
+            return np.zeros((size, self._rules.verdict_of.shape[1]))
         codes, place = np.unique(codes, return_inverse=True)
         distinct = counts_of(codes)
         parts = np.split(distinct, range(_MULTISETS_AT_A_TIME, len(distinct), _MULTISETS_AT_A_TIME))
@@ -189,17 +189,17 @@ class SplitOutcomes:
     def _outcome_weights(self, cards: np.ndarray, terms: Terms) -> np.ndarray:
         """weight[dealer's outcome, row of `cards`]"""
         rules, shoe, graph = self._rules, self._shoe, self._rules.graph
-        from_sums = np.eye(rules.result_of.shape[1])
+        from_sums = np.eye(rules.verdict_of.shape[1])
         from_sums[OTHER_OUTCOMES, NATURAL_OUTCOME:] = -1
         # An outcome in which the pair keeps the original bet is not part of the split.
         left_with_pair = graph.nets[graph.payoff[rules.pair_states[self._pair], SPLIT], 1]
-        from_sums[left_with_pair[rules.result_of[0], self._up] != 0] = 0
+        from_sums[left_with_pair[rules.verdict_of[0], self._up] != 0] = 0
 
         plan = plan_for(cards, rules.dealer, shoe.groups, self._pair)
         arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, [terms]))
         parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
         wanted = Wanted(parts, np.full(len(cards), 1 << self._up, np.int16))
-        results = Results.of(np.zeros(len(cards), int), from_sums.T[None])
-        weights = np.empty((len(cards), results.coefficients.shape[2], N_UPS))
-        weigh_hands(plan.showdown, arrays, results, wanted, weights)
+        verdicts = Verdicts.of(np.zeros(len(cards), int), from_sums.T[None])
+        weights = np.empty((len(cards), verdicts.coefficients.shape[2], N_UPS))
+        weigh_hands(plan.showdown, arrays, verdicts, wanted, weights)
         return weights[:, : len(from_sums), self._up].T

@@ -7,13 +7,13 @@ import numpy as np
 
 from bjmath.engine.dealer.weights import ShoeArrays
 from bjmath.engine.graph.hands import COUNTS, N_RANKS
-from bjmath.engine.resplits.other_hands import Turn
+from bjmath.engine.resplits.other_hands import Which
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.splits.draws import Split
 from bjmath.engine.splits.gains import add_split_values
 from bjmath.engine.splits.layout import split_layout
-from bjmath.engine.splits.starts import turns_of
+from bjmath.engine.splits.starts import hand_groups
 from bjmath.model.actions import HIT
 
 NOT_WANTED, WANTED = np.inf, -np.inf
@@ -27,15 +27,15 @@ def add_splits(
     most_hands: np.ndarray,
     to_beat: np.ndarray,
     values: np.ndarray,
-    only: Turn | None = None,
+    only: Which | None = None,
 ) -> None:
-    """Add to values[pair, up] what the hands of each split are worth, or `only` those of one turn.
+    """Add to values[pair, up] what the hands of each split are worth, or `only` some of them.
 
     The hands play choice[state, up], and there are at most most_hands[pair] of them. A value that
     is surely below to_beat[pair, up] becomes NaN.
     """
     is_wanted = to_beat.min(axis=1) < NOT_WANTED
-    for turns, pairs, is_one_of_them in _pairs_by_turns(rules, only):
+    for hands_meant, pairs, is_one_of_them in _pairs_by_groups(rules, only):
         if not len(wanted := np.flatnonzero(is_wanted & is_one_of_them)):
             continue
         # Most shoes have one layout between them, whichever splits each of them wants.
@@ -44,25 +44,28 @@ def add_splits(
         # A split that is not wanted needs no factors, and must not be refused for them.
         limits = np.where(is_wanted & is_one_of_them, most_hands, 0)
         classes = layout.joint_classes, layout.pair_of_class
-        factors = [shoe.split_class_factors(*classes, limits, turn) for turn in turns]
+        factors = [shoe.split_class_factors(*classes, limits, which) for which in hands_meant]
         arrays = ShoeArrays.of(shoe, np.concatenate(factors))
-        new_hands = np.array([turn.has_new_bet for turn in turns], np.uintp)
+        new_hands = np.array([which.has_new_bet for which in hands_meant], np.uintp)
         split = Split(
             rules.graph, layout.steps, layout.classes, COUNTS, choice, new_hands, shoe.one_card
         )
-        most_entries = len(turns) * (1 + max(shoe.groups)) * _most_drawing(rules, among)
+        most_entries = len(hands_meant) * (1 + max(shoe.groups)) * _most_drawing(rules, among)
         add_split_values(split, layout.chunks, arrays, most_entries, limits, to_beat, values)
 
 
 @lru_cache(maxsize=256)
-def _pairs_by_turns(
-    rules: CompiledRules, only: Turn | None
-) -> list[tuple[tuple[Turn, ...], tuple[int, ...], np.ndarray]]:
-    """The pairs whose hands fall into the same turns, as a list and as flags."""
+def _pairs_by_groups(
+    rules: CompiledRules, only: Which | None
+) -> list[tuple[tuple[Which, ...], tuple[int, ...], np.ndarray]]:
+    """The pairs whose hands fall into the same groups, as a list and as flags."""
     pairs = defaultdict(list)
     for pair in rules.splittable:
-        pairs[(only,) if only else turns_of(rules, pair)].append(pair)
-    return [(turns, tuple(each), np.isin(range(N_RANKS), each)) for turns, each in pairs.items()]
+        pairs[(only,) if only else hand_groups(rules, pair)].append(pair)
+    return [
+        (hands_meant, tuple(each), np.isin(range(N_RANKS), each))
+        for hands_meant, each in pairs.items()
+    ]
 
 
 @lru_cache(maxsize=256)

@@ -23,7 +23,7 @@ from bjmath.engine.graph.up_cards import ALL_UPS, N_UPS, as_bits
 from bjmath.engine.resplits.factors import KINDS
 from bjmath.engine.resplits.other_hands import SplitHand, endings
 from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.splits.starts import start_of, turns_of
+from bjmath.engine.splits.starts import hand_groups, start_of
 from bjmath.model.actions import SPLIT
 
 Choices = Sequence[np.ndarray]
@@ -76,8 +76,8 @@ class RoundCards:
         total = self._hand(rules, choices[0], rules.round_start, ALL_UPS)
         for pair in rules.splittable:
             if ups := int(as_bits(choices[0, rules.pair_states[pair]] == SPLIT)):
-                turn = turns_of(rules, pair)[0]
-                starts = (start_of(rules, pair, SplitHand(kind, turn)) for kind in KINDS)
+                which = hand_groups(rules, pair)[0]
+                starts = (start_of(rules, pair, SplitHand(kind, which)) for kind in KINDS)
                 early, paired = (self._hand(rules, choices[1 + pair], each, ups) for each in starts)
                 for end in endings(min(rules.most_hands[pair], _MOST_HANDS), np.inf):
                     total += (

@@ -1,7 +1,7 @@
 """The rounds of a shoe that is dealt to a cut card, for a player who keeps a count.
 
-This is a model, in two parts. counted/renewal.py finds how often a round starts at each depth and
-running count. A few of those are analysed exactly, and counted/nodes.py interpolates the rest.
+This is a model, in two parts. renewal.py finds how often a round starts at each depth and
+running count. A few of those are analysed exactly, and nodes.py interpolates the rest.
 Tables are indexed [depth, column], where a column is a position in `CountedRounds.running`.
 """
 

@@ -1,7 +1,7 @@
 """Strategy charts, which give a play for each hand total and up-card.
 
-chart_layout.py has their rows and columns, chart_codes.py what their cells say, and chart_play.py
-how a hand is played by one.
+layout.py has their rows and columns, codes.py what their cells say, and play.py how a hand is
+played by one.
 """
 
 from collections.abc import Callable, Mapping

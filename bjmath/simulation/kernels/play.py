@@ -74,7 +74,7 @@ class _Dealer(NamedTuple):
     """The rank of a card that is face down, or NO_HOLE_CARD."""
 
 
-class _Turn(NamedTuple):
+class _Choosing(NamedTuple):
     """A hand that must choose, in the terms of `strategies`."""
 
     seat: int
@@ -94,7 +94,7 @@ def play_round(table: TableInPlay, first_seat: int) -> Any:
     """
     rules, seats = table.rules, table.seats
     up = deal_first_cards(table.deck, table.boxes, table.boxes_each, first_seat)
-    dealer, view = look_up(rules.dealer_after, NO_CARDS, up), _Dealer(up, up, int64(NO_HOLE_CARD))
+    dealer, facing = look_up(rules.dealer_after, NO_CARDS, up), _Dealer(up, up, int64(NO_HOLE_CARD))
     if rules.has_hole_card:
         hides = rules.hides_hole_card or not len(table.unusual)
         event = events.HOLE_CARD_DEALT if hides else events.CARD_DEALT
@@ -104,22 +104,22 @@ def play_round(table: TableInPlay, first_seat: int) -> Any:
             if not table.hole_cards >> second & 1:
                 return uint64(NOT_DEALT)
             shown = uint64(look_up(rules.shown, up, second))
-        view = _Dealer(up, shown, int64(second) if hides else int64(NO_HOLE_CARD))
+        facing = _Dealer(up, shown, int64(second) if hides else int64(NO_HOLE_CARD))
     if table.players.keeps_count or table.deck.log.enabled:  # Only counters and people insure.
-        _offer_insurance(table, first_seat, view)
+        _offer_insurance(table, first_seat, facing)
 
     hands = int64(0)  # For a bare 0, numba would compile each callee a second time.
     has_ended = rules.dealer_ending[dealer] == DEALER_BLACKJACK and rules.peeks[up] != 0
     for seat in range(first_seat, len(seats)):
         origin, seats[uint64(seat)].first_hand = uint64(NOT_SPLIT), hands
-        if table.boxes_each == 2 and not has_ended and _switches(table, seat, view):
+        if table.boxes_each == 2 and not has_ended and _switches(table, seat, facing):
             one, other = table.boxes[2 * seat], table.boxes[2 * seat + 1]
             one.second, other.second, origin = other.second, one.second, uint64(SWAPPED)
         for box in range(seat * table.boxes_each, (seat + 1) * table.boxes_each):
             if has_ended:
-                hands = _face_peeked_blackjack(table, seat, box, view, hands)
+                hands = _face_peeked_blackjack(table, seat, box, facing, hands)
             else:
-                hands = _play_box(table, seat, box, origin, view, hands)
+                hands = _play_box(table, seat, box, origin, facing, hands)
         seats[uint64(seat)].end_hand = hands
     to_beat = uint64(0)
     for hand in range(hands):
@@ -148,14 +148,14 @@ def settle_seat(table: TableInPlay, seat: int, dealer_ending: Any) -> float:
 
 
 @inline
-def _offer_insurance(table: TableInPlay, first_seat: int, view: _Dealer) -> None:
+def _offer_insurance(table: TableInPlay, first_seat: int, facing: _Dealer) -> None:
     """Record in each seat whether it insures."""
     players = table.players
     for number in range(first_seat, len(table.seats)):
         seat = table.seats[number]
         seat.insured = 0
-        if view.up == ACE_RANK and table.rules.offers_insurance:
-            takes = players.insures_at[number, count_bin(players, table.deck.shoe, view.hidden)]
+        if facing.up == ACE_RANK and table.rules.offers_insurance:
+            takes = players.insures_at[number, count_bin(players, table.deck.shoe, facing.hidden)]
             if takes and seat.kind == BY_PERSON:
                 takes = ask_person(table.deck.log, number, int64(events.INSURANCE_QUESTION)) > 0
             if takes:
@@ -169,12 +169,12 @@ def _ranks_of(box: Any) -> Any:
 
 
 @inline
-def _strategy_now(players: SeatTables, shoe: ShoeInPlay, seat: int, view: _Dealer) -> Any:
-    return players.strategy_at[uint64(seat), count_bin(players, shoe, view.hidden)]
+def _strategy_now(players: SeatTables, shoe: ShoeInPlay, seat: int, facing: _Dealer) -> Any:
+    return players.strategy_at[uint64(seat), count_bin(players, shoe, facing.hidden)]
 
 
 @inline
-def _switches(table: TableInPlay, seat: int, view: _Dealer) -> bool:
+def _switches(table: TableInPlay, seat: int, facing: _Dealer) -> bool:
     """Whether the seat swaps the second cards of its two boxes."""
     if table.seats[seat].kind == BY_PERSON:
         swaps = ask_person(table.deck.log, seat, int64(events.SWITCH_QUESTION)) > 0
@@ -183,46 +183,48 @@ def _switches(table: TableInPlay, seat: int, view: _Dealer) -> bool:
     else:
         both = _ranks_of(table.boxes[2 * seat]), _ranks_of(table.boxes[2 * seat + 1])
         swaps = table.players.switches[
-            _strategy_now(table.players, table.deck.shoe, seat, view), both[0], both[1], view.up
+            _strategy_now(table.players, table.deck.shoe, seat, facing), both[0], both[1], facing.up
         ]
     log_event(table.deck.log, events.SWITCH_DECIDED, seat, int64(swaps))
     return swaps
 
 
 @inline
-def _legal(rules: RuleTables, turn: _Turn, view: _Dealer) -> int:
+def _legal(rules: RuleTables, choosing: _Choosing, facing: _Dealer) -> int:
     """The set of the hand's legal actions."""
-    legal = int64(rules.legal[turn.situation, turn.hand, view.up])
-    at_limit = turn.hands_made >= rules.most_hands[turn.origin, view.shown]
+    legal = int64(rules.legal[choosing.situation, choosing.hand, facing.up])
+    at_limit = choosing.hands_made >= rules.most_hands[choosing.origin, facing.shown]
     return legal & ~(1 << SPLIT) if at_limit else legal
 
 
 @inline
-def _choose(table: TableInPlay, turn: _Turn, view: _Dealer) -> int:
+def _choose(table: TableInPlay, choosing: _Choosing, facing: _Dealer) -> int:
     """The action that the seat takes."""
-    players, kind = table.players, table.seats[uint64(turn.seat)].kind
+    players, kind = table.players, table.seats[uint64(choosing.seat)].kind
     if kind != BY_STRATEGY:
-        legal, state = _legal(table.rules, turn, view), table.deck.shoe.state
+        legal, state = _legal(table.rules, choosing, facing), table.deck.shoe.state
         return choice_without_strategy(
-            kind, turn.seat, legal, table.rules.actions, state, table.deck.log
+            kind, choosing.seat, legal, table.rules.actions, state, table.deck.log
         )
-    if turn.hands_made > 1 and includes(_legal(table.rules, turn, view), SPLIT):
+    if choosing.hands_made > 1 and includes(_legal(table.rules, choosing, facing), SPLIT):
         return SPLIT
-    strategy = _strategy_now(table.players, table.deck.shoe, turn.seat, view)
-    plan = players.plan_at[strategy, turn.other, turn.origin, turn.situation]
-    return int64(players.plans[plan, view.shown, turn.hand])
+    strategy = _strategy_now(table.players, table.deck.shoe, choosing.seat, facing)
+    plan = players.plan_at[strategy, choosing.other, choosing.origin, choosing.situation]
+    return int64(players.plans[plan, facing.shown, choosing.hand])
 
 
 @inline
-def _face_peeked_blackjack(table: TableInPlay, seat: int, box: int, view: _Dealer, at: int) -> int:
+def _face_peeked_blackjack(
+    table: TableInPlay, seat: int, box: int, facing: _Dealer, at: int
+) -> int:
     """Finish a box's hand as it was dealt, unless it surrendered before the peek."""
     rules, record, unsplit = table.rules, table.hands[at], uint64(NOT_SPLIT)
     hand, suit = with_first_card(rules.hand_after, table.boxes[box].first)
     hand, suit = with_card(rules.hand_after, hand, suit, table.boxes[box].second)
     record.box, record.situation, record.ending = box, 0, rules.hand_ending[0, suit, hand]
-    if look_up(rules.surrender_ending, hand, view.up) == SURRENDERED_EARLY:
-        turn = _Turn(seat, uint64(0), unsplit, unsplit, hand, int64(1))
-        if _choose(table, turn, view) == SURRENDER:
+    if look_up(rules.surrender_ending, hand, facing.up) == SURRENDERED_EARLY:
+        choosing = _Choosing(seat, uint64(0), unsplit, unsplit, hand, int64(1))
+        if _choose(table, choosing, facing) == SURRENDER:
             record.ending = SURRENDERED_EARLY
             log_event(table.deck.log, events.ACTION_CHOSEN, seat, SURRENDER)
     log_event(table.deck.log, events.HAND_FINISHED, seat, rules.kind_of_ending[record.ending])
@@ -231,7 +233,7 @@ def _face_peeked_blackjack(table: TableInPlay, seat: int, box: int, view: _Deale
 
 @inline
 def _play_box(
-    table: TableInPlay, seat: int, box: int, origin: Any, view: _Dealer, first: int
+    table: TableInPlay, seat: int, box: int, origin: Any, facing: _Dealer, first: int
 ) -> int:
     """Play a box's hands into `table.hands` from place `first`, and give the next free place."""
     rules, deck, place, end = table.rules, table.deck, first, first + 1
@@ -248,9 +250,9 @@ def _play_box(
         hand, suit = with_card(rules.hand_after, hand, suit, card_in_suit)
     while True:
         hand, suit = with_card(rules.hand_after, hand, suit, card)
-        turn = _Turn(seat, other, origin, situation, hand, end - first)
-        action = _choose(table, turn, view)
-        if deck.log.enabled and _legal(rules, turn, view) != ONLY_STAND:
+        choosing = _Choosing(seat, other, origin, situation, hand, end - first)
+        action = _choose(table, choosing, facing)
+        if deck.log.enabled and _legal(rules, choosing, facing) != ONLY_STAND:
             log_event(deck.log, events.ACTION_CHOSEN, seat, action)
         if action == HIT:
             pass
@@ -267,7 +269,9 @@ def _play_box(
             hand, suit = with_first_card(rules.hand_after, record.first_card)
         else:
             suit = suit if table.suits_pay else uint64(MIXED_SUITS)
-            record.situation, record.ending = _finish_hand(rules, deck, turn, action, suit, view)
+            record.situation, record.ending = _finish_hand(
+                rules, deck, choosing, action, suit, facing
+            )
             place += 1
             if place == end:
                 return end
@@ -279,26 +283,26 @@ def _play_box(
 
 @inline
 def _finish_hand(
-    rules: RuleTables, deck: Deck, turn: _Turn, action: int, suit: Any, view: _Dealer
+    rules: RuleTables, deck: Deck, choosing: _Choosing, action: int, suit: Any, facing: _Dealer
 ) -> tuple[Any, Any]:
     """The last situation and the ending of a hand that stands, gives up, or doubles for good."""
     action = opaque(action)  # Otherwise LLVM makes a branch of each choice below.
-    hand, doubles = turn.hand, action == DOUBLE
-    doubled, rank = uint64(rules.after_double[turn.situation, hand]), 0
+    hand, doubles = choosing.hand, action == DOUBLE
+    doubled, rank = uint64(rules.after_double[choosing.situation, hand]), 0
     if deck.shoe.speculative:
         rank = card_ahead(deck.shoe, 0) & RANK_BITS
         deck.shoe.state.next += doubles
     elif doubles:
-        rank = deal_card(deck, int64(events.CARD_DEALT), turn.seat) & RANK_BITS
+        rank = deal_card(deck, int64(events.CARD_DEALT), choosing.seat) & RANK_BITS
     # No doubled hand is paid for its suit.
     if_doubled = rules.hand_ending[doubled, MIXED_SUITS, look_up(rules.hand_after, hand, rank)]
-    ending = uint64(either(doubles, if_doubled, rules.hand_ending[turn.situation, suit, hand]))
-    given_up = uint64(look_up(rules.surrender_ending, hand, view.up))
+    ending = uint64(either(doubles, if_doubled, rules.hand_ending[choosing.situation, suit, hand]))
+    given_up = uint64(look_up(rules.surrender_ending, hand, facing.up))
     ending = either(action == SURRENDER, given_up, ending)
     ending = either(action == RESCUE, uint64(RESCUED), ending)
     if deck.log.enabled:
-        log_event(deck.log, events.HAND_FINISHED, turn.seat, rules.kind_of_ending[ending])
-    return either(doubles, doubled, turn.situation), ending
+        log_event(deck.log, events.HAND_FINISHED, choosing.seat, rules.kind_of_ending[ending])
+    return either(doubles, doubled, choosing.situation), ending
 
 
 @inline
