@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from bjmath.engine import CompositionChoices, CountedRounds, Solver
+from bjmath.engine import CountedRounds, Solver
 from bjmath.model.answers import DealerOdds, DealerOddsByCards, Edge, HandEVs, SwitchEVs
 from bjmath.model.cards import ACE, CardsLike, parse_cards, seen_cards, typed_cards
 from bjmath.model.chart import Chart, require_fit
@@ -211,16 +209,6 @@ def chart_of(game: Game, strategy: Strategy) -> Chart | None:
     if name == "composition":
         return None
     return game.chart() if name == "basic" else mimic_chart(game.rules)
-
-
-def composition_choices(game: Game) -> CompositionChoices:
-    """The composition strategy as data, for the simulator to follow."""
-    return game.solver.composition_choices()
-
-
-def switch_choices(game: Game, chart: Chart | None) -> np.ndarray:
-    """[a, b, c, d, up]: whether the strategy switches the hands of ranks a,b and c,d."""
-    return game.solver.switch_choices(chart)
 
 
 def counted_rounds(game: Game, system: System, cut_card: int, seats: int) -> CountedRounds:

@@ -5,7 +5,7 @@
 - `CountedRounds` prices the rounds that a card counter meets as a shoe is dealt.
 - `dealer_final_hands` lists the hands that the dealer can end on, for side bets.
 
-All that the classes return is immutable.
+Nothing that a caller does to an answer changes a later one.
 
 Each folder uses only those before it: graph/, rules/, resplits/, shoes/, sums/, dealer/, splits/,
 play/, figures/ and whole_shoe/. Start with graph/states.py and rules/__init__.py, which describe a
@@ -22,8 +22,8 @@ Throughout, these words name the axes of arrays:
 
 The *weight* of some cards is the probability of drawing them in one given order (shoes/weights.py).
 The *value* of a state is the expected change in its net win, counted from what it would lose by
-busting, times the weight of its cards and the up-card. Values are divided by weights, to give EVs,
-only in figures/ and whole_shoe/.
+busting, times the weight of its cards and the up-card. A value is divided by its weight only to
+give an answer.
 """
 
 from bjmath.engine.dealer.odds import dealer_final_hands

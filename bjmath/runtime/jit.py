@@ -5,20 +5,18 @@ Two private parts of numba are used, which is why pyproject.toml bounds its vers
 written. The `_nrt` option switches off reference counting, which is slow in inner loops.
 """
 
-import _thread
 import hashlib
 import logging
 import signal
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from types import FrameType
 from typing import Any, TypeVar
 
 import numba
+from numba.core import event
 from numba.core.caching import FunctionCache, NullCache
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -77,34 +75,37 @@ def _fingerprint(folder: str) -> str:
 def _interruptible() -> Iterator[None]:
     """Make Ctrl-C work during a compile.
 
-    LLVM calls back into Python, and a KeyboardInterrupt raised there is lost and leaves numba
-    broken, as does one in the middle of numba's late imports. So an interrupt that arrives in
-    either is sent again a moment later.
+    A KeyboardInterrupt at just any moment can be lost inside LLVM, or leave numba broken. So an
+    interrupt waits for the start of the compiler's next pass.
     """
-    previous_handler = signal.getsignal(signal.SIGINT)
-    if threading.current_thread() is not threading.main_thread() or not callable(previous_handler):
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return
-    retries: list[threading.Timer] = []
-
-    def on_interrupt(number: int, frame: FrameType | None) -> None:
-        while retries:
-            retries.pop().cancel()
-        callers = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
-        if any(name.startswith(("llvmlite.binding", "importlib")) for name in callers):
-            retries.append(threading.Timer(0.01, _thread.interrupt_main))
-            retries[-1].start()
-        else:
-            previous_handler(number, frame)
-
-    signal.signal(signal.SIGINT, on_interrupt)
+    interrupt = _WaitingInterrupt(handler)
+    signal.signal(signal.SIGINT, interrupt.hold)
     try:
-        yield
+        with event.install_listener("numba:run_pass", interrupt):
+            yield
     finally:
-        signal.signal(signal.SIGINT, previous_handler)
-        if retries:
-            retries.pop().cancel()
-            previous_handler(signal.SIGINT, None)
+        signal.signal(signal.SIGINT, handler)
+        interrupt.on_start(None)
+
+
+class _WaitingInterrupt(event.Listener):
+    def __init__(self, handler: Callable[..., object]) -> None:
+        self._handler, self._is_waiting = handler, False
+
+    def hold(self, *_: object) -> None:
+        self._is_waiting = True
+
+    def on_start(self, _: object) -> None:
+        if self._is_waiting and threading.current_thread() is threading.main_thread():
+            self._is_waiting = False
+            self._handler(signal.SIGINT, None)
+
+    def on_end(self, _: object) -> None:
+        pass
 
 
 class _ForgivingCache(NullCache):

@@ -89,7 +89,7 @@ def row_access(width: int, stride: int | None = None) -> tuple[Any, Any]:
 
 
 load, store = row_access(LANES)
-load_at, store_at = row_access(LANES, stride=1)
+load_at, _ = row_access(LANES, stride=1)
 """`load_at(rows, LANES * row)` saves an inner loop that multiplication."""
 
 

@@ -116,7 +116,7 @@ def run_counter(
     setup, counts = seating.setup, seating.counts
     hands_at = np.array([place.hands(count, ramp) for count in counts])
     players = setup.players._replace(
-        most_hands=place.most_hands,
+        counted_seats=place.most_hands,
         hands_at=hands_at,
         enter_at=place.enter_at - counts[0],
         leave_at=place.leave_at - counts[0],

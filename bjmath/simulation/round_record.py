@@ -92,12 +92,13 @@ class Hand:
 def added_bets(rules: Rules, hand: Hand, action: str) -> tuple[int, int]:
     """How many of the player's own bets an action puts on the table, and how many free ones."""
     if action == Action.SPLIT:
-        added, free = 1, meanings.splits_free(rules, hand.cards[0].pips)
-    elif action == Action.DOUBLE:
-        added, free = hand.bets + hand.free_bets, meanings.doubles_free(rules, pips_of(hand.cards))
-    else:
-        return 0, 0
-    return (0, added) if free else (added, 0)
+        new = meanings.beginning(rules, hand.cards[0].pips, is_new=True)
+        return new.own, new.free
+    if action == Action.DOUBLE:
+        before = meanings.Situation(own=hand.bets, free=hand.free_bets)
+        after = meanings.doubled(rules, before, meanings.doubles_free(rules, pips_of(hand.cards)))
+        return after.own - before.own, after.free - before.free
+    return 0, 0
 
 
 def variant_columns(rules: Rules) -> tuple[str, ...]:

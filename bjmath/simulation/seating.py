@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bjmath.game import Game, as_game, chart_of, composition_choices, strategy_name, switch_choices
+from bjmath.game import Game, as_game, chart_of, strategy_name
 from bjmath.model.chart import Chart, require_fit
 from bjmath.model.counter.ramp import Ramp, RampLike
 from bjmath.model.counts import MOST_COUNTED_CARDS, CountMethod, System, SystemLike
@@ -18,7 +18,6 @@ from bjmath.model.result import Context
 from bjmath.model.rules import refuse_continuous_shuffler
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.chunks import RunSetup
-from bjmath.simulation.kernels.rule_tables import rule_tables_for
 from bjmath.simulation.kernels.seats import AT_RANDOM, BY_PERSON, BY_STRATEGY, SeatTables
 from bjmath.simulation.kernels.shuffling import LARGEST_SHOE
 from bjmath.simulation.kernels.strategies import (
@@ -97,7 +96,7 @@ def seat(
         np.array([[_insures(each, count) for count in counts] for each in strategies]),
         np.array(method.system.whole_tags if method else [0] * 10),
         _count_bins(method, game.shoe) if method else np.zeros((0, 0), np.uint16),
-        most_hands=len(strategies),
+        counted_seats=len(strategies),
         hands_at=np.full(len(counts), len(strategies)),
         enter_at=0,
         leave_at=-1,
@@ -134,7 +133,7 @@ def _for_each_seat(
     given = list(strategy) if isinstance(strategy, list | tuple) else [strategy]
     require_real_cards(game.shoe)
     seats = checked_seats(game.shoe, seats, len(given), game.rules.boxes)
-    if seats > 1 and rule_tables_for(game.rules).dealer_chases_player:
+    if seats > 1 and game.rules.dealer_chases_player:
         raise InputError(
             f"under {game.rules.dealer} the dealer plays against one total: use one seat"
         )
@@ -160,7 +159,7 @@ def _charts(game: Game, strategy: SeatStrategy, counts: range) -> Sequence[_Play
 
 def _plan(game: Game, chart: _Played) -> Plan:
     if chart is None:
-        return plan_of_choices(game.rules, *composition_choices(game))
+        return plan_of_choices(game.rules, *game.solver.composition_choices())
     if isinstance(chart, str):
         return NO_PLAN
     require_fit(chart, game.rules)
@@ -173,7 +172,7 @@ def switch_table(game: Game, chart: _Played) -> np.ndarray:
         return np.zeros((10,) * 5, bool)
     if chart is not None and chart.switch_points:
         return switches_by_points(chart, game.rules)
-    return switch_choices(game, chart)
+    return game.solver.switch_choices(chart)
 
 
 def _insures(strategy: SeatStrategy, count: int) -> bool:

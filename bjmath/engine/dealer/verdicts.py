@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.rules.compiling import CompiledRules
-
-VERDICTS_AT_ONCE = 4
+from bjmath.engine.rules.showdown import VERDICTS_AT_ONCE
 
 
 class Verdicts(NamedTuple):

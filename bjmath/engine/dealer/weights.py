@@ -32,9 +32,10 @@ from bjmath.engine.dealer.blocks import (
     ups_needed,
 )
 from bjmath.engine.dealer.plans import ShowdownPlan
-from bjmath.engine.dealer.verdicts import VERDICTS_AT_ONCE, Verdicts
+from bjmath.engine.dealer.verdicts import Verdicts
 from bjmath.engine.graph.hands import N_RANKS
 from bjmath.engine.graph.up_cards import N_UPS, load_ups_of_lane, store_ups
+from bjmath.engine.rules.showdown import VERDICTS_AT_ONCE
 from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.sums.products import fill_products
 from bjmath.runtime.jit import inline, kernel

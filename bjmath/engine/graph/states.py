@@ -19,8 +19,7 @@ the game has (rules/showdown.py):
 A hand's net win is therefore the sum of the changes along its path, and a bust needs no entry.
 
 rules/player.py says which actions a game has, and rules/building.py makes the graph from them.
-The rest of the engine reads the graph, and knows no action by name but standing, hitting and
-splitting.
+The passes and the kernels know no action by name but standing, hitting and splitting.
 """
 
 from typing import Any, NamedTuple

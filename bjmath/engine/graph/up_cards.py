@@ -3,8 +3,9 @@
 The engine works on all ten up-cards at once. They are the last axis of an array, written `up`, and
 the lanes of a vector in a kernel. A set of up-cards, written `ups`, is an integer with a bit each.
 
-Where both of the dealer's cards are exposed, there are 55 things to show in place of ten. The game
-is then worked out in several *views*, in each of which `up` runs over ten of them.
+More exactly, `up` numbers the cases of rules/table.py: what the player can know of the dealer's
+cards. A game with more than ten, such as one with both cards exposed, is worked out in several
+*views*, in each of which `up` runs over ten of them.
 """
 
 import numpy as np

@@ -18,7 +18,8 @@ BUST_TOTAL = 22
 """Stands for every total of the player over 21."""
 _HIGHEST_BUST = 26
 _USUAL_VERDICTS = {Fraction(1): WON, Fraction(0): PUSHED, Fraction(-1): LOST}
-_VERDICTS_AT_ONCE = 4
+VERDICTS_AT_ONCE = 4
+"""How many verdicts the dealer's kernel writes together."""
 
 
 class Showdown(NamedTuple):
@@ -74,7 +75,7 @@ def showdown_of(rules: Rules) -> Showdown:
         for total in totals if target == ANY_TARGET else [target]:
             verdict_of[total, outcome] = verdict(rate_of(rules, total, dealer_total))
     other_rates = list(verdicts)[len(_USUAL_VERDICTS) :]
-    other_rates += [Fraction(-1)] * (-len(other_rates) % _VERDICTS_AT_ONCE)
+    other_rates += [Fraction(-1)] * (-len(other_rates) % VERDICTS_AT_ONCE)
     coefficients = _coefficients(verdict_of, LOST + 1 + len(other_rates))
     return Showdown(tuple(finishes), verdict_of, tuple(other_rates), coefficients)
 

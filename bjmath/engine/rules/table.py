@@ -2,8 +2,8 @@
 
 A *case* is one thing that the player can know of the dealer's first two cards, together with the
 terms on which the hand is then played. The classic game has ten, one for each up-card, and EXPOSED
-has 55. The engine takes ten cases at a time (up_cards.py), and nothing else in it knows why they
-differ.
+has 55. The engine takes ten cases at a time (graph/up_cards.py). dealer/hands.py turns what is
+known into the dealer's first two cards.
 """
 
 from enum import Enum, auto

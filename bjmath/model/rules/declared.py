@@ -143,7 +143,7 @@ class RuleFields:
         True, "Doubling",
         Token("DAS", "Double after a split", "also after a split", value=True),
         Token("NDAS", "No doubling after a split", "not after a split", value=False),
-        is_classic=True, shown=_can_split_and_double, tried=_can_split_and_double,
+        is_classic=True, applies=_can_split_and_double, tried=_can_split_and_double,
     )
     """Whether split hands, other than split aces, may double."""
 
@@ -160,7 +160,7 @@ class RuleFields:
         False, "Split aces",
         Token("RSA", "Resplit aces", "may resplit", value=True),
         Token("NRSA", "No resplitting aces", "no resplit", value=False, in_name=False),
-        is_classic=True, shown=_can_split_aces, tried=lambda rules: rules.splits not in (0, 1),
+        is_classic=True, applies=_can_split_aces, tried=lambda rules: rules.splits not in (0, 1),
     )
     """Whether a split ace that draws an ace is split again."""
 
@@ -168,7 +168,7 @@ class RuleFields:
         False, "Split aces",
         Token("HSA", "Hit split aces", "may hit", value=True),
         Token("NHSA", "No hitting split aces", "one card each", value=False, in_name=False),
-        is_classic=True, shown=_can_split_aces,
+        is_classic=True, applies=_can_split_aces,
     )
     """Whether a split ace may hit after its second card."""
 
@@ -176,7 +176,7 @@ class RuleFields:
         False, "Split aces",
         Token("DSA", "Double split aces", "may double", value=True),
         Token("NDSA", "No doubling split aces", "", value=False, in_name=False),
-        is_classic=True, shown=_can_split_aces,
+        is_classic=True, applies=_can_split_aces,
     )
     """Whether a split ace may double, on the totals that `doubling` allows."""
 
@@ -184,7 +184,7 @@ class RuleFields:
         "CDZ-", SPLIT_PLAY,
         Token("CDZ-", _AS_UNSPLIT, "", in_name=False),
         Token("CDP1", f"{_AS_UNSPLIT}, with one more pair card out of the shoe", ""),
-        is_classic=True, family=NONE, shown=_can_split,
+        is_classic=True, family=NONE, applies=_can_split,
     )
     """How the composition strategy plays a split hand: as it would play the same cards unsplit,
     in this shoe (CDZ-) or in this shoe less one more pair card (CDP1)."""
@@ -208,7 +208,7 @@ class RuleFields:
         "PEEK", "Hole card",
         Token("PEEK", "Dealer peeks for blackjack",
               "the dealer peeks for blackjack",
-              shown=lambda rules: not rules.exposed, in_name=False),
+              applies=lambda rules: not rules.exposed, in_name=False),
         Token("PEEKA", "Dealer peeks under an ace only",
               "the dealer peeks under an ace only; a blackjack under a ten takes every bet"),
         Token("OBO", "No peek, only the original bet is lost",

@@ -14,7 +14,9 @@ _BY_TOPIC = dict(sorted(RULES.items(), key=lambda item: TOPICS.index(item[1].top
 def tokens_in_force(rules: Rules) -> list[tuple[Rule, Token]]:
     """Each token of `str(rules)` that means anything in this game, with its rule."""
     spelled = shorthand.tokens_of(vars(rules))
-    return [(rule, token) for rule, token in spelled if rule.shown(rules) and token.shown(rules)]
+    return [
+        (rule, token) for rule, token in spelled if rule.applies(rules) and token.applies(rules)
+    ]
 
 
 def sentences_on(topic: str, rules: Rules) -> list[str]:

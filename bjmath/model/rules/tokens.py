@@ -39,7 +39,7 @@ class Token(NamedTuple):
     """The field's value, if that is not `text`."""
     family: Family | None = None
     """If it is not its rule's."""
-    shown: RulesTest = always
+    applies: RulesTest = always
     """The games in which it means anything, and so is described."""
     in_name: bool = True
     """False where it is so usual that a game's short name leaves it out."""
@@ -60,7 +60,7 @@ class Rule(NamedTuple):
     family: Family = Family.CASINO
     is_classic: bool = False
     """Whether casinos vary it in the classic game. The shorthand spells out only such defaults."""
-    shown: RulesTest = always
+    applies: RulesTest = always
     tried: RulesTest = always
     """The games in which it is described, and those in which a change to it is tried."""
     pattern: str = ""

@@ -67,7 +67,7 @@ class TableInPlay(NamedTuple):
     """The shoe is reshuffled after the round that deals this many cards; at 0, after each."""
     given_later: np.ndarray
     """The cards of a given hand after its second."""
-    hole_cards: int
+    wanted_holes: int
     """The set of ranks that the hole card must be among for the round to be played."""
     suits_pay: bool
     unusual: tuple[bool, ...]

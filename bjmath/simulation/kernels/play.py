@@ -69,7 +69,7 @@ class _Dealer(NamedTuple):
     """The dealer's cards, as the players' turns depend on them."""
 
     up: Any
-    shown: Any
+    case: Any
     hidden: int
     """The rank of a card that is face down, or NO_HOLE_CARD."""
 
@@ -96,15 +96,15 @@ def play_round(table: TableInPlay, first_seat: int) -> Any:
     up = deal_first_cards(table.deck, table.boxes, table.boxes_each, first_seat)
     dealer, facing = look_up(rules.dealer_after, NO_CARDS, up), _Dealer(up, up, int64(NO_HOLE_CARD))
     if rules.has_hole_card:
-        hides = rules.hides_hole_card or not len(table.unusual)
+        hides = rules.hides_hole_card or not len(table.unusual)  # A constant at a usual table.
         event = events.HOLE_CARD_DEALT if hides else events.CARD_DEALT
         second = uint64(given_or_dealt(table.deck, int64(3), event, int64(DEALER_SEAT)) & RANK_BITS)
-        dealer, shown = look_up(rules.dealer_after, dealer, second), up
+        dealer, case = look_up(rules.dealer_after, dealer, second), up
         if len(table.unusual):
-            if not table.hole_cards >> second & 1:
+            if not table.wanted_holes >> second & 1:
                 return uint64(NOT_DEALT)
-            shown = uint64(look_up(rules.shown, up, second))
-        facing = _Dealer(up, shown, int64(second) if hides else int64(NO_HOLE_CARD))
+            case = uint64(look_up(rules.case, up, second))
+        facing = _Dealer(up, case, int64(second) if hides else int64(NO_HOLE_CARD))
     if table.players.keeps_count or table.deck.log.enabled:  # Only counters and people insure.
         _offer_insurance(table, first_seat, facing)
 
@@ -193,7 +193,7 @@ def _switches(table: TableInPlay, seat: int, facing: _Dealer) -> bool:
 def _legal(rules: RuleTables, choosing: _Choosing, facing: _Dealer) -> int:
     """The set of the hand's legal actions."""
     legal = int64(rules.legal[choosing.situation, choosing.hand, facing.up])
-    at_limit = choosing.hands_made >= rules.most_hands[choosing.origin, facing.shown]
+    at_limit = choosing.hands_made >= rules.most_hands[choosing.origin, facing.case]
     return legal & ~(1 << SPLIT) if at_limit else legal
 
 
@@ -210,7 +210,7 @@ def _choose(table: TableInPlay, choosing: _Choosing, facing: _Dealer) -> int:
         return SPLIT
     strategy = _strategy_now(table.players, table.deck.shoe, choosing.seat, facing)
     plan = players.plan_at[strategy, choosing.other, choosing.origin, choosing.situation]
-    return int64(players.plans[plan, facing.shown, choosing.hand])
+    return int64(players.plans[plan, facing.case, choosing.hand])
 
 
 @inline

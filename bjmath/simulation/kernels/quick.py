@@ -110,7 +110,7 @@ def _play_speculatively(table: TableInPlay, start: int, shuffled: int) -> tuple[
         hands,
         table.cut_card,
         table.given_later[:0],
-        table.hole_cards,
+        table.wanted_holes,
         table.suits_pay and len(table.unusual) > 0,
         table.unusual,
     )

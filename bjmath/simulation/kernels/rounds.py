@@ -1,7 +1,7 @@
 """Many rounds in a row: who plays, when to reshuffle, and what a run's figures come from.
 
-The table's first `SeatTables.most_hands` seats are those whose wins are counted. A counter has one
-for each hand that may be played, and a round with fewer hands leaves the first of them empty.
+The table's first `SeatTables.counted_seats` seats are those whose wins are counted. A counter has
+one for each hand that may be played, and a round with fewer hands leaves the first of them empty.
 """
 
 from typing import NamedTuple
@@ -65,7 +65,7 @@ def play_rounds(table: TableInPlay, counters: RunCounters, rounds: int, shoe_rou
             table.hands,
             table.cut_card,
             table.given_later[:0],
-            table.hole_cards,
+            table.wanted_holes,
             no,
             table.unusual,
         )
@@ -94,13 +94,13 @@ def play_and_count_round(table: TableInPlay, counters: RunCounters) -> bool:
     """Play one round, add it to the counters, and say whether it emptied the shoe."""
     state, players = table.deck.shoe.state, table.players
     state.round_start, run_outs = state.next, state.run_outs
-    count, hands = count_bin(players, table.deck.shoe, int64(NO_HOLE_CARD)), players.most_hands
+    count, hands = count_bin(players, table.deck.shoe, int64(NO_HOLE_CARD)), players.counted_seats
     if players.keeps_count:
         least = players.leave_at + 1 if state.has_entered else players.enter_at
         state.has_entered = int64(count) >= least
         hands = players.hands_at[count] * state.has_entered
     # At a table that would be empty, a stand-in plays.
-    first_seat = min(players.most_hands - hands, len(table.seats) - 1)
+    first_seat = min(players.counted_seats - hands, len(table.seats) - 1)
     dealer_ending = play_round(table, first_seat)
     counters.dealer_endings[dealer_ending] += 1
     together = squares = 0.0

@@ -66,6 +66,16 @@ def has_hole_card(rules: Rules) -> bool:
     return any(peeks(rules, up_card) for up_card in (ACE, TEN))
 
 
+def hides_hole_card(rules: Rules) -> bool:
+    """Whether that card is dealt face down."""
+    return not rules.exposed
+
+
+def ending_of_dealers_natural(rules: Rules) -> int:
+    """How a dealer's 21 of two cards ranks."""
+    return DEALER_BLACKJACK if rules.dealer_blackjack == "DBJ" else DEALER_PLAIN_BLACKJACK
+
+
 def peeks(rules: Rules, up_card: int) -> bool:
     """Whether a blackjack under this up-card ends the round before the players act."""
     return up_card == ACE if rules.hole_card == "PEEKA" else rules.hole_card == "PEEK"
@@ -85,6 +95,11 @@ def doubled(rules: Rules, situation: Situation, is_free: bool) -> Situation:
     added = own + free
     bets = (own, free + added) if is_free else (own + added, free)
     return Situation(origin, began_free, doubles + 1, *bets)
+
+
+def kinds_of_double(rules: Rules) -> tuple[bool, ...]:
+    """The values that `is_free` can have for a double."""
+    return (False, True) if rules.free_double else (False,)
 
 
 def most_doubles(rules: Rules) -> int:

@@ -5,7 +5,7 @@
     hand, dealer   a state from `hand_states`
     rank, up       a card's pips less one
     situation      the number of a `Situation`; ending, likewise, that of an `Ending`
-    shown          what the player knows of the dealer's cards, as `RuleTables.shown` numbers it
+    case           what the player knows of the dealer's cards, as `RuleTables.case` numbers it
 
 An amount is a number of equal parts of a bet, so small that every pay is a whole number of them.
 So two rounds that win the same give the same float, whatever the order of their hands.
@@ -36,7 +36,6 @@ from bjmath.simulation.kernels.rule_meanings import (
     DEALER_BLACKJACK,
     DEALER_ENDINGS,
     DEALER_NOT_NEEDED,
-    DEALER_PLAIN_BLACKJACK,
     INSURANCE_PAYS,
     INSURANCE_STAKE,
     MIXED_SUITS,
@@ -58,7 +57,7 @@ class RuleTables(NamedTuple):
 
     hand_after: np.ndarray
     """[hand, rank]: the hand once it has drawn that card."""
-    shown: np.ndarray
+    case: np.ndarray
     """[up, rank of the dealer's second card]: a place in `known_in(rules)`."""
     peeks: np.ndarray
     """[up]: whether a blackjack ends the round before the players act."""
@@ -67,7 +66,7 @@ class RuleTables(NamedTuple):
     actions: np.ndarray
     """The positions in ACTIONS of those that the game has."""
     most_hands: np.ndarray
-    """[origin, shown]: how many hands a box may split into."""
+    """[origin, case]: how many hands a box may split into."""
     pair_card: np.ndarray
     """[hand]: the origin of the hands that splitting this one makes."""
     begins_in: np.ndarray
@@ -147,7 +146,7 @@ def situations_in(rules: Rules) -> list[Situation]:
     for situation in found:
         if situation.doubles < meanings.most_doubles(rules):
             doubled = (
-                meanings.doubled(rules, situation, free) for free in {False, rules.free_double}
+                meanings.doubled(rules, situation, free) for free in meanings.kinds_of_double(rules)
             )
             found += [each for each in doubled if each not in found]
     return found
@@ -215,7 +214,7 @@ def rule_tables_for(rules: Rules) -> RuleTables:
         float(parts),
         dealer_chases_player=rules.dealer_chases_player,
         has_hole_card=meanings.has_hole_card(rules),
-        hides_hole_card=not rules.exposed,
+        hides_hole_card=meanings.hides_hole_card(rules),
         plays_on=int((legal[[each.doubles > 0 for each in situations]] > 1).any()) << DOUBLE,
         offers_insurance=rules.offers_insurance,
     )
@@ -266,7 +265,7 @@ def _dealer_tables(rules: Rules) -> tuple[np.ndarray, np.ndarray, np.ndarray, np
     after = np.zeros((states, RANK_COLUMNS), np.uint16)
     draws = np.zeros((22, states), np.uint8)
     ending = np.zeros(states, np.uint8)
-    blackjack = DEALER_BLACKJACK if rules.dealer_blackjack == "DBJ" else DEALER_PLAIN_BLACKJACK
+    blackjack = meanings.ending_of_dealers_natural(rules)
     for state in range(states):
         total, soft, cards = dealer_hand(state)
         ending[state] = blackjack if (total, cards) == (21, 2) else total

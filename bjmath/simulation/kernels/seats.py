@@ -36,7 +36,7 @@ class SeatTables(NamedTuple):
 
     keeps_count: bool
     plans: np.ndarray
-    """[plan, shown, hand]: the action, where the hand does not resplit."""
+    """[plan, case, hand]: the action, where the hand does not resplit."""
     plan_at: np.ndarray
     """[strategy, other, origin, situation]: which of `plans` is played. Most share a plan."""
     switches: np.ndarray
@@ -51,7 +51,7 @@ class SeatTables(NamedTuple):
     """[rank]: what a card adds to the running count."""
     count_bins: np.ndarray
     """[cards unseen, running count]: the count bin. A negative count indexes from the end."""
-    most_hands: int
+    counted_seats: int
     """How many of the first seats have their wins counted."""
     hands_at: np.ndarray
     """[count bin]: how many of those play, once they have entered the game."""

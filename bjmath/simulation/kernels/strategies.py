@@ -5,8 +5,8 @@ Beside the terms of `rule_tables`:
     other   0 or, under SWITCH, 10 * rank + rank of the other box's two cards after any swap
     free    1 if a split gave the hand a free bet, and else 0
 
-A table of choices is indexed [other, origin, free, doubles, hand, shown], with no origin SWAPPED.
-A hand that has doubled more often than `doubles` goes stands.
+A table of choices is indexed [other, origin, free, doubles, hand, case], with no origin SWAPPED.
+A hand stands once it has doubled more often than that axis is long.
 """
 
 from collections.abc import Callable, Sequence
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
     """A strategy, for hands in any situation."""
 
     actions: Callable[[int, int, Situation, np.ndarray], np.ndarray]
-    """Gives action[shown, hand] from other, the origin, the situation and legal[shown, hand]."""
+    """Gives action[case, hand] from other, the origin, the situation and legal[case, hand]."""
     reads_other_cards: bool
     """Whether it can depend on the other box, or on which pair was split."""
 
@@ -53,7 +53,7 @@ NO_PLAN = Plan(lambda other, origin, situation, legal: np.full(legal.shape, STAN
 def plan_of_choices(
     rules: Rules, known: Sequence[Known], tallies: np.ndarray, choices: np.ndarray
 ) -> Plan:
-    """From a table of choices whose hands are rows of `tallies`, and whose `shown` are `known`.
+    """From a table of choices whose hands are rows of `tallies`, and whose cases are `known`.
 
     A choice that is illegal stands, and so does -1.
     """
