@@ -20,7 +20,7 @@ from bjmath.analysis.risk.distribution import Outcomes
 from bjmath.analysis.risk.matching import matched
 from bjmath.analysis.risk.steps import in_steps
 from bjmath.engine.resplits.other_hands import SplitHand, Which
-from bjmath.engine.shoes.weights import ShoeWeights
+from bjmath.engine.shoes.weights import ShoeWeights, SplitClasses
 from bjmath.model.result import Context
 from bjmath.rational import TooLargeError
 
@@ -99,14 +99,12 @@ def test_infinite_deck_is_exact(splits):
 def test_the_general_split_factors_match_the_kernel(most_hands, pairs, infinite):
     shoe = ShoeWeights(np.array([pairs] * 9 + [4 * pairs]), infinite)
     classes = np.array([(size, held) for size in range(2, 14) for held in range(1, 3)])
-    split = np.full(len(classes), 7), np.full(10, float(most_hands))
-    whole, first, later = (
-        shoe.split_class_factors(classes.astype(np.int16), *split, turn) for turn in list(Which)[:3]
-    )
+    split = SplitClasses.of_pair(classes, 7), np.full(10, float(most_hands))
+    whole, first, later = (shoe.split_class_factors(*split, which) for which in list(Which)[:3])
     assert first + later == approx(whole, rel=1e-11, abs=0)
     for kind, expected in enumerate(whole):
         terms = shoe.split_terms(7, most_hands, SplitHand(kind))
-        assert shoe.other_hands_factors(classes, 7, [terms])[0] == approx(
+        assert shoe.other_hands_factors(split[0], {7: [terms]})[0] == approx(
             expected, rel=1e-11, abs=0
         )
 

@@ -65,8 +65,7 @@ def risk(
         moments = _moment_rows(game.ev(chosen_strategy), bj.variance(game, chosen_strategy), out)
         return out.emit(Listing(_TITLE, moments, game.edge(chosen_strategy).context, ("Exact.",)))
 
-    variance = odds.variance if odds.exact else bj.variance(game, chosen_strategy)
-    moments = _moment_rows(game.ev(chosen_strategy), variance, out)
+    moments = _moment_rows(game.ev(chosen_strategy), bj.variance(game, chosen_strategy), out)
     derived: list[Result] = [] if rounds is None else [odds.after(rounds)]
     if plot:
         (derived[0] if derived else odds).plot(plot)

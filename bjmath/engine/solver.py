@@ -53,6 +53,7 @@ class _Work:
 
     by_view: dict[int, StrategyValues] = field(default_factory=dict)
     two_hands: switching.TwoHands | None = None
+    outcomes: ExactOutcomes | None = None
 
 
 class Solver:
@@ -178,12 +179,16 @@ class Solver:
     def variance(self, chart: Chart | None) -> float:
         """The variance of a round's net win."""
         with self._lock:
+            if outcomes := self._work_for(chart).outcomes:
+                return outcomes.variance
             return variance.variance(self._values_of_one_hand(chart))
 
     def exact_outcomes(self, chart: Chart | None) -> ExactOutcomes:
         """The distribution of a round's net win, as far as it is exact."""
         with self._lock:
-            return variance.exact_outcomes(self._values_of_one_hand(chart))
+            work, values = self._work_for(chart), self._values_of_one_hand(chart)
+            work.outcomes = work.outcomes or variance.exact_outcomes(values)
+            return work.outcomes
 
     def average_wager(self, chart: Chart | None) -> float:
         """The player's own money that a round puts on the table, doubles and splits included."""

@@ -48,7 +48,7 @@ def outcomes(
     then fitted to the exact EV and variance.
     """
     game, samples, seed = as_game(game), checked_rounds(samples), checked_seed(seed)
-    exact, resplits, at_stake = game.solver.exact_outcomes(chart_of(game, strategy))
+    exact, resplits, at_stake, exact_variance = game.solver.exact_outcomes(chart_of(game, strategy))
     chances = dict(exact)
     context = context_of_round(game, strategy)
     if not resplits:
@@ -59,7 +59,7 @@ def outcomes(
     estimated, ev = float(sum(split.chance for split in resplits)), game.ev(strategy)
     moments = [
         whole - sum(net**power * chance for net, chance in chances.items())
-        for power, whole in ((1, ev), (2, variance(game, strategy) + ev**2))
+        for power, whole in ((1, ev), (2, exact_variance + ev**2))
     ]
     fitted, deviations = matched(sample.nets, sample.chances, sample.errors, [estimated, *moments])
     errors = np.maximum(np.linalg.norm(deviations, axis=0), sample.least_error)

@@ -137,8 +137,8 @@ class OneHand:
             rules = paying(self._rules_to_split(*places))
             return self._split.hands_value(rules, self._pair, self._up, which)
 
-        hands_meant = (Which.FIRST, Which.SECOND) if self._question.typed else ()
-        return sum(value(which, place) - value(which) for place, which in enumerate(hands_meant))
+        each_hand = (Which.FIRST, Which.SECOND) if self._question.typed else ()
+        return sum(value(which, place) - value(which) for place, which in enumerate(each_hand))
 
     def _chances(self, action: Action) -> ActionChances:
         """The probabilities after an action that is legal and cannot run out of cards."""
@@ -161,8 +161,8 @@ class OneHand:
 
         if action == Action.SPLIT:
             rules, split = counting(self._split.rules), (self._pair, self._up)
-            hands_meant = hand_groups(rules, self._pair)
-            unsuited = sum(self._split.hands_value(rules, *split, which) for which in hands_meant)
+            each_hand = hand_groups(rules, self._pair)
+            unsuited = sum(self._split.hands_value(rules, *split, which) for which in each_hand)
             return unsuited + self._worth_of_suits(counting)
         graph, up = counting(self._rules).graph, self._up
         choice = self._values.choice_so_far().copy()

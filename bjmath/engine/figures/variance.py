@@ -43,6 +43,8 @@ class ExactOutcomes(NamedTuple):
     """The rounds of three or more hands from a finite shoe, whose net wins are not known."""
     most_at_stake: float
     """The most that one of those rounds can lose."""
+    variance: float
+    """That of all rounds."""
 
 
 def variance(views: Sequence[StrategyValues]) -> float:
@@ -50,6 +52,10 @@ def variance(views: Sequence[StrategyValues]) -> float:
     square = _sum_of_squares(_outcomes_without_splits(views))
     for values in views:
         square += sum(_outcomes_of(values, split).second_moment() for split in _splits_made(values))
+    return _less_squared_mean(square, views)
+
+
+def _less_squared_mean(square: float, views: Sequence[StrategyValues]) -> float:
     return max(square - sum(values.ev() for values in views) ** 2, 0.0)
 
 
@@ -89,7 +95,7 @@ def _sum_of_squares(chances: Chances) -> float:
 def exact_outcomes(views: Sequence[StrategyValues]) -> ExactOutcomes:
     """The distribution of a round's net win, but for resplits from a finite shoe."""
     rules, shoe = views[0].rules, views[0].shoe
-    chances, resplits = _outcomes_without_splits(views), []
+    chances, resplits, square_of_resplits = _outcomes_without_splits(views), [], 0.0
     for values in views:
         for split in _splits_made(values):
             hands = _outcomes_of(values, split)
@@ -98,10 +104,12 @@ def exact_outcomes(views: Sequence[StrategyValues]) -> ExactOutcomes:
             rest = split.chance - sum(exact.values())
             if not shoe.infinite and rest > 1e-12 * split.chance + ROUNDING_OF_CHANCES:
                 resplits.append(split._replace(chance=rest))
+                square_of_resplits += hands.second_moment() - _sum_of_squares(exact)
     hands_possible = np.minimum(rules.most_hands, shoe.counts)
     most_hands = max((hands_possible[split.pair - 1] for split in resplits), default=0)
     at_stake = most_hands * abs(split_hand_nets(rules).min())
-    return ExactOutcomes(FrozenMap(chances), tuple(resplits), float(at_stake))
+    spread = _less_squared_mean(_sum_of_squares(chances) + square_of_resplits, views)
+    return ExactOutcomes(FrozenMap(chances), tuple(resplits), float(at_stake), spread)
 
 
 def _outcomes_of(

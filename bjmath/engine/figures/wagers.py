@@ -18,7 +18,7 @@ from bjmath.engine.graph.hands import COUNTS, N_RANKS, PAIRS
 from bjmath.engine.graph.states import ENDS_HAND, LOST, NO_ACTION, PLACE_BET, HandGraph
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.resplits.other_hands import SplitHand
-from bjmath.engine.shoes.weights import grouping
+from bjmath.engine.shoes.weights import SplitClasses, grouping
 from bjmath.engine.splits.starts import split_starts
 from bjmath.model.actions import SPLIT
 
@@ -65,6 +65,6 @@ def _split_weights(
     """The weight of each of cards[row, rank], with the factor for the split's other hands."""
     shoe, most_hands = values.shoe, values.most_hands(pair, up)
     classes = np.column_stack([cards @ grouping(shoe.groups), cards[:, pair]])
-    split = np.full(len(cards), pair), np.full(N_RANKS, float(most_hands))
-    factors = shoe.split_class_factors(classes.astype(np.int16), *split, hand.which)[hand.kind]
-    return shoe.falling[np.arange(N_RANKS), cards].prod(axis=1) * factors
+    limits = np.where(np.arange(N_RANKS) == pair, float(most_hands), 0)
+    factors = shoe.split_class_factors(SplitClasses.of_pair(classes, pair), limits, hand.which)
+    return shoe.falling[np.arange(N_RANKS), cards].prod(axis=1) * factors[hand.kind]

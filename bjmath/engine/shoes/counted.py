@@ -8,17 +8,18 @@ The ratio depends only on how many of M's cards carry each tag. So the tags are 
 weights.py, the ratio goes into the class factor, and the rest of the engine is unchanged.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import perm
 
 import numpy as np
 
-from bjmath.engine.graph.hands import RANK_PIPS, distinct_rows
+from bjmath.engine.graph.hands import N_RANKS, RANK_PIPS, distinct_rows
 from bjmath.engine.resplits.other_hands import Terms, in_pair_cards_only
 from bjmath.engine.shoes.count_odds import TagGroups, count_factors
-from bjmath.engine.shoes.weights import ShoeWeights, grouping
+from bjmath.engine.shoes.weights import ShoeWeights, SplitClasses, grouping
 from bjmath.model.errors import InputError
 from bjmath.model.shoe import Shoe
+from bjmath.runtime.jit import kernel
 
 _MOST_CANCELLATION = 1e4
 
@@ -42,18 +43,56 @@ class _TaggedWeights(ShoeWeights):
         self.groups, self.tag_groups = group_by_tag(counts, tags)
 
     def other_hands_factors(
-        self, classes: np.ndarray, pair: int, sums: Sequence[Terms]
+        self, classes: SplitClasses, sums: Mapping[int, Sequence[Terms]]
     ) -> np.ndarray:
         """factors[sum, class], with the other hands' cards written as pair cards alone."""
-        multiples = [pair_card_multiples(self.counts, pair, terms) for terms in sums]
-        more = np.arange(1 + max(max(each, default=0) for each in multiples))
-        by_tag, place = distinct_rows(classes[:, :-1])
-        shifted = by_tag[:, None] + more[:, None] * grouping(self.groups)[pair]
-        factors = self.class_factors(shifted.reshape(-1, by_tag.shape[1])).reshape(len(by_tag), -1)
-        pairs_left = np.maximum(self.counts[pair] - classes[:, -1:] - more[:-1], 0) * self.scale
-        drawn = np.column_stack([np.ones(len(classes)), pairs_left]).cumprod(axis=1)
-        times = np.array([[float(each.get(k, 0)) for k in range(len(more))] for each in multiples])
-        return np.einsum("sk,ck->sc", times, drawn * factors[place])
+        multiples = {
+            (number, pair, more): multiple
+            for pair, own_sums in sums.items()
+            for number, terms in enumerate(own_sums)
+            for more, multiple in pair_card_multiples(self.counts, pair, terms).items()
+        }
+        most = max((more for *_, more in multiples), default=0)
+        times = np.zeros((max(map(len, sums.values())), N_RANKS, most + 1))
+        for at, multiple in multiples.items():
+            times[at] = multiple
+        needed, place = self._with_more_pair_cards(classes, most)
+        held = classes.pairs, classes.counts[:, -1]
+        factors = self.class_factors(needed)
+        return _add_multiples(times, factors, place, *held, self.scaled_counts, self.scale)
+
+    def _with_more_pair_cards(
+        self, classes: SplitClasses, most: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct classes with up to so many more, and place[class, more] among them."""
+        if most not in classes.layouts:
+            more = np.arange(most + 1)[:, None] * grouping(self.groups)[classes.pairs, None]
+            shifted = classes.counts[:, None, :-1] + more.astype(np.int16)
+            needed, place = distinct_rows(shifted.reshape(-1, shifted.shape[2]))
+            classes.layouts[most] = needed.astype(int), place.reshape(-1, most + 1).astype("u4")
+        return classes.layouts[most]
+
+
+@kernel
+def _add_multiples(
+    times: np.ndarray,
+    factors: np.ndarray,
+    place: np.ndarray,
+    pairs: np.ndarray,
+    held: np.ndarray,
+    counts: np.ndarray,
+    one_card: float,
+) -> np.ndarray:
+    """total[sum, class] of times[sum, pair, k] * what k more pair cards multiply a weight by."""
+    totals = np.empty((len(times), len(pairs)))
+    for number in range(len(times)):
+        for index, pair in enumerate(pairs):
+            total, drawn, left = 0.0, 1.0, counts[pair] - one_card * held[index]
+            for more in range(place.shape[1]):
+                total += times[number, pair, more] * drawn * factors[place[index, more]]
+                drawn *= max(left - one_card * more, 0.0)
+            totals[number, index] = total
+    return totals
 
 
 class CountedWeights(_TaggedWeights):

@@ -11,7 +11,8 @@ of N cards has one group, so the class is the size of M and the factor is 1 / (N
 only by its count has a group for each tag (counted.py).
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from operator import mul
 
@@ -30,6 +31,23 @@ from bjmath.engine.resplits.other_hands import (
 MOST_DRAWN = 128
 """No multiset whose weight is asked for has this many cards."""
 _DRAWN_BEFORE = np.arange(-1.0, MOST_DRAWN - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class SplitClasses:
+    """The classes of the multisets that are weighed for some splits."""
+
+    counts: np.ndarray
+    """counts[class, group] has one more column than usual, which counts the pair's rank."""
+    pairs: np.ndarray
+    """pairs[class] is the rank that is split."""
+    layouts: dict[int, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
+    """What counted.py has worked out for them, which serves every shoe with the same groups."""
+
+    @classmethod
+    def of_pair(cls, counts: np.ndarray, pair: int) -> "SplitClasses":
+        """The classes of one split."""
+        return cls(counts.astype(np.int16), np.full(len(counts), pair))
 
 
 class ShoeWeights:
@@ -78,24 +96,22 @@ class ShoeWeights:
         return self._factor_by_size[classes[:, 0]]
 
     def split_class_factors(
-        self, classes: np.ndarray, pairs: np.ndarray, most_hands: np.ndarray, which: Which
+        self, classes: SplitClasses, most_hands: np.ndarray, which: Which
     ) -> np.ndarray:
         """factors[UNPAIRED or PAIRED, class] for one hand that stands for all that `which` names.
 
-        The split is of pairs[class], to most_hands[pair]. `classes` has one more column than usual,
-        which counts the pair's rank. The factor is 0 where that column or `most_hands` is.
+        Each split is to most_hands[pair]. The factor is 0 where that is, or with no pair card.
         """
+        counts = classes.counts
         if which is Which.ANY and self.is_ordinary:
             shoe = self.scaled_counts, self.one_card
-            return split_factors(classes, pairs, shoe, most_hands) * self.class_factors(classes)
-        factors = np.zeros((len(KINDS), len(classes)))
-        for pair in np.flatnonzero(most_hands).tolist():
-            if len(own := np.flatnonzero((pairs == pair) & (classes[:, -1] > 0))):
-                sums = [
-                    self.split_terms(pair, most_hands[pair], SplitHand(n, which)) for n in KINDS
-                ]
-                factors[:, own] = self.other_hands_factors(classes[own], pair, sums)
-        return factors
+            others = split_factors(counts, classes.pairs, shoe, most_hands)
+            return others * self.class_factors(counts)
+        sums = {
+            pair: [self.split_terms(pair, most_hands[pair], SplitHand(n, which)) for n in KINDS]
+            for pair in np.flatnonzero(most_hands).tolist()
+        }
+        return self.other_hands_factors(classes, sums) * (counts[:, -1] > 0)
 
     def split_terms(self, pair: int, most_hands: float, *singled_out: SplitHand) -> Terms:
         """`other_hands_terms` for a split from this shoe."""
@@ -104,10 +120,16 @@ class ShoeWeights:
         return other_hands_terms(most_hands, pair_cards, *singled_out)
 
     def other_hands_factors(
-        self, classes: np.ndarray, pair: int, sums: Sequence[Terms]
+        self, classes: SplitClasses, sums: Mapping[int, Sequence[Terms]]
     ) -> np.ndarray:
-        """factors[sum, class], as `split_class_factors` for any of resplits/other_hands.py."""
-        return np.array([self._other_hands_factors(classes, pair, terms) for terms in sums])
+        """factors[sum, class] for any sums[pair] of resplits/other_hands.py; 0 for other pairs."""
+        factors = np.zeros((max(map(len, sums.values())), len(classes.pairs)))
+        for pair, own_sums in sums.items():
+            own = classes.pairs == pair
+            factors[:, own] = [
+                self._other_hands_factors(classes.counts[own], pair, terms) for terms in own_sums
+            ]
+        return factors
 
     def _other_hands_factors(self, classes: np.ndarray, pair: int, terms: Terms) -> np.ndarray:
         if not terms:
@@ -128,7 +150,7 @@ class ShoeWeights:
 
 
 def grouping(groups: tuple[int, ...]) -> np.ndarray:
-    """The matrix [rank, group] that hands_meant a multiset into its class."""
+    """The matrix [rank, group] that turns a multiset into its class."""
     return np.eye(max(groups) + 1, dtype=np.int64)[list(groups)]
 
 

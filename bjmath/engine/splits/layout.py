@@ -21,7 +21,7 @@ from bjmath.engine.graph.states import N_ACTIONS, NO_STATE, PLACE_BET
 from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import FIRST_FINISH, DealerRule
-from bjmath.engine.shoes.weights import grouping
+from bjmath.engine.shoes.weights import SplitClasses, grouping
 from bjmath.model.actions import STAND
 from bjmath.runtime.vectors import LANES
 
@@ -105,10 +105,8 @@ class SplitLayout(NamedTuple):
     steps: Steps
     chunks: Chunks
     classes: Classes
-    joint_classes: np.ndarray
+    joint_classes: SplitClasses
     """The classes whose factors the shoe has to give. The first stands for no cards at all."""
-    pair_of_class: np.ndarray
-    """For each of those, the pair that is split."""
 
 
 @lru_cache(maxsize=128)
@@ -199,7 +197,7 @@ def _numbered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 @lru_cache(maxsize=128)
 def _dealers_side(
     rule: DealerRule, may_gain: tuple[bool, ...], groups: tuple[int, ...], pairs: tuple[int, ...]
-) -> tuple[Chunks, Classes, np.ndarray, np.ndarray]:
+) -> tuple[Chunks, Classes, SplitClasses]:
     chunks = _chunks(rule, may_gain)
     dealers = chunks.cards.swapaxes(1, 2).reshape(-1, N_RANKS)
     of_hand = np.zeros((N_RANKS, N_HANDS), np.uint16)
@@ -234,7 +232,7 @@ def _dealers_side(
         place.astype(np.uint32),
     )
     pair_of_class = np.repeat([pairs[0], *pairs], list(map(len, joint)))
-    return chunks, classes, np.concatenate(joint), pair_of_class
+    return chunks, classes, SplitClasses(np.concatenate(joint), pair_of_class)
 
 
 def _by_up_card(

@@ -9,17 +9,18 @@ apart by the dealer's outcome.
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.dealer.blocks import Wanted
-from bjmath.engine.dealer.plans import NO_HAND, plan_for
+from bjmath.engine.dealer.plans import NO_HAND, Plan, plan_for
 from bjmath.engine.dealer.verdicts import Verdicts
 from bjmath.engine.dealer.weights import ShoeArrays, weigh_hands
 from bjmath.engine.graph.forward import forward_pass
-from bjmath.engine.graph.hands import COUNTS, HAND_CODES, counts_of
+from bjmath.engine.graph.hands import COUNTS, HAND_CODES, NO_CARDS, counts_of
 from bjmath.engine.graph.states import NO_CHANGE, PLACE_BET, Start
 from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
@@ -27,9 +28,10 @@ from bjmath.engine.resplits.other_hands import SplitHand, Term, Terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import NATURAL_OUTCOME, OTHER_OUTCOMES
 from bjmath.engine.rules.stakes import split_hand_nets
-from bjmath.engine.shoes.weights import ShoeWeights
+from bjmath.engine.shoes.weights import ShoeWeights, SplitClasses
 from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
 from bjmath.engine.splits.starts import hand_groups, split_starts
+from bjmath.engine.splits.together import distinct_sums
 from bjmath.model.actions import SPLIT
 
 _NO_OTHER_HANDS = (Term(ways=1, pairs=0, others=0),)
@@ -44,14 +46,21 @@ def add_chances(chances: Chances, more: Chances) -> None:
 
 
 class _Payments(NamedTuple):
-    """The steps of one split hand that move money. Those that move it alike share an effect."""
+    """The multisets at which one split hand moves money."""
 
     hands: np.ndarray
-    orders: np.ndarray
-    effect_of: np.ndarray
-    """effect_of[step]"""
-    effects: np.ndarray
-    """effects[effect, dealer's outcome, net win] is +1 at the net win after, -1 at that before."""
+    moves: np.ndarray
+    """moves[dealer's outcome, position in `hands`, net win] counts the orders of the steps that
+    lead to that net win, less those of the steps that lead from it."""
+
+
+class _Multisets(NamedTuple):
+    """The cards that one hand, or two together, can hold."""
+
+    plans: list[Plan]
+    """For the distinct multisets, some at a time."""
+    place: np.ndarray
+    """place[one hand's multiset, the other's or 0] among those, by `_Payments.hands`."""
 
 
 class SplitOutcomes:
@@ -74,17 +83,17 @@ class SplitOutcomes:
         """As fractions, so that sums which are equal come out equal."""
         starts = split_starts(rules, pair)
         self._payments = {hand: self._payments_from(starts[hand], choice) for hand in starts}
+        self._multisets: dict[tuple[SplitHand, ...], _Multisets] = {}
 
     def second_moment(self) -> float:
         """The expected square of the net win: each hand's square, and each two hands' product."""
         total = 0.0
-        for hand, payments in self._payments.items():
+        for hand in self._payments:
             if terms := self._terms(hand):
-                total += (self._one_hand(hand, terms) * (payments.effects @ self._nets**2)).sum()
+                total += self._one_hand(hand, terms).sum(axis=0) @ self._nets**2
         for hands, orders in self._pairs_of_hands():
             if terms := self._terms(*hands):
-                changes = [self._payments[hand].effects @ self._nets for hand in hands]
-                total += orders * np.einsum("abo,ao,bo->", self._two_hands(*hands, terms), *changes)
+                total += orders * self._nets @ self._two_hands(*hands, terms) @ self._nets
         return float(total)
 
     def of_two_hands(self) -> Chances:
@@ -93,9 +102,7 @@ class SplitOutcomes:
         for hands, orders in self._pairs_of_hands():
             # Singling out both hands in order counts each round twice.
             if ways := sum(term.ways for term in self._terms(*hands) if not term.pairs) / 2:
-                effects = [self._payments[hand].effects for hand in hands]
-                weights = orders * ways * self._two_hands(*hands, _NO_OTHER_HANDS)
-                joint += np.einsum("abo,aox,boy->xy", weights, *effects, optimize=True)
+                joint += orders * ways * self._two_hands(*hands, _NO_OTHER_HANDS)
         chances: Chances = defaultdict(float)
         for one, other in np.argwhere(joint):
             chances[float(self._exact_nets[one] + self._exact_nets[other])] += joint[one, other]
@@ -103,13 +110,10 @@ class SplitOutcomes:
 
     def of_independent_hands(self) -> Chances:
         """The probability of each net win on the infinite deck, where hands share only a dealer."""
-        by_outcome = {
-            hand: np.einsum("ao,aox->ox", self._one_hand(hand, _NO_OTHER_HANDS), payments.effects)
-            for hand, payments in self._payments.items()
-        }
-        hands_meant = hand_groups(self._rules, self._pair)
-        early = np.array([by_outcome[SplitHand(UNPAIRED, which)] for which in hands_meant])
-        late = early + np.array([by_outcome[SplitHand(PAIRED, which)] for which in hands_meant])
+        by_outcome = {hand: self._one_hand(hand, _NO_OTHER_HANDS) for hand in self._payments}
+        groups = hand_groups(self._rules, self._pair)
+        early = np.array([by_outcome[SplitHand(UNPAIRED, which)] for which in groups])
+        late = early + np.array([by_outcome[SplitHand(PAIRED, which)] for which in groups])
         share = self._shoe.counts[self._pair] / self._shoe.counts.sum()
         chances: Chances = {}
         for outcome, chance in enumerate(late[0].sum(axis=1) / share):
@@ -152,54 +156,56 @@ class SplitOutcomes:
                 )
                 # Placing the bet brings the hand into being, so it takes from no net win.
                 effect += chance * (1.0 * after - before * (not begins))
-        return _Payments(hands[kept], orders[kept], effect_of, effects)
+        paying, place = np.unique(hands[kept], return_inverse=True)
+        counted = np.zeros((len(paying), len(effects)))
+        np.add.at(counted, (place, effect_of), orders[kept])
+        return _Payments(paying, counted @ effects.swapaxes(0, 1))
 
     def _one_hand(self, hand: SplitHand, terms: Terms) -> np.ndarray:
-        """weight[effect, dealer's outcome]"""
-        hands, orders, effect_of, effects = self._payments[hand]
-        return self._sum_by_effect(HAND_CODES[hands], orders, effect_of, len(effects), terms)
+        """weight[dealer's outcome, net win]"""
+        weights, place = self._weigh((hand,), terms)
+        return np.einsum("oh,ohx->ox", weights[:, place[:, 0]], self._payments[hand].moves)
 
     def _two_hands(self, first: SplitHand, second: SplitHand, terms: Terms) -> np.ndarray:
-        """weight[effect on one hand, effect on the other, dealer's outcome]"""
-        one, other = self._payments[first], self._payments[second]
-        i, j = np.indices((len(one.hands), len(other.hands))).reshape(2, -1)
-        orders = one.orders[i] * other.orders[j]
-        if first == second:  # The two orders of a pair of steps come to the same.
-            i, j, orders = i[i <= j], j[i <= j], (orders * (1 + (i < j)))[i <= j]
-        codes = HAND_CODES[one.hands][i] + HAND_CODES[other.hands][j]
-        shape = len(one.effects), len(other.effects)
-        both = one.effect_of[i] * shape[1] + other.effect_of[j]
-        weights = self._sum_by_effect(codes, orders, both, shape[0] * shape[1], terms)
-        return weights.reshape(*shape, weights.shape[1])
+        """weight[net win of one hand, net win of the other]"""
+        weights, place = self._weigh((first, second), terms)
+        by_outcome = weights, self._payments[first].moves, self._payments[second].moves
+        joint = np.zeros((len(self._nets), len(self._nets)))
+        for weight, one, other in zip(*by_outcome, strict=True):
+            joint += one.T @ weight.take(place, mode="clip") @ other
+        return joint
 
-    def _sum_by_effect(
-        self, codes: np.ndarray, orders: np.ndarray, effect_of: np.ndarray, size: int, terms: Terms
-    ) -> np.ndarray:
-        """weight[effect, dealer's outcome], from the code and the orders of each multiset."""
-        if not len(codes):
-            return np.zeros((size, self._rules.verdict_of.shape[1]))
-        codes, place = np.unique(codes, return_inverse=True)
-        distinct = counts_of(codes)
-        parts = np.split(distinct, range(_MULTISETS_AT_A_TIME, len(distinct), _MULTISETS_AT_A_TIME))
-        weights = np.concatenate([self._outcome_weights(part, terms) for part in parts], axis=1)
-        return np.column_stack(
-            [np.bincount(effect_of, orders * row[place], size) for row in weights]
-        )
+    def _weigh(self, hands: tuple[SplitHand, ...], terms: Terms) -> tuple[np.ndarray, np.ndarray]:
+        """weight[dealer's outcome, multiset] of the hands together, and `_Multisets.place`."""
+        if hands not in self._multisets:
+            codes = [HAND_CODES[self._payments[each].hands] for each in hands]
+            sums, place = distinct_sums(codes[0], codes[1] if hands[1:] else HAND_CODES[[NO_CARDS]])
+            order = sums.argsort()  # Neighbours in this order share most of their work.
+            distinct, place = sums[order], order.argsort().take(place)
+            plan = partial(
+                plan_for, rule=self._rules.dealer, groups=self._shoe.groups, last_rank=self._pair
+            )
+            firsts = range(0, len(distinct), _MULTISETS_AT_A_TIME)
+            plans = [plan(counts_of(distinct[n : n + _MULTISETS_AT_A_TIME])) for n in firsts]
+            self._multisets[hands] = _Multisets(plans, place)
+        plans, place = self._multisets[hands]
+        none = np.empty((self._rules.verdict_of.shape[1], 0))
+        return np.hstack([none, *(self._outcome_weights(plan, terms) for plan in plans)]), place
 
-    def _outcome_weights(self, cards: np.ndarray, terms: Terms) -> np.ndarray:
-        """weight[dealer's outcome, row of `cards`]"""
-        rules, shoe, graph = self._rules, self._shoe, self._rules.graph
+    def _outcome_weights(self, plan: Plan, terms: Terms) -> np.ndarray:
+        """weight[dealer's outcome, hand of the plan]"""
+        rules, shoe, graph, size = self._rules, self._shoe, self._rules.graph, len(plan.part_of)
         from_sums = np.eye(rules.verdict_of.shape[1])
         from_sums[OTHER_OUTCOMES, NATURAL_OUTCOME:] = -1
         # An outcome in which the pair keeps the original bet is not part of the split.
         left_with_pair = graph.nets[graph.payoff[rules.pair_states[self._pair], SPLIT], 1]
         from_sums[left_with_pair[rules.verdict_of[0], self._up] != 0] = 0
 
-        plan = plan_for(cards, rules.dealer, shoe.groups, self._pair)
-        arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(plan.classes, self._pair, [terms]))
+        classes = SplitClasses.of_pair(plan.classes, self._pair)
+        arrays = ShoeArrays.of(shoe, shoe.other_hands_factors(classes, {self._pair: [terms]}))
         parts = np.argsort(-(plan.showdown.hand_at != NO_HAND).sum(axis=1), kind="stable")
-        wanted = Wanted(parts, np.full(len(cards), 1 << self._up, np.int16))
-        verdicts = Verdicts.of(np.zeros(len(cards), int), from_sums.T[None])
-        weights = np.empty((len(cards), verdicts.coefficients.shape[2], N_UPS))
+        wanted = Wanted(parts, np.full(size, 1 << self._up, np.int16))
+        verdicts = Verdicts.of(np.zeros(size, int), from_sums.T[None])
+        weights = np.empty((size, verdicts.coefficients.shape[2], N_UPS))
         weigh_hands(plan.showdown, arrays, verdicts, wanted, weights)
         return weights[:, : len(from_sums), self._up].T

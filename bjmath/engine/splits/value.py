@@ -35,7 +35,7 @@ def add_splits(
     is surely below to_beat[pair, up] becomes NaN.
     """
     is_wanted = to_beat.min(axis=1) < NOT_WANTED
-    for hands_meant, pairs, is_one_of_them in _pairs_by_groups(rules, only):
+    for groups, pairs, is_one_of_them in _pairs_by_groups(rules, only):
         if not len(wanted := np.flatnonzero(is_wanted & is_one_of_them)):
             continue
         # Most shoes have one layout between them, whichever splits each of them wants.
@@ -43,14 +43,15 @@ def add_splits(
         layout = split_layout(rules, shoe.groups, among)
         # A split that is not wanted needs no factors, and must not be refused for them.
         limits = np.where(is_wanted & is_one_of_them, most_hands, 0)
-        classes = layout.joint_classes, layout.pair_of_class
-        factors = [shoe.split_class_factors(*classes, limits, which) for which in hands_meant]
+        factors = [
+            shoe.split_class_factors(layout.joint_classes, limits, which) for which in groups
+        ]
         arrays = ShoeArrays.of(shoe, np.concatenate(factors))
-        new_hands = np.array([which.has_new_bet for which in hands_meant], np.uintp)
+        new_hands = np.array([which.has_new_bet for which in groups], np.uintp)
         split = Split(
             rules.graph, layout.steps, layout.classes, COUNTS, choice, new_hands, shoe.one_card
         )
-        most_entries = len(hands_meant) * (1 + max(shoe.groups)) * _most_drawing(rules, among)
+        most_entries = len(groups) * (1 + max(shoe.groups)) * _most_drawing(rules, among)
         add_split_values(split, layout.chunks, arrays, most_entries, limits, to_beat, values)
 
 
@@ -62,10 +63,7 @@ def _pairs_by_groups(
     pairs = defaultdict(list)
     for pair in rules.splittable:
         pairs[(only,) if only else hand_groups(rules, pair)].append(pair)
-    return [
-        (hands_meant, tuple(each), np.isin(range(N_RANKS), each))
-        for hands_meant, each in pairs.items()
-    ]
+    return [(groups, tuple(each), np.isin(range(N_RANKS), each)) for groups, each in pairs.items()]
 
 
 @lru_cache(maxsize=256)

@@ -15,9 +15,7 @@ from bjmath.engine.splits.starts import split_starts
 from bjmath.model.errors import InputError
 
 _FACTORS_AT_A_TIME = 20_000_000
-_MOST_CLASS_ENTRIES = (
-    80_000_000  # This holds an analysis under 2 GB. Halves needs a twentieth of it.
-)
+_MOST_CLASS_ENTRIES = 80_000_000  # This holds an analysis under 2 GB; Halves needs a twentieth.
 
 
 def mixtures(
@@ -37,7 +35,8 @@ def mixtures(
     codes, scale = classes @ digits, ShoeWeights(counts).scale
 
     def look_up_in(factors: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-        return lambda wanted: factors[np.searchsorted(codes, wanted @ digits)]
+        # A class that is not listed is only asked for to be multiplied by 0.
+        return lambda wanted: factors.take(np.searchsorted(codes, wanted @ digits), mode="clip")
 
     at_a_time = max(_FACTORS_AT_A_TIME // len(classes), 1)
     for first in range(0, len(shares), at_a_time):

@@ -259,12 +259,13 @@ class CountedRounds:
         self, strategies: Sequence[Choices], deck: np.ndarray, counter: Attendance
     ) -> np.ndarray:
         """`start_chances`, for a counter with one strategy or with one for each node."""
-        basic, rounds = _choices(self._basic), {}
-        watches = not (counter.enters.all() and counter.stays.all())
-        for hands in {*np.unique(counter.hands).tolist(), *([0] if watches else [])}:
-            # At a table that would be empty, a stand-in plays one hand.
-            table = RoundCards(self._views, deck, self._tags, max(counter.others + hands, 1), basic)
-            rounds[hands] = np.array(list(map(table.chances, strategies if hands else [basic])))
+        basic, own_hands = _choices(self._basic), np.unique(counter.hands[counter.hands > 0])
+        # At a table that would be empty, a stand-in plays one hand.
+        seats, watched = (counter.others + own_hands).tolist(), max(counter.others, 1)
+        table = RoundCards(self._views, deck, self._tags, max([watched, *seats]), basic)
+        rounds = {0: table.chances([basic], [watched])[0]}
+        if seats:
+            rounds |= dict(zip(own_hands.tolist(), table.chances(strategies, seats), strict=True))
         reached = infinite_deck_counts(deck, self._tags, self.running, self._cut_card)
         shares_at = lru_cache(1)(lambda depth: self._nodes.weights(depth, smooth=False).T)
         return start_chances(rounds, shares_at, counter, reached)
