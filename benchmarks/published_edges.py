@@ -11,6 +11,8 @@ import bjmath as bj
 
 FRESH_GAMES = ("1D H17 DAS LS", "6D H17 DAS LS")
 VARIANTS = ("spanish21", "free-bet", "double-exposure", "switch")
+VARIANTS += ("evolution", "australian", "infinite-bj", "power-bj", "LSNA D8 DX3", "D11")
+VARIANTS += ("HOLE=T", "HOLE=2-5/6-9", "HOLE=ALL", "PAY[D22]=0 PAY[C5,WIN]=2 PAY[P4-16,LOSE]=-1:2")
 FRESH_ROUNDS, VARIANT_ROUNDS, CUT_CARD_ROUNDS = 10**9, 10**8, 2 * 10**8
 STANDARD_ERRORS = 4
 # The published figures are rounded samples themselves.

@@ -11,13 +11,15 @@ from bjmath.model.counts import System
 from bjmath.model.errors import InputError, flag, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.indexed import IndexChart
-from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
+from bjmath.model.questions import resolve, too_few_cards
 from bjmath.model.questions.dealer import DealerQuestion
-from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.hand import HandQuestion, require_hole_card
+from bjmath.model.questions.round import ANY_ROUND, RoundQuestion, require_insurance
 from bjmath.model.questions.switch import SwitchQuestion
 from bjmath.model.questions.table import MOST_SEATS, checked_modelled_cut
 from bjmath.model.result import Context, Listing
 from bjmath.model.rules import Rules
+from bjmath.model.rules.hole_groups import group_asked_about
 from bjmath.model.shoe import Shoe
 
 Strategy = str | Chart
@@ -95,16 +97,18 @@ class Game:
         split: int = False,
         free: bool = False,
         chances: bool = False,
+        hole: str | int | None = None,
     ) -> HandEVs:
         """The EV of each legal action, with `strategy` making the later choices.
 
         Under EXPOSED, `up` is both of the dealer's cards. In mid-round, `doubled` is how many of
         the last cards came by doubling, `split` how many splits were made of the first card's rank,
         and `free` whether a split gave this hand a free bet. `chances` adds each action's chances
-        to win, push, lose and bust, and the dealer's totals.
+        to win, push, lose and bust, and the dealer's totals. Under HOLE=, `hole` is the hole card's
+        group, by one of its ranks or as it is written.
         """
         asked = HandQuestion.ask(
-            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
+            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free, hole=hole
         )
         chart, name = chart_of(self, strategy), strategy_name(strategy)
         return self._solver.hand_evs(asked, chart, name, flag(chances, "chances"))
@@ -116,29 +120,43 @@ class Game:
         asked = SwitchQuestion.ask(self.rules, self.shoe, first, second, up)
         return self._solver.switch_evs(asked, chart_of(self, strategy), strategy_name(strategy))
 
-    def insurance(self, seen: CardsLike = ()) -> float:
-        """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out."""
-        if self.rules.exposed:
-            raise InputError("under EXPOSED the dealer has no hole card to insure against")
-        if not self.rules.offers_insurance:
-            raise InputError("under ACE1 or DBJ21 the dealer has no blackjack to insure against")
+    def insurance(self, seen: CardsLike = (), *, hole: str | int | None = None) -> float:
+        """The EV of each unit bet on insurance, with the dealer's ace and the cards `seen` out.
+
+        Under HOLE=, `hole` is as in `hand`.
+        """
+        require_insurance(self.rules)
+        group = group_asked_about(self.rules.hole_groups, hole)
         cards = typed_cards(ACE) + seen_cards(seen)
         self.shoe.require_cards(cards)
         if self.shoe.size <= len(cards):
             raise too_few_cards("the dealer has a second card")
-        return self._solver.insurance_ev(parse_cards(cards))
+        require_hole_card(self.shoe, parse_cards(cards), group)
+        return self._solver.insurance_ev(parse_cards(cards), group)
 
     def ev(
-        self, strategy: Strategy = "composition", *, cut_card: int | None = None, seats: int = 1
+        self,
+        strategy: Strategy = "composition",
+        *,
+        cut_card: int | None = None,
+        seats: int = 1,
+        first_card: str | int | None = None,
+        insure: bool = False,
     ) -> float:
         """A round's EV per initial bet: +0.01 is 1% for the player.
+
+        It may be given the player's `first_card`, which comes out of the game's shoe. With `insure`
+        the player insures for half the bet wherever that gains, given all that the player knows.
 
         With `cut_card` it is modelled, for the mean round of a shoe that is reshuffled after the
         round that deals that card. The other `seats` play basic strategy.
         """
         seats = whole_number(seats, "seats", 1, MOST_SEATS)
+        asked = RoundQuestion.ask(self.rules, self.shoe, first_card, insure)
         if cut_card is None:
-            return self._solver.ev(chart_of(self, strategy))
+            return self._solver.ev(chart_of(self, strategy), asked)
+        if asked != ANY_ROUND:
+            raise InputError("first_card and insure are for a round off the top: give no cut card")
         cut_card = checked_modelled_cut(self.rules, self.shoe, cut_card, seats)
         if self.rules.switch:
             raise InputError("under SWITCH the cut-card effect is not modelled: simulate the game")
@@ -147,15 +165,22 @@ class Game:
         return rounds.flat_ev(chart_of(self, strategy), seats)
 
     def edge(
-        self, strategy: Strategy = "composition", *, cut_card: int | None = None, seats: int = 1
+        self,
+        strategy: Strategy = "composition",
+        *,
+        cut_card: int | None = None,
+        seats: int = 1,
+        first_card: str | int | None = None,
+        insure: bool = False,
     ) -> Edge:
         """A round's EV, overall and by up-card. With a cut card, as in `ev`, it is only overall."""
-        ev = self.ev(strategy, cut_card=cut_card, seats=seats)
+        ev = self.ev(strategy, cut_card=cut_card, seats=seats, first_card=first_card, insure=insure)
         if cut_card is None:
-            return self._solver.edge(chart_of(self, strategy), context_of_round(self, strategy))
-        given = f"modelled for a cut card at {int(cut_card)}" + f", {int(seats)} seats" * (
-            seats > 1
-        )
+            asked = RoundQuestion.ask(self.rules, self.shoe, first_card, insure)
+            context = context_of_round(self, strategy, asked)
+            return self._solver.edge(chart_of(self, strategy), asked, context)
+        given = f"modelled for a cut card at {int(cut_card)}"
+        given += f", {int(seats)} seats" if seats > 1 else ""
         return Edge(ev, FrozenMap({}), FrozenMap({}), context_of(self, strategy, given))
 
     def chart(self) -> Chart:
@@ -222,10 +247,10 @@ def context_of(game: Game, strategy: Strategy, given: str) -> Context:
     return Context(game.rules, game.shoe, strategy_name(strategy), given)
 
 
-def context_of_round(game: Game, strategy: Strategy) -> Context:
+def context_of_round(game: Game, strategy: Strategy, asked: RoundQuestion = ANY_ROUND) -> Context:
     """What a figure of one round off the top states, such as that actions were left out."""
     is_short = game.solver.leaves_out_actions(chart_of(game, strategy))
-    return context_of(game, strategy, OFF_THE_TOP + (SOME_LEFT_OUT if is_short else ""))
+    return context_of(game, strategy, asked.given(is_short))
 
 
 def strategy_name(strategy: Strategy) -> str:

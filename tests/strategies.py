@@ -21,6 +21,16 @@ _NUMBERS = {
     "blackjack_pays": [Fraction(3, 2), Fraction(6, 5), Fraction(1), Fraction(7, 3), Fraction(1, 2)],
     "charlie": [None, 3, 4, 5, 6],
     "redoubles": [0, 1, 2],
+    "doubles_to": [2, 2, 3, 4],
+    "hole_groups": [(), (), (), "T", "2-5/6-9", "A/T", "ALL"],
+    "pay_lines": [
+        (),
+        (),
+        "PAY[D17,WIN]=0",
+        "PAY[P21,WIN]=2:1 PAY[P20-21,TIE]=1:2",
+        "PAY[C4,WIN]=3:2 PAY[C3,TIE]=1 PAY[P4-16,D17-21]=-1:2",
+        "PAY[D25-26]=3:1 PAY[P19-21,D21]=-2 PAY[C3,LOSE]=0 PAY[LOSE]=-3:4",
+    ],
     "bonuses": [
         (),
         "BONUS21",
@@ -31,11 +41,18 @@ _NUMBERS = {
 }
 # Each of these replaces much of the casino game, so half the draws keep its default.
 _UNUSUAL = ("charlie", "aces", "ties", "wins_at_once", "player_blackjack", "dealer_blackjack")
-_MORE_OFTEN = {"dealer": ["H17", "S17"] * 2, "hole_card": ["PEEK"], "switch": [False]}
+_MORE_OFTEN = {
+    "dealer": ["H17", "S17"] * 2,
+    "hole_card": ["PEEK"],
+    "switch": [False],
+    "nines": [True] * 4,
+}
 _BRINGS = {"LEVEL": {"splits": 0}, "AHEAD": {"splits": 0}, "DBJ21": {"hole_card": "ENHC"}}
+_BRINGS |= {"BB1": {"splits": 1}}
 _OF_VARIANTS = (
     *("spanish", "double_any_cards", "redoubles", "rescue", "surrender_any_cards", "push_22"),
     *("free_double", "free_split", "exposed", "bonuses", "bonus_after_split", "switch"),
+    *("doubles_to", "hole_groups", "pay_lines", "charlie_wins", "nines"),
 )
 
 

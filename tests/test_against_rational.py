@@ -1,6 +1,7 @@
 """The engine and the rational checker share no algorithm, and must agree on everything."""
 
 from collections import Counter
+from itertools import product
 
 import pytest
 import strategies as some
@@ -31,7 +32,7 @@ def figures(game, question, *arguments, **options):
         if question == "variance":
             return {"variance": float(variance_of(game, *arguments))}
         answer = getattr(game, question)(*arguments, **options)
-        ev = game.ev(*arguments) if question == "edge" else None
+        ev = game.ev(*arguments, **options) if question == "edge" else None
     except TooLargeError:
         reject()
     except InputError as error:
@@ -53,8 +54,11 @@ def figures(game, question, *arguments, **options):
 
 def agree(rules, shoe, *questions, **options):
     engine, checker = Game(rules, shoe), RationalGame(rules, shoe, effort=0.1)
-    for question in questions:
-        expected, found = (figures(game, *question, **options) for game in (checker, engine))
+    holes = [{"hole": group[-1]} for group in engine.rules.hole_groups]
+    holes = [each for each in holes if engine.shoe.counts[each["hole"] - 1]]
+    for question, hole in product(questions, holes[-3:] or [{}]):
+        asked = options | hole if question[0] == "hand" else options
+        expected, found = (figures(game, *question, **asked) for game in (checker, engine))
         # The engine does not deal two hands from one shoe, so it wants cards to spare for both.
         if engine.rules.switch and question[0] in OF_BOTH_HANDS and found is OutOfCardsError:
             continue
@@ -217,3 +221,18 @@ def test_aces_that_cannot_have_been_split():
 @pytest.mark.parametrize("shoe", ["T=3", "T=4", "2=2 T=2"])
 def test_an_exposed_dealer_who_cannot_draw(shoe):
     agree("EXPOSED", Shoe.parse(shoe), ("hand", "22", "TT"), ("edge",))
+
+
+@settings(max_examples=60)
+@given(some.rules(), some.high_shoes(), st.sampled_from([None, "A", "T", "8"]), st.booleans())
+def test_a_round_given_its_first_card_or_with_insurance(rules, shoe, first_card, insure):
+    agree(rules, shoe, ("edge", "composition"), first_card=first_card, insure=insure)
+
+
+@settings(max_examples=40)
+@given(some.rules(hole_card="BB1", splits=1), some.high_shoes(), st.data())
+def test_hands_that_share_a_loss(rules, others, data):
+    shoe = Shoe(Counter([1, 1, *some.cards_of(others)]))
+    strategy = data.draw(some.strategies(rules))
+    pairs = [("hand", [pips, pips], "A", strategy) for pips in set(some.cards_of(shoe))]
+    agree(rules, shoe, *pairs, ("edge", strategy), ("variance", strategy))

@@ -409,7 +409,7 @@ FAULTS = {
     "is empty": "\n,,\n",
     "not text": bytes(range(256)),
     "workbook": b"PK\x03\x04",
-    "over 1 MB": "H," * 600_000,
+    "over 5 MB": "H," * 2_600_000,
     "format_version 2: .* upgrade": '{"format_version": 2, "results": []}',
     "line 2: the JSON is broken": '{\n"results": ',
     "key '4': a list of plays needs the order of its up-cards": lists(),
@@ -428,7 +428,7 @@ FAULTS = {
     "2 charts .'H17', 'S17'.": json.dumps({"H17": NESTED, "S17": NESTED}),
     "call their section pairs": json.dumps(NESTED).replace("pair", "twins"),
     "sheet 'S17', row 13: .* on sheet 'H17'": workbook(H17=WIDE, S17=respelled({"Rh": "H"})),
-    "over 5,000 rows": workbook(Chart=[*WIDE, *[[]] * 5_000, ["x"]]),
+    "over 10,000 rows": workbook(Chart=[*WIDE, *[[]] * 10_000, ["x"]]),
     "line 10: this file is a chart with indices": text(WIDE).replace("12,H", "12,3+"),
     "line 2: this file is a chart with indices": DEVIATIONS,
 }

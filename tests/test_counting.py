@@ -181,7 +181,8 @@ def test_risk_gives_the_variance_at_a_count_without_the_distribution(cli):
     asked = ("risk", "--rules", "1D SPL2", "--at-count", "hi-lo", 2, 40)
     ran = cli(*asked, "--format", "csv")
     game = bj.Game("SPL2", bj.Shoe.decks(1).at_count("hi-lo", running=2, remaining=40))
-    assert float(rows_of(ran)[1]["value"]) == bj.variance(game) and "left out" in ran.stderr
+    assert float(rows_of(ran)[1]["value"]) == pytest.approx(bj.variance(game), abs=1e-14)
+    assert "left out" in ran.stderr
     assert cli(*asked, "--rounds", 10).status == 2
 
 

@@ -60,7 +60,7 @@ def dealt_out(game, cards, up, strategy, actions, **history):
     enumerator = CardEnumerator(shoe, 0.3, denominator)
     player, hand = Player(rules, enumerator, shoe.suits, chart_of(game, strategy)), replay(asked)
     assumed = enumerator.without(enumerator.full, asked.other_pair_cards)
-    view = Knowledge(assumed, asked.shown, asked.splits, by_own_values=bool(hand.pair))
+    view = Knowledge(assumed, asked.known, asked.splits, by_own_values=bool(hand.pair))
     after_peek = rulebook.acts_after_peek(rules, hand, asked.up)
     counts = {action: {} for action in actions}
     for name, event in EVENTS.items():
@@ -84,6 +84,7 @@ def check(game, cards, up, strategy="composition", **history):
 
 def check_if_answered(game, cards, up, hole, strategy, **history):
     shown = (up, hole) if game.rules.exposed else up
+    history |= {"hole": hole} if game.rules.hole_groups else {}
     try:
         game.hand(cards, shown, strategy, **history)
     except InputError:

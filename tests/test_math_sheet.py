@@ -51,8 +51,8 @@ def test_the_figures_follow_from_the_net_wins(rules, is_exact):
 @pytest.mark.parametrize(
     ("game", "kept", "named"),
     [
-        (bj.Game("switch", SHOE), 1, "the standard deviation, the average total wager"),
-        (bj.Game("", SHOE.at_count("hi-lo", running=1, remaining=39)), 4, "net wins"),
+        (bj.Game("switch", SHOE), 2, "the standard deviation, the average total wager"),
+        (bj.Game("", SHOE.at_count("hi-lo", running=1, remaining=39)), 6, "net wins"),
     ],
 )
 def test_what_cannot_be_had_is_left_out_by_name(game, kept, named):

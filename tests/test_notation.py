@@ -15,7 +15,8 @@ def test_rules_read_back_in_any_order_and_case(rules):
     assert Rules.parse(str(rules)) == rules
     # In small letters, "switch" names the preset.
     tokens = str(rules).lower().replace("switch", "SWITCH").split()
-    assert Rules.parse(",".join(tokens[::-1])) == rules
+    in_order = [token for token in tokens if "[" in token]  # The first pay line that fits is used.
+    assert Rules.parse(",".join([t for t in tokens[::-1] if t not in in_order] + in_order)) == rules
 
 
 def test_switch_is_the_preset_unless_a_payout_is_named():

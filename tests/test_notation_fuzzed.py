@@ -24,7 +24,7 @@ RULE_TOKENS = {
     r"(\d+)[\s-]*D(?:ECKS?)?": lambda number: {"decks": int(number)},
     r"INF": lambda: {"decks": None},
     r"([HS])[\s:=-]*17": lambda letter: {"dealer": f"{letter}17"},
-    r"D(9|10)": lambda total: {"doubling": f"D{total}"},
+    r"D(8|9|10|11)": lambda total: {"doubling": f"D{total}"},
     r"DA2": lambda: {"doubling": "DOA"},
     r"SPL(-?\d+)": lambda number: {"splits": int(number)},
     r"SPLINF": lambda: {"splits": None},

@@ -133,10 +133,15 @@ VARIANT_EDGES = [
     ("spanish21 S17", 0.37, 0.01),
     ("spanish21 8D", 0.80, 0.01),
     # From the Wizard of Odds, whose figures for Free Bet and Switch may include a cut card.
+    ("australian", 0.59, 0.005),
     ("free-bet", 1.04, 0.04),
     ("free-bet S17", 0.73, 0.04),
     ("double-exposure", 0.96, 0.01),
     ("switch", 0.58, 0.06),
+    # Evolution's returns of 99.3%, 99.5% and 98.8%, as casinos list them.
+    ("evolution", 0.7, 0.05),
+    ("infinite-bj", 0.5, 0.05),
+    ("power-bj", 1.2, 0.05),
 ]
 
 

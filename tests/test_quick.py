@@ -15,7 +15,7 @@ from bjmath.simulation.kernels import shuffling
 from bjmath.simulation.seating import seat
 
 QUICK_RULES = some.rules(
-    switch=False, exposed=False, continuous_shuffler=False, spanish=False
+    switch=False, exposed=False, hole_groups=(), continuous_shuffler=False, spanish=False
 ).filter(lambda rules: not rules.reads_suits)
 ALWAYS_HIT = chart_by_row(lambda total, soft: "H", "always hit")
 NEVER_BUST = chart_by_row(lambda total, soft: "H" if soft or total < 21 else "S", "to hard 21")

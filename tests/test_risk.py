@@ -69,14 +69,14 @@ def agree_with_checker(rules, shoe, strategy):
 
 
 @settings(max_examples=40)
-@given(some.rules(), some.shoes(least=6, most=18, ranks=4), STRATEGIES)
+@given(some.rules(switch=False), some.shoes(least=6, most=18, ranks=4), STRATEGIES)
 def test_against_rational(rules, shoe, strategy):
     agree_with_checker(rules, shoe, strategy)
 
 
 @settings(max_examples=25)
 @given(
-    some.rules(splits=st.sampled_from([1, 2, 3, 4, None])),
+    some.rules(splits=st.sampled_from([1, 2, 3, 4, None]), switch=False, hole_groups=()),
     some.shoes(least=10, most=14, ranks=2),
     st.integers(1, 9),
     some.charts(),

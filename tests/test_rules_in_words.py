@@ -122,7 +122,7 @@ def test_the_casino_rules_read_back_from_the_sentences_that_describe_them():
         ("no NDAS", "'no'"),
         ("no double 9 to 11", "'no'"),
         ("surrender after split", "not a rule"),
-        ("european, double 8 to 11", "'double'"),
+        ("european, double 7 to 11", "'double'"),
         ("player must stand on soft 17", "'player'"),
         ("dealer peeks on tens only", "'on'"),
         ("5 card charlie pays 2:1", "'pays'"),

@@ -14,6 +14,7 @@ import pytest
 from strategies import RULE_VALUES, random_chart
 
 import bjmath as bj
+from bjmath.model.cards import Known
 from bjmath.simulation import sample_resplits
 from bjmath.simulation.chunks import CHUNK
 from bjmath.simulation.kernels import shuffling
@@ -24,6 +25,8 @@ PAIR_RICH = bj.Shoe({"A": 28, "2": 8, "3": 8, "4": 6, "5": 14, "6": 20, "8": 20,
 NEEDED_BESIDE = {
     "LEVEL": {"splits": 0},
     "AHEAD": {"splits": 0},
+    "BB1": {"splits": 1},
+    "charlie_wins": {"charlie": 4, "hole_card": "ENHC"},
     "DBJ21": {"hole_card": "ENHC"},
     "surrender_any_cards": {"surrender": "LS"},
 }
@@ -189,7 +192,7 @@ def test_a_sampled_dealer_has_the_engines_conditions():
 def test_sampled_resplits_count_only_rounds_of_three_or_more_hands():
     # Eights resplit to four hands of 16, which stand, and the dealer's 6 draws two eights to bust.
     chart, shoe = bj.Game("6D").chart(), bj.Shoe({"6": 1, "8": 30, "9": 2})
-    splits = [(8, 6, 50), (9, 6, 50)]
+    splits = [(8, Known((6,)), 50), (9, Known((6,)), 50)]
     only_eights = bj.Game("", shoe.without("99"))
     assert sample_resplits(only_eights, chart, splits[:1], 1) == [{4.0: 50}]
     eights, nines = sample_resplits(bj.Game("", shoe), chart, splits, 1)
@@ -199,11 +202,13 @@ def test_sampled_resplits_count_only_rounds_of_three_or_more_hands():
 def test_sampled_resplits_in_the_variants():
     # Four hands of 16 lose to the dealer's 17, and three of them are on free bets.
     shoe, stands = bj.Shoe({"8": 30, "9": 1}), bj.Chart.from_function(split_or_stand)
-    assert sample_resplits(bj.Game("FREESPLIT", shoe), stands, [(8, 9, 50)], 1) == [{-1.0: 50}]
+    assert sample_resplits(bj.Game("FREESPLIT", shoe), stands, [(8, Known((9,)), 50)], 1) == [
+        {-1.0: 50}
+    ]
     exposed = bj.Game("EXPOSED TIELOSE", bj.Shoe({"6": 1, "8": 30}))
-    assert sample_resplits(exposed, "composition", [(8, (8, 6), 50)], 1) == [{4.0: 50}]
+    assert sample_resplits(exposed, "composition", [(8, Known((6, 8)), 50)], 1) == [{4.0: 50}]
     with pytest.raises(bj.InputError, match="under SWITCH"):
-        sample_resplits(bj.Game("switch"), "basic", [(8, 6, 50)], 1)
+        sample_resplits(bj.Game("switch"), "basic", [(8, Known((6,)), 50)], 1)
 
 
 def split_or_stand(total, soft, pair, up):

@@ -169,7 +169,7 @@ def test_many_hands_know_suits_and_history():
     game = bj.Game("spanish21", shoe)
     for play, (_, cards, up, history) in zip(bj.hand_many(game, asked), asked, strict=True):
         assert dict(play.evs) == pytest.approx(dict(game.hand(cards, up, **history).evs), abs=1e-12)
-    with pytest.raises(bj.InputError, match="doubled, split and free"):
+    with pytest.raises(bj.InputError, match="doubled, split, free and hole"):
         bj.hand_many(game, [(shoe, "83", "6", {"splat": 1})])
 
 

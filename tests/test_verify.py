@@ -27,7 +27,7 @@ def questions(comparisons):
 def test_every_preset_passes(preset):
     result = bj.verify(preset, **QUICK)
     assert result.disagreements == ()
-    assert len(questions(result.comparisons)) == 10 + 5 + 1
+    assert len(questions(result.comparisons)) == 9 + bj.Rules.parse(preset).nines + 5 + 1
 
 
 def test_a_small_shoe_has_a_fraction_for_every_figure():

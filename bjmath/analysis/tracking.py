@@ -19,7 +19,7 @@ from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, concerning
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Context, Listing, Record
-from bjmath.model.rules import refuse_continuous_shuffler
+from bjmath.model.rules import refuse_continuous_shuffler, refuse_known_hole_card
 from bjmath.model.side_bets import NAMED_BETS
 
 _NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0 over these decks"
@@ -46,6 +46,7 @@ class TrackedShoe:
     def after(cls, game: Game, log: str) -> "TrackedShoe":
         """The game's shoe after the entries of `log`. Cards that it does not hold are refused."""
         refuse_continuous_shuffler(game.rules, "following the shoe")
+        refuse_known_hole_card(game.rules, "a followed shoe")
         if game.shoe.is_infinite or game.shoe.count:
             raise InputError(f"only known cards can be followed, not: {game.shoe}")
         tracked = cls(game)

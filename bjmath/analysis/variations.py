@@ -16,7 +16,8 @@ def rule_effects(game: Game | Rules | str, strategy: Strategy = "composition") -
     A positive effect is better for the house. A named strategy is found anew for each game, while
     a chart is played unchanged. Changes that clash with another rule are left out, and so are the
     decks when a shoe is given. A hit-or-stand game also gets the changes of its own rules, and a
-    variant those of the variants, except SPANISH, EXPOSED and SWITCH, which make another game.
+    variant those of the variants, except SPANISH, EXPOSED, HOLE=, SWITCH and pay lines, which
+    make another game.
     """
     game = as_game(game)
     edge = game.edge(strategy)

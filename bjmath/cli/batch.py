@@ -35,6 +35,7 @@ def batch(
     *,
     strategy: str | None = None,
     both: bool = False,
+    insure: bool = False,
     order: str | None = None,
     removed: bool = False,
     random: str | None = None,
@@ -54,6 +55,7 @@ def batch(
         file: CSV with a column for each rank, and perhaps hand and up; - is standard input.
         strategy: Fix the play: basic or composition (for the game's shoe), mimic, or a chart.
         both: Give re-optimised play beside --strategy, which is then basic by default.
+        insure: Insure wherever that gains in each shoe.
         order: The ranks of counts that have no header, such as A23456789T.
         removed: The counts are of cards removed from the game's shoe, not of cards left.
         random: In place of a file, draw this many shoes from the game's shoe.
@@ -95,7 +97,7 @@ def batch(
         if shoes.counts_removed:
             notice(f"The counts are read as cards removed from {game.shoe}.")
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
-        figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed)
+        figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed, insure)
         if bets:
             figures = figures.with_side_bets(bets, game)
         rows, failed = _write_rows(figures, shoes, chosen_format, draft or output, workers)
@@ -160,6 +162,7 @@ def _as_journalled(
         "format": format,
         **shoes.identity,
         "side bets": [bet.evaluator.bet.name for bet in figures.side_bets],
+        **({"insure": True} if figures.pricers[0].engine.insure else {}),
     }
     charts = [pricer.chart for pricer in figures.pricers]
     # A file's rows may not fit in the decks, and so need the bet with independent suits too.

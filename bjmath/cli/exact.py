@@ -150,6 +150,8 @@ def edge(
     by_up: bool = False,
     cut_card: Whole | None = None,
     seats: Whole | None = None,
+    first_card: str | None = None,
+    insure: bool = False,
     exact: Exact = False,
     shoe: ShoeOptions = USUAL_SHOE,
     out: OutputOptions = USUAL_OUTPUT,
@@ -162,19 +164,21 @@ def edge(
         by_up: Also give the EV against each up-card.
         cut_card: Model the mean round of a shoe that is reshuffled once this card is dealt.
         seats: The players at that table, 1 to 7. The others play basic strategy.
+        first_card: Give the edge once the player's first card is this one.
+        insure: Insure wherever that gains. Under HOLE= the edge is given both ways without this.
     """
     if seats is not None and cut_card is None:
         raise InputError("--seats changes the edge only with --cut-card: give that too")
     if cut_card is not None and (exact or by_up):
         raise InputError("--cut-card gives one modelled figure: leave out --exact and --by-up")
-    table = {"cut_card": cut_card, "seats": seats}
+    table = {"cut_card": cut_card, "seats": seats, "first_card": first_card}
     table = {name: value for name, value in table.items() if value is not None}
     setups = [shoe.resolve(text) for text in several_rules(bare_rules, rules)]
     usual = ["composition"] if exact else figures.USUAL_STRATEGIES
     strategies = [read_strategy(text) for text in strategy or usual]
     games = [bj.RationalGame(*setup) if exact else bj.Game(*setup) for setup in setups]
     plays = [(game, resolve_basic(each, game)) for game in games for each in strategies]
-    edges = figures.house_edges(plays, by_up, **table)
+    edges = figures.house_edges(plays, by_up, insure, **table)
     for game in games:
         notice_shallow_cut(cut_card, game.shoe)
     out.emit(edges)

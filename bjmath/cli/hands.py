@@ -29,6 +29,7 @@ def hand(
     doubled: Times = None,
     split: Times = None,
     free: bool = False,
+    hole: str | None = None,
     chances: bool = False,
     strategy: StrategyName = "composition",
     exact: Exact = False,
@@ -45,6 +46,7 @@ def hand(
             Put this and --split after the cards, so that a card is not taken for the number.
         split: The first card is from a split pair; a number says how many splits were made.
         free: The split gave this hand a free bet.
+        hole: Under HOLE=, the hole card's group: one of its ranks, or the group as written.
         chances: Add each action's chances to win, push, lose and bust, and the dealer's totals.
     """
     asked = read_matchup([cards, *([] if up is None else [up]), *more])
@@ -54,7 +56,7 @@ def hand(
     chosen = chosen if asked.is_total else resolve_basic(chosen, game)
     doubles, splits = _times(doubled), _times(split)
     play = matchup_evs(
-        game, asked, chosen, doubled=doubles, split=splits, free=free, chances=chances
+        game, asked, chosen, doubled=doubles, split=splits, free=free, chances=chances, hole=hole
     )
     if asked.is_total and out.chosen_format != "table":
         notice(f"{play.title}, averaged over the hands with that total.")

@@ -17,11 +17,11 @@ from bjmath.cli.options import (
     notice,
 )
 from bjmath.cli.side_bets import Pays, chosen_side_bets
+from bjmath.cli.strategies import read_strategy
 from bjmath.cli.workers import USUAL_WORKERS, WorkerOptions
 from bjmath.files.writing import write_files
 from bjmath.model.errors import InputError
-from bjmath.model.result import Listing
-from bjmath.report import tables
+from bjmath.questions.figures import house_edges
 
 
 def report(
@@ -30,6 +30,7 @@ def report(
     title: str | None = None,
     no_plots: bool = False,
     math_sheet: bool = False,
+    strategy: str | None = None,
     side_bet: SideBetNames = None,
     pays: Pays = None,
     format: Format = "table",
@@ -41,7 +42,8 @@ def report(
         output: The folder. By default, one under reports/ that is named for the game.
         title: The heading of the page and of the strategy card.
         no_plots: Write the data alone, with no pictures and no page.
-        math_sheet: Add each net win, the hit frequency, and the total wager with the edge on it.
+        math_sheet: Add each net win, the hit frequency, the total wager, and the return to player.
+        strategy: The math sheet's: basic (the default), composition, mimic or a chart's file.
         pays: Other pays for one side bet, "to 1" and in its table's order.
         format: What to print. CSV prints the edge alone.
     """
@@ -52,14 +54,13 @@ def report(
 
     folder = output or default_folder(game)
     bets, sheet = chosen_side_bets(side_bet, pays), None
-    if math_sheet or bets:
+    if math_sheet or bets or strategy is not None:
         from bjmath.report.math_sheet import MathSheet
 
-        sheet = MathSheet(game, bets)
+        sheet = MathSheet(game, bets, read_strategy(strategy or "basic"))
     files = report_files(game, title, plots=not no_plots, sheet=sheet)
     _write_folder(folder, files)
-    rows = [row for name in STRATEGIES for row in tables.edge_rows(game, name, False)]
-    edge = Listing("House edge", tuple(rows))
+    edge = house_edges([(game, name) for name in STRATEGIES], by_up=False)
     OutputOptions(format=format).emit(*([] if format == "csv" else [game.chart()]), edge)
     for note in sheet.figures.notes if sheet else ():
         notice(note)

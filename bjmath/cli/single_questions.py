@@ -28,6 +28,9 @@ class Question:
     hand: str | None = None
     """The player's cards against --up, such as T6."""
 
+    hole: str | None = None
+    """Under HOLE=, the hole card's group for that hand."""
+
     action: str | None = None
     """The hand's first action. By default, each in turn."""
 
@@ -50,6 +53,7 @@ class Question:
 
 
 NO_QUESTION = Question()
+_OF_A_HAND = ("hand", "up", "hole", "action")
 
 
 def sampled(
@@ -63,7 +67,7 @@ def sampled(
     """The estimates that answer a question."""
     if asked.side_bet:
         return list(_sample_side_bets(asked.side_bet, game_options, rounds, seed, workers))
-    if asked.hand is None and asked.action is None:
+    if asked.hand is None and asked.action is None and asked.hole is None:
         return [_sample_dealer(asked, game_options, rounds, seed, workers)]
     return [_sample_hand(asked, game_options, strategies, rounds, seed, workers)]
 
@@ -106,17 +110,19 @@ def _sample_hand(
 ) -> Result:
     if asked.hand is None or asked.up is None:
         raise InputError("a hand needs its cards and the dealer's: give --hand T6 --up T")
-    dealer_options = {k: v for k, v in vars(asked).items() if k not in ("hand", "up", "action")}
+    dealer_options = {k: v for k, v in vars(asked).items() if k not in _OF_A_HAND}
     if extra := first_given(**dealer_options):
         raise InputError(f"{extra} is for sampling the dealer alone: drop it, or drop --hand")
     strategy, *others = strategies
     if others or strategy == "random":
         raise InputError("a single hand takes one strategy, and not random")
-    HandQuestion.ask(*game_options.resolve(game_options.rules), asked.hand, asked.up)
+    HandQuestion.ask(
+        *game_options.resolve(game_options.rules), asked.hand, asked.up, hole=asked.hole
+    )
     chosen = [] if asked.action is None else [bj.Action(asked.action.lower())]
 
     game, samples = game_options.game(), []
-    for action in chosen or game.hand(asked.hand, asked.up, strategy).evs:
+    for action in chosen or game.hand(asked.hand, asked.up, strategy, hole=asked.hole).evs:
         with workers.started() as (executor, threads), dealing_bar(rounds) as progress:
             sample = bj.sample_hand(
                 game,
@@ -124,6 +130,7 @@ def _sample_hand(
                 asked.up,
                 action,
                 strategy,
+                hole=asked.hole,
                 rounds=rounds,
                 seed=seed,
                 progress=progress,

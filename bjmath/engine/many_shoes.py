@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from bjmath.engine.figures.insurance import worth_of_insuring
 from bjmath.engine.figures.one_hand import OneHand
 from bjmath.engine.figures.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
 from bjmath.engine.figures.whole_round import Play
@@ -37,6 +38,8 @@ class ManyShoes:
     chart: Chart | None = None
     composition_of: Shoe | None = None
     """If set, every shoe is played with this shoe's composition strategy."""
+    insure: bool = False
+    """Whether a round's EV includes insuring wherever that gains in its own shoe."""
 
     @property
     def uses_polynomial(self) -> bool:
@@ -64,12 +67,16 @@ class ManyShoes:
                     found[row] = play.ev(self._covered(ShoeWeights(counts[row])))
             except InputError as error:
                 found[row] = error
+        for row, ev in found.items() if self.insure else ():
+            if not isinstance(ev, InputError):
+                found[row] = ev + worth_of_insuring(self.rules, ShoeWeights(counts[row]))
         return tuple(found[row] for row in range(len(counts)))
 
     def ev(self, shoe: Shoe) -> float:
         """The EV of any shoe, the infinite deck and a shoe known by its count included."""
         weights = self._covered(weights_of(shoe))
-        return _play(self, shoe.suits).ev(weights)
+        insurance = worth_of_insuring(self.rules, weights) if self.insure else 0.0
+        return _play(self, shoe.suits).ev(weights) + insurance
 
     def leave_out_actions(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[shoe, rank], that all have an EV, deny the strategy some action."""

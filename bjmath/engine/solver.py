@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.engine.dealer.odds import dealer_odds, dealer_odds_by_cards
-from bjmath.engine.figures import basic_strategy, one_hand, switching, variance, wagers
+from bjmath.engine.figures import basic_strategy, insurance, switching, variance, wagers
 from bjmath.engine.figures.chart_cells import CellEVs, cell_evs
 from bjmath.engine.figures.choices import (
     CompositionChoices,
@@ -20,8 +20,8 @@ from bjmath.engine.figures.choices import (
 from bjmath.engine.figures.one_hand import OneHand
 from bjmath.engine.figures.read_only import read_only
 from bjmath.engine.figures.variance import ExactOutcomes
-from bjmath.engine.figures.whole_round import Play, ev_of, shares_by_first_card
-from bjmath.engine.graph.hands import ONE_CARD, hand_of
+from bjmath.engine.figures.whole_round import Play, ev_of, shares_by_up_card
+from bjmath.engine.graph.hands import ACE_INDEX, ONE_CARD, hand_of
 from bjmath.engine.play.running_out import limits_in_doubt, pips_that_suffice
 from bjmath.engine.play.strategies import policy_of
 from bjmath.engine.play.values import StrategyValues
@@ -38,6 +38,7 @@ from bjmath.model.errors import InputError
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions.dealer import DealerQuestion
 from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.round import ANY_ROUND, RoundQuestion
 from bjmath.model.questions.switch import SwitchQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
@@ -83,9 +84,9 @@ class Solver:
         """The probability that the next cards are each of these, in one given order."""
         return tuple(self._shoe.weights(np.array(list(map(tally, multisets)))).tolist())
 
-    def insurance_ev(self, seen: Cards) -> float:
-        """The EV of a unit of insurance, once the cards `seen` and no others are out."""
-        return one_hand.insurance_ev(self._shoe, seen)
+    def insurance_ev(self, seen: Cards, hole: Cards = ()) -> float:
+        """The EV of a unit of insurance with `seen` out, given any group of the `hole` card."""
+        return insurance.insurance_ev(self._shoe, seen, hole)
 
     def hand_evs(
         self, question: HandQuestion, chart: Chart | None, strategy_name: str, chances: bool = False
@@ -108,8 +109,11 @@ class Solver:
         with self._lock:
             return read_only(self._two_hands(chart).switches)
 
-    def ev(self, chart: Chart | None) -> float:
+    def ev(self, chart: Chart | None, question: RoundQuestion = ANY_ROUND) -> float:
         """A round's EV."""
+        if question != ANY_ROUND:
+            shares, chances = self._by_up_card(chart, question)
+            return float(shares.sum() / chances.sum())
         with self._lock:
             if self._rules.has_two_hands:
                 return float(self._two_hands(chart).ev_shares.sum())
@@ -143,18 +147,30 @@ class Solver:
                 found |= {(n + 1, known[up]): most for (n, up), most in values.lower_limits.items()}
         return found
 
-    def edge(self, chart: Chart | None, context: Context) -> Edge:
+    def edge(self, chart: Chart | None, question: RoundQuestion, context: Context) -> Edge:
         """A round's EV, overall and by the dealer's first card."""
+        shares, chances = self._by_up_card(chart, question)
+        ups = {up: RANKS.index(up) for up in UP_CARDS if chances[RANKS.index(up)] > 0}
+        by_up = FrozenMap({up: float(shares[at] / chances[at]) for up, at in ups.items()})
+        chances = chances / chances.sum() if question.first_card else chances
+        up_chances = FrozenMap({up: float(chances[at]) for up, at in ups.items()})
+        return Edge(self.ev(chart, question), by_up, up_chances, context)
+
+    def _by_up_card(
+        self, chart: Chart | None, question: RoundQuestion
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """[rank]: what the rounds that are asked about add to the EV, and their probability."""
+        first_card, insure = question
         with self._lock:
             if self._rules.has_two_hands:
-                shares = self._two_hands(chart).ev_shares.tolist()
+                shares = self._two_hands(chart).ev_shares.copy()
             else:
-                shares = shares_by_first_card(self._values(chart)).tolist()
-            ev = self.ev(chart)
-        chances = self._shoe.weights(ONE_CARD).tolist()
-        ups = {up: RANKS.index(up) for up in UP_CARDS if chances[RANKS.index(up)] > 0}
-        by_up = FrozenMap({up: shares[at] / chances[at] for up, at in ups.items()})
-        return Edge(ev, by_up, FrozenMap({up: chances[at] for up, at in ups.items()}), context)
+                shares = shares_by_up_card(self._values(chart), first_card)
+        if insure:
+            gain = insurance.worth_of_insuring(self._given_rules, self._shoe, first_card)
+            shares[ACE_INDEX] += gain
+        seen = ONE_CARD[first_card - 1] if first_card else 0
+        return shares, self._shoe.weights(ONE_CARD + seen)
 
     def basic_chart(self, context: Context) -> Chart:
         """Basic strategy. It is found once, and keeps the first `context`."""

@@ -112,6 +112,8 @@ class HandEVs(Result):
     """With the chances, the dealer's totals if the hand stands, unless the cards can run out."""
     after_peek: bool = False
     """Whether the EVs are given that the dealer has no blackjack."""
+    hole: str | None = None
+    """Under HOLE=, the hole card's group."""
 
     @property
     def best(self) -> Action:

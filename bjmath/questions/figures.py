@@ -32,10 +32,22 @@ def dealer_odds(
 
 
 def house_edges(
-    plays: "Sequence[tuple[Game | RationalGame, Strategy]]", by_up: bool, **asked: Any
+    plays: "Sequence[tuple[Game | RationalGame, Strategy]]",
+    by_up: bool,
+    insure: bool = False,
+    **asked: Any,
 ) -> Listing:
-    """The edge of each game under its strategy. `asked` is as for `Game.edge`."""
-    rows = (row for play in plays for row in tables.edge_rows(*play, by_up, **asked))
+    """The edge of each game under its strategy. `asked` is as for `Game.edge`.
+
+    Insurance is much of what a known hole card is worth, so such a game also has its edge with it.
+    """
+    rows = []
+    for game, strategy in plays:
+        both_ways = (
+            game.rules.hole_groups and game.rules.offers_insurance and "cut_card" not in asked
+        )
+        for insured in sorted({insure, True} if both_ways else {insure}):
+            rows += tables.edge_rows(game, strategy, by_up, insure=insured, **asked)
     return Listing("House edge", tuple(rows))
 
 

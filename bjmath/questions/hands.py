@@ -7,11 +7,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bjmath.model.actions import Action
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import Known, format_cards, parse_card, parse_cards, parse_rank, rank_of
+from bjmath.model.cards import (
+    Cards,
+    Known,
+    format_cards,
+    parse_card,
+    parse_cards,
+    parse_rank,
+)
 from bjmath.model.chart import Cell, Chart
 from bjmath.model.chart.codes import LEGEND, in_words
 from bjmath.model.chart.layout import EXPOSED_COLUMNS, column_of, place_of
 from bjmath.model.errors import InputError, concerning, quoted
+from bjmath.model.questions import certain_blackjack
+from bjmath.model.rules.hole_groups import group_asked_about
 
 if TYPE_CHECKING:
     from bjmath.game import Game, Strategy
@@ -67,10 +76,11 @@ def matchup_evs(
     split: int,
     free: bool,
     chances: bool,
+    hole: str | None,
 ) -> HandEVs:
     """The EVs of the cards, or for a total those of the basic chart's cell."""
     if not asked.is_total:
-        options: dict[str, Any] = {"doubled": doubled, "split": split, "free": free}
+        options: dict[str, Any] = {"doubled": doubled, "split": split, "free": free, "hole": hole}
         options |= {"chances": True} if chances else {}
         return game.hand(asked.hand, asked.up, strategy, **options)
     has_row = doubled in (0, 1) and not (doubled and free) and split in (0, int(free))
@@ -82,7 +92,8 @@ def matchup_evs(
             "cards",
         )
     table = "doubled " if doubled else "free " if free else ""
-    return TotalEVs.of(game.chart(), table + asked.hand, asked.up)
+    group = group_asked_about(game.rules.hole_groups, hole)
+    return TotalEVs.of(game.chart(), table + asked.hand, asked.up, group)
 
 
 def _total_in(text: str) -> str | None:
@@ -124,11 +135,13 @@ class TotalEVs(HandEVs):
     cell: Cell
 
     @classmethod
-    def of(cls, chart: Chart, row: str, up: str) -> "TotalEVs":
+    def of(cls, chart: Chart, row: str, up: str, hole: Cards) -> "TotalEVs":
         """The cell of a computed chart for this row and what the dealer shows."""
         is_exposed = chart.columns == EXPOSED_COLUMNS
         with concerning("up"):
-            up = _exposed_column(up) if is_exposed else rank_of(parse_card(up))
+            up = _exposed_column(up) if is_exposed else column_of(Known((parse_card(up),), hole))
+        if up not in chart.columns:
+            raise certain_blackjack()
         with concerning("cards"):
             row, up = place_of((row, up))
             cell = chart.cell(row, up)

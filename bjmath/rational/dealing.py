@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 from bjmath.model.actions import Action
-from bjmath.model.cards import Cards
+from bjmath.model.cards import ACE, Cards, Known
 from bjmath.model.chart.play import switches
 from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
@@ -16,19 +16,48 @@ from bjmath.rational.rulebook import HandInPlay
 BothHands = tuple[HandInPlay, HandInPlay]
 
 
-def deal(play: RoundEnumerator, shown: Cards, cards: Cards = ()) -> ScaledMean:
+def deal(
+    play: RoundEnumerator, shown: Cards, cards: Cards = (), insure: bool = False
+) -> ScaledMean:
     """The round's mean, from the dealer's cards that show and the player's cards so far."""
     rules, enumerator = play.rules, play.enumerator
     unseen = enumerator.without(enumerator.full, shown + cards)
     if len(shown) < rulebook.dealer_cards_shown(rules):
-        return enumerator.mean(unseen, lambda card, _: deal(play, tuple(sorted((*shown, card)))))
+        return enumerator.mean(
+            unseen, lambda card, _: deal(play, tuple(sorted((*shown, card))), cards)
+        )
     if len(cards) < 2 * rulebook.hands_dealt(rules):
-        return enumerator.mean(unseen, lambda card, _: deal(play, shown, (*cards, card)))
-    if len(cards) == 4:
-        return _with_two_hands(play, shown, cards[:2], cards[2:], unseen)
-    knowledge, hand = Knowledge(enumerator.full, shown), rulebook.dealt(rules, cards)
+        return enumerator.mean(unseen, lambda card, _: deal(play, shown, (*cards, card), insure))
+    total = 0
+    for hole in rulebook.groups_of_hole_card(rules):
+        known = Known(shown, hole)
+        if len(cards) == 4:
+            value = _with_two_hands(play, shown, cards[:2], cards[2:], unseen)
+        else:
+            value = _with_one_hand(play, Knowledge(enumerator.full, known), cards)
+        if value is None:
+            return None
+        total += value
+        if insure and shown == (ACE,):
+            total += rulebook.hands_dealt(rules) * max(_insurance(play, known, unseen), 0)
+    return total
+
+
+def _with_one_hand(play: RoundEnumerator, knowledge: Knowledge, cards: Cards) -> ScaledMean:
+    hand = rulebook.dealt(play.rules, cards)
     action = Action.STAND if play.is_bust(cards) else play.player.choose(knowledge, hand)
     return None if action is None else play.before_peek(knowledge, hand, action)
+
+
+def _insurance(play: RoundEnumerator, known: Known, unseen: RankCounts) -> int:
+    """The scaled mean of half a bet of insurance."""
+    half = play.enumerator.unit // 2
+
+    def paid(dealer_cards: Cards, _: RankCounts) -> int:
+        has_blackjack = rulebook.is_blackjack(play.rules, dealer_cards)
+        return half * rulebook.INSURANCE_ODDS if has_blackjack else -half
+
+    return play.over_hole_cards(known, unseen, paid) or 0
 
 
 def _with_two_hands(
@@ -45,7 +74,7 @@ def _with_two_hands(
         hands = choose()
         return None if hands is None else _in_turn(play, shown, hands)(dealer_cards, shoe)
 
-    return play.over_hole_cards(shown, unseen, value)
+    return play.over_hole_cards(Known(shown), unseen, value)
 
 
 def _hands_to_play(player: Player, shown: Cards, first: Cards, second: Cards) -> BothHands | None:
@@ -63,14 +92,15 @@ def ev_of_both(player: Player, shown: Cards, hands: BothHands) -> Fraction | Non
     """The scaled EV of two hands together, after the peek."""
     enumerator = player.enumerator
     unseen = enumerator.without(enumerator.full, shown + hands[0].cards + hands[1].cards)
-    return player.round.given_no_blackjack(shown, unseen, _in_turn(player.round, shown, hands))
+    in_turn = _in_turn(player.round, shown, hands)
+    return player.round.given_no_blackjack(Known(shown), unseen, in_turn)
 
 
 def _in_turn(play: RoundEnumerator, shown: Cards, hands: BothHands) -> AfterHoleCard:
     """Play one hand and then the other. Each knows the other's two cards, but not its draws."""
     (first, second), enumerator = hands, play.enumerator
-    first_knowledge = Knowledge(enumerator.without(enumerator.full, second.cards), shown)
-    second_knowledge = Knowledge(enumerator.without(enumerator.full, first.cards), shown)
+    first_knowledge = Knowledge(enumerator.without(enumerator.full, second.cards), Known(shown))
+    second_knowledge = Knowledge(enumerator.without(enumerator.full, first.cards), Known(shown))
     return lambda dealer_cards, shoe: play.play(
         RoundState(first_knowledge, dealer_cards, second=(second_knowledge, second)), shoe, first
     )

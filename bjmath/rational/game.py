@@ -14,9 +14,10 @@ from bjmath.model.chart import Chart, require_fit
 from bjmath.model.chart.play import mimic_chart
 from bjmath.model.errors import InputError, positive_number, quoted
 from bjmath.model.frozen import FrozenMap
-from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT, resolve, too_few_cards
+from bjmath.model.questions import resolve, too_few_cards
 from bjmath.model.questions.dealer import DealerQuestion
 from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.round import RoundQuestion
 from bjmath.model.questions.switch import SwitchQuestion
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
@@ -97,14 +98,15 @@ class RationalGame:
         doubled: int = 0,
         split: int = False,
         free: bool = False,
+        hole: str | int | None = None,
     ) -> HandEVs:
         """The EV of each legal action, with the strategy's choices afterwards.
 
         The last `doubled` cards were drawn by doubling. `split` counts the splits of the first
-        card, and `free` says that one gave this hand a free bet.
+        card, and `free` says that one gave this hand a free bet. `hole` is the hole card's group.
         """
         question = HandQuestion.ask(
-            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free
+            self.rules, self.shoe, cards, up, doubled=doubled, split=split, free=free, hole=hole
         )
         chart, hand = self._chart(strategy), replay(question)
         legal = rulebook.legal_actions(self.rules, hand, question.up, question.splits)
@@ -116,7 +118,7 @@ class RationalGame:
             unseen = enumerator.without(enumerator.full, question.seen)
             assumed = enumerator.without(enumerator.full, question.other_pair_cards)
             knowledge = Knowledge(
-                assumed, question.shown, question.splits, by_own_values=bool(hand.pair)
+                assumed, question.known, question.splits, by_own_values=bool(hand.pair)
             )
             value_of = play.after_peek if after_peek else play.before_peek
             # Backwards, so that a split that is too large is refused before other work is done.
@@ -129,7 +131,8 @@ class RationalGame:
         }
         insurance = None
         if question.insurable:
-            ten = Rational(unseen[TEN - 1], sum(unseen))
+            among = {n: unseen[n - 1] for n in question.hole or range(1, TEN + 1)}
+            ten = Rational(among.get(TEN, 0), sum(among.values()))
             insurance = rulebook.INSURANCE_ODDS * ten - (1 - ten)
         return question.answer(
             evs,
@@ -157,19 +160,36 @@ class RationalGame:
         keep, switch = evs
         return question.answer(keep, switch, _name(chart))
 
-    def ev(self, strategy: RationalStrategy = "composition") -> Rational:
+    def ev(
+        self,
+        strategy: RationalStrategy = "composition",
+        *,
+        first_card: str | int | None = None,
+        insure: bool = False,
+    ) -> Rational:
         """The round's EV per initial bet, or under SWITCH per unit of the two bets together."""
-        return self.edge(strategy).ev
+        return self.edge(strategy, first_card=first_card, insure=insure).ev
 
-    def edge(self, strategy: RationalStrategy = "composition") -> Edge:
-        """The round's EV, overall and by up-card."""
-        chart, ups = self._chart(strategy), [up for up in UP_CARDS if self.shoe[up]]
+    def edge(
+        self,
+        strategy: RationalStrategy = "composition",
+        *,
+        first_card: str | int | None = None,
+        insure: bool = False,
+    ) -> Edge:
+        """The round's EV, overall and by up-card. The keywords are those of `Game.ev`."""
+        asked = RoundQuestion.ask(self.rules, self.shoe, first_card, insure)
+        chart, first = self._chart(strategy), (asked.first_card,) if asked.first_card else ()
         with self._player(chart) as player:
-            values = {up: self._deal(player.round, parse_card(up)) for up in ups}
-            given = OFF_THE_TOP + (SOME_LEFT_OUT if player.has_left_out else "")
+            left = player.enumerator.without(player.enumerator.full, first)
+            ups = {up: n for up in UP_CARDS if (n := left[parse_card(up) - 1])}
+            values = {up: self._deal(player.round, parse_card(up), first, insure) for up in ups}
+            given = asked.given(player.has_left_out)
+        if not ups:
+            raise too_few_cards("the round ends")
         unit = player.enumerator.unit * rulebook.hands_dealt(self.rules)
         by_up = FrozenMap((up, Rational(values[up], unit)) for up in ups)
-        chances = FrozenMap((up, Rational(self.shoe[up], sum(self.shoe.counts))) for up in ups)
+        chances = FrozenMap((up, Rational(cards, sum(left))) for up, cards in ups.items())
         ev = sum(chances[up] * by_up[up] for up in ups)
         return Edge(ev, by_up, chances, Context(self.rules, self.shoe, _name(chart), given))
 
@@ -184,8 +204,8 @@ class RationalGame:
         bets, chances = rulebook.hands_dealt(self.rules), sorted(code.chances(mixed).items())
         return {Rational(net / bets): Rational(p) for net, p in chances}
 
-    def _deal(self, play: RoundEnumerator, up: int) -> int:
-        if (value := deal(play, (up,))) is None:
+    def _deal(self, play: RoundEnumerator, up: int, cards: Cards = (), insure: bool = False) -> int:
+        if (value := deal(play, (up,), cards, insure)) is None:
             raise too_few_cards("the round ends")
         return value
 

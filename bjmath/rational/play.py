@@ -29,8 +29,8 @@ class Knowledge(NamedTuple):
 
     assumed: RankCounts
     """The shoe that the hand and the dealer's cards are taken to have come from."""
-    shown: Cards
-    """The dealer's cards that are face up."""
+    known: Known
+    """The dealer's cards that are face up, and what has been told of the other."""
     splits: int = 0
     by_own_values: bool = False
     """Whether a split hand does what is best for it, and not what it would do unsplit."""
@@ -95,7 +95,7 @@ class Player:
 
     def _choose(self, knowledge: Knowledge, hand: HandInPlay) -> Action | None:
         """The hand's action, or None if every action is left out."""
-        legal = rulebook.legal_actions(self.rules, hand, knowledge.shown[0], knowledge.splits)
+        legal = rulebook.legal_actions(self.rules, hand, knowledge.known.shown[0], knowledge.splits)
         if knowledge.splits == knowledge.most_splits:
             legal = tuple(act for act in legal if act != Action.SPLIT)
         if hand.pair and Action.SPLIT in legal:
@@ -105,15 +105,13 @@ class Player:
         hand = hand._replace(typed=())  # Strategies do not read suits.
         if not knowledge.by_own_values:
             knowledge, hand = (
-                Knowledge(knowledge.assumed, knowledge.shown),
+                Knowledge(knowledge.assumed, knowledge.known),
                 rulebook.as_if_unsplit(hand),
             )
         ev = partial(self.round.before_peek, knowledge, hand)
         if self.chart:
             history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
-            wanted = preferences(
-                self.chart, hand.cards, Known(knowledge.shown), self.rules, **history
-            )
+            wanted = preferences(self.chart, hand.cards, knowledge.known, self.rules, **history)
             tried = [act for act in wanted if act in legal]
             chosen = next((act for act in tried if ev(act) is not None), None)
             self.has_left_out |= chosen not in tried[:1]
@@ -138,21 +136,28 @@ class RoundEnumerator:
         self.is_bust = cache(partial(rulebook.is_bust, self.rules))
         self._alike: dict[Hashable, Cards] = {}
 
-    def over_hole_cards(self, shown: Cards, unseen: RankCounts, value: AfterHoleCard) -> ScaledMean:
-        """The mean of `value` over the dealer's second card, unless that is face up."""
+    def over_hole_cards(self, known: Known, unseen: RankCounts, value: AfterHoleCard) -> ScaledMean:
+        """The mean of `value` over the dealer's second card, unless that is face up.
+
+        A card that the player knows it is not counts as 0.
+        """
+        shown, among = known
         if len(shown) == 2:
             return value(shown, unseen)
-        return self.enumerator.mean(unseen, lambda hole, shoe: value((*shown, hole), shoe))
+        return self.enumerator.mean(
+            unseen,
+            lambda hole, shoe: value((*shown, hole), shoe) if hole in among or not among else 0,
+        )
 
     def given_no_blackjack(
-        self, shown: Cards, unseen: RankCounts, value: AfterHoleCard
+        self, known: Known, unseen: RankCounts, value: AfterHoleCard
     ) -> Fraction | None:
         """As `over_hole_cards`, but over only those that let the round go on after the peek."""
 
         def where_round_goes_on(value: AfterHoleCard) -> ScaledMean:
             ends = partial(rulebook.peek_ends_round, self.rules)
             return self.over_hole_cards(
-                shown, unseen, lambda cards, shoe: 0 if ends(cards) else value(cards, shoe)
+                known, unseen, lambda cards, shoe: 0 if ends(cards) else value(cards, shoe)
             )
 
         unit = self.enumerator.unit
@@ -163,11 +168,11 @@ class RoundEnumerator:
 
     def before_peek(self, knowledge: Knowledge, hand: HandInPlay, action: Action) -> ScaledMean:
         """The mean of a lone hand's `action`, over every hole card."""
-        return self.over_hole_cards(knowledge.shown, *self._lone_hand(knowledge, hand, action))
+        return self.over_hole_cards(knowledge.known, *self._lone_hand(knowledge, hand, action))
 
     def after_peek(self, knowledge: Knowledge, hand: HandInPlay, action: Action) -> Fraction | None:
         """The mean of a lone hand's `action`, given that the dealer has no blackjack."""
-        return self.given_no_blackjack(knowledge.shown, *self._lone_hand(knowledge, hand, action))
+        return self.given_no_blackjack(knowledge.known, *self._lone_hand(knowledge, hand, action))
 
     def _lone_hand(
         self, knowledge: Knowledge, hand: HandInPlay, action: Action
@@ -179,7 +184,8 @@ class RoundEnumerator:
             taken = rulebook.action_when_peek_ends_round(action) if ends else action
             return self.act(RoundState(knowledge, dealer_cards), shoe, hand, taken)
 
-        return self.enumerator.without(knowledge.assumed, knowledge.shown + hand.cards), value
+        seen = knowledge.known.shown + hand.cards
+        return self.enumerator.without(knowledge.assumed, seen), value
 
     def play(self, table: RoundState, shoe: RankCounts, hand: HandInPlay) -> ScaledMean:
         """Take the player's next action, unless the hand is bust."""
@@ -208,7 +214,7 @@ class RoundEnumerator:
         """Start the first hand from one pair card. `_finish` starts the other."""
         self.enumerator.require_small_enough_to_split()
         first, new = rulebook.split(self.rules, hand)
-        assumed, shown, splits, by_own_values, most_splits = table.knowledge
+        assumed, known, splits, by_own_values, most_splits = table.knowledge
         most_splits = most_splits or self.player.most_splits(
             table.knowledge, hand._replace(typed=())
         )
@@ -217,7 +223,7 @@ class RoundEnumerator:
         if (by_own_values or not splits) and not self.player.chart:
             removed = rulebook.removed_for_split_choices(self.rules, first.pair)
             assumed = self.enumerator.without(assumed, removed)
-        knowledge = Knowledge(assumed, shown, splits + 1, most_splits=most_splits)
+        knowledge = Knowledge(assumed, known, splits + 1, most_splits=most_splits)
         table = table._replace(knowledge=knowledge, waiting=(new, *table.waiting))
         return self.act(table, shoe, first, Action.HIT)
 
@@ -226,7 +232,7 @@ class RoundEnumerator:
     ) -> ScaledMean:
         """Go on to the player's next hand, or after the last to the dealer."""
         knowledge, dealer_cards, waiting, second, done = table
-        done = tuple(sorted((*done, self.finished(hand, action, knowledge.shown[0]))))
+        done = tuple(sorted((*done, self.finished(hand, action, knowledge.known.shown[0]))))
         if waiting:
             table = RoundState(knowledge, dealer_cards, waiting[1:], second, done)
             return self.act(table, shoe, waiting[0], Action.HIT)

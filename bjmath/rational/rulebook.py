@@ -15,7 +15,14 @@ from bjmath.model.bonuses import ANY_SUITS, ONE_SUIT, Bonus
 from bjmath.model.cards import ACE, TEN, Cards, TypedCard, hand_total
 from bjmath.model.rules import Rules
 
-DOUBLING_TOTALS = {"DOA": range(21), "D9": range(9, 12), "D10": range(10, 12), "ND": range(0)}
+DOUBLING_TOTALS = {
+    "DOA": range(21),
+    "D8": range(8, 12),
+    "D9": range(9, 12),
+    "D10": range(10, 12),
+    "D11": range(11, 12),
+    "ND": range(0),
+}
 FREE_DOUBLING_TOTALS = range(9, 12)
 INSURANCE_ODDS = 2
 DRAWS_A_CARD = (Action.HIT, Action.DOUBLE)
@@ -54,6 +61,8 @@ class FinishedHand(NamedTuple):
     loss: int = 0
     loss_to_blackjack: int = 0
     total: int = 0
+    length: int = 0
+    """Its number of cards, as far as any pay line counts them."""
     suited_bonuses: tuple[Bonus, ...] = ()
     """The bonuses that the hand earns if `cards` turn out to have the right suits."""
     cards: Cards = ()
@@ -86,6 +95,11 @@ def is_dealer_blackjack(rules: Rules, cards: Cards) -> bool:
 def dealer_cards_shown(rules: Rules) -> int:
     """How many of the dealer's cards are face up."""
     return 2 if rules.exposed else 1
+
+
+def groups_of_hole_card(rules: Rules) -> tuple[Cards, ...]:
+    """Each thing that the player can be told of the hole card: some ranks, or else nothing."""
+    return rules.hole_groups or ((),)
 
 
 def peeks_under(rules: Rules, up: int) -> bool:
@@ -205,12 +219,13 @@ def legal_actions(rules: Rules, hand: HandInPlay, up: int, splits: int = 0) -> t
 
 
 def doubled(rules: Rules, hand: HandInPlay) -> HandInPlay:
-    """The hand with as much again bet on it, before it gets its card."""
+    """The hand with its bet raised, before it gets its card."""
     total, soft = total_of(rules, hand.cards)
+    more = rules.doubles_to * hand.bets - hand.bets
     hand = hand._replace(doubles=hand.doubles + 1)
     if rules.free_double and len(hand.cards) == 2 and total in FREE_DOUBLING_TOTALS and not soft:
-        return hand._replace(free_bets=hand.free_bets + hand.bets)
-    return hand._replace(paid_bets=hand.paid_bets + hand.bets)
+        return hand._replace(free_bets=hand.free_bets + more)
+    return hand._replace(paid_bets=hand.paid_bets + more)
 
 
 def split(rules: Rules, hand: HandInPlay) -> tuple[HandInPlay, HandInPlay]:
@@ -244,7 +259,11 @@ def features_that_matter(rules: Rules, cards: Cards) -> Hashable:
     if any(Counter(cards) <= Counter(bonus.cards) for bonus in rules.bonuses):
         return cards
     counts_cards = rules.charlie or any(bonus.least_cards for bonus in rules.bonuses)
-    return total_of(rules, cards), len(cards) if counts_cards else 0
+    return total_of(rules, cards), len(cards) if counts_cards or _longest_in_pays(rules) > 2 else 0
+
+
+def _longest_in_pays(rules: Rules) -> int:
+    return max((line.least_cards for line in rules.pay_lines), default=0)
 
 
 # What a hand wins.
@@ -267,7 +286,7 @@ def loss_to_blackjack(rules: Rules, hand: HandInPlay) -> int:
     """What a dealer's blackjack takes from a hand that is not yet settled."""
     if rules.hole_card == "OBO":
         return int(hand.first_bet == "original")
-    if rules.hole_card == "OBBO" and not is_bust(rules, hand.cards):
+    if rules.hole_card in ("OBBO", "BB1") and not is_bust(rules, hand.cards):
         return 1
     return hand.paid_bets
 
@@ -290,11 +309,12 @@ def finished(rules: Rules, hand: HandInPlay, last_action: Action, up: int) -> Fi
     elif hand.is_blackjack and rules.player_blackjack == "PBJ":
         stood = FinishedHand("blackjack", win, hand.paid_bets)
     elif len(hand.cards) == rules.charlie:
-        stood = FinishedHand("decided", win, loss_to_blackjack=taken)
+        stood = FinishedHand("settled" if rules.charlie_wins else "decided", win, 0, taken)
     else:
-        # Against a dealer who always reaches 17, lower totals are all alike.
-        total = total if rules.dealer_chases_player else max(total, 16)
-        stood = FinishedHand("live", win, hand.paid_bets, taken, total)
+        # Against a dealer who always reaches 17, lower totals are alike unless a pay says not.
+        total = total if rules.dealer_chases_player or rules.pay_lines else max(total, 16)
+        length = min(len(hand.cards), _longest_in_pays(rules))
+        stood = FinishedHand("live", win, hand.paid_bets, taken, total, length)
 
     bonuses = bonuses_that_fit(rules, hand) if rules.bonus_after_split or not hand.pair else ()
     if suited := tuple(bonus for bonus in bonuses if bonus.suits != ANY_SUITS):
@@ -333,18 +353,34 @@ def net_win(
                 return -hand.loss_to_blackjack
             case "decided":
                 return hand.win
-            case _ if dealer_total == 22 and rules.push_22:
-                return 0
-            case _ if dealer_total > 21 or hand.total > dealer_total:
-                return hand.win
-        return tie if hand.total == dealer_total else -hand.loss
+        return _against_total(rules, hand, dealer_total)
 
-    return Fraction(sum(map(result, hands)))
+    net = Fraction(sum(map(result, hands)))
+    if dealer_blackjack and rules.hole_card == "BB1":
+        left = sum(hand.state in ("live", "decided") and hand.win > 0 for hand in hands)
+        net += max(left - 1, 0)
+    return net
+
+
+def _against_total(rules: Rules, hand: FinishedHand, dealer_total: int) -> Fraction | int:
+    """What a live hand wins from a dealer who has no blackjack."""
+    if dealer_total == 22 and rules.push_22:
+        usually = "TIE"
+    elif dealer_total > 21 or hand.total > dealer_total:
+        usually = "WIN"
+    else:
+        usually = "LOSE" if hand.total < dealer_total else rules.ties[3:].replace("PUSH", "TIE")
+    for pays, player, dealer, least_cards, if_usually in rules.pay_lines:
+        fits = hand.total in player and dealer_total in dealer and hand.length >= least_cards
+        if fits and (not if_usually or if_usually == usually):
+            return pays * (hand.win if pays > 0 else hand.loss)
+    return {"WIN": hand.win, "TIE": 0, "LOSE": -hand.loss}[usually]
 
 
 def payoff_denominator(rules: Rules) -> int:
     """A number that makes every `net_win` whole when it is multiplied by it."""
-    rates = (rules.blackjack_pays, *(bonus.pays for bonus in rules.bonuses))
+    rates = [rules.blackjack_pays, *(bonus.pays for bonus in rules.bonuses)]
+    rates += [line.pays for line in rules.pay_lines]
     return lcm(2, *(rate.denominator for rate in rates))
 
 

@@ -4,6 +4,7 @@ import re
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import LEGEND, legend_for
+from bjmath.model.chart.layout import UNDER
 from bjmath.model.chart.tables import HEADINGS, MAIN, SWITCHING, table_and_hand
 from bjmath.model.rules import Rules
 
@@ -18,6 +19,18 @@ def blocks(chart: Chart) -> dict[str, list[str]]:
         kind = hand.split()[0]
         heading = HEADINGS[table] if table == SWITCHING else f"{HEADINGS[table]}: {kind}"
         found.setdefault(_KINDS[kind] if table == MAIN else heading, []).append(row)
+    return found
+
+
+def column_sets(chart: Chart) -> dict[str, list[str]]:
+    """The columns that are drawn together, by what follows the headings of their blocks.
+
+    Each group of a known hole card has blocks of its own.
+    """
+    found: dict[str, list[str]] = {}
+    for column in chart.columns:
+        group, is_known, _ = column.partition(UNDER)
+        found.setdefault(f", hole card {group}" if is_known else "", []).append(column)
     return found
 
 
@@ -50,7 +63,7 @@ def plain_legend(chart: Chart) -> dict[str, str]:
 def game_name(rules: Rules) -> str:
     """What casinos call the variant with these rules, or nothing if it is no such game."""
     names = {
-        "Spanish 21": rules.spanish,
+        "Spanish 21": rules.spanish and rules.nines,
         "Free Bet": rules.free_double or rules.free_split,
         "Double Exposure": rules.exposed,
         "Blackjack Switch": rules.switch,

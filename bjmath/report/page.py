@@ -12,7 +12,7 @@ from bjmath.model.answers import best_action
 from bjmath.model.cards import UP_CARDS, Known, parse_cards
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import in_words
-from bjmath.model.chart.layout import ROWS, Place, column_of, rows_of
+from bjmath.model.chart.layout import ROWS, Place, column_of, hole_column, rows_of
 from bjmath.model.chart.tables import HEADINGS, column_label, instructions, table_and_hand
 from bjmath.model.result import Record
 from bjmath.model.rules.declared import SPLIT_PLAY
@@ -55,6 +55,7 @@ def page(report: ReportContents, title: str, sheet: "MathSheet | None" = None) -
         split_play=sentences_on(SPLIT_PLAY, rules),
         dealer_chases_player=rules.dealer_chases_player,
         tables=_tables(report.chart),
+        column_sets=formatting.column_sets(report.chart),
         how_to_use=instructions(report.chart._cells),
         headings=HEADINGS,
         up_cards=UP_CARDS,
@@ -105,7 +106,7 @@ def _hands_by_cell(report: ReportContents) -> dict[Place, list[Record]]:
     pairs: dict[Place, list[Record]] = defaultdict(list)
     for hand in report.hands.records:
         own, *total = rows_of(parse_cards(hand["hand"]), report.game.rules)
-        column = column_of(Known(parse_cards(hand["up"])))
+        column = hole_column(hand["up"]) or column_of(Known(parse_cards(hand["up"])))
         hands[own, column].append(hand)
         if total:
             pairs[total[0], column].append(_without_split(hand))

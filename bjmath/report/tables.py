@@ -1,16 +1,17 @@
 """Builds the tables that combine several of a game's results, for commands and reports."""
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import TYPE_CHECKING, Any
 
 from bjmath.model.actions import CLASSIC_ACTIONS
 from bjmath.model.answers import DealerOdds
 from bjmath.model.cards import RANKS, UP_CARDS, Known, format_hand, hand_total, parse_cards, tally
 from bjmath.model.chart import Chart
-from bjmath.model.chart.layout import EXPOSED_COLUMNS, column_of
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, UNDER, column_of
 from bjmath.model.errors import InputError
 from bjmath.model.result import Listing, Record, figure
+from bjmath.model.rules.hole_groups import group_name
 
 if TYPE_CHECKING:
     from bjmath.game import Game, Strategy
@@ -61,16 +62,17 @@ def dealer_grid(odds: Sequence[DealerOdds]) -> Listing:
 
 def two_card_evs(game: "Game") -> Listing:
     """The EVs of every playable two-card hand against all that the dealer can show."""
-    rows, starts = [], dealer_starts(game)
+    holes: list[Any] = [*map(group_name, game.rules.hole_groups)] or [None]
+    rows, starts = [], list(product(holes, dealer_starts(game)))
     for index, first in enumerate(RANKS):
         for second in RANKS[index:]:
-            for up in starts:
+            for hole, up in starts:
                 try:
-                    play = game.hand(first + second, up)
+                    play = game.hand(first + second, up, hole=hole)
                 except InputError:  # The shoe cannot deal this hand, or the player never acts.
                     continue
                 rows.append(
-                    {"hand": play.hand, "up": up}
+                    {"hand": play.hand, "up": f"{hole}{UNDER}{up}" if hole else up}
                     | {f"ev_{action}": play.evs.get(action) for action in CLASSIC_ACTIONS}
                     | {"best": str(play.best), "margin": play.margin}
                     | ({"ev_rescue": None} if game.rules.rescue else {})
@@ -98,7 +100,7 @@ def edge_rows(
 ) -> list[Record]:
     """Rows with the round's EV and house edge, and with `by_up` those of each up-card too.
 
-    `table` is any cut card and seats, as `Game.edge` takes them.
+    `table` is any keywords of `Game.edge`.
     """
     edge = game.edge(strategy, **table)
     evs = [*(edge.by_up.items() if by_up else ()), ("all", edge.ev)]

@@ -14,8 +14,8 @@ from bjmath.model.answers import BLACKJACK
 from bjmath.model.cards import (
     ACE,
     TEN,
-    Cards,
     CardsLike,
+    Known,
     format_hand,
     hand_total,
     parse_cards,
@@ -27,6 +27,7 @@ from bjmath.model.questions.dealer import DealerQuestion
 from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.questions.table import checked_rounds, checked_seed
 from bjmath.model.result import Context
+from bjmath.model.rules.hole_groups import group_name
 from bjmath.runtime.threads import ordered_map
 from bjmath.simulation.chunks import GivenCards, RunSetup, chunks_of
 from bjmath.simulation.kernels.dealing import play_dealer_alone
@@ -100,6 +101,7 @@ def sample_hand(
     action: str,
     strategy: Strategy = "composition",
     *,
+    hole: str | int | None = None,
     rounds: int = 1_000_000,
     seed: int | None = None,
     progress: Callable[[int], object] | None = None,
@@ -109,12 +111,13 @@ def sample_hand(
     """One of `Game.hand`'s EVs, by dealing the rest of the round `rounds` times.
 
     Where that EV is after the peek, the deals in which the dealer has blackjack do not count.
-    Under EXPOSED, `up` is both of the dealer's cards.
+    Under EXPOSED, `up` is both of the dealer's cards. Under HOLE=, `hole` is the hole card's group,
+    and other deals do not count either.
     """
     game, rounds, first = as_game(game), checked_rounds(rounds), Action(action)
     require_callback(progress, "progress")
     name = strategy_name(strategy)  # Refuses "random", which no first action can be forced on.
-    asked = HandQuestion.ask(game.rules, game.shoe, cards, up)
+    asked = HandQuestion.ask(game.rules, game.shoe, cards, up, hole=hole)
     # As in `Game.hand`, a hand under SWITCH is played with no other beside it.
     rules = replace(game.rules, switch=False)
     alone = game if rules == game.rules else Game(rules, game.shoe)
@@ -133,7 +136,9 @@ def sample_hand(
         setup = replace(setup, lower_split_limits=limits)
     after_peek = tables.peeks[rank] and tables.surrender_ending[hand, rank] != SURRENDERED_EARLY
     typed, held = asked.typed or typed_cards(asked.cards + asked.shown), len(asked.cards)
-    holes = tuple(n for n in range(ACE, TEN + 1) if after_peek and {n, asked.up} != {ACE, TEN})
+    holes = asked.hole or tuple(range(ACE, TEN + 1))
+    if not (holes := tuple(n for n in holes if not (after_peek and {n, asked.up} == {ACE, TEN}))):
+        raise certain_blackjack()
     given_cards = GivenCards(typed[:held], typed[held:], holes)
     forced = _with_first_action(setup, hand, ACTIONS.index(first))
     totals = _play_from(forced, given_cards, rounds, progress, threads, executor)
@@ -147,6 +152,7 @@ def sample_hand(
     variance = float((net_wins - ev) ** 2 @ times / counted)
     stderr = (variance / (counted - 1)) ** 0.5 if counted > 1 else np.inf
     peek = "the dealer has no blackjack" if after_peek else "before any peek"
+    peek += f", the hole card is {group_name(asked.hole)}" if asked.hole else ""
     given = f"{peek}, sampled with seed {setup.seed}"
     context = Context(game.rules, game.shoe, name, given)
     hand_text, up_text = ("+".join(map(str, each)) for each in given_cards[:2])
@@ -163,21 +169,20 @@ def _with_first_action(setup: RunSetup, hand: int, action: int) -> RunSetup:
 
 
 def sample_resplits(
-    game: Game, strategy: Strategy, splits: Sequence[tuple[int, int | Cards, int]], seed: int
+    game: Game, strategy: Strategy, splits: Sequence[tuple[int, Known, int]], seed: int
 ) -> list[dict[float, int]]:
     """For each split, how many dealt rounds of three or more hands had each net win.
 
-    A split is (pair card in pips, up-card in pips, deals), and the strategy must split that pair.
-    Under EXPOSED both of the dealer's cards may stand in place of the up-card.
-    A round in which the dealer's blackjack takes only the original bet is not counted. Net wins
-    come in rising order, and a split that was never resplit has none.
+    A split is (pair card in pips, what is known of the dealer's cards, deals), and the strategy
+    must split that pair. A round in which the dealer's blackjack takes only the original bet is not
+    counted. Net wins come in rising order, and a split that was never resplit has none.
     """
     if game.rules.switch:
         raise InputError("under SWITCH a split is only part of a round: simulate whole rounds")
     setup, samples = seat(game, strategy, seed=seed).setup, []
-    for number, (pair, shown, deals) in enumerate(splits):
-        own_seed = replace(setup, seed=setup.seed << 8 | number)
-        given = GivenCards(typed_cards((pair, pair)), typed_cards(shown))
+    for number, (pair, known, deals) in enumerate(splits):
+        own_seed = replace(setup, seed=setup.seed << max(len(splits).bit_length(), 8) | number)
+        given = GivenCards(typed_cards((pair, pair)), typed_cards(known.shown), known.hole)
         times = _play_from(own_seed, given, deals, threads=1).resplit_net_wins
         samples.append(dict(sorted(times.items())))
     return samples

@@ -105,7 +105,7 @@ def variant_columns(rules: Rules) -> tuple[str, ...]:
     """The fields of `Hand` that have a column of the log in this game but not in every game."""
     has = {
         "free_bets": rules.free_double or rules.free_split,
-        "bonus": rules.bonuses,
+        "bonus": rules.bonuses or rules.pay_lines,
         "box": rules.switch,
         "switched": rules.switch,
     }

@@ -9,10 +9,12 @@ from bjmath.game import Game
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import RANKS, CardsLike, rank_of, typed_cards
 from bjmath.model.errors import InputError
+from bjmath.model.rules import refuse_known_hole_card
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.chunks import CHUNK, ChunkInPlay
 from bjmath.simulation.kernels.events import new_log
 from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX
+from bjmath.simulation.kernels.seats import BY_PERSON
 from bjmath.simulation.kernels.shuffling import RANK_BITS, card_like
 from bjmath.simulation.round_reader import RoundReader
 from bjmath.simulation.round_record import SWITCH_CHOICES, Round
@@ -41,6 +43,8 @@ class Table:
         order: CardsLike = (),
     ) -> None:
         seating = seat(game, strategy, seats, cut_card, seed)
+        if BY_PERSON in seating.setup.kinds:
+            refuse_known_hole_card(seating.setup.rules, "a table at which a person plays")
         stacked = tuple(map(card_like, typed_cards(order)))
         self._open(seating._replace(setup=replace(seating.setup, stacked=stacked)))
 

@@ -40,12 +40,13 @@ def hand(
     doubled: int = 0,
     split: int = 0,
     free: bool = False,
+    hole: str | None = None,
     chances: bool = False,
     strategy: StrategyName = "composition",
 ) -> list[HandEVs]:
     asked = read_matchup([cards, "vs", up])
     history: dict[str, Any] = {"doubled": doubled, "split": split, "free": free}
-    return [matchup_evs(game, asked, strategy, chances=chances, **history)]
+    return [matchup_evs(game, asked, strategy, chances=chances, hole=hole, **history)]
 
 
 def switch(
@@ -69,9 +70,18 @@ def chart(game: Game, *, exceptions: bool = False) -> Results:
     return [game.exceptions() if exceptions else game.chart()]
 
 
-def edge(game: Game, *, strategy: StrategyName | None = None, by_up: bool = False) -> Results:
+def edge(
+    game: Game,
+    *,
+    strategy: StrategyName | None = None,
+    by_up: bool = False,
+    first_card: str | None = None,
+    insure: bool = False,
+) -> Results:
     names = [strategy] if strategy else figures.USUAL_STRATEGIES
-    return [figures.house_edges([(game, name) for name in names], by_up)]
+    return [
+        figures.house_edges([(game, name) for name in names], by_up, insure, first_card=first_card)
+    ]
 
 
 def audit(game: Game, body: bytes, *, name: str = "chart") -> list[Audit]:

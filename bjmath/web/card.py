@@ -6,7 +6,7 @@ from typing import Any
 from bjmath.game import Game
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import in_words
-from bjmath.model.chart.tables import column_label
+from bjmath.model.chart.tables import column_heading, column_label
 from bjmath.report import formatting
 
 
@@ -23,11 +23,12 @@ def card_of(game: Game) -> dict[str, Any]:
 
 
 def _blocks(chart: Chart) -> list[dict[str, Any]]:
-    """Where the dealer's cards are exposed, hard and soft totals have blocks of their own."""
-    parts = groupby(chart.columns, lambda column: column.rpartition(" ")[0])
+    """Each kind of column, such as the dealer's exposed soft totals, has blocks of its own."""
+    parts = groupby(chart.columns, column_heading)
     return [
         {
-            "heading": heading + (kind and f", against {kind} totals"),
+            "heading": heading
+            + (kind and f", {kind[0].lower()}{kind[1:]}".replace("the dealer's ", "")),
             "columns": list(map(column_label, columns)),
             "rows": [
                 {
@@ -53,6 +54,8 @@ def _cell(chart: Chart, row: str, column: str) -> dict[str, Any]:
 def _insurance_advice(game: Game) -> str:
     if not (game.rules.offers_insurance and game.shoe["A"]):
         return "This game has no insurance."
+    if game.rules.hole_groups:
+        return "Take insurance when over a third of the cards in the hole card's group are tens."
     if (ev := game.insurance()) > 0:
         return f"Take insurance: off the top it wins {ev:.1%} of the insurance bet."
     return f"Decline insurance: off the top it loses {-ev:.1%} of the insurance bet."

@@ -34,9 +34,10 @@ def require_modest_counting(rules: Rules, shoe: Shoe) -> None:
     """Refuse a game that is too slow to count, or takes too much memory."""
     if sum(shoe.counts) > MOST_COUNTED_CARDS:
         raise InputError(f"the server counts at most {MOST_COUNTED_CARDS} cards: {_ELSEWHERE}")
-    if shoe.count and (rules.switch or rules.exposed):
+    if shoe.count and (rules.switch or rules.exposed or rules.hole_groups):
         raise InputError(
-            f"under SWITCH or EXPOSED the server takes no shoe known by its count: {_ELSEWHERE}"
+            "under SWITCH, EXPOSED or HOLE= the server takes no shoe known by its count: "
+            + _ELSEWHERE
         )
 
 

@@ -15,6 +15,7 @@ from bjmath.model.errors import concerning
 from bjmath.model.rules import Rules
 from bjmath.model.rules.declared import DECKS
 from bjmath.model.rules.describing import rule_choices, rules_in_words, sentences_on
+from bjmath.model.rules.hole_groups import group_name
 from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.questions.games import USUAL_RULES
@@ -50,6 +51,7 @@ def rules_form(*, rules: str = USUAL_RULES) -> View:
         "words": [*(("", line) for line in decks), *rules_in_words(found).items()],
         "choices": [choice._asdict() for choice in rule_choices(found)],
         "has": {name: getattr(found, name) for name in ("exposed", "switch", "free_split")},
+        "hole_groups": list(map(group_name, found.hole_groups)),
     }
 
 
@@ -60,12 +62,26 @@ def chosen_rules(*, choices: str) -> View:
 
 
 def hand(
-    game: Game, *, cards: str, up: str, doubled: int = 0, split: int = 0, free: bool = False
+    game: Game,
+    *,
+    cards: str,
+    up: str,
+    doubled: int = 0,
+    split: int = 0,
+    free: bool = False,
+    hole: str | None = None,
 ) -> View:
     """A hand with its chances and the dealer's totals, or a total's cell, which has neither."""
     chances = not read_matchup([cards, "vs", up]).is_total
     (play,) = api.hand(
-        game, cards=cards, up=up, doubled=doubled, split=split, free=free, chances=chances
+        game,
+        cards=cards,
+        up=up,
+        doubled=doubled,
+        split=split,
+        free=free,
+        hole=hole,
+        chances=chances,
     )
     if play.dealer is None:
         return {"hand": table_of(play), "dealer": None}

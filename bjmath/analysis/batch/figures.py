@@ -17,7 +17,7 @@ from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
-from bjmath.model.questions import OFF_THE_TOP, SOME_LEFT_OUT
+from bjmath.model.questions.round import RoundQuestion
 from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
@@ -47,9 +47,12 @@ class BatchColumns:
         strategies: Sequence[Strategy | None],
         of_hands: bool,
         passed: Sequence[str],
+        insure: bool = False,
     ) -> "BatchColumns":
         """The columns for one strategy, or for None (re-optimised play) and then a fixed one."""
-        pricers = tuple(Pricer.of(game, strategy) for strategy in strategies)
+        if insure and of_hands:
+            raise InputError("--insure is for whole rounds: a hand has its insurance in a column")
+        pricers = tuple(Pricer.of(game, strategy, insure) for strategy in strategies)
         names = [
             f"{pricer.name} for {game.shoe}" if given in ("basic", "composition") else pricer.name
             for pricer, given in zip(pricers, strategies, strict=True)
@@ -83,7 +86,7 @@ class BatchColumns:
         return pricer.suits if self.side_bets or self.pricers[0].rules.reads_suits else None
 
     def _given(self, suits: Suits | None, leaves_out_actions: bool = False) -> str:
-        given = OFF_THE_TOP + (SOME_LEFT_OUT if leaves_out_actions else "")
+        given = RoundQuestion(insure=self.pricers[0].engine.insure).given(leaves_out_actions)
         return f"{given}; {source_of_suits(suits)}" if suits else given
 
     def columns(self, passed: Sequence[str]) -> list[str]:
@@ -189,4 +192,5 @@ class BatchColumns:
         if self.pricers[0].rules.exposed and hole:
             up = f"{up}+{up_card_in(hole)}"
         history = {name: times_in(cell, name) for name, cell in details.items()}
-        return {"cards": given[-2], "up": up, **history, "free": bool(history.get("free"))}
+        known = {"hole": up_card_in(hole) or None} if self.pricers[0].rules.hole_groups else {}
+        return {"cards": given[-2], "up": up, **history, "free": bool(history.get("free")), **known}

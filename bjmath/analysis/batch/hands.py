@@ -19,7 +19,7 @@ from bjmath.runtime.threads import ordered_map
 HandInShoe = (
     tuple[Shoe, CardsLike, CardsLike] | tuple[Shoe, CardsLike, CardsLike, Mapping[str, int]]
 )
-_HISTORY = {"doubled", "split", "free"}
+_HISTORY = {"doubled", "split", "free", "hole"}
 
 
 def hand_many(
@@ -58,8 +58,8 @@ def _price(pricer: Pricer, chunk: list[tuple[int, HandInShoe]]) -> list[HandEVs]
                     plays.append(pricer.hand(shoe, cards, up, **history))
                 case _:
                     raise InputError(
-                        "expected (Shoe, hand, up-card), and perhaps a dict of doubled, split and "
-                        f"free, not {quoted(situation)}"
+                        "expected (Shoe, hand, up-card), and perhaps a dict of doubled, split, "
+                        f"free and hole, not {quoted(situation)}"
                     )
         except InputError as error:
             raise type(error)(f"situations[{number}]: {error}") from None

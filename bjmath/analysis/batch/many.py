@@ -33,6 +33,7 @@ def ev_many(
     progress: Callable[[int], object] | None = None,
     side_bet: SideBetLike | None = None,
     pays: Iterable[Any] | None = None,
+    insure: bool = False,
 ) -> np.ndarray:
     """Each shoe's EV, in order, as an array of shape (shoes,).
 
@@ -44,17 +45,18 @@ def ev_many(
         executor: Where the chunks run. By default on `threads` threads, one for each core.
         progress: Called with the number of shoes done so far.
         side_bet: Give this bet's EV in place of the round's, with `pays` if they are given.
+        insure: Insure wherever that gains in each shoe, as in `Game.ev`.
     """
     require_callback(progress, "progress")
     pricer: Pricer | SideBetPricer
     if side_bet is None:
         if pays is not None:
             raise InputError("pays describes side_bet: give that too")
-        pricer = Pricer.of(as_game(rules), strategy)
-    elif strategy is None:
+        pricer = Pricer.of(as_game(rules), strategy, insure)
+    elif strategy is None and not insure:
         pricer = SideBetPricer.of(as_game(rules), side_bet_of(side_bet, pays))
     else:
-        raise InputError("no strategy changes a side bet: give one or the other")
+        raise InputError("no strategy or insurance changes a side bet: give one or the other")
     chunks = _chunks(shoes, order, pricer.chunk_size)
     evs, done = [np.empty(0)], 0
     with closing(ordered_map(partial(evs_of_shoes, pricer), chunks, executor, threads)) as priced:

@@ -16,6 +16,7 @@ from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
 from bjmath.model.questions import has_spanish_decks, resolve
 from bjmath.model.questions.hand import HandQuestion
+from bjmath.model.questions.round import RoundQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
@@ -58,13 +59,14 @@ class Pricer(_Pricing):
     name: str
 
     @classmethod
-    def of(cls, game: Game, strategy: Strategy | None) -> "Pricer":
+    def of(cls, game: Game, strategy: Strategy | None, insure: bool = False) -> "Pricer":
         """Play re-optimised for each shoe (None), or fixed as `game` would play `strategy`."""
+        insure = RoundQuestion.ask(game.rules, game.shoe, None, insure).insure
         suits = suits_of(game) if game.rules.reads_suits else Suits()
         if strategy is None:
-            return cls(suits, ManyShoes(game.rules), "re-optimised")
+            return cls(suits, ManyShoes(game.rules, insure=insure), "re-optimised")
         chart = chart_of(game, strategy)
-        engine = ManyShoes(game.rules, chart, None if chart else game.shoe)
+        engine = ManyShoes(game.rules, chart, None if chart else game.shoe, insure)
         return cls(suits, engine, strategy_name(strategy))
 
     @property

@@ -25,7 +25,7 @@ from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.result import Context, Listing, Record, Result
-from bjmath.model.rules import refuse_continuous_shuffler
+from bjmath.model.rules import refuse_continuous_shuffler, refuse_known_hole_card
 
 _GRIFFINS_CARDS_LEFT = 20  # of each deck
 _GRIFFINS_DECISIONS = [(f"hard {total}", up) for total in range(10, 17) for up in UP_CARDS]
@@ -85,6 +85,7 @@ def effects_of_removal(
     if hand is None or up is None:
         raise InputError("a decision needs both the hand and the up-card")
 
+    refuse_known_hole_card(game.rules, "a decision's effects of removal")
     usual = game.hand(hand, up, play)
     first, second = _rivals(usual, between)
 
@@ -129,7 +130,7 @@ def rate_systems(
     named: Any = systems if several or systems is SYSTEMS else [systems]
     rated = [system for each in named for system in systems_in(each)]
     cards, size = np.array(game.shoe.counts), int(game.shoe.size)
-    exposed = game.rules.exposed
+    exposed = game.rules.exposed or bool(game.rules.hole_groups)
     if game.shoe.count or cards.min() < 2 or not (game.rules.offers_insurance or exposed):
         raise InputError("rating a system needs a known shoe with two of each rank, and blackjacks")
     deck = Decks(1, has_spanish_decks(game.rules, game.shoe)).size
@@ -164,7 +165,11 @@ def rate_systems(
             | {"playing_efficiency": None if exposed else gain(tags) / gain(None)}
         )
     given = f"efficiency estimated over insurance and hard 10 to 16, with {left} cards left"
-    if exposed:
+    if game.rules.hole_groups:
+        given = (
+            "under HOLE= a count does not decide insurance, or the plays of Griffin's efficiency"
+        )
+    elif exposed:
         given = "under EXPOSED there is no insurance, and no up-card for Griffin's efficiency"
     elif game.rules.switch:
         given += ", apart from the choice to switch"

@@ -24,7 +24,7 @@ from bjmath.model.cards import ACE, TEN, Cards, hand_total
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record, Result
-from bjmath.model.rules import Rules
+from bjmath.model.rules import Rules, refuse_known_hole_card
 
 _PIPS = range(ACE, TEN + 1)
 
@@ -232,6 +232,7 @@ def _one_hand_of_each_total(rules: Rules) -> dict[tuple[bool, int], Cards]:
 
 
 def _require_one_hand_and_one_up_card(rules: Rules) -> None:
+    refuse_known_hole_card(rules, "an observation")
     if rules.exposed or rules.switch:
         token, unseen = ("EXPOSED", "dealer's card") if rules.exposed else ("SWITCH", "hand")
         raise InputError(f"an observation has no place for the second {unseen}: drop {token}")
@@ -245,6 +246,9 @@ def _require_that_observations_suffice(game: Game, plays: Iterable[HandEVs]) -> 
         "Charlie makes the number of cards matter (use NOCHARLIE)": game.rules.charlie is not None,
         "a bonus for a 21 makes the exact cards matter (use NOBONUS)": not all(
             bonus.for_blackjack for bonus in game.rules.bonuses
+        ),
+        "a pay line makes the number of cards matter (drop its C)": any(
+            line.least_cards > 2 for line in game.rules.pay_lines
         ),
         "there are actions besides stick and hit (use ND SPL0 NS)": (
             not actions <= {Action.STAND, Action.HIT}

@@ -97,7 +97,7 @@ def _sample_resplits(
         )
     all_resplits = sum(each.chance for each in resplits)
     to_deal = [
-        (pair, known.shown, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
+        (pair, known, max(int(samples * chance / all_resplits), _FEWEST_DEALS))
         for pair, known, chance in resplits
     ]
     dealt = sample_resplits(game, strategy, to_deal, seed)

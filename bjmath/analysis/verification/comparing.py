@@ -151,11 +151,12 @@ class _Methods:
 
     def compare_hand(self, exact: HandEVs, rounds: int) -> None:
         cards, up, strategy = exact.hand, exact.up, self.strategy
-        question, held = f"{cards} v {up}", parse_cards(cards)
-        rational = self._if_cheap(lambda: self.checker.hand(cards, up, strategy))
+        question, held, hole = f"{cards} v {up}", parse_cards(cards), exact.hole
+        question += f", hole card {hole}" if hole else ""
+        rational = self._if_cheap(lambda: self.checker.hand(cards, up, strategy, hole=hole))
         fractions: Mapping[Action, Any] = rational.evs if rational else {}
         for action, ev in exact.evs.items():
-            sample = self._sample(sample_hand, rounds, cards, up, action, strategy)
+            sample = self._sample(sample_hand, rounds, cards, up, action, strategy, hole=hole)
             swing = self.game.solver.swing_of_action(held, action)
             mean = Mean(ev, sample.ev, sample.stderr, sample.rounds, swing)
             self._add(question, str(action), mean, fractions.get(action))

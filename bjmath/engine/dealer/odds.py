@@ -54,7 +54,8 @@ def _endings(question: DealerQuestion, shoe: ShoeWeights) -> dict[tuple[int | st
     """The probability of each (total, number of cards), before any peek."""
     rule = DealerRule.of(question.rules)
     held = question.cards or _cards_that_make(question.total, question.soft)
-    played = _played_from(rule, question.player_total or ANY_TARGET, held, not question.cards)
+    target = question.player_total or ANY_TARGET
+    played = _played_from(rule, target, Known(held, question.hole), not question.cards)
     shoe = shoe.without(np.array(tally(question.cards + question.seen)))
     drawn = played.hands.counts - np.array(tally(held), np.int8)
     chance = shoe.weights(drawn) * played.hands.orders[:, 0]
@@ -74,10 +75,10 @@ def _endings(question: DealerQuestion, shoe: ShoeWeights) -> dict[tuple[int | st
 
 
 @lru_cache(maxsize=128)
-def _played_from(rule: DealerRule, target: int, held: Cards, is_total: bool) -> Played:
-    if len(held) == 1 and not is_total:
-        return play_out(rule, target, first_two_cards([Known(held)]))
-    start = 1.0 * (np.arange(N_HANDS) == hand_of(held))
+def _played_from(rule: DealerRule, target: int, held: Known, is_total: bool) -> Played:
+    if len(held.shown) == 1 and not is_total:
+        return play_out(rule, target, first_two_cards([held]))
+    start = 1.0 * (np.arange(N_HANDS) == hand_of(held.shown))
     # A starting total counts as three cards or more, so it is never part of a blackjack.
     return play_out(rule, target, start[:, None], more_cards=2 * is_total)
 

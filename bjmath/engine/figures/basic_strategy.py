@@ -21,7 +21,7 @@ from bjmath.engine.play.weighed_shoe import WeighedShoe
 from bjmath.engine.rules.chart_rows import chart_rows
 from bjmath.model.actions import ACTIONS, SPLIT, STAND, TIE, Action
 from bjmath.model.answers import best_action
-from bjmath.model.cards import RANKS, format_hand
+from bjmath.model.cards import RANKS, Known, format_hand
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import ACTIONS_OF, joined_code, plain_code
 from bjmath.model.chart.layout import (
@@ -29,6 +29,7 @@ from bjmath.model.chart.layout import (
     DOUBLED_ROWS,
     SWITCH_ROWS,
     Place,
+    column_of,
     describe_row,
     switch_row_of,
 )
@@ -170,10 +171,14 @@ def exceptions(best: StrategyValues, basic: StrategyValues) -> Iterator[Record]:
             yield {
                 "hand": format_hand(cards_of(hand)),
                 "row": ALL_ROWS[chart_rows(rules).first_row[hand]],
-                "up": format_hand(rules.dealer.known[up].shown),
+                "up": _what_is_known(rules.dealer.known[up]),
                 "chart": str(ACTIONS[usual]),
                 "best": str(ACTIONS[right]),
                 "gain": float(ahead / weight),
                 "frequency": float(chart_orders[hand, up] * weight),
                 "worth": float(chart_orders[hand, up] * ahead),
             }
+
+
+def _what_is_known(known: Known) -> str:
+    return column_of(known) if known.hole else format_hand(known.shown)

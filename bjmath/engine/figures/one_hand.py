@@ -11,9 +11,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from bjmath.engine.dealer.odds import dealer_odds
+from bjmath.engine.figures.insurance import insurance_ev
 from bjmath.engine.graph.backward import RUNS_OUT
 from bjmath.engine.graph.forward import forward_pass
-from bjmath.engine.graph.hands import ONE_CARD, PAIRS, SINGLES, TEN_INDEX, hand_of
+from bjmath.engine.graph.hands import PAIRS, SINGLES, hand_of
 from bjmath.engine.graph.states import ANY_VERDICT, LOST, NATURAL, PLACE_BET, start_from
 from bjmath.engine.play.strategies import Policy
 from bjmath.engine.play.values import StrategyValues
@@ -92,7 +93,7 @@ class OneHand:
         answer = question.answer(
             evs,
             after_peek=self._after_peek,
-            insurance=insurance_ev(self._whole_shoe, question.seen) if question.insurable else None,
+            insurance=self._insurance() if question.insurable else None,
             strategy=strategy_name,
             most_hands=most_hands,
         )
@@ -100,6 +101,9 @@ class OneHand:
             return answer
         by_action = FrozenMap((action, self._chances(action)) for action in answer.evs)
         return replace(answer, chances=by_action, dealer=self._dealer_totals())
+
+    def _insurance(self) -> float:
+        return insurance_ev(self._whole_shoe, self._question.seen, self._question.hole)
 
     @property
     def _may_split(self) -> bool:
@@ -183,7 +187,7 @@ class OneHand:
             int(self._rules.total[self._hand]),
         )
         try:
-            return dealer_odds(asked, self._whole_shoe)
+            return dealer_odds(replace(asked, hole=question.hole), self._whole_shoe)
         except OutOfCardsError:
             return None
 
@@ -204,11 +208,6 @@ class OneHand:
     def _rules_to_split(self, *places: int) -> CompiledRules:
         question = self._question
         return for_resplit(self._rules_if_holding(*places), question.splits, question.free)
-
-
-def insurance_ev(shoe: ShoeWeights, seen: Cards) -> float:
-    """The EV of a unit bet at 2 to 1 that the next card is a ten, once `seen` are out."""
-    return 3 * float(shoe.without(np.array(tally(seen))).weights(ONE_CARD[[TEN_INDEX]])[0]) - 1
 
 
 def values_for_one_hand(

@@ -20,6 +20,7 @@ from bjmath.engine.graph.up_cards import ALL_UPS, N_UPS, as_bits
 from bjmath.engine.play.running_out import pips_that_suffice
 from bjmath.engine.resplits.other_hands import in_pair_cards_only, other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.splits.shared_loss import UPS_OF_BLACKJACK, both_left
 from bjmath.engine.splits.starts import split_starts
 from bjmath.engine.sums.products import ProductTable, fill_products, lay_out_products
 from bjmath.engine.sums.terms import Bundles, add_bundle, bundle_terms
@@ -82,6 +83,8 @@ def _monomials(rules: CompiledRules, choices: np.ndarray) -> Iterator[_Monomials
     yield _expand(rules, *dealer, forward_pass(graph, choices[0], rules.round_start, ALL_UPS))
     for pair in rules.splittable:
         ups = int(as_bits(choices[0, rules.pair_states[pair]] == SPLIT))
+        for up in (up for up in UPS_OF_BLACKJACK if ups >> up & 1):
+            yield _Monomials(*both_left(rules, pair, up, choices[1 + pair]))
         for hand, start in split_starts(rules, pair).items() if ups else ():
             one_hand = _expand(rules, *dealer, forward_pass(graph, choices[1 + pair], start, ups))
             # That hand counts once for each number of pair cards that the other hands can add.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.figures.switching import TwoHands
+from bjmath.engine.graph.hands import TWO_CARDS
 from bjmath.engine.play.strategies import Policy, policy_of
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.play.weighed_shoe import WeighedShoe
@@ -49,8 +50,17 @@ def ev_of(views: Sequence[StrategyValues]) -> float:
     return sum(values.ev() for values in views)
 
 
-def shares_by_first_card(views: Sequence[StrategyValues]) -> np.ndarray:
-    """[rank]: what the rounds with that first card of the dealer add to the EV."""
-    shares = np.concatenate([values.ev_shares() for values in views])
+def shares_by_up_card(views: Sequence[StrategyValues], first_card: int = 0) -> np.ndarray:
+    """[rank]: what the rounds with that first card of the dealer add to the EV.
+
+    With a `first_card`, only those count in which the player's has these pips.
+    """
+
+    def of_view(values: StrategyValues) -> np.ndarray:
+        if not first_card:
+            return values.ev_shares()
+        return values.opening_values(values.rules.unsplit_state[TWO_CARDS[first_card - 1]]).sum(0)
+
+    shares = np.concatenate(list(map(of_view, views)))
     shown = np.array([tally(each.shown) for values in views for each in values.rules.dealer.known])
     return shares @ (shown / shown.sum(axis=1, keepdims=True).clip(min=1))

@@ -23,13 +23,14 @@ from bjmath.engine.graph.backward import (
 )
 from bjmath.engine.graph.forward import Steps, forward_pass
 from bjmath.engine.graph.hands import N_RANKS, ONE_CARD, PAIRS, SINGLES
-from bjmath.engine.graph.states import NO_ACTION, PLACE_BET
+from bjmath.engine.graph.states import NATURAL, NO_ACTION, PLACE_BET
 from bjmath.engine.graph.up_cards import ALL_UPS, N_UPS, as_flags
 from bjmath.engine.play import running_out
 from bjmath.engine.play.strategies import Policy
 from bjmath.engine.play.weighed_shoe import WeighedShoe, scope_of
 from bjmath.engine.resplits.other_hands import MOST_RESPLITS, Which
 from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.splits.shared_loss import chance_both_are_left
 from bjmath.engine.splits.value import NOT_WANTED, WANTED, add_splits
 from bjmath.model.actions import SPLIT
 from bjmath.model.questions import too_few_cards
@@ -207,12 +208,17 @@ class StrategyValues:
         rules, shoe = self.rules, self.shoe
         values = payoff_values(rules.graph, self.weighed.weights, rules.pair_states, SPLIT)
         values[to_beat == NOT_WANTED] = NOT_VALUED
+        if rules.shares_loss:  # At most one bet comes back, and only from a blackjack.
+            naturals = self.weighed.weights[PAIRS, NATURAL]
+            to_beat = to_beat - np.where(to_beat < NOT_WANTED, naturals, 0)
         if self._policy.after_split or self._sees_pair_card:
             for pair in np.flatnonzero(to_beat.min(axis=1) < NOT_WANTED).tolist():
                 own = np.where(np.arange(N_RANKS)[:, None] == pair, to_beat, NOT_WANTED)
                 add_splits(rules, shoe, self.split_choice(pair), most_hands, own, values)
         else:
             add_splits(rules, shoe, self._solution.choice, most_hands, to_beat, values)
+        for pair, up in np.argwhere(values == values).tolist() if rules.shares_loss else ():
+            values[pair, up] += chance_both_are_left(rules, shoe, pair, up, self.split_choice(pair))
         return values
 
     def _choose_again(self, states: np.ndarray) -> None:

@@ -47,7 +47,7 @@ def build_graph(
     legal = np.zeros((len(hand_of), N_ACTIONS), np.int16)
     leads_to = np.full((len(hand_of), N_ACTIONS), ENDS_HAND, np.int16)
     payoff = np.full((len(hand_of), PLACE_BET + 1), NO_CHANGE, np.int16)
-    payoffs = _PayoffTable(LOST + 1 + len(setting.other_rates))
+    payoffs = _PayoffTable(LOST + 1 + len(setting.showdown.other_rates))
     for number, situation in enumerate(situations):
         before = nets_if_bust(setting, situation)
         payoff[situation_of == number, PLACE_BET] = payoffs.row_for(_NO_BET, before)

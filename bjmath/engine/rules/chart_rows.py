@@ -25,6 +25,7 @@ class ChartRows:
             game.charlie
             or game.double_any_cards
             or game.surrender_any_cards
+            or any(line.least_cards > 2 for line in game.pay_lines)
             or any(not bonus.for_blackjack for bonus in game.bonuses)
         )
         """Whether basic strategy's cells change with the number of cards."""

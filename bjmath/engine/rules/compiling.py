@@ -23,7 +23,7 @@ from bjmath.engine.rules.building import build_graph
 from bjmath.engine.rules.dealer import DealerRule
 from bjmath.engine.rules.showdown import BUST_TOTAL, showdown_of
 from bjmath.engine.rules.situations import Origin, Setting, Situation
-from bjmath.engine.rules.table import Case, Terms, cases_of
+from bjmath.engine.rules.table import Case, Takes, Terms, cases_of
 from bjmath.engine.rules.totals import totals_of
 from bjmath.model.actions import SPLIT
 from bjmath.model.cards import Known
@@ -41,6 +41,8 @@ class CompiledRules:
         self.dealer = DealerRule.of(rules, showdown.finishes)
         self.peeks = np.array([each.peeks for each in terms])
         """[up]: whether a dealer's blackjack ends the round before the player acts."""
+        self.shares_loss = terms[0].takes is Takes.BUSTED_AND_ONE and rules.aces != "ACE1"
+        """Whether a split's unsettled hands lose one bet between them to a dealer's blackjack."""
         self.has_two_hands = rules.switch
         """Whether a round is two hands that may swap cards: see switching.py."""
         self.offers_insurance = rules.offers_insurance
@@ -55,7 +57,7 @@ class CompiledRules:
         for pair, both in enumerate(after_split):
             for situation in both:
                 roots[situation][TWO_CARDS[pair]] = True
-        setting = Setting(rules, suits, terms, showdown.other_rates)
+        setting = Setting(rules, suits, terms, showdown)
         self.graph, self._situations, self._by_suits = build_graph(setting, roots.items())
 
         self.n_judges = int(self.graph.judged_as.max()) + 1

@@ -10,9 +10,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from bjmath.engine.graph.hands import ACE_INDEX, TEN_INDEX, TWO_CARDS
+from bjmath.engine.graph.hands import ACE_INDEX, SIZES, TEN_INDEX, TWO_CARDS
 from bjmath.engine.graph.states import (
     ENDS_HAND,
+    LOST,
     N_ACTIONS,
     NATURAL,
     NO_CHANGE,
@@ -21,7 +22,7 @@ from bjmath.engine.graph.states import (
     as_gains,
 )
 from bjmath.engine.rules.compiling import CompiledRules
-from bjmath.engine.rules.showdown import BUST_TOTAL
+from bjmath.engine.rules.showdown import BUST_TOTAL, showdown_of
 from bjmath.model.actions import STAND
 
 EVENTS = PLAYED, UNBUSTED, WINS, PUSHES = range(4)
@@ -35,23 +36,23 @@ def counting_rules(rules: CompiledRules) -> tuple[CompiledRules, ...]:
     Under a peek they pay nothing against a blackjack, since no hand is then played.
     """
     graph = rules.graph
-    # The rows of `pays` are NO_CHANGE, placing the bet, and then two for each real payoff: for a
-    # hand that does not tie with a dealer's natural, and for one that does.
-    pays = np.zeros((len(EVENTS), 2 + 2 * len(graph.nets), *graph.gains.shape[1:]))
+    # The rows of `pays` are NO_CHANGE, placing the bet, and then one for each real payoff and each
+    # set of verdicts that can be a hand's ties. A net win of 0 is not enough to make a push, since
+    # a lost free bet costs nothing too.
+    ties, kind = np.unique(_ties(rules), axis=0, return_inverse=True)
+    pays = np.zeros((len(EVENTS), 2 + len(ties) * len(graph.nets), *graph.gains.shape[1:]))
     pays[PLAYED, 1] = pays[UNBUSTED, 2:] = 1
     for mean_payoff in range(len(graph.nets)):
-        row = 2 + 2 * mean_payoff
+        own = slice(2 + len(ties) * mean_payoff, 2 + len(ties) * (mean_payoff + 1))
         for chance, payoff in rules.payoffs_by_suits(mean_payoff):
             net = graph.nets[payoff, 1]
-            pays[WINS, row : row + 2] += chance * (net > 0)
-            # A net win of 0 need not be a push: a lost free bet costs nothing too.
-            pays[PUSHES, row : row + 2, PUSHED] += chance * (net[PUSHED] == 0)
-            pays[PUSHES, row + 1, NATURAL] += chance * (net[NATURAL] == 0)
+            pays[WINS, own] += chance * (net > 0)
+            pays[PUSHES, own] += chance * (net == 0) * ties[:, :, None]
     pays[:, :, NATURAL] *= ~rules.peeks
 
     unbusted = rules.total[graph.hand] < BUST_TOTAL
     ends_hand = (graph.legal != 0) & (graph.leads_to == ENDS_HAND) & unbusted[:, None]
-    rows = 2 + 2 * graph.payoff[:, :N_ACTIONS] + _ties_with_natural(rules)[:, None]
+    rows = 2 + len(ties) * graph.payoff[:, :N_ACTIONS] + kind.reshape(-1, 1)
     payoffs = np.empty_like(graph.payoff)
     payoffs[:, :N_ACTIONS], payoffs[:, PLACE_BET] = np.where(ends_hand, rows, NO_CHANGE), 1
 
@@ -64,6 +65,18 @@ def counting_rules(rules: CompiledRules) -> tuple[CompiledRules, ...]:
         return counting
 
     return tuple(map(paying, pays))
+
+
+def _ties(rules: CompiledRules) -> np.ndarray:
+    """[state, verdict]: whether a net win of 0 is a tie."""
+    showdown, graph = showdown_of(rules.rules), rules.graph
+    ties = np.zeros((len(graph.hand), graph.gains.shape[1]), bool)
+    ties[:, PUSHED], ties[:, NATURAL] = True, _ties_with_natural(rules)
+    for verdict, rates in enumerate(showdown.other_rates, LOST + 1):
+        ties[:, verdict] = np.array([not rate for rate in rates])[
+            showdown.band_of(SIZES[graph.hand])
+        ]
+    return ties
 
 
 def _ties_with_natural(rules: CompiledRules) -> np.ndarray:

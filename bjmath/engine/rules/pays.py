@@ -18,9 +18,11 @@ def stands(setting: Setting, situation: Situation, total: np.ndarray) -> Iterato
     """Standing, for each group of hands that are paid alike."""
     rules, is_unsplit = setting.rules, situation.origin is Origin.UNSPLIT
     pays_bonuses = not situation.doubles and (is_unsplit or rules.bonus_after_split)
-    for is_21, charlie in product((False, True), repeat=2):
+    bands = range(len(setting.showdown.lengths))
+    for is_21, charlie, band in product((False, True), (False, True), bands):
         hands = (SIZES >= 2) & ((total == 21) == is_21) & (is_charlie(rules) == charlie)
-        nets_with = partial(_standing_nets, setting, situation, is_21, charlie)
+        hands &= setting.showdown.band_of(SIZES) == band
+        nets_with = partial(_standing_nets, setting, situation, is_21, charlie, band)
         yield Move(Action.STAND, hands, nets_with(UNEARNED))
         if is_21 and pays_bonuses:
             for earning, chances in bonus_groups(rules.bonuses, setting.suits, situation.blackjack):
@@ -47,9 +49,9 @@ def is_charlie(rules: Rules) -> np.ndarray:
 
 
 def _standing_nets(
-    setting: Setting, situation: Situation, is_21: bool, charlie: bool, bonus: float
+    setting: Setting, situation: Situation, is_21: bool, charlie: bool, band: int, bonus: float
 ) -> Nets:
-    """`bonus` is the rate that the hand has earned, or UNEARNED."""
+    """`bonus` is the rate that the hand has earned, or UNEARNED. `band` is as in `Showdown`."""
     rules, carried = setting.rules, situation.bet + situation.free_bet
     rate = max(bonus, float(rules.blackjack_pays) if situation.blackjack else 1)
     win, loss = rate * carried, -situation.bet
@@ -61,14 +63,13 @@ def _standing_nets(
         return Nets.settled(win, win)
     if situation.blackjack and rules.player_blackjack == "PBJ":
         return Nets.settled(win, tie)
-    if is_21 and rules.wins_at_once == "WIN21":
+    if (is_21 and rules.wins_at_once == "WIN21") or (charlie and rules.charlie_wins):
         return paid_at_once(setting, win, situation)
     if charlie or (bonus != UNEARNED and not situation.blackjack):
         return Nets.settled(win, win if natural_is_plain_21 else beaten)
     # A free bet shares in a win, and never in a loss.
-    others = tuple(
-        float(each * (carried if each > 0 else situation.bet)) for each in setting.other_rates
-    )
+    rates = [by_band[band] for by_band in setting.showdown.other_rates]
+    others = tuple(float(each * (carried if each > 0 else situation.bet)) for each in rates)
     if is_21 and natural_is_plain_21:
         # A dealer who must get ahead of 21 draws to a two-card 21 until it busts.
         return Nets(win, 0, win if rules.dealer == "AHEAD" else tie, loss, others)
@@ -84,4 +85,5 @@ def _net_against_blackjack(setting: Setting, situation: Situation, is_bust: bool
         Takes.EVERY_BET: situation.bet,
         Takes.BUSTED_AND_ONE_EACH: situation.bet if is_bust else min(situation.bet, 1),
     }
+    taken[Takes.BUSTED_AND_ONE] = taken[Takes.BUSTED_AND_ONE_EACH]
     return -np.array([taken[terms.takes] for terms in setting.terms])

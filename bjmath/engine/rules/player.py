@@ -19,6 +19,8 @@ from bjmath.engine.rules.totals import totals_of
 from bjmath.model.actions import Action
 from bjmath.model.rules import Rules
 
+_DOUBLING_TOTALS = {"DOA": (2, 20), "ND": (0, 0), **{f"D{n}": (n, 11) for n in range(8, 12)}}
+
 
 def moves(setting: Setting, situation: Situation) -> Iterator[Move]:
     """Every action that is legal in `situation`."""
@@ -85,17 +87,18 @@ def _doubles(
         Origin.SPLIT: rules.double_after_split,
         Origin.SPLIT_ACES: rules.double_split_aces,
     }[situation.origin]
-    # No soft hand has a total under 12, so 9, 10 and 11 are hard totals.
-    totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}[rules.doubling]
-    hands = has_choice & allowed & np.isin(total, totals) & ((SIZES == 2) | rules.double_any_cards)
+    # No soft hand has a total under 12, so those up to 11 are hard.
+    least, most = _DOUBLING_TOTALS[rules.doubling]
+    hands = has_choice & allowed & (least <= total) & (total <= most)
+    hands &= (SIZES == 2) | rules.double_any_cards
     is_free = rules.free_double & (SIZES == 2) & np.isin(total, (9, 10, 11))
     yield _double(setting, situation, hands & ~is_free, free=False)
     yield _double(setting, situation, hands & is_free, free=True)
 
 
 def _double(setting: Setting, situation: Situation, hands: np.ndarray, free: bool) -> Move:
-    """One card, for as much again as the hand already carries."""
-    added = situation.bet + situation.free_bet
+    """One card, for as much again as the hand already carries, or a multiple of that."""
+    added = (situation.bet + situation.free_bet) * (setting.rules.doubles_to - 1)
     doubled = situation._replace(
         bet=situation.bet + (0 if free else added),
         free_bet=situation.free_bet + (added if free else 0),

@@ -4,12 +4,12 @@ graph/states.py explains how they become the graph of hand states.
 """
 
 from enum import Enum, auto
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from bjmath.engine.graph.up_cards import N_UPS
+from bjmath.engine.rules.showdown import Showdown
 from bjmath.engine.rules.table import Terms
 from bjmath.model.actions import Action
 from bjmath.model.decks import Suits
@@ -46,8 +46,7 @@ class Setting(NamedTuple):
     suits: Suits
     terms: tuple[Terms, ...]
     """terms[up]"""
-    other_rates: tuple[Fraction, ...]
-    """As in `Showdown`."""
+    showdown: Showdown
 
 
 class Nets(NamedTuple):

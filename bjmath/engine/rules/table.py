@@ -1,13 +1,13 @@
 """The table's side of the rules, as a list of cases.
 
 A *case* is one thing that the player can know of the dealer's first two cards, together with the
-terms on which the hand is then played. The classic game has ten, one for each up-card, and EXPOSED
-has 55. The engine takes ten cases at a time (graph/up_cards.py). dealer/hands.py turns what is
-known into the dealer's first two cards.
+terms on which the hand is then played. The classic game has ten, one for each up-card, HOLE= has
+ten for each group, and EXPOSED has 55. The engine takes ten cases at a time (graph/up_cards.py).
+dealer/hands.py turns what is known into the dealer's first two cards.
 """
 
 from enum import Enum, auto
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
 from bjmath.model.cards import ACE, TEN, Known
@@ -23,6 +23,9 @@ class Takes(Enum):
     EVERY_BET = auto()
     BUSTED_AND_ONE_EACH = auto()
     """Busted bets in full, and one original bet from each other hand."""
+    BUSTED_AND_ONE = auto()
+    """Busted bets in full, and one original bet from the other hands together. The graph has each
+    hand lose one, and splits/shared_loss.py gives the second back."""
 
 
 class Surrender(Enum):
@@ -52,7 +55,8 @@ class Case(NamedTuple):
 def cases_of(rules: Rules) -> list[Case]:
     """Every case of a game. Between them they hold each deal once."""
     shown = combinations_with_replacement(_CARDS, 2 if rules.exposed else 1)
-    return [Case(Known(cards), _terms(rules, cards[0])) for cards in shown]
+    cases = product(rules.hole_groups or [()], shown)
+    return [Case(Known(cards, hole), _terms(rules, cards[0])) for hole, cards in cases]
 
 
 def _terms(rules: Rules, up_card: int) -> Terms:
@@ -62,6 +66,7 @@ def _terms(rules: Rules, up_card: int) -> Terms:
         "OBO": (False, Takes.ORIGINAL_BET),
         "ENHC": (False, Takes.EVERY_BET),
         "OBBO": (False, Takes.BUSTED_AND_ONE_EACH),
+        "BB1": (False, Takes.BUSTED_AND_ONE),
     }[rules.hole_card]
     against_ace, against_others = {
         "NS": (Surrender.NONE, Surrender.NONE),

@@ -20,7 +20,7 @@ Take 8,8 with resplits up to four hands:
    cannot beat its rival is dropped early.
 
 Where the new hands get free bets, steps 3 to 5 are done twice: for the first hand, and for all the
-later ones (starts.py).
+later ones (starts.py). BB1 adds one term that is not a sum over the hands (shared_loss.py).
 
 resplits/other_hands.py has step 4 in a more general form, for the variance, the polynomial and
 shoes known by their count.

@@ -30,6 +30,7 @@ from bjmath.engine.rules.dealer import NATURAL_OUTCOME, OTHER_OUTCOMES
 from bjmath.engine.rules.stakes import split_hand_nets
 from bjmath.engine.shoes.weights import ShoeWeights, SplitClasses
 from bjmath.engine.splits.independent import Chances, HandChances, independent_rounds
+from bjmath.engine.splits.shared_loss import chance_both_are_left
 from bjmath.engine.splits.starts import hand_groups, split_starts
 from bjmath.engine.splits.together import distinct_sums
 from bjmath.model.actions import SPLIT
@@ -83,11 +84,13 @@ class SplitOutcomes:
         """As fractions, so that sums which are equal come out equal."""
         starts = split_starts(rules, pair)
         self._payments = {hand: self._payments_from(starts[hand], choice) for hand in starts}
+        self._shared = chance_both_are_left(rules, shoe, pair, up, choice)
+        """The weight of the rounds that lose one bet, where the hands' own losses add up to two."""
         self._multisets: dict[tuple[SplitHand, ...], _Multisets] = {}
 
     def second_moment(self) -> float:
         """The expected square of the net win: each hand's square, and each two hands' product."""
-        total = 0.0
+        total = (1 - 2**2) * self._shared
         for hand in self._payments:
             if terms := self._terms(hand):
                 total += self._one_hand(hand, terms).sum(axis=0) @ self._nets**2
@@ -103,7 +106,7 @@ class SplitOutcomes:
             # Singling out both hands in order counts each round twice.
             if ways := sum(term.ways for term in self._terms(*hands) if not term.pairs) / 2:
                 joint += orders * ways * self._two_hands(*hands, _NO_OTHER_HANDS)
-        chances: Chances = defaultdict(float)
+        chances: Chances = defaultdict(float, self._sharing())
         for one, other in np.argwhere(joint):
             chances[float(self._exact_nets[one] + self._exact_nets[other])] += joint[one, other]
         return {net: float(chance) for net, chance in chances.items()}
@@ -115,7 +118,7 @@ class SplitOutcomes:
         early = np.array([by_outcome[SplitHand(UNPAIRED, which)] for which in groups])
         late = early + np.array([by_outcome[SplitHand(PAIRED, which)] for which in groups])
         share = self._shoe.counts[self._pair] / self._shoe.counts.sum()
-        chances: Chances = {}
+        chances = self._sharing()
         for outcome, chance in enumerate(late[0].sum(axis=1) / share):
             if chance > _NEGLIGIBLE:
                 first, later = (
@@ -125,6 +128,9 @@ class SplitOutcomes:
                 for rounds in independent_rounds(self._exact_nets, first, later, self._most_hands):
                     add_chances(chances, {net: chance * each for net, each in rounds.items()})
         return chances
+
+    def _sharing(self) -> Chances:
+        return {-2.0: -self._shared, -1.0: self._shared} if self._shared else {}
 
     def _pairs_of_hands(self) -> Iterator[tuple[tuple[SplitHand, SplitHand], int]]:
         """Each two hands to single out, and the number of orders that they can be named in."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.engine.figures.chart_cells import arrivals, may_hit
+from bjmath.engine.figures.insurance import gains_by_hand
 from bjmath.engine.graph.hands import (
     ACE_INDEX,
     COUNTS,
@@ -12,7 +13,6 @@ from bjmath.engine.graph.hands import (
     OPENING_ORDERS,
     OPENINGS,
     SIZES,
-    TEN_INDEX,
 )
 from bjmath.engine.graph.up_cards import N_UPS
 from bjmath.engine.play.values import StrategyValues
@@ -49,7 +49,7 @@ def require_classic_chart(rules: CompiledRules) -> None:
     if not is_classic or rules.has_two_hands:
         raise InputError(
             "indices are for games whose chart is one table by up-card, which rules out RESCUE, "
-            "redoubles, FREESPLIT, EXPOSED and SWITCH"
+            "redoubles, FREESPLIT, EXPOSED, HOLE= and SWITCH"
         )
 
 
@@ -107,7 +107,5 @@ class DecidingHands:
 
 def insurance(shoe: ShoeWeights) -> tuple[np.ndarray, np.ndarray]:
     """For each opening, what half a bet of insurance adds to a round's EV, and its probability."""
-    seen = COUNTS[OPENINGS] + ONE_CARD[ACE_INDEX]
-    offered = OPENING_ORDERS * shoe.weights(seen)
-    paid = OPENING_ORDERS * shoe.weights(seen + ONE_CARD[TEN_INDEX])
-    return (3 * paid - offered) / 2, offered
+    gains, offered = gains_by_hand(shoe, COUNTS[OPENINGS] + ONE_CARD[ACE_INDEX])
+    return OPENING_ORDERS * gains, OPENING_ORDERS * offered

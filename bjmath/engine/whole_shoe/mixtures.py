@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from bjmath.engine.dealer.plans import plan_for_all_hands
-from bjmath.engine.graph.hands import distinct_rows, place_values
+from bjmath.engine.graph.hands import COUNTS, distinct_rows, place_values
 from bjmath.engine.resplits.other_hands import other_hands_terms
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoes.count_odds import count_factors
 from bjmath.engine.shoes.counted import MixedWeights, group_by_tag, pair_card_multiples
 from bjmath.engine.shoes.weights import ShoeWeights, grouping
+from bjmath.engine.splits.shared_loss import UPS_OF_BLACKJACK
 from bjmath.engine.splits.starts import split_starts
 from bjmath.model.errors import InputError
 
@@ -68,6 +69,10 @@ def _all_classes(
     one_card = np.eye(len(most), dtype=int)
     pair_cards = [k * one_card[group] for group, more in enumerate(most) for k in range(more + 1)]
     classes = _with_each(distinct_rows(unsplit)[0], distinct_rows(np.array(pair_cards))[0])
+    if rules.shares_loss:  # Both hands of a split are weighed together, with a blackjack.
+        hands = distinct_rows(COUNTS @ one_rank)[0]
+        both = _with_each(hands, hands + one_rank[UPS_OF_BLACKJACK].sum(axis=0))
+        classes = distinct_rows(np.concatenate([classes, both]))[0]
     for _ in range(2 * rules.has_two_hands):  # The other hand's cards are set aside as well.
         classes = _with_each(classes, np.pad(one_card, ((1, 0), (0, 0))))
     return classes

@@ -17,7 +17,7 @@ from bjmath.files.charts.thresholds import read_mark
 # A table of surrenders may have only 9, T and A.
 FEWEST_HEADINGS = 3
 # Rearranging a sheet copies it, so its size is bounded.
-MOST_COLUMNS, MOST_ROWS = 300, 5_000
+MOST_COLUMNS, MOST_ROWS = 300, 10_000
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]+([.,]0+)?")
 _HEADING_NOT_PLAY = re.compile(r"[ds] ?([12ta]|\d\d)")
 

@@ -16,10 +16,11 @@ from bjmath.files.charts.plays import (
     Legend,
     read_play,
 )
+from bjmath.files.tables import errors_at
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import in_words, plain_codes
-from bjmath.model.chart.layout import EXPOSED_COLUMNS, ROWS, Place
+from bjmath.model.chart.layout import ROWS, Place, columns_among
 from bjmath.model.chart.tables import DOUBLED, FREE, MAIN, SWITCHING
 from bjmath.model.errors import InputError, quoted
 
@@ -47,6 +48,7 @@ def assemble(
     if tables[DOUBLED]:
         codes |= variant_tables.doubled_codes(tables[DOUBLED], legend, columns, notes)
     points = variant_tables.switch_points(tables[SWITCHING], notes) if tables[SWITCHING] else {}
+    codes = {**over.codes, **codes} if over else codes
     notes += _notes_on_numbers(codes, entries)
     used = {tidy(entry.text) for entry in entries}
     notes += [f"the legend makes {k.upper()} mean {v}" for k, v in legend.items() if k in used]
@@ -54,15 +56,18 @@ def assemble(
 
 
 def _columns(entries: Sequence[Entry]) -> tuple[str, ...]:
-    """The up-cards, or the dealer's exposed totals. A chart cannot have both."""
-    exposed = [entry for entry in entries if entry.up in EXPOSED_COLUMNS]
-    if exposed and len(exposed) < len(entries):
+    """The up-cards, the dealer's exposed totals, or up-cards with a hole card's groups."""
+    if not entries:
+        return tuple(UP_CARDS)
+    with errors_at(entries[0].where):
+        columns = columns_among({entry.up for entry in entries})
+    for stray in (entry for entry in entries if entry.up not in columns):
         raise ReadingError(
-            exposed[0].where,
-            f"{exposed[0].up} is a total of the dealer's two cards, but other cells are against "
-            "up-cards: keep one kind",
+            stray.where,
+            f"{stray.up} is not among the columns of the other cells, which go from {columns[0]} "
+            f"to {columns[-1]}: keep one kind, and leave out a sure blackjack",
         )
-    return EXPOSED_COLUMNS if exposed else tuple(UP_CARDS)
+    return columns
 
 
 def _notes_on_numbers(codes: dict[Place, str], entries: Sequence[Entry]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from bjmath.files.charts.arranging import Line, arranged
 from bjmath.files.charts.entries import Entry, ReadingError, errors_in, tidy
 from bjmath.files.charts.exposed import with_dealer_totals
 from bjmath.files.charts.headings import section_in_name, table_heading
+from bjmath.files.charts.hole_card import with_hole_groups
 from bjmath.files.charts.index_lists import ListedIndex, names_hand_and_card, split_off_index_plays
 from bjmath.files.charts.layouts import line_entries, spaced_rows
 from bjmath.files.charts.leftovers import (
@@ -112,7 +113,7 @@ def _tables(sheet: Sheet) -> tuple[list[Line], list[Entry]]:
 
 def _upright(lines: list[Line]) -> list[Line]:
     """The lines with a row for each hand. A chart for EXPOSED is read only as it stands."""
-    rearranged = arranged(lines)  # This also refuses a sheet that is too large.
+    rearranged = arranged(with_hole_groups(lines))  # This also refuses a sheet that is too large.
     return with_dealer_totals(lines) or rearranged
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bjmath.files.charts.entries import LONGEST_CELL, Entry, tidy, words
-from bjmath.model.chart.layout import EXPOSED_COLUMNS
+from bjmath.model.chart.layout import EXPOSED_COLUMNS, hole_column
 from bjmath.model.chart.tables import DOUBLED, FREE, MAIN, SWITCHING
 
 DIGITS_OF_WORDS = {
@@ -140,9 +140,11 @@ def _heading_parts(text: str) -> list[str]:
 
 
 def column_named(text: str) -> str | None:
-    """The up-card that a heading names, or the exposed total that it has been found to name."""
+    """The up-card that a heading names, with any hole card, or its known exposed total."""
     total = text.removeprefix(DEALER_TOTAL)
-    return total if total != text and total in EXPOSED_COLUMNS else up_card(text)
+    if total != text and total in EXPOSED_COLUMNS:
+        return total
+    return hole_column(text) or up_card(text)
 
 
 def section_in_name(name: str) -> str | None:

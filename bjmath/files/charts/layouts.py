@@ -11,7 +11,14 @@ from dataclasses import dataclass, field
 
 from bjmath.files.charts.arranging import Line, SheetCell, is_row_of_points, text_at, up_columns
 from bjmath.files.charts.entries import NEEDS_A_COUNT, Entry, ReadingError, tidy
-from bjmath.files.charts.headings import Headings, role_of, section_of, table_heading, up_card
+from bjmath.files.charts.headings import (
+    Headings,
+    column_named,
+    role_of,
+    section_of,
+    table_heading,
+    up_card,
+)
 from bjmath.files.charts.index_lists import is_comment
 from bjmath.files.charts.labels import dealer_total, parse_label
 from bjmath.files.charts.plays import YES, Legend, read_cell, read_play
@@ -245,7 +252,7 @@ def _long_cells(
     column = next((column for column in table.plays if text_at(line, column)), table.plays[0])
     # A bare number could be an up-card or a total, so an exposed total must say hard or soft.
     text = text_at(line, column)
-    up = up_card(up_text) or (None if tidy(up_text).isdigit() else dealer_total(up_text))
+    up = column_named(up_text) or (None if tidy(up_text).isdigit() else dealer_total(up_text))
     # The line is a note unless at least two of its hand, up-card and play can be read.
     if sum(map(bool, (parse_label(label), up, _is_play(text, legend)))) < 2:
         return []

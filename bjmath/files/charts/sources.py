@@ -16,7 +16,7 @@ from bjmath.files.tables import Row, read_lines, split_rows
 from bjmath.files.writing import open_to_read
 from bjmath.model.errors import InputError, quoted, shown_path
 
-LARGEST_FILE = 1_000_000
+LARGEST_FILE = 5_000_000
 LARGEST_UNPACKED_WORKBOOK = 10_000_000
 MOST_SHEETS = 30
 _ENDINGS = (".csv", ".tsv", ".txt", ".md", ".json", ".xlsx")
@@ -84,7 +84,7 @@ def sheets_in(data: bytes, file: PurePath, name: str = "") -> list[Sheet]:
     """The sheets in a file's bytes. `file` is only for messages, and `name` as in `Sheet`."""
     shown = shown_path(file)
     if len(data) > LARGEST_FILE:
-        raise InputError(f"{shown} is over 1 MB, far more than a chart: save the chart alone")
+        raise InputError(f"{shown} is over 5 MB, far more than a chart: save the chart alone")
     if data.startswith(_ZIP_SIGNATURE):
         sheets = [
             Sheet(f"{name} sheet {quoted(title)}".lstrip(), lines)

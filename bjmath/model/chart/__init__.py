@@ -28,7 +28,9 @@ from bjmath.model.chart.layout import (
     FREE_ROWS,
     ROWS,
     SWITCH_ROWS,
+    UNDER,
     Place,
+    columns_among,
     columns_in,
     place_of,
 )
@@ -87,8 +89,8 @@ class Chart(Result):
                 )
         object.__setattr__(self, "codes", FrozenMap((at, self.codes[at]) for at in places))
         _require_mapping(self.switch_points)
-        if self.switch_points and self.columns == EXPOSED_COLUMNS:
-            raise InputError("points for switching are by up-card, so they do not go with EXPOSED")
+        if self.switch_points and self.columns != tuple(UP_CARDS):
+            raise InputError("points for switching are by up-card, unlike EXPOSED and HOLE=")
         points = {
             (row, up): whole_number(
                 self.switch_points.get((row, up)),
@@ -117,9 +119,8 @@ class Chart(Result):
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """The up-cards, or the dealer's totals where both cards are exposed."""
-        given = {place[-1] for place in self.codes if isinstance(place, tuple)}
-        return EXPOSED_COLUMNS if given & set(EXPOSED_COLUMNS) else tuple(UP_CARDS)
+        """The up-cards, or what else the player knows of the dealer's cards."""
+        return columns_among({str(place[-1]) for place in self.codes if isinstance(place, tuple)})
 
     @cached_property
     def counts_cards(self) -> bool:
@@ -137,7 +138,7 @@ class Chart(Result):
         """The chart in a file or folder of any usual layout. Its `notes` say what was implied.
 
         Files. A folder's files, or a workbook's visible sheets, make one chart, and a name such as
-        soft_totals.csv gives the section. There may be 30 of them, each of 5,000 rows and 300
+        soft_totals.csv gives the section. There may be 30 of them, each of 10,000 rows and 300
         columns, and a workbook may unpack to 10 MB. Commas, semicolons, tabs, bars or spaces
         separate cells, or what Excel's "sep=;" line names. A cell of over 120 characters is a note.
         Other tables, such as a bet ramp, are named in the notes if they lie above or below the
@@ -177,7 +178,8 @@ class Chart(Result):
         double, R is a rescue and what is left out stands. Rows left out at the ends of the free
         table are the main table's. Switching points must all be given, as whole numbers. A header
         of the dealer's totals has all the hard ones, all the soft ones or both, and such tables
-        cannot be transposed or side by side.
+        cannot be transposed or side by side. For a known hole card, each table stands under a
+        heading such as "Hole card 2-5", or each column says "2-5 under T" or the like.
         """
         return hooks.read_chart(path)
 
@@ -305,13 +307,19 @@ def _require_mapping(codes: object) -> None:
 
 def require_fit(chart: Chart, rules: Rules) -> None:
     """Refuse a chart whose columns are not those of the game."""
-    if chart.columns != columns_in(rules):
+    if chart.columns == (wanted := columns_in(rules)):
+        return
+    if rules.hole_groups or UNDER in chart.columns[0]:
         raise InputError(
-            "under EXPOSED a chart needs a column for each total of the dealer's two cards, but "
-            "this one has up-cards"
-            if rules.exposed
-            else "this chart's columns are the dealer's exposed totals, so it needs EXPOSED"
+            f"the game's columns, such as {quoted(wanted[-1])}, are not this chart's, such as "
+            f"{quoted(chart.columns[-1])}: they need the same HOLE= groups"
         )
+    raise InputError(
+        "under EXPOSED a chart needs a column for each total of the dealer's two cards, but "
+        "this one has up-cards"
+        if rules.exposed
+        else "this chart's columns are the dealer's exposed totals, so it needs EXPOSED"
+    )
 
 
 def require_one_table(chart: Chart) -> None:
@@ -320,6 +328,7 @@ def require_one_table(chart: Chart) -> None:
         "a table for doubled hands": DOUBLED_ROWS[0] in chart.rows,
         "a table for free hands": FREE_ROWS[0] in chart.rows,
         "columns for the dealer's exposed totals": chart.columns == EXPOSED_COLUMNS,
+        "columns for a known hole card (HOLE=)": UNDER in chart.columns[0],
         "points for switching": chart.switch_points,
     }
     if found := [words for words, has in extras.items() if has]:

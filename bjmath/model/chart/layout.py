@@ -1,15 +1,23 @@
 """The rows and columns of strategy charts.
 
 A row is a kind of hand, such as "hard 16" or "pair 8". A column is what the dealer shows: an
-up-card, or under EXPOSED the total of two cards. A place is a row and a column, and names one cell.
+up-card, under EXPOSED the total of two cards, or under HOLE= a group of ranks under an up-card, as
+in "2-5 under T". A place is a row and a column, and names one cell.
 Every chart has `ROWS`. Some games add a table for doubled hands, or one for hands on a free bet.
 """
 
-from bjmath.model.cards import ACE, UP_CARDS, Cards, Known, hand_total, parse_card, rank_of
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import product
+
+from bjmath.model.cards import ACE, TEN, UP_CARDS, Cards, Known, hand_total, parse_card, rank_of
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules import Rules
+from bjmath.model.rules.hole_groups import HoleGroups, group_name, hole_groups, ranks_in_group
 
 Place = tuple[str, str]
+UNDER = " under "
 
 
 def _totals(kind: str, least: int, most: int = 21) -> tuple[str, ...]:
@@ -37,14 +45,40 @@ def rows_in(rules: Rules) -> tuple[str, ...]:
 
 def columns_in(rules: Rules) -> tuple[str, ...]:
     """The columns of a game's charts."""
-    return EXPOSED_COLUMNS if rules.exposed else tuple(UP_CARDS)
+    return EXPOSED_COLUMNS if rules.exposed else columns_by_hole(rules.hole_groups)
+
+
+@lru_cache(maxsize=64)
+def columns_by_hole(groups: HoleGroups) -> tuple[str, ...]:
+    """The up-cards, once for each of any groups. A sure blackjack has no column."""
+    cases = product(groups or [()], map(parse_card, UP_CARDS))
+    return tuple(
+        column_of(Known((up,), group)) for group, up in cases if sorted((*group, up)) != [ACE, TEN]
+    )
+
+
+def columns_among(names: Collection[str]) -> tuple[str, ...]:
+    """The columns of the kind of chart that has these."""
+    if groups := sorted({name.partition(UNDER)[0] for name in names if UNDER in name}):
+        return columns_by_hole(hole_groups("/".join(groups)))
+    return EXPOSED_COLUMNS if set(names) & set(EXPOSED_COLUMNS) else tuple(UP_CARDS)
+
+
+def hole_column(text: str) -> str | None:
+    """The standard spelling of a column such as "2-5 under 10", or None if it is not one."""
+    if not (parts := re.fullmatch(r"(?i)\s*(\S+)\s+under\s+(\S+)\s*", text)):
+        return None
+    try:
+        return column_of(Known((parse_card(parts[2]),), ranks_in_group(parts[1])))
+    except InputError:
+        return None
 
 
 def column_of(known: Known) -> str:
     """The column for what is known of the dealer's cards. No chart has that of a blackjack."""
     shown = known.shown
     if len(shown) == 1:
-        return rank_of(shown[0])
+        return (group_name(known.hole) + UNDER if known.hole else "") + rank_of(shown[0])
     total, soft = hand_total(shown)
     return f"{'soft' if soft else 'hard'} {total}"
 
@@ -90,4 +124,6 @@ def place_of(place: object) -> Place:
             f"no row {quoted(place[0])}: rows are hard 4 to 21, soft 12 to 21 and pair 2 to A"
         )
     total = place[1].strip().lower() if isinstance(place[1], str) else ""
-    return row, total if total in EXPOSED_COLUMNS else rank_of(parse_card(place[1]))
+    return row, total if total in EXPOSED_COLUMNS else hole_column(total) or rank_of(
+        parse_card(place[1])
+    )

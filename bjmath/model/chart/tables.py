@@ -7,7 +7,7 @@ for switching. The name of each of their rows starts with the table's, as "doubl
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from bjmath.model.chart.layout import DOUBLED_ROWS, Place
+from bjmath.model.chart.layout import DOUBLED_ROWS, UNDER, Place
 
 MAIN, DOUBLED, FREE, SWITCHING = "", "doubled", "free", "switch"
 HEADINGS = {
@@ -57,13 +57,20 @@ def column_label(column: str) -> str:
     return number if kind != "soft" else "AA" if number == "12" else f"A{int(number) - 11}"
 
 
+def column_heading(column: str) -> str:
+    """What stands above the columns that are like this one. Plain up-cards need nothing."""
+    if UNDER in column:
+        return f"Hole card {column.partition(UNDER)[0]}"
+    kind = column.rpartition(" ")[0]
+    return kind and f"Against the dealer's {kind} totals"
+
+
 def printed_tables(cells: Mapping[Place, str | int]) -> list[PrintedTable]:
-    """The tables of these cells. The dealer's hard and soft totals are parted, to fit a screen."""
+    """The tables of these cells. Each kind of column has its own, to fit a screen."""
     tables: dict[str, dict[str, dict[str, str | int]]] = {}
     for (row, column), cell in cells.items():
         table, hand = table_and_hand(row)
-        kind = column.rpartition(" ")[0]
-        parts = (HEADINGS[table], kind and f"Against the dealer's {kind} totals")
+        parts = HEADINGS[table], column_heading(column)
         rows = tables.setdefault(": ".join(filter(None, parts)), {})
         rows.setdefault(hand, {"hand": hand})[column_label(column)] = cell
     return [PrintedTable(heading, list(rows.values())) for heading, rows in tables.items()]

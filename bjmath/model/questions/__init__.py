@@ -1,6 +1,6 @@
 """What all questions about a game share. Each is checked once, so that no method sees bad input.
 
-The questions themselves are in dealer.py, hand.py and switch.py.
+The questions themselves are in dealer.py, hand.py, round.py and switch.py.
 """
 
 from functools import lru_cache

@@ -24,6 +24,7 @@ from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import unbusted_total
 from bjmath.model.result import Context
 from bjmath.model.rules import Rules
+from bjmath.model.rules.hole_groups import group_name
 from bjmath.model.shoe import Shoe
 
 _MUST_HAVE_BLACKJACK = "with these cards the dealer must have blackjack: drop 'peeked'"
@@ -44,6 +45,8 @@ class DealerQuestion:
     """Whether the dealer is known not to have blackjack."""
     player_total: int | None
     """The total that the dealer plays against, where the rules make that matter."""
+    hole: Cards = ()
+    """The ranks that the hole card is known to be among, if any."""
 
     @classmethod
     def from_cards(
@@ -92,6 +95,8 @@ class DealerQuestion:
     def context(self) -> Context:
         peek = "the dealer has no blackjack" if self.peeked else "before the peek"
         given = [peek if self.cards else "a starting total, with no card removed"]
+        if self.hole:
+            given.append(f"the hole card is {group_name(self.hole)}")
         if self.seen:
             given.append(f"{format_cards(self.seen)} seen")
         if self.player_total:
@@ -104,7 +109,7 @@ class DealerQuestion:
         kept = {end: p for end, p in chances.items() if p and (end != BLACKJACK or not self.peeked)}
         if not kept:
             raise InputError(_MUST_HAVE_BLACKJACK, "peeked")
-        share = sum(kept.values()) if self.peeked else 1
+        share = sum(kept.values()) if self.peeked or self.hole else 1
         usual = () if self.rules.dealer_chases_player else range(17, 27)
         totals = sorted({*usual, *(end for end in kept if isinstance(end, int))})
         ends: list[int | str] = [*totals, BLACKJACK]

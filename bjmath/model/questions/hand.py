@@ -29,6 +29,7 @@ from bjmath.model.frozen import FrozenMap
 from bjmath.model.questions import too_few_cards, unbusted_total
 from bjmath.model.result import Context
 from bjmath.model.rules import MOST_SPLITS, Rules
+from bjmath.model.rules.hole_groups import group_asked_about, group_name
 from bjmath.model.shoe import Shoe
 
 
@@ -55,6 +56,8 @@ class HandQuestion:
     """Whether the hand came of a switch, so that an ace and ten is a plain 21."""
     typed: tuple[TypedCard, ...] = ()
     """`cards` and then `shown` with their suits, where any is given and the rules pay for suits."""
+    hole: Cards = ()
+    """The ranks that the hole card is known to be among, under HOLE=."""
 
     @classmethod
     def ask(
@@ -67,6 +70,7 @@ class HandQuestion:
         doubled: int = 0,
         split: int = False,
         free: bool = False,
+        hole: str | int | None = None,
     ) -> "HandQuestion":
         with concerning("up"):
             dealers = shown_cards(rules, up)
@@ -81,12 +85,15 @@ class HandQuestion:
                 raise InputError(f"under CHARLIE{rules.charlie} no hand has {len(held)} cards")
         times = _how_often(doubled, "doubled"), _how_often(split, "split")
         asked = cls(rules, shoe, held, up_card, second, *times, flag(free, "free"), not free)
+        if group := group_asked_about(rules.hole_groups, hole):
+            asked = replace(asked, hole=group)
         if asked.doubled or asked.splits or asked.free:
             asked._require_possible_history()
         with concerning("cards"):
             shoe.require(tally(asked.seen))
         if shoe.size < len(held) + asked.splits + 2:
             raise too_few_cards("the dealer has a second card")
+        require_hole_card(shoe, asked.seen, group)
         if not any(card.suit for card in own + dealers):
             return asked
         with concerning("cards"):
@@ -133,7 +140,7 @@ class HandQuestion:
     @property
     def known(self) -> Known:
         """What the player knows of the dealer's cards."""
-        return Known(tuple(sorted(self.shown)))
+        return Known(tuple(sorted(self.shown)), self.hole)
 
     @property
     def other_pair_cards(self) -> Cards:
@@ -179,6 +186,8 @@ class HandQuestion:
             (act, WHY_LEFT_OUT) for act in ACTIONS if act in evs and act not in kept
         )
         given = "the dealer has no blackjack" if after_peek else "before any peek"
+        if self.hole:
+            given += f", the hole card is {group_name(self.hole)}"
         if self.splits:
             given += f", after {self.splits} split{'s' if self.splits > 1 else ''}, this hand alone"
         if self.free:
@@ -193,7 +202,16 @@ class HandQuestion:
         if self.typed:
             names = list(map(str, self.typed))
             hand, shown = "+".join(names[: len(self.cards)]), "+".join(names[len(self.cards) :])
-        return HandEVs(hand, shown, kept, context, left_out, insurance, after_peek=after_peek)
+        hole = group_name(self.hole) if self.hole else None
+        return HandEVs(
+            hand, shown, kept, context, left_out, insurance, after_peek=after_peek, hole=hole
+        )
+
+
+def require_hole_card(shoe: Shoe, seen: Cards, group: Cards) -> None:
+    """Refuse a group for the hole card of which no card is left once those `seen` are out."""
+    if group and not any(shoe.holds(tally((*seen, pips))) for pips in group):
+        raise InputError(f"the shoe has no {group_name(group)} left to be the hole card", "hole")
 
 
 def shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:

@@ -12,6 +12,8 @@ from bjmath.model.errors import InputError, positive_number, quoted, whole_numbe
 from bjmath.model.rules import shorthand
 from bjmath.model.rules.clashes import refuse_clashes
 from bjmath.model.rules.declared import RuleFields
+from bjmath.model.rules.hole_groups import checked_hole_groups
+from bjmath.model.rules.pay_lines import checked_pay_lines
 from bjmath.model.shoe import MOST_DECKS, Shoe
 
 MOST_SPLITS = 1_000
@@ -41,6 +43,9 @@ class Rules(RuleFields):
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, whole_number(value, name, least, most))
         object.__setattr__(self, "redoubles", whole_number(self.redoubles, "redoubles", 0, 2))
+        object.__setattr__(self, "doubles_to", whole_number(self.doubles_to, "DX", 2, 4))
+        object.__setattr__(self, "hole_groups", checked_hole_groups(self.hole_groups))
+        object.__setattr__(self, "pay_lines", checked_pay_lines(self.pay_lines))
         object.__setattr__(self, "bonuses", checked_bonuses(self.bonuses))
         object.__setattr__(self, "blackjack_pays", _payout(self.blackjack_pays))
         refuse_clashes(self)
@@ -64,7 +69,7 @@ class Rules(RuleFields):
 
     def changed(self, text: str) -> "Rules":
         """These rules, with the tokens in `text` in place of their topics' own."""
-        return replace(self, **shorthand.read(text, self.bonuses))
+        return replace(self, **shorthand.read(text, vars(self)))
 
     @property
     def dealer_chases_player(self) -> bool:
@@ -81,7 +86,8 @@ class Rules(RuleFields):
         """The shoe that these rules deal from, unless another is given."""
         if self.decks is None:
             return Shoe.infinite(spanish=self.spanish)
-        return Shoe.decks(self.decks, spanish=self.spanish)
+        shoe = Shoe.decks(self.decks, spanish=self.spanish)
+        return shoe if self.nines else shoe.without([9] * shoe["9"])
 
     @property
     def actions(self) -> tuple[Action, ...]:
@@ -139,6 +145,12 @@ def _payout(value: Real | Fraction) -> Fraction:
     if payout.denominator > _FINEST_PAYOUT:
         raise InputError(f"the blackjack payout {quoted(number)} has too many digits: round it")
     return payout
+
+
+def refuse_known_hole_card(rules: Rules, what: str) -> None:
+    """Refuse `what`, such as "an observation", if it has no place for the hole card."""
+    if rules.hole_groups:
+        raise InputError(f"what is known of the hole card has no place in {what}: drop HOLE=")
 
 
 def refuse_continuous_shuffler(rules: Rules, what: str) -> None:

@@ -13,7 +13,8 @@ _UNKNOWN = "no casino combines {}, so their meaning together is not known: keep 
 
 def refuse_clashes(rules: Any) -> None:
     """Raise `InputError` for the first pair of rules that make no sense together."""
-    for clashes in (_of_hole_card, _of_splits, _of_doubles, _of_pays, _of_other_deals):
+    of_deal = _of_known_hole_card, _of_hole_card, _of_splits, _of_doubles
+    for clashes in (*of_deal, _of_pays, _of_pay_lines, _of_other_deals):
         for reason in clashes(rules):
             raise InputError(reason)
 
@@ -40,6 +41,16 @@ def _of_hole_card(rules: Any) -> Iterator[str]:
         )
     if rules.rescue and hole_card == "OBO":
         yield "a rescue is settled at once, but OBO returns every added bet: use OBBO, ENHC or PEEK"
+    if rules.charlie_wins and not rules.charlie:
+        yield "CHARLIEWINS needs a Charlie: add CHARLIE6 or the like"
+    if rules.charlie_wins and hole_card == "OBO":
+        yield (
+            "CHARLIEWINS pays before the dealer's blackjack shows, so OBO has no original bet to "
+            "take: use ENHC, OBBO, BB1 or PEEKA"
+        )
+    if hole_card == "BB1" and rules.splits not in (0, 1):
+        limit = "SPLINF" if rules.splits is None else f"SPL{rules.splits}"
+        yield f"BB1 is exact only for up to two hands, but {limit} allows more: add SPL1"
 
 
 def _of_splits(rules: Any) -> Iterator[str]:
@@ -54,8 +65,8 @@ def _of_splits(rules: Any) -> Iterator[str]:
         yield "FREESPLIT is about splitting, which SPL0 forbids"
     if rules.free_split and rules.surrender_any_cards:
         yield _UNKNOWN.format("FREESPLIT with SAN")
-    if rules.free_split and rules.hole_card == "OBBO":
-        yield _UNKNOWN.format("FREESPLIT with OBBO")
+    if rules.free_split and rules.hole_card in ("OBBO", "BB1"):
+        yield _UNKNOWN.format(f"FREESPLIT with {rules.hole_card}")
 
 
 def _of_doubles(rules: Any) -> Iterator[str]:
@@ -66,6 +77,32 @@ def _of_doubles(rules: Any) -> Iterator[str]:
         yield "DAN, RD1, RD2, RESCUE and FREEDOUBLE are about doubling, which ND forbids"
     if (rules.free_double or rules.free_split) and acts_after_double:
         yield _UNKNOWN.format("free bets with RESCUE or a redouble")
+    if rules.doubles_to > 2 and rules.doubling == "ND":
+        yield f"DX{rules.doubles_to} is about doubling, which ND forbids"
+    if rules.doubles_to > 2 and rules.redoubles:
+        yield _UNKNOWN.format(f"DX{rules.doubles_to} with a redouble (RD{rules.redoubles})")
+
+
+def _of_pay_lines(rules: Any) -> Iterator[str]:
+    for token in (rules.dealer, rules.aces) if rules.pay_lines else ():
+        if token in ("LEVEL", "AHEAD", "ACE11"):
+            yield f"pay lines (PAY[...]) need a dealer who ends on 17 to 26, which {token} lacks"
+    for token in (rules.player_blackjack, rules.dealer_blackjack) if rules.pay_lines else ():
+        if token in ("PBJ21", "DBJ21"):
+            yield f"pay lines (PAY[...]) leave a blackjack alone, but {token} makes it a plain 21"
+
+
+def _of_known_hole_card(rules: Any) -> Iterator[str]:
+    if not rules.hole_groups:
+        return
+    if rules.hole_card != "PEEK":
+        yield f"HOLE= needs a hole card that the dealer peeks at: use PEEK, not {rules.hole_card}"
+    if "ES" in rules.surrender:
+        yield _UNKNOWN.format(f"HOLE= with early surrender ({rules.surrender})")
+    if rules.switch:
+        yield _UNKNOWN.format("HOLE= with SWITCH")
+    if rules.exposed:
+        yield "under EXPOSED there is no hole card for HOLE= to tell of: keep one"
 
 
 def _of_pays(rules: Any) -> Iterator[str]:
@@ -87,6 +124,8 @@ def _of_other_deals(rules: Any) -> Iterator[str]:
         yield "EXPOSED and SWITCH leave no turn before the peek for an early surrender: use LS"
     if rules.exposed and rules.surrender == "LSNA":
         yield "LSNA goes by the up-card, but under EXPOSED both cards show: use LS or NS"
+    if not rules.nines and rules.decks is None:
+        yield "NO9S takes the nines out of a number of decks, so it does not go with INF"
     if rules.switch and rules.exposed:
         yield _UNKNOWN.format("SWITCH with EXPOSED")
     if rules.switch and rules.dealer_chases_player:

@@ -8,33 +8,22 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, Literal
 
-from bjmath.model.bonuses import (
-    ANY_SUITS,
-    ONE_SUIT,
-    SPANISH_BONUSES,
-    Bonus,
-    bonuses_of,
-    format_bonuses,
-)
+from bjmath.model.bonuses import Bonus
+from bjmath.model.rules import spelled
+from bjmath.model.rules.hole_groups import EACH_RANK, HoleGroups, hole_groups
+from bjmath.model.rules.pay_lines import NO_PAY_LINES, PayLine
 from bjmath.model.rules.tokens import Family, Rule, Token, rule
 
 DECKS, SPLIT_PLAY = "Decks", "Playing a split hand"
 TOPICS = (
     *(DECKS, "Dealer", "Doubling", "After a double", "Splitting", "Split aces", SPLIT_PLAY),
-    *("Surrender", "Hole card", "Dealer's cards", "Blackjack", "Bonuses", "Cards", "Switching"),
-    *("Charlie", "Shuffling", "Aces", "Ties", "Wins at once", "A drawn 21", "Player's blackjack"),
-    "Dealer's blackjack",
+    *("Surrender", "Hole card", "Dealer's cards", "Blackjack", "Bonuses", "House pays", "Cards"),
+    *("Switching", "Charlie", "Shuffling", "Aces", "Ties", "Wins at once", "A drawn 21"),
+    *("Player's blackjack", "Dealer's blackjack"),
 )
 """In the order in which they are described."""
 VARIANT, HOME, NONE = Family.VARIANT, Family.HOME, Family.NONE
 _AS_UNSPLIT = "A split hand makes the choice that the same cards would make unsplit"
-_SPANISH_21 = Token(
-    SPANISH_BONUSES,
-    "Spanish 21's bonuses",
-    "a 21 of 5, 6, or 7 or more cards pays 3:2, 2:1 or 3:1; 6-7-8 and 7-7-7 pay 3:2, "
-    "2:1 in one suit and 3:1 in spades",
-    bonuses_of(SPANISH_BONUSES),
-)
 
 
 def _can_split(rules: Any) -> bool:
@@ -61,48 +50,6 @@ def _no_hole_card(rules: Any) -> str:
     return "no peek; a blackjack takes every bet" if rules.dealer_blackjack == "DBJ" else "no peek"
 
 
-def _spelled(number: int) -> str:
-    names = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-    return names[number] if number < len(names) else str(number)
-
-
-def _decks(decks: int) -> Token:
-    sentence = f"{_spelled(decks).capitalize()} {'deck' if decks == 1 else 'decks'}"
-    return Token(f"{decks}D", sentence, "", decks)
-
-
-def _splits(splits: int) -> Token:
-    sentence = "Split once" if splits == 1 else f"Split to {_spelled(splits + 1)} hands"
-    return Token(f"SPL{splits}", sentence, f"up to {splits + 1} hands", splits, in_name=splits != 3)
-
-
-def _payout(pays: Fraction) -> Token:
-    ratio, phrase = (
-        f"{pays.numerator}:{pays.denominator}",
-        f"pays {pays.numerator} to {pays.denominator}",
-    )
-    return Token(ratio, f"Blackjack pays {ratio}", phrase, pays, in_name=ratio != "3:2")
-
-
-def _charlie(cards: int) -> Token:
-    sentence = f"{_spelled(cards).capitalize()} cards unbusted win"
-    return Token(f"CHARLIE{cards}", sentence, f"{cards} cards unbusted win", cards)
-
-
-def _bonuses(bonuses: tuple[Bonus, ...]) -> list[Token]:
-    texts = format_bonuses(bonuses).split()
-    return [_SPANISH_21 if text == SPANISH_BONUSES else _bonus(text) for text in texts]
-
-
-def _bonus(text: str) -> Token:
-    ((hand, suits, pays),) = bonuses_of(text) or ()
-    name = "-".join(hand)
-    if hand == "BJ" or hand.endswith("CARDS"):
-        name = "blackjack" if hand == "BJ" else f"21 of {hand.removesuffix('CARDS')} or more cards"
-    in_suit = {ANY_SUITS: "", ONE_SUIT: " in one suit"}.get(suits, f" in {suits.lower()}")
-    return Token(text, f"A {name}{in_suit} pays {pays.numerator}:{pays.denominator}")
-
-
 # fmt: off
 @dataclass(frozen=True, kw_only=True, repr=False)
 class RuleFields:
@@ -110,9 +57,9 @@ class RuleFields:
 
     decks: int | None = rule(
         6, DECKS,
-        *map(_decks, (1, 2, 4, 6, 8)),
+        *map(spelled.of_decks, (1, 2, 4, 6, 8)),
         Token("INF", "An infinite deck", "", value=None),
-        is_classic=True, pattern="{}D", describe=lambda decks: [_decks(decks)],
+        is_classic=True, pattern="{}D", describe=lambda decks: [spelled.of_decks(decks)],
     )
     """Decks in the shoe; None draws with replacement."""
 
@@ -129,15 +76,18 @@ class RuleFields:
     """When a dealer with two or more cards stops: on hard 17 or soft 18 (H17), on any 17 (S17),
     when level with or above the player's total (LEVEL), or only when above it (AHEAD)."""
 
-    doubling: Literal["DOA", "D9", "D10", "ND"] = rule(
+    doubling: Literal["DOA", "D8", "D9", "D10", "D11", "ND"] = rule(
         "DOA", "Doubling",
         Token("DOA", "Double on any two cards", "on any two cards", in_name=False),
+        Token("D8", "Double on hard 8 to 11 only", "on hard 8 to 11"),
         Token("D9", "Double on hard 9 to 11 only", "on hard 9 to 11"),
         Token("D10", "Double on hard 10 or 11 only", "on hard 10 and 11"),
+        Token("D11", "Double on hard 11 only", "on hard 11"),
         Token("ND", "No doubling", "not allowed"),
         is_classic=True,
     )
-    """Which two-card hands may double: any below 21, hard 9 to 11, hard 10 or 11, or none."""
+    """Which two-card hands may double: any below 21, hard totals from 8, 9, 10 or 11 up to 11,
+    or none."""
 
     double_after_split: bool = rule(
         True, "Doubling",
@@ -150,9 +100,9 @@ class RuleFields:
     splits: int | None = rule(
         3, "Splitting",
         Token("SPL0", "No splitting", "not allowed", value=0),
-        *map(_splits, (1, 2, 3)),
+        *map(spelled.of_splits, (1, 2, 3)),
         Token("SPLINF", "Split without limit", "without limit", value=None, family=NONE),
-        is_classic=True, pattern="SPL{}", describe=lambda splits: [_splits(splits)],
+        is_classic=True, pattern="SPL{}", describe=lambda splits: [spelled.of_splits(splits)],
     )
     """The most splits in a round, which make one more hand than that; None is no limit."""
 
@@ -204,7 +154,7 @@ class RuleFields:
     blackjack; early (ES) does not. LSNA is late and ES10 early, but neither is offered against an
     ace. ES10 LS is early, but late against an ace."""
 
-    hole_card: Literal["PEEK", "PEEKA", "OBO", "ENHC", "OBBO"] = rule(
+    hole_card: Literal["PEEK", "PEEKA", "OBO", "ENHC", "OBBO", "BB1"] = rule(
         "PEEK", "Hole card",
         Token("PEEK", "Dealer peeks for blackjack",
               "the dealer peeks for blackjack",
@@ -217,27 +167,39 @@ class RuleFields:
         Token("OBBO", "No peek, busted and original bets are lost",
               "no peek; a blackjack takes busted bets, and one original bet from other hands",
               family=VARIANT),
+        Token("BB1", "No peek, busted bets and one more are lost",
+              "no peek; a blackjack takes busted bets, and one original bet from all other hands "
+              "together"),
         is_classic=True, tried=_has_blackjacks,
     )
     """A dealer's blackjack ends the round before the player acts (PEEK), or shows afterwards and
     takes the original bet only (OBO) or every bet (ENHC). Under OBBO it takes busted bets in full,
-    and one original bet from each other hand. PEEKA is PEEK against an ace, and ENHC against a
-    ten."""
+    and one original bet from each other hand, or under BB1 from all of them together. PEEKA is
+    PEEK against an ace, and ENHC against a ten."""
 
     blackjack_pays: Fraction = rule(  # noqa: RUF009
         Fraction(3, 2), "Blackjack",
-        *(_payout(Fraction(pays)) for pays in ("2", "3/2", "6/5", "1")),
-        is_classic=True, tried=_has_blackjacks, describe=lambda pays: [_payout(pays)],
+        *(spelled.of_payout(Fraction(pays)) for pays in ("2", "3/2", "6/5", "1")),
+        is_classic=True, tried=_has_blackjacks, describe=lambda pays: [spelled.of_payout(pays)],
     )
     """What a winning blackjack (an unsplit two-card 21) is paid for each unit bet."""
 
     charlie: int | None = rule(
         None, "Charlie",
         Token("NOCHARLIE", "No win for a number of cards", value=None),
-        *map(_charlie, (5, 6, 7)),
-        pattern="CHARLIE{}", describe=lambda cards: [_charlie(cards)],
+        *map(spelled.of_charlie, (5, 6, 7)),
+        pattern="CHARLIE{}", describe=lambda cards: [spelled.of_charlie(cards)],
     )
     """This many cards unbusted stand and win, also after a split, except against a blackjack."""
+
+    charlie_wins: bool = rule(
+        False, "Charlie",
+        Token("CHARLIEWINS", "A Charlie beats a blackjack that shows last",
+              "even against a blackjack that shows last", value=True),
+        Token("NOCHARLIEWINS", "A Charlie loses to a blackjack", value=False),
+        tried=lambda rules: rules.hole_card != "PEEK",
+    )
+    """Whether a Charlie is paid before the dealer's blackjack shows."""
 
     aces: Literal["ACE1/11", "ACE1", "ACE11"] = rule(
         "ACE1/11", "Aces",
@@ -302,6 +264,14 @@ class RuleFields:
     )
     """Whether the decks have no ten-spots, and so 48 cards."""
 
+    nines: bool = rule(
+        True, "Cards",
+        Token("NO9S", "The nines are taken out", value=False),
+        Token("WITH9S", "The nines are in", value=True),
+        family=NONE,
+    )
+    """Whether the decks keep their nines."""
+
     double_any_cards: bool = rule(
         False, "Doubling",
         Token("DAN", "Double on any number of cards", "also on 3 or more cards", value=True),
@@ -309,6 +279,15 @@ class RuleFields:
         family=VARIANT,
     )
     """Whether a hand of any number of cards may double, on the totals that `doubling` allows."""
+
+    doubles_to: int = rule(
+        2, "Doubling",
+        Token("DX2", "A double makes twice the bet", value=2),
+        Token("DX3", "A double makes three times the bet", "to three times the bet", value=3),
+        Token("DX4", "A double makes four times the bet", "to four times the bet", value=4),
+        family=VARIANT, pattern="DX{}",
+    )
+    """What a double multiplies the hand's bet by."""
 
     redoubles: int = rule(
         0, "After a double",
@@ -368,11 +347,20 @@ class RuleFields:
     )
     """Whether both of the dealer's cards are face up."""
 
+    hole_groups: HoleGroups = rule(  # noqa: RUF009
+        (), "Dealer's cards",
+        Token("HOLE=NONE", "The hole card is not known", value=()),
+        *map(spelled.of_hole_groups, (hole_groups("T"), hole_groups("2-5/6-9"), EACH_RANK)),
+        family=NONE, describe=lambda groups: [spelled.of_hole_groups(groups)],
+    )
+    """The groups of ranks of which the player knows which holds the hole card. They may be given
+    as text, such as "2-5/6-9"."""
+
     bonuses: tuple[Bonus, ...] = rule(
         (), "Bonuses",
-        _SPANISH_21,
+        spelled.SPANISH_21,
         Token("NOBONUS", "No bonuses", value=()),
-        family=VARIANT, describe=_bonuses,
+        family=VARIANT, describe=spelled.of_bonuses,
     )
     """The 21s that pay more than even money. They may be given as tokens, such as "BONUS21"."""
 
@@ -383,6 +371,14 @@ class RuleFields:
         tried=_has_bonus_for_splits,
     )
     """Whether a split hand can earn a bonus."""
+
+    pay_lines: tuple[PayLine, ...] = rule(
+        (), "House pays",
+        Token(NO_PAY_LINES, "The usual pays", value=()),
+        family=NONE, describe=spelled.of_pay_lines,
+    )
+    """What some hands that stand are paid in place of the usual. The first line that fits is used.
+    They may be given as tokens, such as "PAY[D22]=0"."""
 
     switch: bool = rule(
         False, "Switching",

@@ -141,7 +141,7 @@ VERDICT_INSIDE = (
 PENETRATION = r"%|\b(?:percent|pen|penetration|cut|dealt out)\b"
 
 _NO_PEEK = Unsettled(
-    "ENHC|OBO", "ENHC (a blackjack takes every bet) or OBO (the original bet only)"
+    "ENHC|OBO|OBBO|BB1", "ENHC (a blackjack takes every bet) or OBO (the original bet only)"
 )
 
 # fmt: off
@@ -160,7 +160,7 @@ OPTIONS = (
         f"(?:loses? )?(?:only (?:the )?original bets?|(?:the )?original bets? only)"
         f"(?: (?:is |are )?lost)?(?: (?:{_AGAINST}|to(?: a)? dealer) {_BLACKJACK})?",)),
 
-    Option(Unsettled("DOA|D9|D10", "DOA (on any two cards), D9 (9 to 11) or D10 (10 and 11)"),
+    Option(Unsettled("DOA|D[891].?", "DOA (on any two cards), D9 (9 to 11) or D10 (10 and 11)"),
            "ND", (_DOUBLE + _NO_TOTALS,)),
     Option("DAS", "NDAS", ("da?s", f"(?:{_DOUBLE}|dd)(?: {_ALLOWED})? after {_A_SPLIT}",
                            f"{_DOUBLE}(?: on| of)? split hands")),
@@ -221,6 +221,12 @@ PHRASES: dict[str, Meaning] = {
     "|any(?: cards| total| hand of two cards)?|anything)": "DOA",
     f"{_ON_HARD} 9(?:{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D9",
     f"{_ON_HARD} 10(?:{_AND}|{_THROUGH})11{_ONLY}": "D10",
+    f"{_ON_HARD} 8(?:{_AND}9{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D8",
+    f"{_ON_HARD} 11{_ONLY}{_ENDS_CLAUSE}": "D11",
+    f"{_YOU_MAY}tripl(?:e|ing) downs?(?: {_IS}{_ALLOWED})?": "DX3",
+    f"{_YOU_MAY}(?:(?:double,? )?triple,? (?:or|and) )?quadrupl(?:e|ing) downs?"
+    f"(?: {_IS}{_ALLOWED})?": "DX4",
+    "d8[/-]11": "D8",
     "d9(?:[/-]10)?[/-]11": "D9",
     "d10[/-]11": "D10",
 
@@ -262,6 +268,8 @@ PHRASES: dict[str, Meaning] = {
 
     f"{_DEALER_MUST}(?:only {_PEEKS} {_SHOWING} {_AN_ACE}"
     f"|{_PEEKS} (?:only {_SHOWING} {_AN_ACE}|{_SHOWING} {_AN_ACE} only))": "PEEKA",
+    r"bb\s*\+\s*1|(?:loses? )?busted bets? (?:plus|\+|and) (?:one|1)(?: more)?": "BB1",
+    "(?:loses? )?(?:original and busted|busted and original) bets only": "OBBO",
     "nhc": _NO_PEEK,
     "european no (?:hole(?: )?card|peek)(?: rule)?": "ENHC",
     "(?:every bet is|all bets(?: are)?) lost": "ENHC",
@@ -281,6 +289,10 @@ PHRASES: dict[str, Meaning] = {
     f"{_NUMBER} cards unbusted win": "CHARLIE{}",
     r"charlie (\d+)(?![\s:/.-]*(?:\d|to\b|decks?\b))": "CHARLIE{}",
     f"charlie(?: rule)? {_NUMBER} cards": "CHARLIE{}",
+    f"(?:a )?charlie (?:always wins|(?:also )?(?:beats|wins(?: even)? against)(?: a| the)?"
+    f"(?: dealer(?:'s)?)? {_BLACKJACK})": "CHARLIEWINS",
+    f"{_NUMBER}(?: )?cards? charlie (?:always wins|(?:also )?(?:beats|wins(?: even)? against)"
+    f"(?: a| the)?(?: dealer(?:'s)?)? {_BLACKJACK})": "CHARLIE{} CHARLIEWINS",
     "no charlie": "NOCHARLIE",
     f"{THE_DEALER} wins(?: all| on)? (?:ties|pushes)|ties (?:lose|go to {THE_DEALER})": "TIELOSE",
     f"{THE_PLAYER} wins?(?: all| on)? (?:ties|pushes)|ties (?:win|go to {THE_PLAYER})": "TIEWIN",
@@ -318,6 +330,7 @@ PHRASES: dict[str, Meaning] = {
     f"and|with|w/|but|the|rules|game|table|shoe|pitch|{_BLACKJACK}": "",
 
     # Tokens and names that hold a separator.
+    "(?:evolution(?:'s)? )?(infinite|power) blackjack": "{}-bj",
     "ace1/11": "ACE1/11",
     "cdz-": "CDZ-",
     **{name.replace("-", " ").replace("21", "(?: )?21"): name for name in PRESETS},

@@ -11,6 +11,7 @@ class Preset(NamedTuple):
 
 
 _HIT_OR_STAND = "ND NDAS SPL0 ENHC 1:1 DBJ21"
+_LIVE_TABLE = "8D S17 NDAS SPL1 PEEKA"
 
 PRESETS = {
     "vegas-strip": Preset("6D S17 DAS RSA LS", "The better shoe game of the Las Vegas Strip"),
@@ -19,6 +20,17 @@ PRESETS = {
     "atlantic-city": Preset("8D S17 DAS LS", "The classic Atlantic City game"),
     "reno": Preset("1D H17 D10 NDAS", "Single deck, doubling on 10 and 11 only"),
     "european": Preset("6D S17 D9 DAS ENHC", "No hole card, doubling on 9 to 11"),
+    "australian": Preset(
+        "8D S17 D9 DAS SPL1 BB1", "No hole card, and a blackjack takes busted bets and one more"
+    ),
+    "evolution": Preset(_LIVE_TABLE, "Evolution's live table, which peeks under an ace only"),
+    "infinite-bj": Preset(
+        f"{_LIVE_TABLE} CHARLIE6 CHARLIEWINS", "Infinite Blackjack: that table, and six cards win"
+    ),
+    "power-bj": Preset(
+        "8D S17 DAS SPL1 SPANISH NO9S DX4",
+        "Power Blackjack: no nines or ten-spots, and quadruple down",
+    ),
     "spanish21": Preset(
         "6D H17 SPANISH DAN RESCUE RSA HSA DSA LS WIN21 BONUS21",
         "Spanish 21: no ten-spots, a 21 always wins, and some 21s pay a bonus",

@@ -6,13 +6,15 @@ from fractions import Fraction
 from typing import Any
 
 from bjmath.model.bonuses import (
-    Bonus,
     bonuses_of,
     with_tokens,
 )
 from bjmath.model.errors import InputError, quoted
+from bjmath.model.frozen import FrozenMap
 from bjmath.model.rules import wordings
 from bjmath.model.rules.declared import RULES, RuleFields
+from bjmath.model.rules.hole_groups import HOLE_TOKEN, hole_groups
+from bjmath.model.rules.pay_lines import PAY_LINE, checked_pay_lines
 from bjmath.model.rules.phrases import PENETRATION, Unsettled
 from bjmath.model.rules.presets import PRESETS
 from bjmath.model.rules.tokens import Rule, Token
@@ -28,6 +30,8 @@ _ALIASES = {
     "SD": "1D",
     "INFINITE": "INF",
     "DA2": "DOA",
+    "BB+1": "BB1",
+    "D8-11": "D8",
     "D9-11": "D9",
     "D10-11": "D10",
     "DS": "DAS",
@@ -52,15 +56,18 @@ _AMBIGUOUS = {
 }
 
 
-def read(text: str, bonuses: tuple[Bonus, ...] = ()) -> dict[str, Any]:
+def read(text: str, earlier: Mapping[str, Any] = FrozenMap()) -> dict[str, Any]:
     """The fields that `text` sets. Tokens override a preset, but may not contradict each other.
 
-    A token for a bonus adds to the preset's bonuses, or else to the given `bonuses`.
+    A bonus or a pay line adds to those of the preset, or else to those of the `earlier` fields.
+    A new pay line comes first.
     """
     if not isinstance(text, str):
         raise InputError(f"rules must be shorthand such as '6D H17' or a Rules, not {quoted(text)}")
     if len(text) > LONGEST:
         raise InputError(f"the rules are over {LONGEST:,} characters long")
+    lines, holes = checked_pay_lines(re.findall(PAY_LINE, text)), re.findall(HOLE_TOKEN, text)
+    text = re.sub(HOLE_TOKEN, ",", re.sub(PAY_LINE, ",", text))
     words = re.findall(r"[^\s,]+", text)
     unsettled: dict[str, Unsettled] = {}
     if not all(map(_is_known, words)):
@@ -71,8 +78,14 @@ def read(text: str, bonuses: tuple[Bonus, ...] = ()) -> dict[str, Any]:
     values = read(PRESETS[presets[0]].shorthand) if presets else {}
     tokens = [word.upper() for word in words if word.lower() not in presets]
     if of_bonuses := [token for token in tokens if bonuses_of(token) is not None]:
-        values["bonuses"] = with_tokens(values.get("bonuses", bonuses), of_bonuses)
+        values["bonuses"] = with_tokens({**earlier, **values}.get("bonuses", ()), of_bonuses)
     values |= _read_tokens([token for token in tokens if token not in of_bonuses])
+    if lines:
+        values["pay_lines"] = lines + {**earlier, **values}.get("pay_lines", ())
+    if len(groups := set(map(hole_groups, holes))) > 1:
+        raise InputError(f"{' and '.join(holes)} contradict each other: keep one")
+    if groups:
+        values["hole_groups"] = groups.pop()
     for phrase, (fits, choices, problem, also) in unsettled.items():
         # Where aces are given the usual limit on splits, it need not be said of other pairs.
         named = format_rules(({"splits": 3} if also else {}) | values).split()
@@ -205,11 +218,11 @@ def _complaint(unknown: list[str], text: str) -> str:
     if re.fullmatch(r"\d{1,3}", token):
         return f"{token} reads two ways: write {token}D (decks) or {token}:1 (blackjack payout)"
     if match := re.fullmatch(r"D(\d{1,3})", token):
-        return f"unknown rule {quoted(token)}: did you mean {match[1]}D (decks), D9 or D10?"
+        return f"unknown rule {quoted(token)}: did you mean {match[1]}D (decks), or D8 to D11?"
     if token in _AMBIGUOUS:
         return f"{token} reads two ways: write {_AMBIGUOUS[token]}"
     if token.startswith("PAY") and token[3:] not in ("", "S", "OUT"):
-        return f"cannot read the bonus {quoted(token)}: write one like PAY678SUITED=2:1"
+        return f"cannot read the pay {quoted(token)}: write one like PAY678=2:1 or PAY[D22]=0"
     advice = _ADVICE
     if token not in strange:
         return f"cannot tell what {quoted(token.lower())} means in {quoted(text)}{advice}"

@@ -5,14 +5,14 @@ Lengths and positions are in inches, from the bottom left of the page.
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart.layout import EXPOSED_COLUMNS, Place
 from bjmath.model.chart.tables import SWITCHING, table_and_hand
-from bjmath.report.formatting import blocks, row_label
+from bjmath.report.formatting import blocks, column_sets, row_label
 from bjmath.report.plots.canvas import MARGIN, WIDTH
 
 Point = tuple[float, float]
@@ -32,6 +32,7 @@ class Block(NamedTuple):
 
     heading: str
     runs: Runs
+    columns: Sequence[str]
     left: float
     top: float
 
@@ -41,7 +42,6 @@ class CardLayout:
     """The blocks of a card, above a legend that starts at `legend_top`."""
 
     blocks: list[Block]
-    columns: Sequence[str]
     height: float
     legend_top: float
     cell_width: float = CELL_WIDTH
@@ -56,9 +56,9 @@ class CardLayout:
                 left + (across + 0.5) * self.cell_width + _GAP_BEFORE_SOFT * ("soft" in column),
                 top - (down + 0.5) * self.cell_height,
             )
-            for _, runs, left, top in self.blocks
+            for _, runs, columns, left, top in self.blocks
             for down, run in enumerate(runs)
-            for across, column in enumerate(self.columns)
+            for across, column in enumerate(columns)
         }
 
 
@@ -72,25 +72,33 @@ def classic_layout(chart: Chart) -> CardLayout:
     left, top = MARGIN + 0.36, 6.78
     corners = [(left, top), (_RIGHT, top), (_RIGHT, top - 10 * CELL_HEIGHT - 0.74)]
     placed = [
-        Block(heading, [[row] for row in rows], *corner)
+        Block(heading, [[row] for row in rows], chart.columns, *corner)
         for (heading, rows), corner in zip(blocks(chart).items(), corners, strict=True)
     ]
-    return CardLayout(placed, chart.columns, 7.35, top - 18 * CELL_HEIGHT - 0.36)
+    return CardLayout(placed, 7.35, top - 18 * CELL_HEIGHT - 0.36)
 
 
 def variant_layout(
-    chart: Chart, look_of: Callable[[str], Hashable], room: float, legend_height: float
+    chart: Chart,
+    look_of: Callable[[Sequence[str], str], Hashable],
+    room: float,
+    legend_height: float,
 ) -> CardLayout:
     """Blocks in two columns, or in one if they are wide, and if possible within `room` inches.
 
-    Neighbouring totals share a line where `look_of` gives the same for their rows.
+    Neighbouring totals share a line where `look_of` gives the same for their rows in
+    a block's columns.
     """
-    parts = [(name, _runs(rows, look_of)) for name, rows in blocks(chart).items()]
-    parts = [(name, runs) for name, runs in parts if runs]
+    parts = [
+        Block(name + hole, runs, columns, 0, 0)
+        for hole, columns in column_sets(chart).items()
+        for name, rows in blocks(chart).items()
+        if (runs := _runs(rows, partial(look_of, columns)))
+    ]
     is_wide = chart.columns == EXPOSED_COLUMNS
     stacks = [parts] if is_wide else _in_two_stacks(parts)
     fitting = (
-        (room - legend_height - _HEADER * len(stack)) / sum(len(runs) for _, runs in stack)
+        (room - legend_height - _HEADER * len(stack)) / sum(len(each.runs) for each in stack)
         for stack in stacks
     )
     cell_height = max(min(CELL_HEIGHT, *fitting), _LOWEST_CELL)
@@ -100,11 +108,11 @@ def variant_layout(
     width = width if is_wide else 0.298
     lefts = (MARGIN + label_width, WIDTH - MARGIN - 10 * width)
     for stack, left in zip(stacks, lefts, strict=False):
-        for index, (heading, runs) in enumerate(stack):
+        for index, block in enumerate(stack):
             top = height - _height(stack[:index], cell_height) - _HEADER
-            placed.append(Block(heading, runs, left, top))
+            placed.append(block._replace(left=left, top=top))
     legend_top = legend_height - 0.3
-    return CardLayout(placed, chart.columns, height, legend_top, width, cell_height, label_width)
+    return CardLayout(placed, height, legend_top, width, cell_height, label_width)
 
 
 def _runs(rows: list[str], look_of: Callable[[str], Hashable]) -> Runs:
@@ -114,12 +122,12 @@ def _runs(rows: list[str], look_of: Callable[[str], Hashable]) -> Runs:
     return [list(run) for _, run in groupby(rows, look_of)]
 
 
-def _height(stack: list[tuple[str, Runs]], cell_height: float) -> float:
-    return sum(_HEADER + cell_height * len(runs) for _, runs in stack)
+def _height(stack: list[Block], cell_height: float) -> float:
+    return sum(_HEADER + cell_height * len(each.runs) for each in stack)
 
 
-def _in_two_stacks(parts: list[tuple[str, Runs]]) -> list[list[tuple[str, Runs]]]:
-    tables = [table_and_hand(runs[0][0])[0] for _, runs in parts]
+def _in_two_stacks(parts: list[Block]) -> list[list[Block]]:
+    tables = [(table_and_hand(each.runs[0][0])[0], each.columns) for each in parts]
 
     def cost(cut: int) -> float:
         tallest = max(_height(stack, CELL_HEIGHT) for stack in (parts[:cut], parts[cut:]))

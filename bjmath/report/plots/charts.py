@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import LEGEND
-from bjmath.model.chart.layout import EXPOSED_COLUMNS, Place
+from bjmath.model.chart.layout import UNDER, Place
 from bjmath.model.chart.tables import column_label
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules.describing import rules_in_words
@@ -118,12 +118,12 @@ def _rules_in_words(chart: Chart) -> str:
 def _variant_layout(
     chart: Chart, kind: Kind, marks: Mapping[Place, str], heading: float
 ) -> CardLayout:
-    def look_of(row: str) -> Hashable:
+    def look_of(columns: Sequence[str], row: str) -> Hashable:
         """What two rows must share to be drawn as one, or None for a row that is not drawn."""
         if kind != "card":
             return row if row in chart.rows else None
-        is_marked = any((row, column) in marks for column in chart.columns)
-        return row if is_marked else tuple(chart._cells[row, column] for column in chart.columns)
+        is_marked = any((row, column) in marks for column in columns)
+        return row if is_marked else tuple(chart._cells[row, column] for column in columns)
 
     key_lines = -(-len(plain_legend(chart)) // _KEY_COLUMNS)
     legend_height = 0.5 + key_lines * _KEY_LINE + len(_explanations(chart)) * _TEXT_LINE
@@ -139,23 +139,20 @@ def _explanations(chart: Chart) -> list[str]:
 
 
 def _draw_headings(figure: Figure, axes: Axes, layout: CardLayout) -> None:
-    is_exposed = layout.columns == EXPOSED_COLUMNS
     labels: list[PlacedText] = []
-    for heading, runs, left, top in layout.blocks:
-        across = {column: layout.centres[runs[0][0], column][0] for column in layout.columns}
+    for heading, runs, columns, left, top in layout.blocks:
+        across = {column: layout.centres[runs[0][0], column][0] for column in columns}
         add_text(figure, left - layout.label_width, top + 0.31, heading, 10, INK, "bold")
-        if is_exposed:
+        if "hard 15" in columns:
             add_text(figure, across["hard 15"], top + 0.31, "Dealer's hard total", 7.5, MUTED)
             add_text(figure, across["soft 16"], top + 0.31, "Dealer's soft hand", 7.5, MUTED)
-        else:
+        elif UNDER not in columns[0]:  # Such a block's heading takes up the line.
             right = left + 10 * layout.cell_width
             add_text(figure, right - 0.9, top + 0.31, "Dealer's up-card", 7.5, MUTED)
         labels += [(x, top + 0.12, column_label(column), INK) for column, x in across.items()]
         middle = left - layout.label_width / 2 - 0.01
         for run in runs:
-            labels.append(
-                (middle, layout.centres[run[0], layout.columns[0]][1], run_label(run), INK)
-            )
+            labels.append((middle, layout.centres[run[0], columns[0]][1], run_label(run), INK))
     add_labels(axes, labels, 8.5 if layout.cell_width == CELL_WIDTH else 8, bold=True)
 
 

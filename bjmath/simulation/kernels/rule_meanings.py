@@ -54,11 +54,15 @@ class Ending(NamedTuple):
     kind: int
     pays: Fraction = WIN
     """What each bet on it is paid if it wins."""
+    cards: int = 2
+    """For a plain total, the most cards that it has of those that a pay line asks for."""
 
 
 def known(rules: Rules, up_card: int, second: int) -> Known:
     """What the player knows when the dealer has these two cards."""
-    return Known(tuple(sorted((up_card, second))) if rules.exposed else (up_card,))
+    if rules.exposed:
+        return Known(tuple(sorted((up_card, second))))
+    return Known((up_card,), next((each for each in rules.hole_groups if second in each), ()))
 
 
 def has_hole_card(rules: Rules) -> bool:
@@ -90,9 +94,9 @@ def beginning(rules: Rules, origin: int, is_new: bool) -> Situation:
 
 
 def doubled(rules: Rules, situation: Situation, is_free: bool) -> Situation:
-    """The situation once as many bets are added as the hand carries."""
+    """The situation once the hand's bets are raised."""
     origin, began_free, doubles, own, free = situation
-    added = own + free
+    added = (rules.doubles_to - 1) * (own + free)
     bets = (own, free + added) if is_free else (own + added, free)
     return Situation(origin, began_free, doubles + 1, *bets)
 
@@ -118,8 +122,10 @@ def legal_actions(rules: Rules, cards: Cards, situation: Situation) -> int:
     if doubles:
         may_redouble = doubles < most_doubles(rules) and total < 21
         return ONLY_STAND | may_redouble << DOUBLE | rules.rescue << RESCUE
-    doubling_totals = {"DOA": range(21), "D9": (9, 10, 11), "D10": (10, 11), "ND": ()}
-    may_double = total in doubling_totals[rules.doubling] and (rules.doubling == "DOA" or not soft)
+    if rules.doubling in ("DOA", "ND"):
+        may_double = rules.doubling == "DOA" and total < 21
+    else:
+        may_double = not soft and int(rules.doubling.removeprefix("D")) <= total <= 11
     if _is_split(origin):
         may_double &= rules.double_split_aces if origin == ACE else rules.double_after_split
     two_cards = len(cards) == 2
@@ -169,7 +175,10 @@ def endings_by_suit(rules: Rules, cards: Cards, situation: Situation) -> list[En
 
     def ending(suit: int) -> Ending:
         hand = rules, cards, situation.origin, situation.doubles, suit
-        return Ending(_kind_of_ending(*hand), _win_pays(*hand))
+        kind = _kind_of_ending(*hand)
+        asked_for = (line.least_cards for line in rules.pay_lines if kind <= 21)
+        length = max((n for n in asked_for if n <= len(cards)), default=2)
+        return Ending(kind, _win_pays(*hand), length)
 
     suits = range(MIXED_SUITS + 1)
     if hand_total(cards, rules.aces)[0] == 21 and rules.reads_suits:
@@ -185,9 +194,12 @@ def _kind_of_ending(rules: Rules, cards: Cards, origin: int, doubles: int, suit:
         return PLAYER_BLACKJACK
     if total == 21 and rules.wins_at_once == "WIN21":
         return WON_AT_ONCE
+    is_charlie = rules.charlie and len(cards) >= rules.charlie
+    if is_charlie and rules.charlie_wins:
+        return CHARLIE
     if total == 21 and _bonuses_earned(rules, cards, origin, doubles, suit):
         return BONUS_21
-    return CHARLIE if rules.charlie and len(cards) >= rules.charlie else total
+    return CHARLIE if is_charlie else total
 
 
 def _win_pays(rules: Rules, cards: Cards, origin: int, doubles: int, suit: int) -> Fraction:
@@ -207,17 +219,37 @@ def total_to_beat(rules: Rules, ending: int) -> int:
 def net_win(rules: Rules, situation: Situation, ending: Ending, dealer_ending: int) -> Fraction:
     """What a finished hand wins. A free bet shares in a win, and never in a loss."""
     rate = _showdown(rules, ending.kind, dealer_ending)
+    if ending.kind <= 21 and dealer_ending < DEALER_BLACKJACK:
+        rate = _house_pay(rules, ending, dealer_ending, rate)
     if rate > 0:
         return _times(rate, ending.pays, situation.own + situation.free)
     still_on_table = ending.kind not in (BUSTED, RESCUED)
-    one_bet_only = rules.hole_card == "OBO" or (rules.hole_card == "OBBO" and still_on_table)
+    one_bet_only = rules.hole_card == "OBO" or (
+        rules.hole_card in ("OBBO", "BB1") and still_on_table
+    )
     is_limited = dealer_ending == DEALER_BLACKJACK and one_bet_only
     return _times(rate, min(situation.own, 1) if is_limited else situation.own)
 
 
 def shares_loss(rules: Rules, ending: int, dealer_ending: int) -> bool:
     """Whether the hand is one of those of its box that lose one bet between them."""
-    return dealer_ending == DEALER_BLACKJACK and rules.hole_card == "OBO"
+    if dealer_ending != DEALER_BLACKJACK:
+        return False
+    is_left = ending not in (BUSTED, RESCUED) and _showdown(rules, ending, dealer_ending) == LOSE
+    return rules.hole_card == "OBO" or (rules.hole_card == "BB1" and is_left)
+
+
+def _house_pay(rules: Rules, ending: Ending, dealer_total: int, usual: Fraction) -> Fraction:
+    """What the first pay line that fits gives a plain total, in place of the `usual`."""
+    for line in rules.pay_lines:
+        if (
+            ending.kind in line.player
+            and dealer_total in line.dealer
+            and ending.cards >= line.least_cards
+            and {"WIN": WIN, "TIE": PUSH, "LOSE": LOSE}.get(line.usually, usual) == usual
+        ):
+            return line.pays
+    return usual
 
 
 def _showdown(rules: Rules, ending: int, dealer_ending: int) -> Fraction:
@@ -228,6 +260,8 @@ def _showdown(rules: Rules, ending: int, dealer_ending: int) -> Fraction:
     if ending in (SURRENDERED_EARLY, RESCUED):
         return LOSE_HALF
     if ending == WON_AT_ONCE or (ending == PLAYER_BLACKJACK and rules.wins_at_once != "NOWIN"):
+        return WIN
+    if ending == CHARLIE and rules.charlie_wins:
         return WIN
     if ending == PLAYER_BLACKJACK and rules.player_blackjack == "PBJ":
         return tie if dealer_ending in (DEALER_BLACKJACK, DEALER_PLAIN_BLACKJACK) else WIN
