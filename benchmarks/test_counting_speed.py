@@ -1,5 +1,7 @@
 import pytest
 
+import bjmath as bj
+
 
 @pytest.mark.parametrize(("system", "most"), [("hi-lo", 100), ("zen", 500), ("omega-ii", 500)])
 def test_index_table(system, most, process, peer, figure):
@@ -9,3 +11,15 @@ def test_index_table(system, most, process, peer, figure):
     figure(f"`bjmath count indices`, 6 decks, {system}", seconds, "s")
     figure("  in the peer's analyses", peer.analyses_in(seconds), target=f"at most {most}")
     figure("  peak memory", peak, "MB", "under 1,000")
+
+
+@pytest.mark.parametrize(("rules", "system"), [("spanish21", "hi-lo true"), ("free-bet", "hi-lo")])
+def test_a_variants_indices(rules, system, ratio, stopwatch, figure):
+    variant, classic = (
+        stopwatch(lambda: bj.indices(rules, system)),
+        stopwatch(lambda: bj.indices("")),
+    )
+    variant(), classic()
+    figure(
+        f"{rules}'s indices, over the classic game's", ratio(variant, classic, 3), "", "at most 5"
+    )

@@ -105,7 +105,7 @@ def test_spellings_of_a_system(text):
 
 
 def test_only_ko_is_unbalanced():
-    assert [name for name in SYSTEMS if not CountMethod(System.of(name)).balanced] == ["ko"]
+    assert [name for name in SYSTEMS if not CountMethod(System.of(name)).is_true_count] == ["ko"]
 
 
 def test_a_ramps_first_bet_also_holds_below():

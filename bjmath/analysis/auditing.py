@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bjmath.game import Game, as_game, context_of_round
 from bjmath.model.actions import TIE
 from bjmath.model.chart import Chart, require_fit
 from bjmath.model.chart.layout import rows_in
 from bjmath.model.chart.tables import HEADINGS, SWITCHING, table_and_hand
-from bjmath.model.errors import InputError, quoted
+from bjmath.model.counter.ramp import Ramp, RampLike
+from bjmath.model.errors import InputError, positive_number, quoted, require_callback
+from bjmath.model.indexed import IndexChart
+from bjmath.model.questions.table import USUAL_PENETRATION
 from bjmath.model.result import Context, Record, Result
+
+if TYPE_CHECKING:
+    from bjmath.analysis.counting.index_audit import IndexAudit
 
 
 class Mistake(NamedTuple):
@@ -69,11 +75,34 @@ class Audit(Result):
         ]
 
 
-def audit(game: Game | str, chart: Chart) -> Audit:
-    """The chart's exact EV, and the exact cost of each cell in which it loses to basic strategy."""
+def audit(
+    game: Game | str,
+    chart: Chart | IndexChart,
+    *,
+    ramp: RampLike | None = None,
+    penetration: float | None = None,
+    rounds_per_hour: float | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> "Audit | IndexAudit":
+    """The chart's exact EV, and the exact cost of each cell in which it loses to basic strategy.
+
+    For a chart with indices, it is the modelled cost an hour of each index that is wrong or
+    missing: by default at a flat bet of 1, with 75% of the shoe dealt and 100 rounds an hour.
+    """
+    require_callback(progress, "progress")
+    if isinstance(chart, IndexChart):
+        from bjmath.analysis.counting.index_audit import audit_indices
+
+        bets = Ramp.of({0: 1} if ramp is None else ramp)
+        share = USUAL_PENETRATION if penetration is None else penetration
+        pace = 100 if rounds_per_hour is None else rounds_per_hour
+        pace = positive_number(pace, "the rounds an hour", 10**4)
+        return audit_indices(as_game(game), chart, bets, share, pace, progress)
     if not isinstance(chart, Chart):
         raise InputError(f"audit takes a Chart, as Chart.read(file) gives, not {quoted(chart)}")
-    return audit_in_steps(as_game(game), chart, lambda share: None)
+    if (ramp, penetration, rounds_per_hour) != (None, None, None):
+        raise InputError("a ramp, a penetration and a pace are for indices, which this chart lacks")
+    return audit_in_steps(as_game(game), chart, progress or (lambda share: None))
 
 
 def audit_in_steps(game: Game, chart: Chart, progress: Callable[[float], object]) -> Audit:

@@ -22,7 +22,7 @@ from bjmath.model.result import Context, Listing, Record
 from bjmath.model.rules import refuse_continuous_shuffler, refuse_known_hole_card
 from bjmath.model.side_bets import NAMED_BETS
 
-_NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0 over these decks"
+_NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0: add 'true' to the system"
 
 
 @dataclass
@@ -101,15 +101,15 @@ class TrackedShoe:
         spanish, left = has_spanish_decks(game.rules, game.shoe), int(game.shoe.size)
         method = CountMethod(system, spanish=spanish)
         whole_running = sum(system.whole_tags[card.pips - 1] for card in self.seen)
-        running = system.start + whole_running / system.scale
+        running = system.start_in(self.game.shoe.counts) + whole_running / system.scale
         # Insurance is a bet against an ace that shows, or else against the next one.
         aces_up = [card for card in self.shown[:1] if card.pips == ACE]
-        notes = [] if method.balanced else [_NO_TRUE_COUNT]
+        notes = [] if method.is_true_count else [_NO_TRUE_COUNT]
         row = {
             "cards_seen": len(self.seen),
             "cards_left": left,
             "running_count": running,
-            "true_count": running * Decks(1, spanish).size / left if method.balanced else None,
+            "true_count": running * Decks(1, spanish).size / left if method.is_true_count else None,
             "ev": _or_note(game.ev, "The next round", notes),
             "insurance": _or_note(self._game_with(aces_up).insurance, "Insurance", notes),
         }

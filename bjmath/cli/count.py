@@ -54,7 +54,7 @@ class CountingOptions(TrueCountFlags):
     """The options that say how the count is kept."""
 
     system: str | None = None
-    """hi-lo (default), ko, "ko from -20", hi-opt-i, hi-opt-ii, omega-ii, zen, halves, or tags."""
+    """hi-lo (default), ko, "ko from -20", "hi-lo true", another name such as zen, or tags."""
 
     penetration: Share = USUAL_PENETRATION
     """The share of the shoe that is dealt before the shuffle."""
@@ -113,6 +113,9 @@ def indices(
     top: Whole | None = None,
     only: str | None = None,
     ramp: RampText = None,
+    risk_averse: bool = False,
+    card: bool = False,
+    plot: Plot = None,
     save: Path | None = None,
     counting: CountingOptions = _DEFAULT_COUNTING,
     game_options: GameOptions = USUAL_GAME,
@@ -124,21 +127,28 @@ def indices(
         top: Keep only so many.
         only: Keep only the book's plays: i18, fab4 or i18+fab4.
         ramp: Rank them by what they win at these bets, such as "1=1 2=2 3=4 4=8".
+        risk_averse: Find those of the highest SCORE under --ramp, beside those of the highest EV.
+        card: Print the chart with the indices in its cells, in place of their list.
+        plot: Also draw that as a card for a wallet: a .png, .svg or .pdf.
         save: Also write the chart with these indices to a .csv or .json file, for --strategy.
     """
     game_options = game_options.with_rules(bare_rules)
+    check_plot(plot)
     will_write(save)
     if save and save.suffix.lower() not in (".csv", ".json"):
         raise InputError(f"--save needs a file that ends in .csv or .json, not {save}")
     most = None if top is None else checked_top(top)
     if only is not None:
         book_plays(only)  # Refuse an unknown name before the work.
-    plays = find_indices(only or EVERY_INDEX, game_options, ramp=ramp, **given_options(counting))
+    options = given_options(counting) | {"ramp": ramp, "risk_averse": risk_averse}
+    plays = find_indices(only or EVERY_INDEX, game_options, **options)
     plays = plays if most is None else plays.top(most)
     if save:
         plays.save(save)
+    if plot:
+        plays.plot(plot)
     notice_start_of_count(plays.method)
-    out.emit(plays, columns=list(Index._fields))
+    out.emit(plays.card() if card else plays, columns=list(Index._fields))
 
 
 @count.command(sort_key=3)

@@ -226,10 +226,11 @@ def given_options(*groups: object) -> dict[str, Any]:
 
 def notice_start_of_count(method: CountMethod) -> None:
     """Say that a running count starts at 0, since books start it lower."""
-    if not (method.balanced or method.system.start):
+    if not (method.is_true_count or method.system.start):
         notice(
             f"{method.system} is not balanced for these decks, so all counts here are running "
-            f'counts that start at 0. For another start, write, say, "{method.system} from -20".'
+            f'counts that start at 0. For another start, write, say, "{method.system} from -20", '
+            f'and for a true count "{method.system} true".'
         )
 
 

@@ -2,11 +2,13 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from numbers import Real
 from typing import Any, NamedTuple
 
 from bjmath.model import hooks
-from bjmath.model.chart import Chart, require_one_table
+from bjmath.model.chart import Chart, require_up_cards
 from bjmath.model.chart.codes import plain_code, starting_with
 from bjmath.model.chart.layout import place_of
 from bjmath.model.counter.book_plays import book_plays
@@ -17,6 +19,12 @@ from bjmath.model.rules import Rules
 
 INSURANCE = "insurance"
 _PAIR_OF_TOTAL = {f"hard {2 * pips}": f"pair {pips}" for pips in range(2, 10)}
+_LETTERS = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R", "rescue": "F"}
+_LETTERS |= {"insure": "I", "decline": "N"}
+HOW_TO_READ_MARKS = (
+    "S≥4 is stand from +4 up, and H<0 is hit below 0. A small letter is for a hand that cannot "
+    "double or surrender."
+)
 
 
 class Index(NamedTuple):
@@ -47,9 +55,14 @@ class IndexChart(Result):
     method: CountMethod
     context: Context | None = field(default=None, compare=False)
     name: str = field(default="indices", compare=False)
+    by_ev: tuple[Index, ...] | None = field(default=None, compare=False)
+    """Beside risk-averse indices, those of the highest EV."""
 
     def __post_init__(self) -> None:
-        require_one_table(self.chart)
+        require_up_cards(self.chart)
+        for each in self.indices:
+            if each.hand != INSURANCE:
+                self.chart.cell(each.hand, each.up)  # This refuses a table that the chart lacks.
 
     @staticmethod
     def read(
@@ -78,7 +91,7 @@ class IndexChart(Result):
         if over is not None and not isinstance(over, Chart):
             raise InputError(f"over must be a Chart, such as game.chart(), not {quoted(over)}")
         if over is not None:
-            require_one_table(over)
+            require_up_cards(over)
         return hooks.read_indices(path, over, CountMethod(System.of(system), rounding, deck_step))
 
     def save(self, path: hooks.FilePath) -> None:
@@ -189,7 +202,76 @@ class IndexChart(Result):
         return f"Indices by {self.method}"
 
     def _rows(self) -> list[Record]:
-        return [each._asdict() for each in self.indices]
+        rows = [each._asdict() for each in self.indices]
+        if self.by_ev is None:
+            return rows
+        by_ev = {each._replace(index=0, worth=None): each.index for each in self.by_ev}
+        same = (by_ev.get(each._replace(index=0, worth=None)) for each in self.indices)
+        return [row | {"ev_index": index} for row, index in zip(rows, same, strict=True)]
+
+    def departures(self) -> dict[tuple[str, str], list[str]]:
+        """For each cell with indices, and for insurance, marks such as "S≥0" from the lowest count.
+
+        A mark is a play's letter and the counts at which it replaces the chart's. A fallback's
+        letter is small.
+        """
+        marks: dict[tuple[str, str], list[str]] = {}
+        for (hand, up, decision), group in groupby(sorted(self.indices), lambda each: each[:3]):
+            steps = list(group)
+            choices = [steps[0].below, *(each.at_or_above for each in steps)]
+            usual = self._without_indices(steps[0])
+            own = choices.index(usual) if usual in choices else -1
+            below = [(each.below, "<", each.index) for each in steps[: abs(own)]]
+            above = [(each.at_or_above, "≥", each.index) for each in steps[max(own, 0) :]]
+            case = str.lower if decision == "fallback" else str.upper
+            marks.setdefault((hand, up), []).extend(
+                f"{case(_LETTERS[play])}{sign}{count}" for play, sign, count in below + above
+            )
+        return marks
+
+    def card(self) -> "IndexCard":
+        """The chart with these indices in its cells, to print."""
+        return IndexCard(self)
+
+
+@dataclass(frozen=True, repr=False)
+class IndexCard(Result):
+    """A chart whose cells have their `IndexChart.departures` after the code."""
+
+    plays: IndexChart
+
+    @property
+    def context(self) -> Context | None:  # type: ignore[override]
+        return self.plays.context or self.plays.chart.context
+
+    @property
+    def title(self) -> str:
+        return self.plays.title
+
+    @cached_property
+    def marks(self) -> dict[tuple[str, str], list[str]]:
+        """The marks of each cell that has any."""
+        return {at: marks for at, marks in self.plays.departures().items() if at[0] != INSURANCE}
+
+    @property
+    def insurance(self) -> str:
+        """When to insure, in words."""
+        steps = [
+            f"{'from' if each.at_or_above == 'insure' else 'below'} {each.index:+d}"
+            for each in sorted(self.plays[INSURANCE])
+        ]
+        return f"Insure {' and '.join(steps)}." if steps else "Never insure."
+
+    def _rows(self) -> list[Record]:
+        rows: dict[str, Record] = {}
+        for (row, up), code in self.plays.chart.codes.items():
+            rows.setdefault(row, {"hand": row})[up] = " ".join(
+                [code, *self.marks.get((row, up), ())]
+            )
+        return list(rows.values())
+
+    def _remarks(self) -> list[str]:
+        return [self.insurance, HOW_TO_READ_MARKS, *self.plays.chart._remarks()]
 
 
 def _require_count(count: object) -> None:
@@ -204,8 +286,7 @@ def checked_top(most: object) -> int:
 
 def code_of(action: str, fallback: str) -> str:
     """The chart's code for an action and, where it needs one, a fallback."""
-    letters = {"stand": "S", "hit": "H", "split": "P", "double": "D", "surrender": "R"}
     if action not in ("double", "surrender"):
-        return letters[action]
-    known = ("stand", "hit", "split") if action == "surrender" else ("stand", "hit")
-    return letters[action] + letters[fallback if fallback in known else "hit"].lower()
+        return _LETTERS[action]
+    known = ("stand", "hit", "split") if action == "surrender" else ("stand", "hit", "rescue")
+    return _LETTERS[action] + _LETTERS[fallback if fallback in known else "hit"].lower()

@@ -133,10 +133,10 @@ class Shoe:
             raise InputError(f"the running count is a number, not {quoted(running)}")
         system = System.of(system)
         dealt = int(self.size) - whole_number(remaining, "the cards remaining", 1, int(self.size))
-        in_range = abs(running) < 10**6
-        tag_sum = round((running - system.start) * system.scale) if in_range else 0
+        in_range, start = abs(running) < 10**6, system.start_in(self.counts)
+        tag_sum = round((running - start) * system.scale) if in_range else 0
         count = KnownCount(system, tag_sum, dealt)
-        is_exact = in_range and system.start + tag_sum / system.scale == running
+        is_exact = in_range and start + tag_sum / system.scale == running
         if not is_exact or not count.is_possible(self.counts):
             raise InputError(
                 f"with {dealt} cards of {self} dealt, the {system} count cannot be "
@@ -224,7 +224,7 @@ class Shoe:
             return f"infinite {deck}"
         if self.count:
             system, whole_running, _ = self.count
-            running = system.start + whole_running / system.scale
+            running = system.start_in(self.counts) + whole_running / system.scale
             before = self._with(self.counts, None)
             return f"{before} at {system} count {running:+g} with {self.size} cards left"
         if self.made_from and (self.named or self.faces):

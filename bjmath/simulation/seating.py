@@ -202,7 +202,7 @@ def _count_method(
         raise InputError("a ramp needs a count: name the system, or play a chart with indices")
     if methods and game.shoe.size > MOST_COUNTED_CARDS:
         raise InputError(f"counting needs a finite shoe of at most {MOST_COUNTED_CARDS} cards")
-    return methods.pop() if methods else None
+    return methods.pop().in_shoe(game.shoe.counts) if methods else None
 
 
 def _count_bins(method: CountMethod, shoe: Shoe) -> np.ndarray:

@@ -50,12 +50,22 @@ def edge_by_count(
     evaluator = None if side_bet is None else Evaluator(side_bet_of(side_bet), game.rules)
     method = method_of(game, strategy, system, rounding, deck_step)
     depths = Depths(game, method, _penetration(game, penetration, cut_card, seats), seats)
-    play = play_by_count(depths, strategy, progress)
+    return edge_of_play(depths, strategy, progress, evaluator)
+
+
+def edge_of_play(
+    depths: Depths,
+    strategy: Strategy | IndexChart,
+    progress: Progress | None,
+    evaluator: Evaluator | None = None,
+) -> EdgeByCount:
+    """`edge_by_count`, once its options are checked."""
+    game, play = depths.game, play_by_count(depths, strategy, progress)
     given = str(depths) + ", with simulated variances" * (game.rules.switch and not evaluator)
     if evaluator:
         play = _side_bet(depths, evaluator, play)
         given += f", for the side bet {evaluator.bet.name} alone"
-    found = depths.rounds.winnings(play, depths.rounds.always(seats))
+    found = depths.rounds.winnings(play, depths.rounds.always(depths.seats))
     rows = rows_by_count(depths, found, found.frequency)
     return EdgeByCount(tuple(rows), depths.method, context_of_counter(game, strategy, given))
 
@@ -148,7 +158,7 @@ def _side_bet(depths: Depths, evaluator: Evaluator, beside: PlayByCount) -> Play
     shoe, system = depths.game.shoe, depths.method.system
 
     def at_count(whole_running: int, left: int) -> tuple[float, float]:
-        running = system.start + whole_running / system.scale
+        running = system.start_in(shoe.counts) + whole_running / system.scale
         odds = evaluator.odds(shoe.at_count(system, running=running, remaining=left))
         return odds.ev, odds.variance + odds.ev**2
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bjmath.analysis.counting.trips import checked_hours
 from bjmath.model.counter.options import BetOptions
 from bjmath.model.counter.ramp import Ramp
 from bjmath.model.errors import InputError, concerning, positive_number
@@ -42,6 +43,7 @@ class Betting(NamedTuple):
     bankroll: float | None
     risk: float | None
     rounds_per_hour: float
+    hours: float | None
 
     @classmethod
     def of(cls, options: BetOptions) -> "Betting":
@@ -49,6 +51,8 @@ class Betting(NamedTuple):
         least, most = options.table_min, options.table_max
         with concerning("rounds_per_hour"):
             pace = positive_number(options.rounds_per_hour, "the rounds an hour", 10**4)
+        with concerning("hours"):
+            hours = None if options.hours is None else checked_hours(options.hours)
         with concerning("bankroll"):
             bankroll = None if bankroll is None else positive_number(bankroll, "the bankroll")
         if options.ramp is not None:
@@ -58,7 +62,7 @@ class Betting(NamedTuple):
                     raise InputError(
                         "a ramp fixes the bets: drop it, or the table's limits, chip and risk"
                     )
-            return cls(ramp, np.empty(0), "as given", bankroll, None, pace)
+            return cls(ramp, np.empty(0), "as given", bankroll, None, pace, hours)
         if least is None or most is None:
             raise InputError(
                 "give the table's minimum and maximum to find the best bets, or a ramp",
@@ -73,7 +77,8 @@ class Betting(NamedTuple):
             aim = f"for the highest win within a {100 * risk:g}% risk of ruin"
         elif bankroll is not None:
             aim += " that the bankroll can bear"
-        return cls(None, sizes, f"from {least:,.10g} to {most:,.10g} {aim}", bankroll, risk, pace)
+        aim = f"from {least:,.10g} to {most:,.10g} {aim}"
+        return cls(None, sizes, aim, bankroll, risk, pace, hours)
 
     def ramp(self, counts: np.ndarray, returns: BetReturns) -> Ramp:
         """The ramp that was given, or else the best for the counts that are played."""

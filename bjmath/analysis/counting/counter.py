@@ -14,7 +14,7 @@ from bjmath.analysis.counting.betting import (
 )
 from bjmath.analysis.counting.chip_ramps import BetReturns, Betting
 from bjmath.analysis.counting.counter_results import BetAtCount, CounterReport
-from bjmath.analysis.counting.depths import Depths, Progress
+from bjmath.analysis.counting.depths import Depths, Progress, part_of
 from bjmath.analysis.counting.index_plays import named_indices
 from bjmath.engine import Attendance
 from bjmath.game import Game, Strategy, as_game
@@ -171,6 +171,7 @@ class CounterEdges:
             cut,
             seat,
             context_of_counter(game, strategy, given),
+            betting.hours,
         )
 
 
@@ -197,8 +198,3 @@ def terms_of_play(seat: CounterSeat, bankroll: float | None, rounds_per_hour: fl
     """What a report's context says of the seat, the bankroll and the pace."""
     money = "" if bankroll is None else f", a bankroll of {bankroll:,.15g}"
     return f"{seat}{money}, {rounds_per_hour:g} rounds an hour"
-
-
-def part_of(progress: Progress | None, number: int, parts: int) -> Progress | None:
-    """`progress` for one of several equal parts of the work."""
-    return progress and (lambda share: progress((number + share) / parts))

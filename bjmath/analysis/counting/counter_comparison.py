@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from bjmath.analysis.counting.counter import counter_report, part_of, terms_of_play, usual_cut_card
+from bjmath.analysis.counting.counter import counter_report, terms_of_play, usual_cut_card
 from bjmath.analysis.counting.counter_results import CounterReport, shown_figures
-from bjmath.analysis.counting.depths import Progress
+from bjmath.analysis.counting.depths import Progress, part_of
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.counter.book_plays import names_indices
 from bjmath.model.counter.seat import CounterSeat

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from bjmath.analysis.counting.trips import Trip, checked_hours
 from bjmath.game import Game, Strategy
 from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counter.score import Covariance, Scored
 from bjmath.model.counter.seat import CounterSeat
 from bjmath.model.counts import CountMethod
+from bjmath.model.errors import positive_number
 from bjmath.model.indexed import IndexChart
 from bjmath.model.result import Context, Listing, Record, Result
 
@@ -31,7 +33,14 @@ FIGURES = {
     "n0_hours": ("N0, hours", ",.0f"),
     "risk_of_ruin": ("Risk of ruin", ".2%"),
     "certainty_equivalent": ("Certainty equivalent an hour", ",.2f"),
+    "trip_ruin": ("Trip: risk of ruin", ".2%"),
+    "trip_ahead": ("Trip: chance to end ahead", ".1%"),
+    "trip_5th": ("Trip: 5th percentile", ",.0f"),
+    "trip_50th": ("Trip: median", ",.0f"),
+    "trip_95th": ("Trip: 95th percentile", ",.0f"),
 }
+_OVERSHOOT = 0.58
+"""How far a walk passes a level, in standard deviations of a step: Siegmund's correction."""
 _HOURS_WITHOUT_N0 = 1_000
 _MODELLED = "Modelled. A round that is only watched counts as a round, and takes its time."
 
@@ -69,6 +78,8 @@ class CounterReport(Result, Scored):
     cut_card: int
     seat: CounterSeat
     context: Context
+    hours: float | None = None
+    """The length of a trip, if one was asked about."""
 
     @property
     def played_share(self) -> float:
@@ -102,12 +113,36 @@ class CounterReport(Result, Scored):
             return None
         return self.hourly_win - self.hourly_deviation**2 / (2 * self.bankroll)
 
+    def risk_of_ruin(self, bankroll: float, hours: float | None = None) -> float:
+        """The chance of losing `bankroll` ever, or within so many `hours`. It is modelled."""
+        if hours is None:
+            return super().risk_of_ruin(bankroll)
+        return self._trip(positive_number(bankroll, "the bankroll"), checked_hours(hours)).ruin
+
+    def _trip(self, bankroll: float | None, hours: float) -> Trip:
+        # Most of the variance, and so most ruin, comes at the largest bets.
+        swings = np.array([row.bet * math.sqrt(row.hands * row.variance) for row in self.counts])
+        shares = np.array([row.played for row in self.counts]) * swings**2
+        overshoot = _OVERSHOOT * float(shares @ swings / (shares.sum() or 1))
+        deviation = self.hourly_deviation * math.sqrt(hours)
+        return Trip(self.hourly_win * hours, deviation, bankroll or math.inf, overshoot)
+
+    @property
+    def trip(self) -> dict[str, float]:
+        """The figures of a trip of `hours`, which ends early if any bankroll is lost."""
+        if self.hours is None:
+            return {}
+        trip = self._trip(self.bankroll, self.hours)
+        ruin = {"trip_ruin": trip.ruin} if self.bankroll else {}
+        percentiles = {f"trip_{percent}th": trip.percentile(percent) for percent in (5, 50, 95)}
+        return ruin | {"trip_ahead": trip.chance_above(0)} | percentiles
+
     @property
     def figures(self) -> dict[str, float]:
-        """The value of each of `FIGURES`, less the two that need a bankroll if there is none."""
-        found = {name: getattr(self, name) for name in FIGURES}
+        """The value of each of `FIGURES`, less those that lack a bankroll or a trip."""
+        found = {name: getattr(self, name) for name in FIGURES if not name.startswith("trip")}
         found["risk_of_ruin"] = self.bankroll and self.risk_of_ruin(self.bankroll)
-        return {name: value for name, value in found.items() if value is not None}
+        return {name: value for name, value in found.items() if value is not None} | self.trip
 
     @property
     def by_count(self) -> Listing:
@@ -138,11 +173,14 @@ class CounterReport(Result, Scored):
     def _rows(self) -> list[Record]:
         value, stderr, _ = self.covariance or (None, None, None)
         inputs = {"system": str(self.method.system), "cut_card": self.cut_card}
+        trip: Record = self.trip
         return [
             inputs
-            | {"ramp": str(self.ramp), **self.figures}
+            | {"ramp": str(self.ramp)}
+            | {name: figure for name, figure in self.figures.items() if name not in trip}
             | {"covariance": value, "covariance_stderr": stderr}
             | {"bankroll": self.bankroll, "rounds_per_hour": self.rounds_per_hour}
+            | (trip and {"hours": self.hours, **trip})
         ]
 
     def _shown_rows(self) -> list[Record]:
@@ -156,6 +194,8 @@ class CounterReport(Result, Scored):
                 f"Covariance of two hands: {value:.3f}, standard error {stderr:.3f}, simulated in "
                 f"{rounds:,} rounds with several hands."
             )
+        if self.hours:
+            remarks.append(f"A trip is {self.hours:g} hours, or less if any bankroll is lost.")
         return [*remarks, _MODELLED]
 
 

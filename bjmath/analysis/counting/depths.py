@@ -13,7 +13,7 @@ from bjmath.model.errors import InputError, concerning, quoted
 from bjmath.model.questions import has_spanish_decks
 from bjmath.model.questions.table import deepest_modelled_cut
 
-__all__ = ["Depths", "Progress", "count_method"]
+__all__ = ["Depths", "Progress", "count_method", "part_of"]
 
 
 @dataclass(frozen=True)
@@ -74,4 +74,9 @@ def count_method(
     spanish = has_spanish_decks(game.rules, game.shoe)
     with concerning("system"):
         tags = System.of(system)
-    return CountMethod(tags, rounding, deck_step, spanish)
+    return CountMethod(tags, rounding, deck_step, spanish).in_shoe(game.shoe.counts)
+
+
+def part_of(progress: Progress | None, number: int, parts: int) -> Progress | None:
+    """`progress` for one of several equal parts of the work."""
+    return progress and (lambda share: progress((number + share) / parts))

@@ -1,32 +1,23 @@
-"""Index plays: the count at which each decision changes.
+"""Index plays: the count at which each decision changes."""
 
-A level is a position in the list of counts at which a decision arises.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
+from bjmath.analysis.counting.betting import edge_of_play
 from bjmath.analysis.counting.decisions import Decisions, decisions_by_count
-from bjmath.analysis.counting.depths import Depths, Progress, count_method
-from bjmath.analysis.counting.thresholds import steady_choices
-from bjmath.engine import LONGER_HANDS, TWO_CARD_HANDS
+from bjmath.analysis.counting.depths import Depths, Progress, count_method, part_of
+from bjmath.analysis.counting.index_cells import CellByCount, InsuranceByCount
 from bjmath.game import Game, as_game, context_of
-from bjmath.model.actions import CLASSIC_ACTIONS, HIT, STAND
-from bjmath.model.cards import RANKS, parse_card, rank_of
-from bjmath.model.chart import Chart
-from bjmath.model.chart.layout import PLACES, ROWS, Place, place_of
+from bjmath.model.cards import parse_card, rank_of
+from bjmath.model.chart.layout import place_of
 from bjmath.model.counter.book_plays import EVERY_INDEX
 from bjmath.model.counter.ramp import Ramp, RampLike
 from bjmath.model.counts import Rounding, SystemLike
-from bjmath.model.errors import InputError
+from bjmath.model.errors import InputError, flag
 from bjmath.model.indexed import INSURANCE, Index, IndexChart
 from bjmath.model.questions.table import USUAL_PENETRATION
-from bjmath.model.result import Listing, Record
+from bjmath.model.result import Listing
 
-_WORTHLESS = 1e-15
 _FLAT = Ramp.of({0: 1})
 
 
@@ -38,6 +29,7 @@ def indices(
     rounding: Rounding = "floor",
     deck_step: float = 0.5,
     ramp: RampLike | None = None,
+    risk_averse: bool = False,
     progress: Progress | None = None,
 ) -> IndexChart:
     """Basic strategy with every index, the most valuable first.
@@ -48,19 +40,54 @@ def indices(
         penetration: The share of the shoe that is dealt before the shuffle.
         deck_step: Decks are estimated to the nearest 1, 0.5 or 0.25, or with 0 to the card.
         ramp: Rank the indices by what they win at these bets, in place of a flat bet.
+        risk_averse: Find the indices of the highest SCORE under that ramp, not of the highest EV.
     """
     game, bets = as_game(game), _FLAT if ramp is None else Ramp.of(ramp)
     depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     bets.require_fit(depths.method)
-    decisions, chart = decisions_by_count(depths, progress), game.chart()
-    found = [each for place in PLACES for each in _Cell(decisions, place).indices(chart, bets)]
+    given = str(depths) if bets == _FLAT else f"{depths}, worth at bets {bets}"
+    if not flag(risk_averse, "risk_averse"):
+        return best_indices(depths, decisions_by_count(depths, progress), bets, given)
+    if ramp is None:
+        raise InputError("risk-averse indices depend on the bets: give a ramp", "ramp")
+    by_ev = best_indices(depths, decisions_by_count(depths, part_of(progress, 0, 4)), bets, given)
+    return _risk_averse(depths, by_ev, bets, progress)
+
+
+def best_indices(depths: Depths, decisions: Decisions, bets: Ramp, given: str) -> IndexChart:
+    """The indices that make the most of `decisions`, ranked by their worth at `bets`."""
+    game, chart = depths.game, depths.game.chart()
+    cells = (CellByCount(decisions, place) for place in chart.codes)
+    found = [each for cell in cells for each in cell.indices(chart, bets)]
     if game.rules.offers_insurance:
-        found += _Insurance(decisions).indices(chart, bets)
+        found += InsuranceByCount(decisions).indices(chart, bets)
     found.sort(key=lambda each: -(each.worth or 0))
-    context = context_of(game, "basic", str(depths) + f", worth at bets {bets}" * (bets != _FLAT))
-    return IndexChart(
-        chart, tuple(found), depths.method, context, f"{depths.method.system} indices"
+    context, name = context_of(game, "basic", given), f"{depths.method.system} indices"
+    return IndexChart(chart, tuple(found), depths.method, context, name)
+
+
+def _risk_averse(
+    depths: Depths, by_ev: IndexChart, bets: Ramp, progress: Progress | None
+) -> IndexChart:
+    """SCORE is win² / variance, so a unit of variance is worth win / (2 variance) of the win."""
+    before = edge_of_play(depths, by_ev, part_of(progress, 1, 4)).ramp(bets)
+    if before.win_rate <= 0:
+        raise InputError(
+            f"the ramp {bets} loses in this game, so it has no SCORE to raise: widen its spread",
+            "ramp",
+        )
+    aversion = before.win_rate / (2 * before.standard_deviation**2)
+    decisions = decisions_by_count(depths, part_of(progress, 2, 4), bets, aversion)
+    averse = best_indices(depths, decisions, _FLAT, "")
+    score = edge_of_play(depths, averse, part_of(progress, 3, 4)).ramp(bets).score
+    # The search weighs one cell at a time, so the whole is checked.
+    best, score = (averse, score) if score >= before.score else (by_ev, before.score)
+    given = (
+        f"{depths}, for the highest SCORE at bets {bets}: {score:.2f}, where the indices of the "
+        f"highest EV have {before.score:.2f}"
     )
+    context = context_of(depths.game, "basic", given)
+    return replace(best, context=context, name=f"risk-averse {best.name}", by_ev=by_ev.indices)
 
 
 def named_indices(game: Game, name: str, **options: Any) -> IndexChart:
@@ -97,9 +124,11 @@ def decision_by_count(
     place = (INSURANCE, rank_of(parse_card(up))) if is_insurance else place_of((row, up))
     if is_insurance and not (place[1] == "A" and game.rules.offers_insurance):
         raise InputError("insurance is offered only against an A that can make a blackjack")
+    if not is_insurance:
+        game.chart().cell(*place)  # This refuses a table that the game lacks.
     depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     decisions = decisions_by_count(depths, progress)
-    cell = _Insurance(decisions) if is_insurance else _Cell(decisions, place)
+    cell = InsuranceByCount(decisions) if is_insurance else CellByCount(decisions, place)
     if not (rows := cell.rows()):
         raise InputError(f"no unsplit hand has a choice to make with {place[0]} against {place[1]}")
     found = tuple(cell.indices(game.chart(), _FLAT))
@@ -111,110 +140,3 @@ def decision_by_count(
     title = f"{place[0].capitalize()} against {place[1]}, by count"
     context = context_of(game, "composition", str(depths))
     return DecisionByCount(title, tuple(rows), context, notes, found, depths.method.kind)
-
-
-class _Cell:
-    """A cell's best action and fallback, at each count at which it arises."""
-
-    def __init__(self, decisions: Decisions, place: Place) -> None:
-        self._place = place
-        where = np.s_[:, :, ROWS.index(place[0]), RANKS.index(place[1])]
-        arises = decisions.chances[where].sum(axis=1) > 0
-        self.counts = np.array(decisions.counts)[arises]
-        self.chances, returns = decisions.chances[where][arises], decisions.returns[where][arises]
-        self._two, self._more = returns[:, TWO_CARD_HANDS], returns[:, LONGER_HANDS]
-        self._fallbacks = steady_choices(self._two + self._more, (STAND, HIT))
-
-        # Where the action is to stand or hit, it is so for hands of every length.
-        rivals, has_two = self._two.copy(), self.chances[:, TWO_CARD_HANDS] > 0
-        rivals[np.arange(len(rivals)), STAND + HIT - self._fallbacks] = -self.chances.sum()
-        candidates = {*self._fallbacks.tolist(), *rivals[has_two].argmax(axis=1).tolist()}
-        self._actions = steady_choices(rivals, sorted(candidates))
-
-    def rows(self) -> list[Record]:
-        return [
-            {"count": count, "frequency": float(self.chances[level].sum())}
-            | {f"ev_{action}": ev for action, ev in self._evs(level).items()}
-            | {"best": str(CLASSIC_ACTIONS[self._actions[level]])}
-            for level, count in enumerate(self.counts.tolist())
-        ]
-
-    def _evs(self, level: int) -> dict[str, float]:
-        both = self._two[level] + self._more[level]
-        two_cards, every = self.chances[level, TWO_CARD_HANDS], self.chances[level].sum()
-        weights = [every, every, *[two_cards] * (len(CLASSIC_ACTIONS) - 2)]
-        return {
-            action: float(value / weight - 1)
-            for action, value, weight in zip(CLASSIC_ACTIONS, both, weights, strict=True)
-            if weight > 0 and np.isfinite(value)
-        }
-
-    def indices(self, chart: Chart, ramp: Ramp) -> Iterator[Index]:
-        usual, bets = chart.cell(*self._place), [ramp.bet(count) for count in self.counts]
-        for decision, best, chart_says in (
-            ("action", self._actions, usual.action),
-            ("fallback", self._fallbacks, usual.fallback or usual.action),
-        ):
-            agrees = best == CLASSIC_ACTIONS.index(chart_says)
-            frequency = self.chances.sum(axis=1)
-            for level, beyond, replaced in _changes(best, agrees + frequency):
-                without = np.where(beyond, replaced, best)
-                play = (
-                    (without, self._fallbacks) if decision == "action" else (self._actions, without)
-                )
-                gains = self._values(self._actions, self._fallbacks) - self._values(*play)
-                worth = float(gains @ bets)
-                if decision == "action" or gains.sum() > _WORTHLESS:
-                    below, above = (
-                        str(CLASSIC_ACTIONS[each]) for each in best[level - 1 : level + 1]
-                    )
-                    yield Index(
-                        *self._place, decision, int(self.counts[level]), below, above, worth
-                    )
-
-    def _values(self, actions: np.ndarray, fallbacks: np.ndarray) -> np.ndarray:
-        levels = np.arange(len(actions))
-        long_hands = np.where(actions > HIT, fallbacks, actions)
-        return self._two[levels, actions] + self._more[levels, long_hands]
-
-
-def _changes(best: np.ndarray, preference: np.ndarray) -> Iterator[tuple[int, np.ndarray, int]]:
-    """Each level where `best` changes, the levels that this change governs, and what it replaces.
-
-    Changes are counted outwards from the level of highest `preference`: the commonest count at
-    which the chart is right.
-    """
-    run = np.cumsum(np.diff(best, prepend=best[:1]) != 0)
-    for level in (np.flatnonzero(np.diff(best)) + 1).tolist():
-        outer, inner = (level, level - 1) if level > preference.argmax() else (level - 1, level)
-        yield level, run == run[outer], best[inner]
-
-
-class _Insurance:
-    """Whether to insure, at each count at which it is offered."""
-
-    _WORDS = ("decline", "insure")
-
-    def __init__(self, decisions: Decisions) -> None:
-        arises = decisions.insurance[:, 1] > 0
-        self._counts = np.array(decisions.counts)[arises].tolist()
-        self._gain, self._offered = decisions.insurance[arises].T
-        self._insures = steady_choices(np.outer(self._gain, [0, 1]), (0, 1))
-
-    def rows(self) -> list[Record]:
-        evs = 2 * self._gain / self._offered
-        columns = (self._counts, self._offered.tolist(), evs.tolist(), self._insures.tolist())
-        return [
-            {"count": count, "frequency": offered, "ev_decline": 0.0, "ev_insure": ev}
-            | {"best": self._WORDS[insures]}
-            for count, offered, ev, insures in zip(*columns, strict=True)
-        ]
-
-    def indices(self, _: Chart, ramp: Ramp) -> Iterator[Index]:
-        gains = self._gain * [ramp.bet(count) for count in self._counts]
-        for level, beyond, _replaced in _changes(
-            self._insures, (self._insures == 0) + self._offered
-        ):
-            below, above = (self._WORDS[each] for each in self._insures[level - 1 : level + 1])
-            worth = float(abs(gains[beyond].sum()))
-            yield Index(INSURANCE, "A", INSURANCE, self._counts[level], below, above, worth)

@@ -32,7 +32,6 @@ from bjmath.engine.graph.states import (
 from bjmath.engine.graph.up_cards import ALL_UPS, N_UPS
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.rules.chart_rows import chart_rows
-from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.rules.dealer import is_natural
 from bjmath.engine.rules.showdown import BUST_TOTAL
 from bjmath.model.actions import ACTIONS, HIT, STAND, Action
@@ -119,11 +118,6 @@ def arrivals(values: StrategyValues) -> np.ndarray:
     return values.unsplit_steps().arrivals_at(values.rules.unsplit_state)
 
 
-def may_hit(rules: CompiledRules) -> np.ndarray:
-    """[hand]: whether the unsplit hand has a choice to make."""
-    return rules.graph.legal[rules.unsplit_state, HIT] > 0
-
-
 class _Table:
     """The views of one strategy, as a chart's cells see them."""
 
@@ -150,7 +144,7 @@ class _Table:
             reached = self._side_by_side(lambda values: values.unsplit_steps().arrivals_at(states))
             yield self._filling_every_cell(states, layout.doubled_row, reached)
         if FREE_ROWS[0] in layout.names:
-            reached = self._side_by_side(_arrivals_on_free_bet) * ~_IS_PAIR[:, None]
+            reached = self._side_by_side(arrivals_on_free_bet) * ~_IS_PAIR[:, None]
             yield self._filling_every_cell(layout.free_state, layout.free_row, reached)
 
     def averages(
@@ -216,7 +210,7 @@ def _nets_if_bust(graph: HandGraph, states: np.ndarray) -> np.ndarray:
     return graph.nets[graph.payoff[states, PLACE_BET], 1]
 
 
-def _arrivals_on_free_bet(values: StrategyValues) -> np.ndarray:
+def arrivals_on_free_bet(values: StrategyValues) -> np.ndarray:
     """As `arrivals`, if the round were dealt on a free bet."""
     states = chart_rows(values.rules).free_state
     occurs = states[OPENINGS] != NO_STATE

@@ -75,10 +75,11 @@ class MeanSquares:
         """The mean square of one shoe's rounds."""
         square = _sum_of_squares(_outcomes_without_splits(views))
         for values in views:
-            square += sum(each.chance * self._given(values, each) for each in _splits_made(values))
+            square += sum(each.chance * self.given(values, each) for each in _splits_made(values))
         return square
 
-    def _given(self, values: StrategyValues, split: SplitRounds) -> float:
+    def given(self, values: StrategyValues, split: SplitRounds) -> float:
+        """The mean square of the rounds in which that split is made."""
         if split[:2] not in self._given_split:
             # Without the pair's own two cards, resplits are as rare as in the finite shoe.
             counts = self._size * values.shoe.weights(ONE_CARD) - 2 * ONE_CARD[split.pair - 1]

@@ -15,20 +15,16 @@ import numpy as np
 
 from bjmath.engine.figures.variance import MeanSquares
 from bjmath.engine.graph.backward import NEVER, Priorities
-from bjmath.engine.graph.hands import ACE_INDEX, COUNTS, OPENING_ORDERS, OPENINGS, SIZES
-from bjmath.engine.graph.states import NATURAL, PLACE_BET
+from bjmath.engine.graph.hands import COUNTS, OPENINGS, SIZES
 from bjmath.engine.graph.up_cards import N_UPS
-from bjmath.engine.play.strategies import Policy, chart_priorities, rows_by_cards
+from bjmath.engine.play.strategies import Policy, chart_priorities, policy_of
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.play.weighed_shoe import WeighedShoe
-from bjmath.engine.rules.chart_rows import chart_rows
-from bjmath.engine.whole_shoe.cells import DecidingHands, insurance
+from bjmath.engine.whole_shoe.cells import DecidingHands, insurance, insurance_squares
+from bjmath.model.actions import SPLIT
 from bjmath.model.indexed import IndexChart
 
 _LONGEST_TOLD_APART = 5
-_USUAL_SQUARES = np.array([0.9, 0.9, 3.7, 4.5, 0.25])
-"""About the mean square of a net win after standing, hitting, doubling, splitting and surrendering.
-These only place the jumps in the mean square between the nodes, and cancel at a node."""
 
 
 class Parts(NamedTuple):
@@ -56,12 +52,16 @@ class IndexPlay:
     """
 
     def __init__(self, plays: IndexChart, plain: StrategyValues) -> None:
-        self._method, self._tags = plays.method, plays.method.system.whole_tags
-        self._rules = rules = plain.rules
+        self._method = plays.method.in_shoe(plain.shoe.counts.tolist())
+        self._tags = plays.method.system.whole_tags
+        rules = plain.rules
         changes = [each.index for each in plays.indices] or [0]
         self._counts = range(min(changes) - 1, max(changes) + 1)
         charts = plays.at_each(self._counts)
-        self._row = rows_by_cards(plays.chart, chart_rows(rules).first_row, SIZES)
+        row_of_state = policy_of(rules, plays.chart).priorities.row
+        # States that hold the same cards and read the same row share their priorities.
+        pairs, place = np.unique([rules.graph.hand, row_of_state], axis=1, return_inverse=True)
+        (self._hands, self._rows), self._place = pairs, place.ravel().astype(np.uint32)
         by_chart = {
             each: chart_priorities(rules, each, plays.chart.counts_cards) for each in set(charts)
         }
@@ -69,7 +69,7 @@ class IndexPlay:
         self._insures = np.array([*map(plays.insures, self._counts)]) & rules.offers_insurance
 
         self._deciding = deciding = DecidingHands(plain, plays.chart, self._tags)
-        wanted = self._priorities[:, self._row[deciding.hands], deciding.ups]
+        wanted = self._priorities[:, row_of_state[deciding.states], deciding.ups]
         legal = rules.is_legal(deciding.states)[np.arange(len(deciding.ups)), :, deciding.ups]
         self._actions = np.where(legal, wanted, NEVER - 1).argmax(axis=2)  # [count, deciding hand]
         self._plain_actions = plain.choice()[deciding.states, deciding.ups]
@@ -99,12 +99,13 @@ class IndexPlay:
             return Parts(figure - leads[each, chosen].sum(), gains)
 
         action_values = np.nan_to_num(deciding.action_values(values), neginf=0)
-        weights = weighed.weight_at_choice(np.s_[:], self._rules.ups_after_peek)
-        usual = np.outer(deciding.orders * weights[deciding.hands, deciding.ups], _USUAL_SQUARES)
+        mean_square = squares.of([values])
+        may_split = (self._actions == SPLIT).any(axis=0) | (self._plain_actions == SPLIT)
+        action_squares = deciding.action_squares(values, squares, may_split)
         return IndexedRound(
             values,
             parts(ev, action_values, insurance(weighed.shoe)[0]),
-            parts(squares.of([values]), usual, _insurance_squares(values)),
+            parts(mean_square, action_squares, insurance_squares(values)),
         )
 
     def gains(self, by_node: np.ndarray, running: np.ndarray, unseen: int) -> np.ndarray:
@@ -129,23 +130,6 @@ class IndexPlay:
         return np.array(by_size)[SIZES[:, None], on_table - sums[0]]
 
     def _priorities_from(self, running: int, unseen: int) -> Priorities:
-        cells = self._count_of_hands(running, unseen), self._row[:, None]
+        cells = self._count_of_hands(running, unseen)[self._hands], self._rows[:, None]
         by_hand = self._priorities[*cells, np.arange(N_UPS)].swapaxes(1, 2)
-        return Priorities(np.ascontiguousarray(by_hand), self._rules.graph.hand)
-
-
-def _insurance_squares(values: StrategyValues) -> np.ndarray:
-    """What insuring each opening adds to the mean square of a round's net win.
-
-    Insurance wins 1 against a natural, where the hand is taken to be settled as it was dealt, and
-    otherwise loses a half.
-    """
-    graph, states = values.rules.graph, values.rules.round_start.states
-    dealt, natural = values.weighed.dealt[OPENINGS], values.weighed.weights[OPENINGS, NATURAL]
-    is_blackjack = values.rules.total[OPENINGS, None] == 21
-    against_natural = (
-        natural * graph.nets[graph.payoff[states, PLACE_BET], 1, NATURAL] * ~is_blackjack
-    )
-    otherwise = values.opening_values(states) - against_natural
-    squares = natural + (dealt - natural) / 4 + 2 * against_natural - otherwise
-    return OPENING_ORDERS * squares[:, ACE_INDEX]
+        return Priorities(np.ascontiguousarray(by_hand), self._place)

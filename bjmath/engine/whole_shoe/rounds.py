@@ -22,7 +22,7 @@ from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.shoes.count_odds import chances_by_depth
 from bjmath.engine.shoes.counted import group_by_tag
 from bjmath.engine.shoes.weights import ShoeWeights
-from bjmath.engine.whole_shoe.cells import CellSums, DecidingHands, require_classic_chart
+from bjmath.engine.whole_shoe.cells import CellSums, DecidingHands, require_indices
 from bjmath.engine.whole_shoe.index_play import IndexPlay, Parts
 from bjmath.engine.whole_shoe.mixtures import mixtures
 from bjmath.engine.whole_shoe.nodes import Nodes
@@ -104,6 +104,7 @@ class CountedRounds:
         """The running counts that are not too rare to matter, from the lowest."""
         self._tags_left = self._counts @ tags - self.running
         self._nodes = Nodes(self._chances, self._tags_left, self._size)
+        self._node_sums: dict[bool, list[CellSums]] = {}
 
     def always(self, seats: int) -> Attendance:
         """A counter who plays one hand in every round, at a table of so many seats."""
@@ -162,7 +163,7 @@ class CountedRounds:
 
     def index_play(self, plays: IndexChart, progress: Progress | None) -> PlayByCount:
         """A chart with indices, insurance included."""
-        require_classic_chart(self._rules)
+        require_indices(self._rules)
         plain = Play.of(self._views, plays.chart)
         [off_the_top] = plain.values(self._full_shoe)
         play, squares, found = IndexPlay(plays, off_the_top), MeanSquares(self._size), []
@@ -211,24 +212,27 @@ class CountedRounds:
         level_of: Callable[[int, np.ndarray], np.ndarray],
         levels: int,
         progress: Progress | None,
+        times: np.ndarray | float = 1.0,
+        of_squares: bool = False,
     ) -> CellSums:
         """The hands that basic strategy brings to a choice, with the best play after it, by level.
 
         level_of(depth, running counts) gives the levels of the hands from rounds that start at that
-        depth, once their cards are counted. A level outside range(levels) is left out.
+        depth, once their cards are counted. A level outside range(levels) is left out. A round
+        counts times[depth, column], and `of_squares` gives the mean square in place of the EV.
         """
-        require_classic_chart(self._rules)
-        deciding = DecidingHands(self._basic[0], self._basic_chart, self._tags)
-        policy = best_play(self._rules)
-        by_node = [
-            deciding.cell_sums(StrategyValues(WeighedShoe(self._rules, shoe), policy))
-            for shoe in self._shoes(progress)
-        ]
-        returns, chances, insurance = map(np.array, zip(*by_node, strict=True))
+        deciding, policy = self._deciding, best_play(self._rules)
+        if of_squares not in self._node_sums:
+            squares = MeanSquares(self._size) if of_squares else None
+            self._node_sums[of_squares] = [
+                deciding.cell_sums(StrategyValues(WeighedShoe(self._rules, shoe), policy), squares)
+                for shoe in self._shoes(progress)
+            ]
+        returns, chances, insurance = map(np.array, zip(*self._node_sums[of_squares], strict=True))
 
         sums = deciding.usual_tag_sums
-        weights = np.zeros((levels, len(sums), len(by_node)))
-        for depth, frequency in enumerate(self.basic_frequency):
+        weights = np.zeros((levels, len(sums), len(returns)))
+        for depth, frequency in enumerate(self.basic_frequency * times):
             level = level_of(depth, sums[:, None] + self.running)
             is_at = level == np.arange(levels)[:, None, None]
             weights += (is_at * frequency) @ self._nodes.weights(depth)
@@ -239,8 +243,13 @@ class CountedRounds:
         is_barred, chances = np.isinf(returns).any(axis=(0, 1)), by_level(chances)
         returns = np.where(is_barred, -np.inf, by_level(np.nan_to_num(returns, neginf=0)))
         # A hand that can hardly be dealt at a count may be interpolated to below zero.
-        returns[chances <= 0] = 0
+        returns[(chances <= 0)[..., None] & ~is_barred] = 0
         return CellSums(*map(read_only, (returns, chances.clip(min=0), by_level(insurance))))
+
+    @cached_property
+    def _deciding(self) -> DecidingHands:
+        require_indices(self._rules)
+        return DecidingHands(self._basic[0], self._basic_chart, self._tags, with_free=True)
 
     def _shoes(self, progress: Progress | None) -> Iterator[ShoeWeights]:
         """The shoe at each node."""

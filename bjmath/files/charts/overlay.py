@@ -9,12 +9,13 @@ from bjmath.files.charts.assembly import assemble, entries_with_rows
 from bjmath.files.charts.contents import Contents
 from bjmath.files.charts.entries import ReadingError
 from bjmath.files.charts.index_lists import ListedIndex
+from bjmath.files.charts.labels import parse_label
 from bjmath.files.charts.leftovers import refuse_lost_indices, with_rules_of_file
 from bjmath.files.charts.main_table import total_row
 from bjmath.files.charts.plays import NO, ONLY_UNDER_DAS, YES, Legend, completed, read_play
 from bjmath.files.charts.thresholds import read_mark
 from bjmath.model.cards import UP_CARDS
-from bjmath.model.chart import Chart, require_one_table
+from bjmath.model.chart import Chart, require_up_cards
 from bjmath.model.chart.codes import CODES, plain_code
 from bjmath.model.chart.layout import Place, describe_row
 from bjmath.model.counts import CountMethod
@@ -46,6 +47,13 @@ def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str
             [*marks, *found.listed][0].entry.where,
             "these indices need a chart to lie over: pass over=game.chart()",
         )
+    for entry in (each.entry for each in [*marks, *found.listed]):
+        if entry.table or getattr(parse_label(entry.label), "table", ""):
+            raise ReadingError(
+                entry.where,
+                "a list's indices are for the main table: for doubled or free hands, edit a file "
+                "that `bjmath count indices --save` wrote",
+            )
     notes = [*found.notes, f"the indices are taken to be for the {method}"]
     if any(not each.entry.text for each in [*marks, *found.listed]):
         notes.append(
@@ -54,7 +62,7 @@ def overlaid(found: Contents, over: Chart | None, method: CountMethod, name: str
         )
     cells = [e._replace(text="") if read_mark(e.text) else e for e in found.entries]
     chart = assemble(cells, found.legend, name, notes, over)
-    require_one_table(chart)
+    require_up_cards(chart)
     chart = with_rules_of_file(chart, found.rules, found.leftovers, over)
     changes: dict[Place, list[Change]] = defaultdict(list)
     plays = [each for each in found.listed if each.entry.label != INSURANCE]

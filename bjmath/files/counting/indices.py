@@ -25,9 +25,9 @@ from bjmath.files.charts.sources import Sheet, read_sheets
 from bjmath.files.export import FORMAT_VERSION, save_strategy
 from bjmath.files.tables import find_table
 from bjmath.files.writing import file_path
-from bjmath.model.actions import CLASSIC_ACTIONS
+from bjmath.model.actions import ACTIONS
 from bjmath.model.chart import Chart
-from bjmath.model.chart.layout import Place, place_of
+from bjmath.model.chart.layout import DOUBLED_ROWS, Place, place_of
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.errors import InputError, quoted, shown_path
 from bjmath.model.hooks import FilePath
@@ -63,7 +63,7 @@ def saved_form(plays: IndexChart) -> Listing:
         for (row, up), code in plays.chart.codes.items()
     ]
     blank = dict.fromkeys([*Index._fields, "code"])
-    rows = (blank | row | shared for row in [*plays._rows(), *cells])
+    rows = (blank | row | shared for row in [*(each._asdict() for each in plays.indices), *cells])
     return Listing(plays.title, tuple(rows), plays.context)
 
 
@@ -207,15 +207,17 @@ def _method(fields: dict[str, str]) -> CountMethod:
 def _index(fields: dict[str, str]) -> Index:
     decision, below, above = (fields[name].lower() for name in ("decision", "below", _INDEX_COLUMN))
     choices = {
-        "action": CLASSIC_ACTIONS,
-        "fallback": ("stand", "hit", "split"),
+        "action": ACTIONS,
+        "fallback": ("stand", "hit", "split", "rescue"),
         INSURANCE: ("decline", "insure"),
     }
     if decision not in choices:
         raise InputError(f"the decision is chart, {', '.join(choices)}, not {quoted(decision)}")
     place = (INSURANCE, "A") if decision == INSURANCE else place_of((fields["hand"], fields["up"]))
+    barred = ("hit", "surrender") if place[0] in DOUBLED_ROWS else ("rescue",)
     for choice in (below, above):
-        if choice not in choices[decision] or (choice == "split" and "pair" not in place[0]):
+        is_barred = choice in barred or (choice == "split" and "pair" not in place[0])
+        if choice not in choices[decision] or is_barred:
             raise InputError(f"{quoted(choice)} cannot be the {decision} for {place[0]}")
     index = _number(fields, "index")
     if not index.is_integer() or abs(index) > _MAX_INDEX:

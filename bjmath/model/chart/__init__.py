@@ -322,17 +322,14 @@ def require_fit(chart: Chart, rules: Rules) -> None:
     )
 
 
-def require_one_table(chart: Chart) -> None:
-    """Refuse to lay indices over a chart that has more than hard, soft and pair rows by up-card."""
+def require_up_cards(chart: Chart) -> None:
+    """Refuse to lay indices over a chart that is not by up-card, or that is for two hands."""
     extras = {
-        "a table for doubled hands": DOUBLED_ROWS[0] in chart.rows,
-        "a table for free hands": FREE_ROWS[0] in chart.rows,
         "columns for the dealer's exposed totals": chart.columns == EXPOSED_COLUMNS,
         "columns for a known hole card (HOLE=)": UNDER in chart.columns[0],
         "points for switching": chart.switch_points,
     }
     if found := [words for words, has in extras.items() if has]:
         raise InputError(
-            f"indices need a chart of one table by up-card, but {quoted(chart.name)} has "
-            + " and ".join(found)
+            f"indices need a chart for one hand by up-card, but {quoted(chart.name)} has {found[0]}"
         )

@@ -89,6 +89,10 @@ class BetOptions:
         float,
         Option(read_number, "The rounds dealt in an hour, played or watched. By default 100."),
     ] = 100
+    hours: Annotated[
+        float | None,
+        Option(read_number, "A trip's length, for its ruin and the range of its win."),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

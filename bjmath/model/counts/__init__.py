@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import mul
@@ -32,6 +32,7 @@ SYSTEMS = {
 }
 _ALIASES = {"hiopt1": "hiopti", "hiopt2": "hioptii", "omega2": "omegaii", "wonghalves": "halves"}
 _WITH_START = r"(?is)(.*\S)\s+from\s+([+\-\N{MINUS SIGN}]?\d{1,9})\s*"
+_WITH_TRUE = r"(?is)(.*\S)\s+true(?:\s+count)?\s*"
 _MOST_START = 100
 
 
@@ -41,19 +42,24 @@ class System:
 
     tags: tuple[Fraction, ...]
     start: int = 0
+    true: bool = False
+    """Whether the count is divided by the decks left even if it is unbalanced. It then starts where
+    a whole shoe counts to 0."""
 
     @classmethod
     def of(cls, system: "SystemLike") -> "System":
         """From a name, tags by rank, text such as "2-6: +1, 7-9: 0, 10-A: -1", or a file.
 
-        Text may end with the count at the shuffle, as in "ko from -20".
+        Text may end with the count at the shuffle, as in "ko from -20", or with "true".
         """
         if isinstance(system, System):
             return system
         if isinstance(system, str) and (match := re.fullmatch(_WITH_START, system[:5000])):
             start = int(count_text.plain_signs(match[2]))
             start = whole_number(start, "the count at the shuffle", -_MOST_START, _MOST_START)
-            return cls(cls.of(match[1]).tags, start)
+            return replace(cls._without_ending(match[1]), start=start)
+        if isinstance(system, str) and (match := re.fullmatch(_WITH_TRUE, system[:5000])):
+            return replace(cls._without_ending(match[1]), true=True)
         if file := count_text.table_file(system):
             found = hooks.read_tags(*file)
             if len(found) > 1:
@@ -79,6 +85,18 @@ class System:
             raise InputError("the tags are all the same, so the count would tell nothing")
         return cls(tuple(tag for _, tag in sorted(by_card.items())))
 
+    @classmethod
+    def _without_ending(cls, text: str) -> "System":
+        if (system := cls.of(text)).start or system.true:
+            raise InputError(
+                "a true count finds its own start: write 'true' or one 'from', not both"
+            )
+        return system
+
+    def start_in(self, counts: Iterable[int]) -> float:
+        """The running count at the shuffle of a shoe with these counts by rank."""
+        return -sum(map(mul, self.whole_tags, counts)) / self.scale if self.true else self.start
+
     @cached_property
     def scale(self) -> int:
         """The factor that makes every tag a whole number: 2 if any is a half, else 1."""
@@ -93,7 +111,7 @@ class System:
         tags = [f"{float(tag):g}" for tag in self.tags]
         names = [name for name, known in SYSTEMS.items() if known.split() == tags]
         name = names[0] if names else " ".join(map("{}={}".format, RANKS, tags))
-        return f"{name} from {self.start}" if self.start else name
+        return f"{name} from {self.start}" if self.start else f"{name} true" if self.true else name
 
 
 SystemLike = System | hooks.FilePath | Mapping[Any, Any]
@@ -147,7 +165,7 @@ class CountMethod:
     """A system, and how its player turns the running count into a whole number to act on.
 
     That is the true count (the running count for each deck unseen) where the system is balanced
-    for the game's decks, and otherwise the running count itself.
+    for the game's decks or says "true", and otherwise the running count itself.
     """
 
     system: System
@@ -156,6 +174,8 @@ class CountMethod:
     """The decks unseen are estimated to the nearest multiple of this; 0 is to the card."""
     spanish: bool = False
     """Whether a deck has 48 cards. The usual systems are not balanced for such decks."""
+    start: float | None = field(default=None, compare=False)
+    """The running count at the shuffle, once `in_shoe` has said which shoe is counted."""
 
     def __post_init__(self) -> None:
         if self.rounding not in get_args(Rounding):
@@ -167,22 +187,27 @@ class CountMethod:
             raise InputError(
                 f"decks are estimated to 1, 0.5, 0.25 or 0 (exactly), not {step}", "deck_step"
             )
-        if self.system.start and self.balanced:
+        if self.system.start and self.is_true_count:
             raise InputError(
                 f"a balanced count starts at 0, since it is divided by the decks: drop "
                 f"'from {self.system.start}'",
                 "system",
             )
 
+    def in_shoe(self, counts: Iterable[int]) -> "CountMethod":
+        """The same way of counting, for a full shoe with these counts by rank."""
+        return replace(self, start=self.system.start_in(counts))
+
     @cached_property
-    def balanced(self) -> bool:
-        """Whether the tags of a full deck sum to zero."""
-        return sum(map(mul, self.system.tags, Decks(1, self.spanish).counts)) == 0
+    def is_true_count(self) -> bool:
+        """Whether the running count is divided by the decks left."""
+        is_balanced = sum(map(mul, self.system.tags, Decks(1, self.spanish).counts)) == 0
+        return is_balanced or self.system.true
 
     @property
     def kind(self) -> str:
         """ "true count" or "running count"."""
-        return "true count" if self.balanced else "running count"
+        return "true count" if self.is_true_count else "running count"
 
     def count(self, whole_running: Any, unseen: int) -> Any:
         """The count to act on, with `unseen` cards left.
@@ -190,9 +215,10 @@ class CountMethod:
         `whole_running` is the sum of the dealt cards' `whole_tags`. It may be an array, and the
         result then has the same shape.
         """
-        whole_running = whole_running + self.system.start * self.system.scale
+        assert self.start is not None or not self.system.true, "the start depends on the shoe"
+        whole_running = whole_running + round((self.start or self.system.start) * self.system.scale)
         deck = Decks(1, self.spanish).size
-        cards = max(unseen, 1) if self.balanced else deck
+        cards = max(unseen, 1) if self.is_true_count else deck
         if step := int(deck * self.deck_step):
             cards = max((2 * cards + step) // (2 * step), 1) * step
         numerator, denominator = deck * whole_running, cards * self.system.scale
@@ -203,8 +229,9 @@ class CountMethod:
 
     def __str__(self) -> str:
         decks = f"decks to the nearest {self.deck_step:g}" if self.deck_step else "exact decks"
-        detail = f"{self.rounding}, {decks}" if self.balanced else self.rounding
-        return f"{self.system} {self.kind}{' of Spanish decks' * self.spanish} ({detail})"
+        detail = f"{self.rounding}, {decks}" if self.is_true_count else self.rounding
+        name = replace(self.system, true=False)
+        return f"{name} {self.kind}{' of Spanish decks' * self.spanish} ({detail})"
 
 
 def _parse_tags(text: str) -> Mapping[str, str]:
@@ -222,7 +249,8 @@ def _parse_tags(text: str) -> Mapping[str, str]:
     raise InputError(
         f"unknown counting system {quoted(text)}: use {', '.join(SYSTEMS)}, a .csv or .md file, or "
         "10 tags, labelled once each (2-6: +1, 7-9: 0, 10-A: -1) or after their order "
-        "(A-T: -1 1 ... -1). An unbalanced count may have its start: ko from -20"
+        "(A-T: -1 1 ... -1). An unbalanced count may have its start, or be a true count: "
+        "ko from -20, ko true"
     )
 
 

@@ -6,6 +6,7 @@ from bjmath.report.plots.counters import bet_at_each_count, win_by_hours
 from bjmath.report.plots.counts import crossing_evs, edge_and_frequency
 from bjmath.report.plots.dealer import bust_by_up, dealer_totals
 from bjmath.report.plots.dispatch import draw, plot
+from bjmath.report.plots.index_cards import index_card
 from bjmath.report.plots.runs import convergence
 from bjmath.report.plots.saving import format_of, render, save
 from bjmath.report.plots.winnings import round_winnings, session_winnings
@@ -20,6 +21,7 @@ __all__ = [
     "draw",
     "edge_and_frequency",
     "format_of",
+    "index_card",
     "marked_chart",
     "plot",
     "render",
