@@ -5,6 +5,10 @@ Run as a script, it reads a job's name on each line and answers with that job's 
 
 import sys
 import time
+from functools import cache
+from itertools import cycle
+
+import numpy as np
 
 import bjmath as bj
 
@@ -32,6 +36,36 @@ def price_with_set_up(payouts=iter(range(1501, 2000))):  # noqa: B008
 def hands(shoes):
     situations = [(shoe, "T6", "T") for shoe in bj.random_shoes(RULES, shoes, 100, seed=1)]
     return bj.hand_many(RULES, situations, threads=1)
+
+
+@cache
+def decisions(number):
+    """(hand, up-card) at each decision of simulated play, up to and including a split."""
+    found = []
+    table = bj.Table(RULES, "basic", seed=1)
+    while len(found) < number:
+        dealt = table.play_round()
+        first, up = dealt.hands[0], dealt.dealer[0].rank
+        ranks = "".join(card.rank for card in first.cards)
+        if "split" in first.actions:
+            found.append((2 * ranks[0], up))
+        else:
+            found += [(ranks[: 2 + step], up) for step in range(len(first.actions))]
+    return found[:number]
+
+
+def states(number, own_shoes, seeds=iter(range(10**6))):  # noqa: B008
+    """Columns for `hand_table` where there is one, and otherwise situations for `hand_many`."""
+    shoes = list(bj.random_shoes(RULES, number if own_shoes else 1, "0-156", seed=next(seeds)))
+    rows = [(shoe, *asked) for shoe, asked in zip(cycle(shoes), decisions(number))]
+    if not hasattr(bj, "hand_table"):
+        return [bj.hand_many, rows]
+    columns = {rank: np.array([row[0][rank] for row in rows]) for rank in ORDER}
+    return [bj.hand_table, columns | {"hand": [r[1] for r in rows], "up": [r[2] for r in rows]}]
+
+
+def label(function, rows):
+    return function(RULES, rows, threads=1)
 
 
 def hands_on_new_shoes(shoes):
@@ -72,6 +106,8 @@ JOBS = {
     "a batch, fixed strategy, with set-up": price_with_set_up,
     "a hand on a new shoe": lambda: hands_on_new_shoes(300),
     "a batch of hands": lambda: hands(500),
+    "states, each with its own shoe": label,
+    "states on one shoe": label,
     "the SPL1 distribution": lambda: bj.outcomes("6D S17 DAS SPL1"),
     "the SPL3 variance": lambda: bj.variance(RULES),
     "a session of a million rounds": lambda: bj.outcomes("INF SPL0").after(10**6),
@@ -86,7 +122,11 @@ JOBS = {
     "the simulator, spanish21": lambda: simulate(2 << 20, SPANISH_21, cut_card=216),
     "the simulator, free-bet": lambda: simulate(2 << 20, FREE_BET, cut_card=234),
 }
-UNTIMED_ARGUMENTS = {"splits alone": games_with_no_split_valued}
+UNTIMED_ARGUMENTS = {
+    "splits alone": games_with_no_split_valued,
+    "states, each with its own shoe": lambda: states(2_000, own_shoes=True),
+    "states on one shoe": lambda: states(20_000, own_shoes=False),
+}
 
 if __name__ == "__main__":
     for name in map(str.strip, sys.stdin):

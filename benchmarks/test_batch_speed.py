@@ -103,3 +103,19 @@ def test_ten_times_the_shoes(options, count, process, figure):
         "  time over a tenth as many, less start-up", (large - start) / (small - start), "", "10"
     )
     figure(f"  peak memory ({small_peak:.0f} MB for a tenth)", large_peak, "MB", "under 500")
+
+
+A_MILLION_STATES = """
+import numpy as np, bjmath as bj
+ranks, chance = "A23456789T", np.random.default_rng(1)
+cards = chance.choice(list("A23456789TTTT"), (3, 10**6))
+states = {"hand": np.char.add(*cards[:2]), "up": cards[2]}
+states |= zip(ranks, (chance.integers(12, 25, (10, 10**6)).T * ([1] * 9 + [4])).T)
+assert not bj.hand_table("6D S17", states, threads=1)["error"].any()
+"""
+
+
+def test_a_million_states(process, figure):
+    seconds, peak = process("-c", A_MILLION_STATES)
+    figure("`hand_table`, a million states, each with its own shoe", seconds, "s")
+    figure("  peak memory", peak, "MB", "under 1,000")

@@ -27,6 +27,8 @@ COMMANDS = {
 TARGETS = {
     "a full analysis": 1.5,
     "a batch, re-optimised": 1.7,
+    "states, each with its own shoe": 3,
+    "states on one shoe": 50,
     "the simulator, spanish21": 1.5,
     "the simulator, free-bet": 1.5,
 }

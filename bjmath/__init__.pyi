@@ -3,6 +3,7 @@
 from .analysis.auditing import audit as audit
 from .analysis.batch import ev_many as ev_many
 from .analysis.batch import hand_many as hand_many
+from .analysis.batch import hand_table as hand_table
 from .analysis.batch import random_shoes as random_shoes
 from .analysis.counting import decision_by_count as decision_by_count
 from .analysis.counting import edge_by_count as edge_by_count

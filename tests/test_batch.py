@@ -95,7 +95,7 @@ def check_hand(rules, chart, shoe, cards):
     up = [first, hand[0]] if rules.exposed else first
     game = bj.Game(rules, shoe)
     whole = outcome(game.hand, hand, up, chart or "composition")
-    part = outcome(Pricer.of(game, chart).hand, shoe, hand, up)
+    part = outcome(lambda: bj.hand_many(game, [(shoe, hand, up)], chart)[0])
     if isinstance(whole, type):
         assert part == whole
     else:

@@ -71,7 +71,7 @@ def test_a_total_reads_the_variants_chart(cli, rules, arguments, place):
         ("values gymnasium,PEEK,DBJ,EXPOSED", "EXPOSED"),
         ("values gymnasium,PEEK,DBJ,SWITCH", "SWITCH"),
         ("values gymnasium,PAY678=2:1", "NOBONUS"),
-        ("count indices spanish21,2D", "RESCUE"),
+        ("count indices switch,2D", "SWITCH"),
     ],
 )
 def test_what_cannot_be_answered_is_refused_by_name(cli, command, cause):

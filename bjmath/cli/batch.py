@@ -52,7 +52,8 @@ def batch(
     """The EV of each of many shoes, or of a hand in each.
 
     Args:
-        file: CSV with a column for each rank, and perhaps hand and up; - is standard input.
+        file: CSV with a column for each rank, or hand, up and perhaps play, or all of those;
+            - is standard input.
         strategy: Fix the play: basic or composition (for the game's shoe), mimic, or a chart.
         both: Give re-optimised play beside --strategy, which is then basic by default.
         insure: Insure wherever that gains in each shoe.
@@ -86,7 +87,8 @@ def batch(
         if random is None:
             stream, name = input_file.enter_context(open_input(file, to_stdout=output is None))
             shoes = shoes_in_file(stream, name, order, removed, game, draft is not None)
-            if not shoes.counts_removed and fixed_strategy not in ("basic", "composition"):
+            is_used = shoes.counts_removed or not shoes.has_shoes
+            if not is_used and fixed_strategy not in ("basic", "composition"):
                 _refuse_unused_shoe(
                     replace(game_options, shoe=None) if names_decks else game_options
                 )
@@ -96,8 +98,12 @@ def batch(
             notice(shoes.note)
         if shoes.counts_removed:
             notice(f"The counts are read as cards removed from {game.shoe}.")
+        if not shoes.has_shoes:
+            notice(f"No columns count the ranks, so each hand is off the top of {game.shoe}.")
         strategies = [None, fixed_strategy] if both else [fixed_strategy]
-        figures = BatchColumns.of(game, strategies, shoes.has_hands, shoes.passed, insure)
+        figures = BatchColumns.of(
+            game, strategies, shoes.has_hands, shoes.passed, insure, shoes.has_shoes
+        )
         if bets:
             figures = figures.with_side_bets(bets, game)
         rows, failed = _write_rows(figures, shoes, chosen_format, draft or output, workers)
@@ -120,7 +126,8 @@ def _write_rows(
 
     writer = FORMATS[format](figures, figures.columns(shoes.passed))
     bursts = shoes.bursts(figures.chunk_size)
-    rows = failed = 0
+    rows = failed = plays = 0
+    cost = 0.0
     with ExitStack() as stack:
         executor, threads = stack.enter_context(workers.started())
         write: Callable[[str, Piece | None], None]
@@ -145,9 +152,12 @@ def _write_rows(
                 for piece in pieces:
                     write((writer.between if rows else writer.head()) + piece.text, piece)
                     rows, failed = rows + piece.rows, failed + piece.failed
+                    plays, cost = plays + len(piece.costs), cost + sum(piece.costs)
                     if advance:
                         advance(rows)
         write(("" if rows else writer.head()) + writer.tail, None)
+    if plays:
+        notice(f"The {plays:,} plays that this run priced cost {cost:,.6f} bets in all.")
     return rows, failed
 
 

@@ -30,6 +30,7 @@ from bjmath.engine.dealer.odds import dealer_final_hands
 from bjmath.engine.figures.choices import CompositionChoices
 from bjmath.engine.figures.variance import ROUNDING_OF_CHANCES, SplitRounds
 from bjmath.engine.many_shoes import ManyShoes
+from bjmath.engine.rules.histories import legal_actions
 from bjmath.engine.solver import Solver
 from bjmath.engine.whole_shoe.cells import LONGER_HANDS, TWO_CARD_HANDS, CellSums
 from bjmath.engine.whole_shoe.renewal import Attendance
@@ -50,4 +51,5 @@ __all__ = [
     "SplitRounds",
     "Winnings",
     "dealer_final_hands",
+    "legal_actions",
 ]

@@ -1,12 +1,14 @@
 """The EVs of many shoes under one game's rules, each by the cheapest route that is exact."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from bjmath.engine.figures.insurance import worth_of_insuring
+from bjmath.engine.figures.many_hands import PlainEVs, plain_hand_evs
 from bjmath.engine.figures.one_hand import OneHand
 from bjmath.engine.figures.polynomial import MOST_HANDS_IN_POLYNOMIAL, Polynomial
 from bjmath.engine.figures.whole_round import Play
@@ -16,6 +18,7 @@ from bjmath.engine.play.strategies import fixed_choices
 from bjmath.engine.rules.compiling import compile_views
 from bjmath.engine.shoes.counted import weights_of
 from bjmath.engine.shoes.weights import ShoeWeights
+from bjmath.engine.solver import Solver
 from bjmath.model.answers import HandEVs
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
@@ -91,11 +94,33 @@ class ManyShoes:
         hands = np.minimum(compile_views(self.rules)[0].most_hands, counts).max(axis=1, initial=0)
         return bool(np.any(counts @ RANK_PIPS < pips_that_suffice(hands)))
 
-    def hand_evs(self, question: HandQuestion, strategy_name: str) -> HandEVs:
-        """The EV of each action for one hand in the question's shoe."""
-        shoe = self._covered(weights_of(question.shoe))
-        policies = _play(self, question.shoe.suits).policies
-        return OneHand(question, shoe, policies).evs(strategy_name)
+    def plain_hand_evs(
+        self, questions: Sequence[HandQuestion], asked: np.ndarray, counts: np.ndarray, suits: Suits
+    ) -> PlainEVs:
+        """questions[asked[row]] about the shoe counts[row], for the rows that are plain."""
+        play = _play(self, suits)
+        found = plain_hand_evs(tuple(play.views), play.policies, questions, asked, counts)
+        return found._replace(is_plain=found.is_plain & self._covers(counts))
+
+    def hands_evs(
+        self, questions: Sequence[HandQuestion], strategy_name: str
+    ) -> list[HandEVs | InputError]:
+        """The answer to each question about one shoe, or why it has none. They share its work."""
+        shoe, suits = questions[0].shoe, questions[0].shoe.suits
+        answers: list[HandEVs | InputError] = []
+        for question in questions:
+            try:
+                policies = _play(self, suits if self.rules.reads_suits else Suits()).policies
+                if len(questions) == 1:
+                    hand = OneHand(question, self._covered(weights_of(shoe)), policies)
+                    answers.append(hand.evs(strategy_name))
+                else:
+                    answers.append(
+                        _solver(self, shoe, suits).hand_evs(question, None, strategy_name)
+                    )
+            except InputError as error:
+                answers.append(error)
+        return answers
 
     def _covers(self, counts: np.ndarray) -> np.ndarray:
         """Which shoes of counts[..., rank] hold only cards that the strategy has a play for."""
@@ -125,6 +150,12 @@ def _play(shoes: ManyShoes, suits: Suits) -> Play:
     best = Play.of(compile_views(shoes.rules, full_shoe.suits), None)
     policies = [fixed_choices(each.all_choices()) for each in best.values(weights_of(full_shoe))]
     return Play(views, policies, None)
+
+
+@lru_cache(maxsize=4)  # A shoe's hands may come in many chunks.
+def _solver(shoes: ManyShoes, shoe: Shoe, suits: Suits) -> Solver:
+    shoes._covered(weights_of(shoe))
+    return Solver(shoes.rules, shoe, _play(shoes, suits).policies)
 
 
 @lru_cache(maxsize=4)

@@ -23,7 +23,7 @@ from bjmath.engine.figures.variance import ExactOutcomes
 from bjmath.engine.figures.whole_round import Play, ev_of, shares_by_up_card
 from bjmath.engine.graph.hands import ACE_INDEX, ONE_CARD, hand_of
 from bjmath.engine.play.running_out import limits_in_doubt, pips_that_suffice
-from bjmath.engine.play.strategies import policy_of
+from bjmath.engine.play.strategies import Policy, policy_of
 from bjmath.engine.play.values import StrategyValues
 from bjmath.engine.play.weighed_shoe import WeighedShoe
 from bjmath.engine.rules import stakes
@@ -60,11 +60,12 @@ class _Work:
 class Solver:
     """The engine for one game. It is safe to use from several threads.
 
-    A strategy is given as a `chart`, or as None for the composition strategy.
+    A strategy is given as a `chart`, or as None for the composition strategy. That is the one of
+    this shoe, unless the policy of each view is `fixed`.
     """
 
-    def __init__(self, rules: Rules, shoe: Shoe) -> None:
-        self._given_rules, self._shoe = rules, weights_of(shoe)
+    def __init__(self, rules: Rules, shoe: Shoe, fixed: Sequence[Policy] = ()) -> None:
+        self._given_rules, self._shoe, self._fixed = rules, weights_of(shoe), fixed
         self._suits = shoe.suits
         self._lock = threading.RLock()
         self._basic_chart: Chart | None = None
@@ -92,7 +93,7 @@ class Solver:
         self, question: HandQuestion, chart: Chart | None, strategy_name: str, chances: bool = False
     ) -> HandEVs:
         """The EV of each action for one hand, and if asked its probabilities of winning."""
-        policies = [policy_of(view, chart) for view in self._views]
+        policies = self._policies(chart)
         if self._answers_alone(question):
             return OneHand(question, self._shoe, policies).evs(strategy_name, chances)
         with self._lock:
@@ -252,6 +253,9 @@ class Solver:
             return False
         return next(self._hands_asked) <= _HANDS_ANSWERED_ALONE
 
+    def _policies(self, chart: Chart | None) -> Sequence[Policy]:
+        return self._fixed or [policy_of(view, chart) for view in self._views]
+
     def _weighed_shoe(self, view: int) -> WeighedShoe:
         if view not in self._weighed:
             self._weighed[view] = WeighedShoe(self._views[view], self._shoe)
@@ -261,7 +265,7 @@ class Solver:
         by_view = self._work_for(chart).by_view
         if view not in by_view:
             weighed = self._weighed_shoe(view)
-            by_view[view] = StrategyValues(weighed, policy_of(weighed.rules, chart))
+            by_view[view] = StrategyValues(weighed, self._policies(chart)[view])
         return by_view[view]
 
     def _values(self, chart: Chart | None) -> list[StrategyValues]:

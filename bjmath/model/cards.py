@@ -76,7 +76,7 @@ def typed_cards(cards: CardsLike) -> tuple[TypedCard, ...]:
     elif _holds_counts(cards):
         found = (each for card, count in cards.items() for each in _repeated(card, count))
     else:
-        is_one = isinstance(cards, TypedCard) or not isinstance(cards, Iterable)
+        is_one = hasattr(cards, "suit") or not isinstance(cards, Iterable)
         found = map(_one_card, [cards] if is_one else cards)  # type: ignore[arg-type]
     kept = tuple(islice(found, MOST_CARDS_NAMED + 1))
     if len(kept) > MOST_CARDS_NAMED:
@@ -162,6 +162,8 @@ def _cards_of_word(word: str) -> list[TypedCard]:
 def _one_card(card: object) -> TypedCard:
     if isinstance(card, TypedCard):
         return card
+    if hasattr(card, "pips"):  # A card that a `Table` dealt names itself in words.
+        card = str(card)
     if isinstance(card, str):
         cards = typed_cards(card)
         if len(cards) != 1:

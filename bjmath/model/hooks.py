@@ -1,7 +1,7 @@
 """The functions that the model needs from the layers above it.
 
 Methods such as `Chart.read` and `Result.plot` are convenient on the model's classes, but their work
-belongs to `bjmath.files` and `bjmath.report`, which the model may not import. Each such method
+belongs to the files, the engine or the report, which the model may not import. Each such method
 calls a hook below, and `bjmath/__init__.py` binds every hook to the function that does the work.
 
 Charts, results and figures are typed `Any` here, because their modules import this one or are not
@@ -63,6 +63,7 @@ save_indices: Hook[[Any, FilePath], None] = Hook()
 read_ramp: Hook[[FilePath], Any] = FileReader()
 read_side_bet: Hook[[FilePath], Any] = FileReader()
 read_tags: Hook[[FilePath, str | None], dict[str, dict[str, str]]] = FileReader()
+legal_actions: Hook[[Any], tuple[Any, ...]] = Hook()
 result_text: Hook[[Any], str] = Hook()
 result_html: Hook[[Any], str] = Hook()
 plot: Hook[..., Any] = Hook()

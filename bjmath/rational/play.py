@@ -13,7 +13,6 @@ from typing import NamedTuple
 from bjmath.model.actions import Action
 from bjmath.model.cards import Cards, Known
 from bjmath.model.chart import Chart
-from bjmath.model.chart.play import preferences
 from bjmath.model.decks import Suits
 from bjmath.model.errors import TooLargeError
 from bjmath.model.questions import certain_blackjack
@@ -111,7 +110,7 @@ class Player:
         ev = partial(self.round.before_peek, knowledge, hand)
         if self.chart:
             history = {"doubled": hand.doubles > 0, "free": hand.first_bet == "free"}
-            wanted = preferences(self.chart, hand.cards, knowledge.known, self.rules, **history)
+            wanted = self.chart.preferences(hand.cards, knowledge.known, self.rules, **history)
             tried = [act for act in wanted if act in legal]
             chosen = next((act for act in tried if ev(act) is not None), None)
             self.has_left_out |= chosen not in tried[:1]

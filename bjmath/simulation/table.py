@@ -7,7 +7,7 @@ import numpy as np
 
 from bjmath.game import Game
 from bjmath.model.actions import ACTIONS, Action
-from bjmath.model.cards import RANKS, CardsLike, rank_of, typed_cards
+from bjmath.model.cards import RANKS, CardsLike, parse_cards, rank_of, tally, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.rules import refuse_known_hole_card
 from bjmath.model.shoe import Shoe
@@ -76,6 +76,18 @@ class Table:
             return self._setup.shoe
         left = shoe.cards[shoe.state["next"] : shoe.state["size"]] & RANK_BITS
         return self._setup.shoe._with(np.bincount(left, minlength=len(RANKS)).tolist(), None)
+
+    def unseen(self, plus: CardsLike = ()) -> Shoe:
+        """The cards that the players have not seen: those in the shoe, and any hole card.
+
+        `Game.hand` takes a hand and the up-card out of its shoe, so put those back with `plus`.
+        """
+        waiting, shoe = self._waiting, self.shoe
+        held = [card for hand in waiting.hands for card in hand.cards] if waiting else []
+        face_up = parse_cards([*held, *waiting.shown]) if waiting else ()
+        # A round that runs on into the discards can show more of a rank than the shoe had.
+        left = np.maximum(np.subtract(shoe.counts, tally(face_up)), 0) + tally(parse_cards(plus))
+        return shoe if shoe.is_infinite else shoe._with(left.tolist(), None)
 
     def play_round(self) -> Round:
         """Play the next round to its end, or until a person has a choice to make."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ _UNREADABLE = -1
 _TENS = len(RANKS) - 1
 # As numpy and R write numbers. Three decimals are left out: 4.000 may be four thousand.
 _FLOAT = re.compile(r"\d{1,12}(([.,]\d{1,30})?[eE][+-]?\d{1,2}|[.,]0{4,30})")
+_shoe_of = lru_cache(maxsize=4)(shoe_with_faces)  # Neighbouring hands often share a shoe.
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,11 @@ class Chunk:
     """Consecutive shoes of a batch's input."""
 
     counted_by: str
-    """What `numbers` count: "line" or "shoe"."""
+    """What `numbers` count: "line" or "shoe", or nothing where the rows need no numbers."""
     numbers: Sequence[int]
     """Each row's number, for error messages."""
     counts: np.ndarray
-    """The cards of each rank, aces first. Shape (rows, 10)."""
+    """The cards of each rank, aces first. Shape (rows, 10), or (rows, 0) if there are no shoes."""
     cells: list[list[Any]]
     """Each row's output so far: what passes through, the ten counts, then any hand and up-card."""
     faults: dict[int, str] = field(default_factory=dict)
@@ -49,7 +51,11 @@ class Chunk:
     def shoe(self, row: int) -> Shoe:
         """The shoe of a row that has no fault."""
         tens = self.counts[row, _TENS:] if self.faces is None else self.faces[row]
-        return shoe_with_faces([*self.counts[row, :_TENS].tolist(), *tens.tolist()])
+        return _shoe_of((*self.counts[row, :_TENS].tolist(), *tens.tolist()))
+
+    def fault(self, number: int, cause: str) -> str:
+        """What the column `error` says of the row with that number."""
+        return f"{self.counted_by} {number}: {cause}" if self.counted_by else cause
 
     def checksum(self) -> int:
         """A checksum with which a resumed run confirms that its input is the same."""
@@ -78,33 +84,17 @@ def read_chunks(
     With a `full_shoe`, the rows count the cards removed from it.
     """
     while chunk := list(islice(rows, size)):
-        yield _parsed(chunk, layout, rules, full_shoe)
+        yield parsed_chunk(chunk, layout, rules, full_shoe)
 
 
-def _parsed(rows: list[Row], layout: Layout, rules: Rules, full_shoe: Shoe | None) -> Chunk:
+def parsed_chunk(
+    rows: list[Row], layout: Layout, rules: Rules, full_shoe: Shoe | None, counted_by: str = "line"
+) -> Chunk:
+    """One of the `read_chunks`."""
     known = layout.places
     width = max(known) + 1
     padded = [cells + [""] * (width - len(cells)) for cells in map(layout.cells, rows)]
-    read = np.array([[_count(cells[place]) for place in layout.ranks] for cells in padded])
-    counts = np.column_stack([read[:, :_TENS], read[:, _TENS:].sum(axis=1)]).astype(np.int64)
-    faces = read[:, _TENS:] if read.shape[1] == _TENS + len(TEN_FACES) else None
-    if full_shoe:
-        counts = np.array(full_shoe.counts) - counts
-        had = (
-            full_shoe.suits.faces_left if sum(full_shoe.suits.faces_left) == full_shoe["T"] else ()
-        )
-        faces = had - faces if had and faces is not None else None
-    shown = counts.tolist()
-
-    faults = {}
-    out_of_range = (counts < 0) | (counts > 16 * MOST_DECKS)
-    suspect = (read < 0).any(axis=1) | out_of_range.any(axis=1) | ~counts.any(axis=1)
-    for row in np.flatnonzero(suspect).tolist():
-        typed = [padded[row][place] for place in layout.ranks]
-        faults[row] = _fault(typed, layout.rank_names, full_shoe)
-        shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
-    for row, face in np.argwhere(faces < 0).tolist() if faces is not None else ():
-        faults.setdefault(row, f"more of {TEN_FACES[face]} are removed than the shoe has")
+    counts, faces, shown, faults = _shoes_in(padded, layout, full_shoe)
     for row, cells in enumerate(padded):
         for at, lead in layout.rule_columns.items():
             if cells[at] and (fault := _other_rules(rule_in(lead, cells[at]), rules)):
@@ -120,7 +110,32 @@ def _parsed(rows: list[Row], layout: Layout, rules: Rules, full_shoe: Shoe | Non
         + [cells[place] for place in layout.hand_and_up]
         for cells, numbers in zip(padded, shown, strict=True)
     ]
-    return Chunk("line", [row.line for row in rows], counts, output, faults, faces)
+    return Chunk(counted_by, [row.line for row in rows], counts, output, faults, faces)
+
+
+def _shoes_in(
+    padded: list[list[str]], layout: Layout, full_shoe: Shoe | None
+) -> tuple[np.ndarray, np.ndarray | None, list[list[Any]], dict[int, str]]:
+    """`Chunk.counts` and `faces`, the counts to write, and the faults among them."""
+    if not layout.ranks:
+        return np.empty((len(padded), 0), np.int64), None, [[]] * len(padded), {}
+    typed_counts = chain.from_iterable(map(itemgetter(*layout.ranks), padded))
+    read = np.array(list(map(_count, typed_counts))).reshape(len(padded), -1)
+    counts = np.column_stack([read[:, :_TENS], read[:, _TENS:].sum(axis=1)]).astype(np.int64)
+    faces = read[:, _TENS:] if read.shape[1] == _TENS + len(TEN_FACES) else None
+    if full_shoe:
+        counts, had = np.array(full_shoe.counts) - counts, full_shoe.suits.faces_left
+        faces = had - faces if faces is not None and sum(had) == full_shoe["T"] > 0 else None
+    shown, faults = counts.tolist(), {}
+    out_of_range = (counts < 0) | (counts > 16 * MOST_DECKS)
+    suspect = (read < 0).any(axis=1) | out_of_range.any(axis=1) | ~counts.any(axis=1)
+    for row in np.flatnonzero(suspect).tolist():
+        typed = [padded[row][place] for place in layout.ranks]
+        faults[row] = _fault(typed, layout.rank_names, full_shoe)
+        shown[row] = [*typed[:_TENS], "+".join(typed[_TENS:])]
+    for row, face in np.argwhere(faces < 0).tolist() if faces is not None else ():
+        faults.setdefault(row, f"more of {TEN_FACES[face]} are removed than the shoe has")
+    return counts, faces, shown, faults
 
 
 @lru_cache(maxsize=1024)

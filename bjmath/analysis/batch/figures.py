@@ -4,14 +4,22 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk
-from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes, fit_in, insurance_evs
+from bjmath.analysis.batch.hand_figures import HandsInChunk
+from bjmath.analysis.batch.pricing import (
+    Pricer,
+    SideBetPricer,
+    evs_of_shoes,
+    fit_in,
+    insurance_evs,
+)
 from bjmath.analysis.side_bets.evaluator import source_of_suits
-from bjmath.files.batch.labels import details_of_hands, times_in, up_card_in
+from bjmath.files.batch.labels import details_of_hands
 from bjmath.game import Game, Strategy
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
 from bjmath.model.cards import RANKS
@@ -39,6 +47,8 @@ class BatchColumns:
     details: Mapping[str, int]
     """Which of the input's own columns say more about a hand, as `details_of_hands` finds them."""
     side_bets: tuple[SideBetPricer, ...] = ()
+    shoe: Shoe | None = None
+    """That of every hand, where the rows give none."""
 
     @classmethod
     def of(
@@ -48,6 +58,7 @@ class BatchColumns:
         of_hands: bool,
         passed: Sequence[str],
         insure: bool = False,
+        has_shoes: bool = True,
     ) -> "BatchColumns":
         """The columns for one strategy, or for None (re-optimised play) and then a fixed one."""
         if insure and of_hands:
@@ -58,7 +69,11 @@ class BatchColumns:
             for pricer, given in zip(pricers, strategies, strict=True)
         ]
         rules = Context(game.rules, game.shoe, "", "").columns()["rules"]
-        return cls(pricers, rules, " and ".join(names), of_hands, details_of_hands(passed))
+        details, shoe = (
+            details_of_hands(passed) if of_hands else {},
+            None if has_shoes else game.shoe,
+        )
+        return cls(pricers, rules, " and ".join(names), of_hands, details, shoe=shoe)
 
     def with_side_bets(self, bets: Sequence[SideBet], game: Game) -> "BatchColumns":
         """With a column for each bet."""
@@ -92,7 +107,8 @@ class BatchColumns:
     def columns(self, passed: Sequence[str]) -> list[str]:
         """The header. A column of the input whose name is taken gets "input_" before it."""
         asked = ["hand", "up"] if self.of_hands else []
-        own = [*RANKS, *asked, *self._figure_columns, *self.context, "error", *self._later_columns]
+        asked = asked if self.shoe else [*RANKS, *asked]
+        own = [*asked, *self._figure_columns, *self.context, "error", *self._later_columns]
         taken = {name.lower() for name in own}
         renamed = []
         for name in passed:
@@ -114,7 +130,7 @@ class BatchColumns:
         for row, (number, cells) in enumerate(zip(chunk.numbers, chunk.cells, strict=True)):
             figures = outcomes[row]
             if isinstance(figures, str):
-                error = f"{chunk.counted_by} {number}: {figures}"
+                error = chunk.fault(number, figures)
                 figures = [*[None] * usual, *context, error, *[None] * len(self._later_columns)]
             rows.append(cells + figures)
         return rows
@@ -131,13 +147,30 @@ class BatchColumns:
     @property
     def _later_columns(self) -> list[str]:
         actions = [action + ending for ending in self._endings for action in self._later_actions]
-        return actions + [f"ev_{bet.evaluator.bet.name}" for bet in self.side_bets]
+        return actions + [f"ev_{bet.evaluator.bet.name}" for bet in self.side_bets] + self.costs
+
+    @property
+    def costs(self) -> list[str]:
+        """The last columns, where the rows give the play that was made."""
+        return [f"cost{ending}" for ending in self._endings if "play" in self.details]
 
     @property
     def _figure_columns(self) -> list[str]:
         names = _HAND_COLUMNS if self.of_hands else _ROUND_COLUMNS
         shared = ["insurance", "given"] if self.of_hands else ["insurance"]
         return [name + ending for ending in self._endings for name in names] + shared
+
+    def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
+        hands = HandsInChunk(chunk, rows, self.details, self.pricers[0].rules, self.shoe)
+        priced = [hands.priced(pricer) for pricer in self.pricers]
+        first = [cells for each in priced for cells in each.columns(CLASSIC_ACTIONS)]
+        later = [each.column(action) for each in priced for action in self._later_actions]
+        shared = priced[0].insurance, priced[0].given, *map(repeat, (self.rules, self.strategy))
+        # A play that cannot be priced leaves the hand its EVs.
+        costs, errors = hands.costs(priced) if self.costs else ([], repeat(None))
+        found = map(list, zip(*first, *shared, errors, *later, *costs, strict=False))
+        causes = {row: cause for each in reversed(priced) for row, cause in each.errors.items()}
+        return [causes.get(row, cells) for row, cells in enumerate(found)]
 
     def _rounds(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
         counts, insurable = chunk.counts[rows], self.pricers[0].rules.offers_insurance
@@ -166,31 +199,3 @@ class BatchColumns:
         if isinstance(shoes, np.ndarray):
             return [suits if fits else Suits() for fits in fit_in(suits, shoes).tolist()]
         return [shoe.with_suits(suits).suits for shoe in shoes]
-
-    def _hands(self, chunk: Chunk, rows: list[int]) -> list[list[Any] | str]:
-        return [self._hand(chunk.shoe(row), chunk.cells[row]) for row in rows]
-
-    def _hand(self, shoe: Shoe, given: list[str]) -> list[Any] | str:
-        cells: list[Any] = []
-        later: list[Any] = []
-        for pricer in self.pricers:
-            try:
-                play = pricer.hand(shoe, **self._question(given))
-            except InputError as error:
-                return str(error)
-            left_out = "; ".join(f"{action}: {why}" for action, why in play.left_out.items())
-            cells += [*map(play.evs.get, CLASSIC_ACTIONS), str(play.best), left_out or None]
-            later += map(play.evs.get, self._later_actions)
-        return [*cells, play.insurance, play.context.given, self.rules, self.strategy, None, *later]
-
-    def _question(self, given: list[str]) -> dict[str, Any]:
-        """The arguments of `Game.hand`, from a row's cells in a `Chunk`."""
-        if not any(cell.strip() for cell in given[-2:]):
-            raise InputError("no hand is given: price rounds in a run with no columns hand and up")
-        details = {name: given[place] for name, place in self.details.items()}
-        up, hole = up_card_in(given[-1]), details.pop("hole", "")
-        if self.pricers[0].rules.exposed and hole:
-            up = f"{up}+{up_card_in(hole)}"
-        history = {name: times_in(cell, name) for name, cell in details.items()}
-        known = {"hole": up_card_in(hole) or None} if self.pricers[0].rules.hole_groups else {}
-        return {"cards": given[-2], "up": up, **history, "free": bool(history.get("free")), **known}

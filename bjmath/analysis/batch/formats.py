@@ -23,6 +23,8 @@ class Piece(NamedTuple):
     rows: int
     failed: int
     input_checksum: int
+    costs: Sequence[float] = ()
+    """What each play that has a cost loses, under the last strategy."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class BatchWriter:
         rows = self.figures.rows(chunk)
         error = self.columns.index("error")
         failed = sum(row[error] is not None for row in rows)
-        return Piece(self._text(rows), len(rows), failed, chunk.checksum())
+        costs = [row[-1] for row in rows if self.figures.costs and row[-1] is not None]
+        return Piece(self._text(rows), len(rows), failed, chunk.checksum(), costs)
 
     def _text(self, rows: list[list[Any]]) -> str:
         raise NotImplementedError

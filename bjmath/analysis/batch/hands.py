@@ -5,9 +5,10 @@ from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from typing import cast
 
 from bjmath.analysis.batch.figures import HANDS_IN_A_CHUNK
-from bjmath.analysis.batch.pricing import Pricer
+from bjmath.analysis.batch.pricing import AskedHand, Pricer
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import CardsLike
@@ -48,19 +49,20 @@ def _chunks(situations: Iterable[HandInShoe]) -> Iterator[list[tuple[int, HandIn
 
 
 def _price(pricer: Pricer, chunk: list[tuple[int, HandInShoe]]) -> list[HandEVs]:
-    plays = []
-    for number, situation in chunk:
-        try:
-            match situation:
-                case (Shoe() as shoe, cards, up):
-                    plays.append(pricer.hand(shoe, cards, up))
-                case (Shoe() as shoe, cards, up, {**history}) if history.keys() <= _HISTORY:
-                    plays.append(pricer.hand(shoe, cards, up, **history))
-                case _:
-                    raise InputError(
-                        "expected (Shoe, hand, up-card), and perhaps a dict of doubled, split, "
-                        f"free and hole, not {quoted(situation)}"
-                    )
-        except InputError as error:
-            raise type(error)(f"situations[{number}]: {error}") from None
-    return plays
+    plays = pricer.hands([_asked(*each) for each in chunk])
+    for (number, _), play in zip(chunk, plays, strict=True):
+        if isinstance(play, InputError):
+            raise type(play)(f"situations[{number}]: {play}")
+    return cast(list[HandEVs], plays)
+
+
+def _asked(number: int, situation: HandInShoe) -> AskedHand:
+    match situation:
+        case (Shoe() as shoe, cards, up):
+            return shoe, {"cards": cards, "up": up}
+        case (Shoe() as shoe, cards, up, {**history}) if history.keys() <= _HISTORY:
+            return shoe, {"cards": cards, "up": up, **history}
+    raise InputError(
+        f"situations[{number}]: expected (Shoe, hand, up-card), and perhaps a dict of doubled, "
+        f"split, free and hole, not {quoted(situation)}"
+    )

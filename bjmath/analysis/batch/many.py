@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes
+from bjmath.files.batch.frames import columns_of
 from bjmath.files.batch.layout import rank_columns_of_frame, shoe_with_faces
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
@@ -24,7 +25,7 @@ SomeShoes = np.ndarray | list[Shoe]
 
 def ev_many(
     rules: Game | Rules | str,
-    shoes: Iterable[Shoe] | np.ndarray,
+    shoes: Iterable[Shoe] | np.ndarray | Any,
     strategy: Strategy | None = None,
     executor: Executor | None = None,
     *,
@@ -39,7 +40,7 @@ def ev_many(
 
     Args:
         shoes: Shoes, or an array of counts of shape (shoes, 10), whose ranks `order` names, or a
-            data frame whose columns name them.
+            data frame or a dict whose columns name them.
         strategy: By default, play is re-optimised for each shoe. Otherwise it is fixed: a chart,
             "mimic", or the "basic" or "composition" strategy of the rules' full shoe.
         executor: Where the chunks run. By default on `threads` threads, one for each core.
@@ -74,9 +75,11 @@ def ev_many(
 def _chunks(
     shoes: Iterable[Shoe] | np.ndarray, order: str | None, size: int
 ) -> Iterator[SomeShoes]:
-    if columns := rank_columns_of_frame(list(map(str, getattr(shoes, "columns", ()))), order):
-        frame: Any = shoes
-        shoes, order = np.column_stack([frame[frame.columns[at]] for at in columns]), RANKS
+    if frame := columns_of(shoes):
+        given = list(frame.values())
+        columns = rank_columns_of_frame(list(frame), order)
+        shoes = np.column_stack([given[at] for at in columns] or given)
+        order = RANKS if columns else order
         if len(columns) > len(RANKS):
             shoes, order = map(shoe_with_faces, shoes.tolist()), None
     if order is not None:

@@ -1,5 +1,6 @@
 """The figures of one chunk of a batch, under one way of playing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from bjmath.analysis.side_bets import Evaluator, SideBetPolynomial
 from bjmath.engine import ManyShoes
 from bjmath.game import Game, Strategy, chart_of, strategy_name
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import ACE, TEN, CardsLike
+from bjmath.model.cards import ACE, TEN
 from bjmath.model.chart import Chart
 from bjmath.model.decks import Suits
 from bjmath.model.errors import InputError
@@ -20,6 +21,9 @@ from bjmath.model.questions.round import RoundQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
+
+AskedHand = tuple[Shoe, dict[str, Any]]
+"""A shoe, and the arguments of `Game.hand`."""
 
 
 @dataclass(frozen=True)
@@ -102,10 +106,22 @@ class Pricer(_Pricing):
         has_own_suits = self.rules.reads_suits and (shoe.made_from or shoe.faces)
         return not (is_refused or has_own_suits or shoe.is_infinite or shoe.count)
 
-    def hand(self, shoe: Shoe, cards: CardsLike, up: CardsLike, **history: Any) -> HandEVs:
-        """As `Game.hand`, for one shoe."""
-        rules, shoe = resolve(self.rules, shoe.with_suits(self.suits))
-        return self.engine.hand_evs(HandQuestion.ask(rules, shoe, cards, up, **history), self.name)
+    def hands(self, asked: Sequence[AskedHand]) -> list[HandEVs | InputError]:
+        """As `Game.hand` for each, or why it has no answer. Those of one shoe share its work."""
+        answers: dict[int, HandEVs | InputError] = {}
+        by_shoe: dict[tuple[Shoe, Suits | None], dict[int, HandQuestion]] = defaultdict(dict)
+        for row, (shoe, keywords) in enumerate(asked):
+            try:
+                rules, shoe = resolve(self.rules, shoe.with_suits(self.suits))
+                question = HandQuestion.ask(rules, shoe, **keywords)
+            except InputError as error:
+                answers[row] = error
+            else:
+                by_shoe[shoe, shoe.suits if rules.reads_suits else None][row] = question
+        for questions in by_shoe.values():
+            found = self.engine.hands_evs(list(questions.values()), self.name)
+            answers.update(zip(questions, found, strict=True))
+        return [answers[row] for row in range(len(asked))]
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ class ShoeSource:
     identity: dict[str, Any]
     """The settings of the input, which a resumed run must match."""
     has_hands: bool = False
+    has_shoes: bool = True
+    """False where each hand is off the top of the game's shoe."""
     counts_removed: bool = False
     note: str = ""
 
@@ -99,8 +101,10 @@ def shoes_in_file(
         ),
         [name for _, name in layout.passed],
         total if total and total > 0 else None,
-        {"input": digest, "order": layout.ranks, "full shoe": full_shoe and full_shoe.counts},
+        {"input": digest, "order": layout.ranks, "full shoe": full_shoe and full_shoe.counts}
+        | ({} if layout.ranks else {"shoe": str(game.shoe)}),
         has_hands=bool(layout.hand_and_up),
+        has_shoes=bool(layout.ranks),
         counts_removed=layout.counts_removed,
         note=layout.note,
     )

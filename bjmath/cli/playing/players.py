@@ -10,7 +10,6 @@ from bjmath.cli.playing.screen import Screen
 from bjmath.game import Game, Strategy, chart_of
 from bjmath.model.actions import Action
 from bjmath.model.chart import require_fit
-from bjmath.model.chart.play import preferences
 from bjmath.model.shoe import Shoe
 from bjmath.simulation.round_record import KEEP, SWITCH, Hand, Round, pips_of
 from bjmath.simulation.seating import switch_table
@@ -94,9 +93,9 @@ def automatic(game: Game, strategy: Strategy) -> Chooser:
         if chart and Action.SPLIT in hand.actions and Action.SPLIT in decision.choices:
             return Action.SPLIT  # A chart resplits whenever it may, on a free bet too.
         if chart:
-            asked = chart, pips_of(hand.cards), seen.known, game.rules
+            asked = pips_of(hand.cards), seen.known, game.rules
             doubled = Action.DOUBLE in hand.actions
-            wanted = list(preferences(*asked, doubled=doubled, free=hand.free_bets > 0))
+            wanted = list(chart.preferences(*asked, doubled=doubled, free=hand.free_bets > 0))
         else:
             total, _ = seen.total(hand.cards)
             wanted = [Action.HIT] if total < _STAND_WITHOUT_A_HINT else []

@@ -68,7 +68,7 @@ class OneHand:
             self._rules = self._rules_if_holding(*range(len(question.cards)))
         self._hand, self._pair = hand_of(question.cards), question.cards[0] - 1
         self._state = state_asked_about(self._rules, question)
-        self._after_peek = _ups_after_peek(self._rules, self._state)[self._up]
+        self._after_peek = ups_after_peek(self._rules, self._state)[self._up]
         self._is_plain = not (question.splits or question.typed)
         if known and self._is_plain:
             self._values = known(self._view)
@@ -234,25 +234,32 @@ def evs_in(values: StrategyValues, state: int, up: int, after_peek: bool) -> Leg
         if after_peek:
             raise certain_blackjack()
         own = np.maximum(own, 0).tolist()  # The peek ends the round, so no action needs a card.
-    if_bust = graph.nets[graph.payoff.item(state, PLACE_BET), 1, :, up].tolist()
-    per_natural = if_bust[NATURAL] - if_bust[LOST]
-    if after_peek:
-        # Take out what the hand gains when the peek finds a blackjack, as its own blackjack does.
-        gains = graph.gains[graph.payoff.item(state, STAND), :, up].tolist()
-        per_natural = -(gains[NATURAL] + gains[ANY_VERDICT])
+    per_natural, if_bust = counted_from(values.rules, state, up, after_peek)
     natural = weights[NATURAL]
     weight = weights[ANY_VERDICT] - after_peek * natural
     return {
-        action: None
-        if value == RUNS_OUT
-        else (value + per_natural * natural) / weight + if_bust[LOST]
+        action: None if value == RUNS_OUT else (value + per_natural * natural) / weight + if_bust
         for action, value, ups in zip(ACTIONS, own, legal, strict=True)
         if ups >> up & 1
     }
 
 
-@lru_cache(maxsize=1024)
-def _ups_after_peek(rules: CompiledRules, state: int) -> tuple[bool, ...]:
+def counted_from(
+    rules: CompiledRules, state: int, up: int, after_peek: bool
+) -> tuple[float, float]:
+    """What a state's values leave out: so much for each blackjack, and its net win if bust."""
+    graph = rules.graph
+    if_bust = graph.nets[graph.payoff.item(state, PLACE_BET), 1, :, up].tolist()
+    if not after_peek:
+        return if_bust[NATURAL] - if_bust[LOST], if_bust[LOST]
+    # Take out what the hand gains when the peek finds a blackjack, as its own blackjack does.
+    gains = graph.gains[graph.payoff.item(state, STAND), :, up].tolist()
+    return -(gains[NATURAL] + gains[ANY_VERDICT]), if_bust[LOST]
+
+
+@lru_cache(maxsize=4096)
+def ups_after_peek(rules: CompiledRules, state: int) -> tuple[bool, ...]:
+    """Against which up-cards the state chooses knowing that the dealer has no blackjack."""
     return tuple(rules.after_peek(state).tolist())
 
 

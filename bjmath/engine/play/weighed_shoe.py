@@ -28,7 +28,7 @@ from bjmath.engine.shoes.weights import ShoeWeights
 
 _DEALER_NEVER_RUNS_OUT = np.zeros(N_HANDS, np.int64)
 _ALWAYS_A_CARD = np.ones(N_HANDS, bool)
-_ROUNDING = 1e-13
+ROUNDING = 1e-13
 
 
 class Scope(NamedTuple):
@@ -42,7 +42,7 @@ class Scope(NamedTuple):
     """For the backward pass: the longest hands first, and split hands after their judges."""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def scope_of(rules: CompiledRules, holding: int) -> Scope:
     """The hands of two or more cards that hold all the cards of the hand `holding`."""
     graph, hands = rules.graph, hands_holding(holding)
@@ -55,6 +55,11 @@ def scope_of(rules: CompiledRules, holding: int) -> Scope:
     )
     is_in_scope = np.bincount(hands, minlength=N_HANDS).astype(np.int16)
     return Scope(parts[by_total], is_in_scope, states[order].astype(np.uintp))
+
+
+def with_cards_to_spare(weights: np.ndarray) -> Showdowns:
+    """The showdowns of a shoe that no hand can empty."""
+    return Showdowns(weights, _DEALER_NEVER_RUNS_OUT, _ALWAYS_A_CARD)
 
 
 class WeighedShoe:
@@ -76,7 +81,7 @@ class WeighedShoe:
         self.dealt = self.weights[:, ANY_VERDICT]
         """dealt[hand, up] is the weight of the hand and the up-card."""
 
-        self.showdowns = Showdowns(self.weights, _DEALER_NEVER_RUNS_OUT, _ALWAYS_A_CARD)
+        self.showdowns = with_cards_to_spare(self.weights)
         if shoe.least_pips < running_out.pips_that_suffice(hands=1):
             can_draw = shoe.size > SIZES + 2  # Two of the cards are the dealer's.
             runs_out = running_out.dealer_runs_out(rules, shoe, wanted)
@@ -90,4 +95,4 @@ class WeighedShoe:
 
     def gets_a_turn(self, hands: np.ndarray | slice | int) -> np.ndarray:
         """[hand, up]: whether the hand can be dealt, and the peek can let the round go on."""
-        return self.weight_at_choice(hands, self.rules.peeks) > _ROUNDING * self.dealt[hands]
+        return self.weight_at_choice(hands, self.rules.peeks) > ROUNDING * self.dealt[hands]

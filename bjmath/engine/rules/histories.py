@@ -1,13 +1,15 @@
 """From what a player knows of a hand, such as that it was split and doubled, to its state."""
 
+from itertools import compress
+
 import numpy as np
 
-from bjmath.engine.graph.hands import N_RANKS, hand_of
+from bjmath.engine.graph.hands import N_RANKS, PAIRS, hand_of
 from bjmath.engine.graph.states import NO_STATE
-from bjmath.engine.rules.compiling import CompiledRules
+from bjmath.engine.rules.compiling import CompiledRules, compile_views, locate
 from bjmath.engine.rules.player import situations_after_split
 from bjmath.engine.rules.situations import Origin
-from bjmath.model.actions import DOUBLE
+from bjmath.model.actions import ACTIONS, DOUBLE, SPLIT, Action
 from bjmath.model.questions.hand import HandQuestion
 
 
@@ -28,6 +30,17 @@ def state_asked_about(rules: CompiledRules, question: HandQuestion) -> int:
     if state == NO_STATE:
         raise question.cannot_occur()
     return int(state)
+
+
+def legal_actions(question: HandQuestion) -> tuple[Action, ...]:
+    """What the rules let the question's hand do."""
+    views = compile_views(question.rules)
+    view, up = locate(views, question.known)
+    rules, pair = views[view], question.cards[0] - 1
+    legal = rules.is_legal(state_asked_about(rules, question))[:, up]
+    if question.splits and hand_of(question.cards) == PAIRS[pair]:
+        legal[SPLIT] = question.splits + 1 < rules.most_hands[pair]
+    return tuple(compress(ACTIONS, legal))
 
 
 def states_with_choices(rules: CompiledRules) -> np.ndarray:

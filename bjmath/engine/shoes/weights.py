@@ -66,17 +66,13 @@ class ShoeWeights:
         self.size = np.inf if infinite else float(sum(cards))
         self.least_pips = np.inf if infinite else float(sum(map(mul, cards, count(1))))
         """The shoe holds at least this many pips."""
-        # Scaling by a power of two keeps long products in range, and an exhausted rank at zero.
-        self._scale_by(2.0 ** -int(sum(cards)).bit_length())
+        self._scale_by(scale_for(sum(cards)))
 
     def _scale_by(self, scale: float) -> None:
-        scaled = np.append(self.counts, self.counts.sum()) * scale
-        self.scale, self.scaled_counts, self.scaled_size = scale, scaled[:-1], scaled[-1]
-        self.one_card = 0.0 if self.infinite else scale
+        self.scale, self.one_card = scale, 0.0 if self.infinite else scale
         """What drawing a card takes from a scaled count."""
-        falling = _falling_factorials(scaled, self.one_card)
-        self.falling, self._factor_by_size = falling[:-1], _reciprocal(falling[-1])
-        """falling[rank, k] is (n_r)_k, scaled."""
+        self.scaled_counts, self.scaled_size = self.counts * scale, self.counts.sum() * scale
+        self.falling, self._factor_by_size = falling_tables(self.scaled_counts, self.one_card)
 
     def whole_shoe_equations(self) -> tuple[np.ndarray, np.ndarray]:
         """(A, b), such that a multiset M within `counts` can be the whole shoe when A @ M == b."""
@@ -154,11 +150,20 @@ def grouping(groups: tuple[int, ...]) -> np.ndarray:
     return np.eye(max(groups) + 1, dtype=np.int64)[list(groups)]
 
 
-def _falling_factorials(cards: np.ndarray, one_card: float) -> np.ndarray:
-    """table[i, k] = cards[i] * (cards[i] - one_card) * ..., with k factors."""
-    table = np.maximum(cards[:, None] - one_card * _DRAWN_BEFORE, 0)
-    table[:, 0] = 1
-    return np.multiply.accumulate(table, axis=1, out=table)
+def scale_for(cards: float) -> float:
+    """Scaling by a power of two keeps long products in range, and an exhausted rank at zero."""
+    return 2.0 ** -int(cards).bit_length()
+
+
+def falling_tables(
+    counts: np.ndarray, one_card: float, most: int = MOST_DRAWN
+) -> tuple[np.ndarray, np.ndarray]:
+    """For scaled counts[..., rank]: (n_r)_k at [..., rank, k], and 1 / (N)_k at [..., k]."""
+    cards = np.concatenate([counts, counts.sum(axis=-1, keepdims=True)], axis=-1)
+    table = np.maximum(cards[..., None] - one_card * _DRAWN_BEFORE[:most], 0)
+    table[..., 0] = 1
+    np.multiply.accumulate(table, axis=-1, out=table)
+    return np.ascontiguousarray(table[..., :-1, :]), _reciprocal(table[..., -1, :])
 
 
 def _reciprocal(values: np.ndarray) -> np.ndarray:

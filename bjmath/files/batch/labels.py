@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
+from bjmath.files.charts.plays import read_play
+from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.cards import parse_cards
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules import shorthand
@@ -55,7 +58,9 @@ _DETAIL_LABELS = {
     "split": ("timessplit",),
     "free": ("freebet",),
     "hole": ("hole", "holecard", "dealerhole", "dealerholecard"),
+    "play": ("play", "action", "move"),
 }
+_ACTION_OF = dict(zip("SHDPRF", ACTIONS, strict=True))
 _UNREAD_DETAILS = ("doubled", "split", "splits", "free")
 # What pandas and R call ten columns that have no names.
 _DEFAULT_NAMES = [
@@ -177,7 +182,7 @@ def _states_rules(lead: str, cell: str) -> bool:
 
 
 def details_of_hands(labels: Sequence[str]) -> dict[str, int]:
-    """The columns that give a hand's "doubled", "split" and "free", and the dealer's "hole"."""
+    """The columns that give a hand's "doubled", "split" and "free", the "hole" and the "play"."""
     places = {name: _place_of(spellings, labels) for name, spellings in _DETAIL_LABELS.items()}
     return {name: place for name, place in places.items() if place is not None}
 
@@ -190,6 +195,21 @@ def note_on_details(labels: Sequence[str]) -> str:
         f"The column {quoted(labels[place])} is only copied. For hands in mid-round, name the "
         "columns times_doubled, times_split and free_bet."
     )
+
+
+def names_hand_and_up(labels: Sequence[str]) -> bool:
+    """Whether a row may be the header of a file of hands."""
+    spellings = (*_HAND_LABELS, *_LOOSE_HAND_LABELS), (*_UP_LABELS, *_LOOSE_UP_LABELS)
+    return all(_place_of(each, labels) is not None for each in spellings)
+
+
+@lru_cache(maxsize=256)
+def play_in(cell: str) -> Action:
+    """The action that a cell names, as a word or as a chart's letter."""
+    code = read_play(cell, {}) or ""
+    if code not in _ACTION_OF:
+        raise InputError(f"{quoted(cell)} is not one play: write stand, hit, double or the like")
+    return _ACTION_OF[code]
 
 
 def times_in(cell: str, name: str) -> int:

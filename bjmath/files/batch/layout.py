@@ -10,6 +10,7 @@ from bjmath.files.batch.labels import (
     covers_all_tens,
     default_named,
     hand_and_up,
+    names_hand_and_up,
     note_on_details,
     ranks_named,
     rule_columns,
@@ -39,7 +40,8 @@ class Layout:
     """Which column holds what. Columns are numbered from 0."""
 
     ranks: tuple[int, ...]
-    """Each rank's column, aces first. Any columns for jacks, queens and kings come last."""
+    """Each rank's column, aces first. Any columns for jacks, queens and kings come last.
+    There are none in a file of hands that are each off the top of the game's shoe."""
     passed: tuple[tuple[int, str], ...] = ()
     """The number and name of each column that is copied to the output."""
     hand_and_up: tuple[int, ...] = ()
@@ -86,7 +88,7 @@ def find_layout(
     titles, (first, *body) = sample[: len(table.titles)], sample[len(table.titles) :]
     with errors_at(f"{name}, line {first.line}"):
         if _is_header(table.header, named_order):
-            layout = _layout_of_header(table.header, table.body, named_order, removed)
+            layout = layout_of_header(table.header, table.body, named_order, removed)
         else:
             layout, body = (
                 _layout_without_header(table.header, named_order, removed),
@@ -165,7 +167,7 @@ def _is_shoe(cells: Sequence[str]) -> bool:
 
 
 def _is_header(cells: Sequence[str], order: str | None) -> bool:
-    if default_named(cells):
+    if default_named(cells) or names_hand_and_up(cells):
         return True
     for named in (ranks_named(cells), ranks_named(cells, removed=True)):
         distinct = set(named.values())
@@ -187,7 +189,7 @@ def _layout_without_header(first: Sequence[str], order: str | None, removed: boo
     return Layout(tuple(map(order.index, RANKS)), counts_removed=removed, note=note)
 
 
-def _layout_of_header(
+def layout_of_header(
     labels: Sequence[str], body: Sequence[Sequence[str]], order: str | None, removed: bool
 ) -> Layout:
     """The layout that a header gives. `body` shows which unnamed columns hold anything."""
@@ -195,7 +197,9 @@ def _layout_of_header(
     # A file may count both the cards left and those removed. The other set then passes through.
     names_removed = len(gone) >= len(RANKS) if removed else len(left) < min(len(gone), len(RANKS))
     numbered, note = default_named(labels), ""
-    if numbered and order and len({*left, *gone} - {*numbered}) < len(RANKS):
+    if not (numbered or order or removed) and _counts_no_cards(labels, body):
+        ranks: tuple[int, ...] = ()
+    elif numbered and order and len({*left, *gone} - {*numbered}) < len(RANKS):
         ranks = tuple(numbered[order.index(rank)] for rank in RANKS)
         if labels[numbered[0]] == "0" and len(labels) == len(RANKS):
             note = "The row 0,1,...,9 is read as a header. If it is a shoe, put a header above it."
@@ -226,6 +230,13 @@ def _layout_of_header(
         note=note,
         rule_columns=rule_columns(labels, body),
     )
+
+
+def _counts_no_cards(labels: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether these are hands with no shoe. Columns that may be a shoe's must be named as one."""
+    named = {*ranks_named(labels), *ranks_named(labels, removed=True)}
+    counts = sum(cell.isdigit() for cell in body[0]) if body else 0
+    return len(named) < 2 and counts < len(RANKS) and bool(hand_and_up(labels, body))
 
 
 def _rank_columns(named: dict[int, str], labels: Sequence[str]) -> tuple[int, ...]:

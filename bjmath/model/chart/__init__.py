@@ -1,18 +1,18 @@
 """Strategy charts, which give a play for each hand total and up-card.
 
-layout.py has their rows and columns, codes.py what their cells say, and play.py how a hand is
-played by one.
+layout.py has their rows and columns, codes.py what their cells say, and play.py how two hands are
+switched by one.
 """
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bjmath.model import hooks
 from bjmath.model.actions import CLASSIC_ACTIONS, Action
-from bjmath.model.cards import UP_CARDS
+from bjmath.model.cards import UP_CARDS, Cards, CardsLike, Known
 from bjmath.model.chart.codes import (
     ACTIONS_OF,
     CODES,
@@ -21,6 +21,7 @@ from bjmath.model.chart.codes import (
     legend_for,
     plain_code,
     plain_codes,
+    preferred,
 )
 from bjmath.model.chart.layout import (
     DOUBLED_ROWS,
@@ -30,13 +31,18 @@ from bjmath.model.chart.layout import (
     SWITCH_ROWS,
     UNDER,
     Place,
+    column_of,
     columns_among,
     columns_in,
+    doubled_row_of,
     place_of,
+    rows_of,
 )
 from bjmath.model.chart.tables import HEADINGS, SWITCHING, instructions
 from bjmath.model.errors import InputError, quoted, whole_number
 from bjmath.model.frozen import FrozenMap
+from bjmath.model.questions import certain_blackjack, resolve
+from bjmath.model.questions.hand import ANY_CARDS, HandQuestion
 from bjmath.model.result import Context, Record, Result
 from bjmath.model.rules import Rules
 
@@ -217,6 +223,44 @@ class Chart(Result):
         if cards is not None:
             return Cell(code, action, fallback, {}, None)
         return Cell(code, action, fallback, self.evs.get(place, {}), self.margins.get(place))
+
+    def action(
+        self, cards: CardsLike, up: CardsLike, *, rules: Rules | str | None = None, **hand: Any
+    ) -> Action:
+        """The action for these cards: their cell's, or its fallback where that is not allowed.
+
+        What is allowed goes by `rules`. By default they are those that the chart was made for, or
+        else the usual ones with late surrender. `hand` is any of `doubled`, `split`, `free` and
+        `hole`, as in `Game.hand`.
+        """
+        rules = self.rules_made_for or "LS" if rules is None else rules
+        question = HandQuestion.ask(resolve(rules, None)[0], ANY_CARDS, cards, up, **hand)
+        require_fit(self, question.rules)
+        if column_of(question.known) not in self.columns:
+            raise certain_blackjack()
+        legal = hooks.legal_actions(question)
+        if question.splits and Action.SPLIT in legal:
+            return Action.SPLIT  # A split hand resplits whenever it may.
+        history = {"doubled": question.doubled > 0, "free": question.free}
+        wanted = self.preferences(question.cards, question.known, question.rules, **history)
+        return next(action for action in wanted if action in legal)
+
+    def preferences(
+        self, cards: Cards, known: Known, rules: Rules, *, doubled: bool = False, free: bool = False
+    ) -> tuple[Action, ...]:
+        """The chart's actions for a hand, in order of preference. The first legal one is played.
+
+        `free` says that a split gave the hand a free bet. Where the chart has no table for them, a
+        doubled hand stands and a free hand plays the ordinary rows.
+        """
+        rows = rows_of(cards, rules)
+        if doubled:
+            rows = (doubled_row_of(cards, rules),)
+        elif free and FREE_ROWS[0] in self.rows:
+            rows = (f"free {rows[-1]}",)
+        column = column_of(known)
+        codes = [plain_code(self.codes.get((row, column), "S"), len(cards)) for row in rows]
+        return preferred(codes, rules)
 
     def changed(self, codes: Mapping[Place, str]) -> "Chart":
         """A copy of this chart with other codes in some cells, and without EVs."""

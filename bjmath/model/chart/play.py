@@ -1,51 +1,17 @@
-"""Playing by a chart: what it says to do with some cards, and the chart that mimics the dealer."""
+"""Switching by a chart's points, and the chart that mimics the dealer."""
 
 from collections.abc import Callable
 
-from bjmath.model.actions import Action
-from bjmath.model.cards import UP_CARDS, Cards, Known, rank_of
+from bjmath.model.cards import UP_CARDS, Cards, rank_of
 from bjmath.model.chart import Chart
-from bjmath.model.chart.codes import (
-    plain_code,
-    preferred,
-)
 from bjmath.model.chart.layout import (
-    FREE_ROWS,
     ROWS,
-    column_of,
     columns_in,
     describe_row,
-    doubled_row_of,
-    rows_of,
     switch_row_of,
 )
 from bjmath.model.errors import InputError
 from bjmath.model.rules import Rules
-
-
-def preferences(
-    chart: Chart,
-    cards: Cards,
-    known: Known,
-    rules: Rules,
-    *,
-    doubled: bool = False,
-    free: bool = False,
-) -> tuple[Action, ...]:
-    """The chart's actions for a hand, in order of preference. The first legal one is played.
-
-    `free` says that a split gave the hand
-    a free bet. Where the chart has no table for them, a doubled hand stands and a free hand plays
-    the ordinary rows.
-    """
-    rows = rows_of(cards, rules)
-    if doubled:
-        rows = (doubled_row_of(cards, rules),)
-    elif free and FREE_ROWS[0] in chart.rows:
-        rows = (f"free {rows[-1]}",)
-    column = column_of(known)
-    codes = [plain_code(chart.codes.get((row, column), "S"), len(cards)) for row in rows]
-    return preferred(codes, rules)
 
 
 def switches(chart: Chart, first: Cards, second: Cards, up: int, rules: Rules) -> bool:

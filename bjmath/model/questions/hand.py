@@ -1,7 +1,7 @@
 """The question of what each action of one hand is worth, checked, and the form of its answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bjmath.model.actions import ACTIONS, Action
@@ -11,6 +11,7 @@ from bjmath.model.answers import (
 )
 from bjmath.model.cards import (
     ACE,
+    RANKS,
     Cards,
     CardsLike,
     Known,
@@ -32,13 +33,16 @@ from bjmath.model.rules import MOST_SPLITS, Rules
 from bjmath.model.rules.hole_groups import group_asked_about, group_name
 from bjmath.model.shoe import Shoe
 
+ANY_CARDS = Shoe(dict.fromkeys(RANKS, 100))
+"""Stands in where a question is checked apart from its shoe."""
+
 
 @dataclass(frozen=True)
 class HandQuestion:
     """What is each action worth, for this hand against what the dealer shows?"""
 
-    rules: Rules
-    shoe: Shoe
+    rules: Rules = field(hash=False)  # A batch looks up many questions about one game.
+    shoe: Shoe = field(hash=False)
     cards: Cards
     """In the order of dealing, which matters only after a split or a double."""
     up: int
@@ -166,6 +170,21 @@ class HandQuestion:
             "doubled" if self.doubled else "split",
         )
 
+    def given(self, after_peek: bool, most_hands: int | None = None) -> str:
+        """The condition under which the answer holds, in words."""
+        given = "the dealer has no blackjack" if after_peek else "before any peek"
+        if self.hole:
+            given += f", the hole card is {group_name(self.hole)}"
+        if self.splits:
+            given += f", after {self.splits} split{'s' if self.splits > 1 else ''}, this hand alone"
+        if self.free:
+            given += ", on a free bet"
+        if self.doubled:
+            given += f", doubled {('once', 'twice', 'three times')[self.doubled - 1]}"
+        if most_hands:
+            given += f", split to {most_hands} hands at most, as more could empty the shoe"
+        return given
+
     def answer(
         self,
         evs: Mapping[Action, Any],
@@ -185,18 +204,7 @@ class HandQuestion:
         left_out = FrozenMap(
             (act, WHY_LEFT_OUT) for act in ACTIONS if act in evs and act not in kept
         )
-        given = "the dealer has no blackjack" if after_peek else "before any peek"
-        if self.hole:
-            given += f", the hole card is {group_name(self.hole)}"
-        if self.splits:
-            given += f", after {self.splits} split{'s' if self.splits > 1 else ''}, this hand alone"
-        if self.free:
-            given += ", on a free bet"
-        if self.doubled:
-            given += f", doubled {('once', 'twice', 'three times')[self.doubled - 1]}"
-        if most_hands:
-            given += f", split to {most_hands} hands at most, as more could empty the shoe"
-        context = Context(self.rules, self.shoe, strategy, given)
+        context = Context(self.rules, self.shoe, strategy, self.given(after_peek, most_hands))
         hand = (format_cards if self.splits or self.doubled else format_hand)(self.cards)
         shown = format_cards(self.shown)
         if self.typed:
@@ -217,8 +225,9 @@ def require_hole_card(shoe: Shoe, seen: Cards, group: Cards) -> None:
 def shown_cards(rules: Rules, up: CardsLike) -> tuple[TypedCard, ...]:
     """The up-card, and the dealer's second card if it is exposed."""
     if not rules.exposed:
-        pips = parse_card(up)
-        return typed_cards(pips if is_ace_as_number(up) else up)
+        card = up[0] if isinstance(up, list | tuple) and len(up) == 1 else up
+        pips = parse_card(card)
+        return typed_cards(pips if is_ace_as_number(card) else card)
     if len(shown := typed_cards(up)) != 2:
         raise InputError(
             f"under EXPOSED give both of the dealer's cards, such as T6, not {quoted(up)}"

@@ -21,7 +21,6 @@ from bjmath.model.cards import Cards, Known, hand_total, rank_of, tally
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import MOST_CARDS_TOLD_APART
 from bjmath.model.chart.layout import column_of, rows_of, switch_row_of
-from bjmath.model.chart.play import preferences
 from bjmath.model.rules import Rules
 from bjmath.simulation.kernels.hand_states import all_hands, cards_of_states
 from bjmath.simulation.kernels.rule_meanings import NOT_SPLIT, SWAPPED, Situation, beginning
@@ -87,8 +86,10 @@ def plan_of_chart(chart: Chart, rules: Rules) -> Plan:
         """[column, hand, set of legal actions], for the examples."""
         table = np.zeros((len(columns), len(hands), len(_ACTION_SETS)), np.int8)
         for column, hand in np.ndindex(table.shape[:2]):
-            asked = chart, hands[hand], by_column[columns[column]], rules
-            table[column, hand] = _first_among(preferences(*asked, doubled=doubled, free=free))
+            asked = hands[hand], by_column[columns[column]], rules
+            table[column, hand] = _first_among(
+                chart.preferences(*asked, doubled=doubled, free=free)
+            )
         return table
 
     def plan(other: int, origin: int, situation: Situation, legal: np.ndarray) -> np.ndarray:
