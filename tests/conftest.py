@@ -4,6 +4,7 @@ import shutil
 import signal
 import threading
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -74,3 +75,28 @@ def browser():
         pytest.skip("no chromium on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+@pytest.fixture
+def width():
+    return 1200
+
+
+@pytest.fixture
+def visit(browser, site, width):
+    """Whatever a test does, the page must ask no other site, and no script or policy may fail."""
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.set_default_timeout(20_000)
+    requests, errors = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("console", lambda message: errors.append(message.text))
+
+    def go(**state):
+        page.goto(f"{site}#{urlencode(state)}")
+        return page
+
+    yield go
+    page.close()
+    assert all(url.removeprefix("blob:").startswith(site) for url in requests)
+    assert [text for text in errors if "Failed to load resource" not in text] == []

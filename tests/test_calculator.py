@@ -1,67 +1,19 @@
 """The page of `bjmath serve`, driven in headless Chromium."""
 
-import csv
 import threading
 from dataclasses import fields
-from urllib.parse import urlencode
 
 import pytest
+from browsing import SMALL_TABLE, downloaded, drop, error_beside, expect, signed_percent, tap, tile
 
 import bjmath as bj
-from bjmath.model.rules.describing import rule_choices
+from bjmath.model.rules.form import rule_choices, with_choice
 from bjmath.model.rules.presets import PRESETS
 from bjmath.report.formatting import signed
 from bjmath.web import api
 
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=20_000)  # The first answer may have to compile the engine.
-
 GAME = bj.Game("6D H17 DAS")
-SMALL_TABLE = {"view": "counting", "rules": "1D SPL0", "penetration": "0.3"}
 MARKUP = "<img src=x onerror=ran=1>"
-
-
-@pytest.fixture
-def visit(browser, site):
-    """Whatever a test does, the page must ask no other site, and no script or policy may fail."""
-    page = browser.new_page(viewport={"width": 1200, "height": 800})
-    page.set_default_timeout(20_000)
-    requests, errors = [], []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("console", lambda message: errors.append(message.text))
-
-    def go(**state):
-        page.goto(f"{site}#{urlencode(state)}")
-        return page
-
-    yield go
-    page.close()
-    assert all(url.removeprefix("blob:").startswith(site) for url in requests)
-    assert [text for text in errors if "responded with a status of 4" not in text] == []
-
-
-def tap(page, pad, ranks):
-    for rank in ranks:
-        page.locator(pad).get_by_role("button", name=rank).click()
-
-
-def tile(page, label):
-    return page.locator(f'.view:not([hidden]) dt:text-is("{label}") + dd')
-
-
-def error_beside(page, field):
-    return page.locator(f"{field}[aria-invalid]").locator("xpath=ancestor::*[.//p][1]/p").first
-
-
-def signed_percent(share, places):
-    return f"{signed(100 * share, places)}%"
-
-
-def downloaded(page, title):
-    with page.expect_download() as download:
-        page.get_by_label(f"CSV of {title}").click()
-    return list(csv.DictReader(download.value.path().read_text("utf-8").splitlines()))
 
 
 def test_the_form_offers_every_rule_and_spells_every_preset():
@@ -70,6 +22,16 @@ def test_the_form_offers_every_rule_and_spells_every_preset():
         assert {choice.field for choice in choices} == {field.name for field in fields(rules)}
         assert all(choice.chosen in choice.options for choice in choices)
         assert bj.Rules.parse(" ".join(choice.chosen for choice in choices)) == rules
+
+
+@pytest.mark.parametrize("preset", ["vegas-strip", "spanish21", "australian"])
+def test_every_choice_in_the_form_can_be_made(preset):
+    rules = bj.Rules.parse(preset)
+    for place, choice in enumerate(rule_choices(rules)):
+        for token in choice.options:
+            changed = with_choice(rules, choice.field, token)
+            assert list(rule_choices(changed))[place].chosen == token
+            assert changed.decks == rules.decks or choice.field in ("decks", "nines")
 
 
 def test_rules_come_from_words_a_preset_or_the_form(visit):
@@ -81,20 +43,19 @@ def test_rules_come_from_words_a_preset_or_the_form(visit):
     page.click("summary")
     expect(page.locator("#rule-dealer")).to_have_value("S17")
     page.select_option("#rule-surrender_any_cards", "SAN")
-    expect(error_beside(page, "#rule-surrender_any_cards")).to_contain_text("LS")
-    page.select_option("#rule-surrender", "LS")
+    expect(page.locator("#rule-surrender")).to_have_value("LS")
     expect(page.locator("#rules-text")).to_have_value(str(bj.Rules.parse("2D S17 LS SAN")))
     expect(page.locator("#hand-answer .verdict strong")).to_have_text("Surrender")
     page.select_option("#preset", "switch")
     page.fill("#second", "5 T")
-    expect(page.locator("#switch-answer .verdict strong")).to_have_text("Switch")
+    expect(page.locator("#hand-answer .verdict strong").first).to_have_text("Switch")
 
 
 def test_a_tapped_hand_shows_its_evs_and_chances_and_survives_a_reload(visit):
     page, play = visit(), GAME.hand("A7", "9", chances=True)
     page.click("#clear-cards")
     tap(page, "#cards-pad", "A")
-    expect(page.locator("#hand-answer")).to_contain_text("Tap or type")
+    expect(page.locator("#gist")).to_contain_text("Tap or type")
     tap(page, "#cards-pad", "7")
     tap(page, "#up-pad", "9")
     page.reload()
@@ -116,7 +77,7 @@ def test_bad_input_is_explained_beside_its_field_and_stays_text(visit):
     expect(page.locator("#hand-answer .verdict")).to_be_visible()
     expect(page.locator(".error")).to_have_count(0)
     page.fill("#rules-text", "S18")
-    expect(error_beside(page, "#rules-text")).to_contain_text("unknown rule")
+    expect(error_beside(page, "#rules-text")).to_contain_text("Unknown rule")
     expect(page.locator("#hand-answer")).to_have_attribute("data-status", "stale")
 
 
@@ -173,13 +134,6 @@ def test_the_print_is_wallet_panels_that_hold_every_cell(visit, rules, insurance
     assert set(map(tuple, page.eval_on_selector_all("#wallet section", sizes))) == {(54, 86)}
 
 
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([text], name));
-  document.getElementById("chart").dispatchEvent(new DragEvent("drop", { dataTransfer }));
-}"""
-
-
 def test_a_dropped_chart_is_audited(visit, tmp_path):
     mine = GAME.chart().changed({("hard 11", "6"): "H"})
     mine.save(tmp_path / "mine.csv")
@@ -187,7 +141,7 @@ def test_a_dropped_chart_is_audited(visit, tmp_path):
     page.wait_for_selector("button.code")
     page.set_input_files("#file", {"name": "a.csv", "mimeType": "", "buffer": b"x" * 3_000_000})
     expect(error_beside(page, "#file")).to_contain_text("over 1 MB")
-    page.evaluate(DROP, [f"={MARKUP}", (tmp_path / "mine.csv").read_text()])
+    drop(page, f"={MARKUP}", (tmp_path / "mine.csv").read_text())
     cost = f"{bj.audit(GAME, mine).cost:.5%}"
     expect(page.locator("#audit-answer tbody td")).to_have_text(["6", "H", "Dh", cost])
     expect(page.locator("#audit-answer h2")).to_have_text(f"Audit of ={MARKUP}")
@@ -218,10 +172,10 @@ def test_the_shoe_follows_cards_through_a_split_a_reload_and_undo(visit):
     expect(page.locator("tr:has-text('over-13') td")).to_have_text(
         signed_percent(bj.side_bet(left, "over-13").ev, 2)
     )
-    page.fill("#entry", "5 5 5")
+    page.fill("#entry", "5 five5")
     page.click("#enter")
-    expect(error_beside(page, "#entry")).to_contain_text("the shoe has 4")
-    expect(page.locator("#entry")).to_have_value("5 5 5")
+    expect(error_beside(page, "#entry")).to_contain_text("is not a card")
+    expect(page.locator("#entry")).to_have_value("5 five5")
     for button, cards_left in [("#reshuffle", "52"), ("#undo", "45"), ("#undo", "46")]:
         page.click(button)
         expect(tile(page, "Cards left")).to_have_text(cards_left)
@@ -236,7 +190,7 @@ def test_changing_a_bet_updates_the_counters_report(visit):
     expect(page.locator("#plots svg")).to_have_count(4)
     bet = page.get_by_label("Bet at 3", exact=True)
     bet.fill("x")
-    expect(error_beside(page, "#bets input")).to_contain_text("cannot read the ramp")
+    expect(error_beside(page, "#bet3")).to_contain_text("is an amount")
     bet.fill("8")
     expect(page.locator("#worth")).to_contain_text("3=8 ")
     page.keyboard.type("0")
@@ -273,7 +227,7 @@ def test_editing_a_pay_table_gives_its_edge(visit):
     page.select_option("#bet", "royal-match")
     expect(page.locator("#pay-0")).to_have_value("25")
     page.fill("#pay-1", "lots")
-    expect(error_beside(page, "#pay-1")).to_contain_text("a pay is a number")
+    expect(error_beside(page, "#pay-1")).to_contain_text("A pay is a number")
     page.fill("#pay-1", "11 to 4")
     edge = f"{bj.side_bet(GAME, 'royal-match', [25, 2.75]).house_edge:.4%}"
     expect(tile(page, "House edge")).to_have_text(edge)

@@ -50,6 +50,8 @@ def test_side_bets_know_the_suits_that_were_named():
         ("hand 8 8; up 6; split; hand 3; double; hand K; next; hand 2", "3 K", "8 2", {"split": 1}),
         ("hand 8 8; up 6; split; hand 8; split; hand T; next; hand 8", "T", "8 8", {"split": 2}),
         ("hand 5 6; up 6; double; hand 2", "", "5 6 2", {"doubled": 1}),
+        ("hand 5 6; up 6; double; hand 2; hand 9", "9", "5 6 2", {"doubled": 1}),
+        ("hand 8 8; up 6; split; hand 7 K 2", "7 K", "8 2", {"split": 1}),
     ],
 )
 def test_the_play_is_that_of_the_same_hand_in_the_same_shoe(log, gone, cards, history):
@@ -76,7 +78,7 @@ def test_a_shoe_too_small_for_a_round_still_has_a_count():
 @pytest.mark.parametrize(
     ("rules", "log", "cause"),
     [
-        ("1D", "5555; hand 5", "the shoe has 4"),
+        ("1D", "5555; hand 5", "no 5 left"),
         ("1D", "T=60", "reshuffle"),
         ("1D", "hand 8 9; split", "only a pair"),
         ("1D", "hand 8; double", "another card"),

@@ -3,7 +3,8 @@
 What has happened since the shuffle is a log, such as "5 K; hand 8 8; up T; split; hand 3". Its
 entries are cards that were seen elsewhere, `hand` or `up` and cards for the player or the dealer,
 `split`, `double` (the hand's next card is the double's), `next` for the next hand of a split, and
-`round`, which clears the table.
+`round`, which clears the table. Once a hand is bust or has its double's card, a card for the player
+goes to the next hand of a split, or else is only counted.
 """
 
 from collections.abc import Callable
@@ -13,16 +14,30 @@ from functools import partial
 from bjmath.analysis.side_bets import side_bet
 from bjmath.game import Game
 from bjmath.model.answers import HandEVs
-from bjmath.model.cards import ACE, RANKS, TypedCard, seen_cards, typed_cards
+from bjmath.model.cards import (
+    ACE,
+    RANKS,
+    TypedCard,
+    hand_total,
+    parse_cards,
+    seen_cards,
+    typed_cards,
+)
 from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, concerning
 from bjmath.model.questions import has_spanish_decks
-from bjmath.model.result import Context, Listing, Record
+from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import refuse_continuous_shuffler, refuse_known_hole_card
+from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import NAMED_BETS
 
 _NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0: add 'true' to the system"
+_WHY_NOT_OPEN = {
+    "split": "only a pair can be split",
+    "double": "the hand cannot double: it needs another card, or is over",
+    "next": "no split hand is waiting",
+}
 
 
 @dataclass
@@ -30,6 +45,8 @@ class TrackedShoe:
     """A game's shoe and table after a log. `after` builds one."""
 
     game: Game
+    left: Shoe
+    """The cards that are unseen."""
     seen: list[TypedCard] = field(default_factory=list)
     """Every card since the shuffle, in order."""
     hand: list[TypedCard] = field(default_factory=list)
@@ -41,39 +58,57 @@ class TrackedShoe:
     """The same for the split hands that have been played."""
     doubles: int = 0
     awaits_double_card: bool = False
+    skipped: list[str] = field(default_factory=list)
+    """Why each entry or card that cannot have happened was passed over."""
 
     @classmethod
-    def after(cls, game: Game, log: str) -> "TrackedShoe":
-        """The game's shoe after the entries of `log`. Cards that it does not hold are refused."""
+    def after(cls, game: Game, log: str, *, skipping: bool = False) -> "TrackedShoe":
+        """The game's shoe after `log`. What cannot have happened is refused, or else skipped."""
         refuse_continuous_shuffler(game.rules, "following the shoe")
         refuse_known_hole_card(game.rules, "a followed shoe")
         if game.shoe.is_infinite or game.shoe.count:
             raise InputError(f"only known cards can be followed, not: {game.shoe}")
-        tracked = cls(game)
-        with concerning("seen"):
-            for entry in filter(str.strip, log.split(";")):
+        tracked = cls(game, game.shoe)
+        for entry in filter(str.strip, log.split(";")):
+            try:
                 tracked._enter(entry.strip())
-            game.shoe.without(tracked.seen)
+            except InputError as error:
+                tracked.skipped.append(str(error))
+        if tracked.skipped and not skipping:
+            raise InputError(tracked.skipped[0], "seen")
         return tracked
+
+    @property
+    def is_bust(self) -> bool:
+        """Whether the hand in play is over 21."""
+        return hand_total(parse_cards(self.hand), self.game.rules.aces)[0] > 21
+
+    @property
+    def open_entries(self) -> list[str]:
+        """Which of `split`, `double` and `next` can come now, whatever their EVs."""
+        may_double = self.doubles <= self.game.rules.redoubles and not self.awaits_double_card
+        is_open = {
+            "split": len(self.hand) == 2 and self.hand[0].pips == self.hand[1].pips,
+            "double": len(self.hand) > 1 and may_double and not self.is_bust,
+            "next": bool(self.waiting),
+        }
+        is_open["split"] &= not self.doubles
+        return [entry for entry in is_open if is_open[entry]]
 
     def _enter(self, entry: str) -> None:
         word, _, rest = entry.partition(" ")
+        if entry in _WHY_NOT_OPEN and entry not in self.open_entries:
+            raise InputError(_WHY_NOT_OPEN[entry])
         if word == "hand":
-            self.hand += self._see(typed_cards(rest))
-            self.awaits_double_card = False
+            for card in self._see(typed_cards(rest)):
+                self._give(card)
         elif word == "up":
             self.shown = [*self.shown, *self._see(typed_cards(rest))][: self.game.rules.cards_shown]
         elif entry == "split":
-            if len(self.hand) != 2 or self.hand[0].pips != self.hand[1].pips:
-                raise InputError("only a pair can be split")
             self.waiting.append(self.hand.pop())
         elif entry == "double":
-            if len(self.hand) < 2 or self.awaits_double_card:
-                raise InputError("the hand needs another card before it can double")
             self.doubles, self.awaits_double_card = self.doubles + 1, True
         elif entry == "next":
-            if not self.waiting:
-                raise InputError("no split hand is waiting")
             self.finished.append(self.hand[0])
             self.hand, self.doubles, self.awaits_double_card = [self.waiting.pop()], 0, False
         elif entry == "round":
@@ -82,11 +117,37 @@ class TrackedShoe:
         else:
             self._see(seen_cards(entry))
 
-    def _see(self, cards: tuple[TypedCard, ...]) -> tuple[TypedCard, ...]:
-        if len(self.seen) + len(cards) >= self.game.shoe.size:
+    def _give(self, card: TypedCard) -> None:
+        if self.is_bust or (self.doubles and not self.awaits_double_card):
+            if not self.waiting:
+                return
+            self._enter("next")
+        self.hand.append(card)
+        self.awaits_double_card = False
+
+    def _see(self, cards: tuple[TypedCard, ...]) -> list[TypedCard]:
+        """Take the cards out of the shoe, and give those that it held."""
+        if len(cards) >= self.left.size:
             raise InputError(f"that would empty the shoe of {self.game.shoe.size} cards: reshuffle")
-        self.seen += cards
-        return cards
+        before = len(self.seen)
+        for card in cards:
+            try:
+                self.left = self.left.without([card])
+            except InputError:
+                self.skipped.append(f"the shoe has no {card.face}{card.suit[:1].lower()} left")
+            else:
+                self.seen.append(card)
+        return self.seen[before:]
+
+    def results(self, system: str) -> list[Result]:
+        """The count, the cards left, the side bets, and any hand's EVs or why it has none."""
+        with concerning("system"):
+            figures = self.figures(System.of(system))
+        try:
+            play: Result | None = self.play()
+        except InputError as error:  # A hand that is bust or over is no fault in the log.
+            play = Listing("No play", (), notes=(str(error),))
+        return [figures, self.cards_left(), self.side_bets(), *filter(None, [play])]
 
     def _game_with(self, put_back: list[TypedCard]) -> Game:
         """The game of the cards that are unseen, and of some that a question will take out."""
@@ -111,16 +172,17 @@ class TrackedShoe:
             "running_count": running,
             "true_count": running * Decks(1, spanish).size / left if method.is_true_count else None,
             "ev": _or_note(game.ev, "The next round", notes),
-            "insurance": _or_note(self._game_with(aces_up).insurance, "Insurance", notes),
+            "insurance": None,
         }
+        if game.rules.offers_insurance and (aces_up or self.left["A"]):
+            row["insurance"] = _or_note(self._game_with(aces_up).insurance, "Insurance", notes)
         context = Context(game.rules, game.shoe, "composition", f"counted with {system}")
         return Listing("The shoe", (row,), context, tuple(notes))
 
     def cards_left(self) -> Listing:
         """How many unseen cards have each rank."""
-        shoe = self.game.shoe.without(self.seen)
-        row: Record = dict(zip(RANKS, shoe.counts, strict=True))
-        return Listing("Cards left", (row,), Context(self.game.rules, shoe, "any", "unseen"))
+        row: Record = dict(zip(RANKS, self.left.counts, strict=True))
+        return Listing("Cards left", (row,), Context(self.game.rules, self.left, "any", "unseen"))
 
     def side_bets(self) -> Listing:
         """The EV of each named side bet on the next round, at its usual pays."""

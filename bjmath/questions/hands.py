@@ -56,7 +56,7 @@ def read_matchup(arguments: Sequence[str]) -> TypedMatchup:
             "cards",
         )
     hand, up = (" ".join(side.split()) for side in sides)
-    if total := _total_in(hand):
+    if total := total_in(hand):
         return TypedMatchup(total, up, is_total=True)
     if pair := re.fullmatch(_PAIR, hand):
         with concerning("cards"):
@@ -96,7 +96,7 @@ def matchup_evs(
     return TotalEVs.of(game.chart(), table + asked.hand, asked.up, group)
 
 
-def _total_in(text: str) -> str | None:
+def total_in(text: str) -> str | None:
     """The total, such as "hard 16", that the text names, or None if it names cards."""
     if not (total := re.fullmatch(_TOTAL, text)):
         return None
@@ -104,9 +104,9 @@ def _total_in(text: str) -> str | None:
     return f"{kind} {int(total[2] or total[3])}"
 
 
-def _exposed_column(shown: str) -> str:
+def exposed_column(shown: str) -> str:
     """The chart's column for the dealer's two cards, or for their total."""
-    if not (column := _total_in(shown)):
+    if not (column := total_in(shown)):
         cards = parse_cards(shown)
         column = column_of(Known(cards)) if len(cards) == 2 else ""
     if column not in EXPOSED_COLUMNS:
@@ -139,7 +139,7 @@ class TotalEVs(HandEVs):
         """The cell of a computed chart for this row and what the dealer shows."""
         is_exposed = chart.columns == EXPOSED_COLUMNS
         with concerning("up"):
-            up = _exposed_column(up) if is_exposed else column_of(Known((parse_card(up),), hole))
+            up = exposed_column(up) if is_exposed else column_of(Known((parse_card(up),), hole))
         if up not in chart.columns:
             raise certain_blackjack()
         with concerning("cards"):

@@ -101,6 +101,15 @@ def added_bets(rules: Rules, hand: Hand, action: str) -> tuple[int, int]:
     return 0, 0
 
 
+def free_actions(rules: Rules, cards: Cards) -> list[Action]:
+    """Of a double and a split of these cards, those that cost the player nothing."""
+    is_free = {
+        Action.DOUBLE: meanings.doubles_free(rules, cards),
+        Action.SPLIT: rules.splits_free(cards[0]),
+    }
+    return [action for action in is_free if is_free[action]]
+
+
 def variant_columns(rules: Rules) -> tuple[str, ...]:
     """The fields of `Hand` that have a column of the log in this game but not in every game."""
     has = {

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, Literal
 
 from bjmath.analysis.auditing import Audit, audit_in_steps
+from bjmath.analysis.counting.chip_ramps import Betting
 from bjmath.analysis.counting.counter import CounterEdges, counter_plan
 from bjmath.analysis.counting.counter_results import CounterReport
 from bjmath.analysis.tracking import TrackedShoe
@@ -17,8 +18,7 @@ from bjmath.game import Game
 from bjmath.model import catalogue
 from bjmath.model.answers import HandEVs
 from bjmath.model.counter.options import CounterOptions
-from bjmath.model.counts import System
-from bjmath.model.errors import InputError, concerning, shown_path
+from bjmath.model.errors import concerning, shown_path
 from bjmath.model.result import Listing, Result
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.questions import figures
@@ -104,25 +104,25 @@ def side_bet(
 def count_report(
     game: Game, options: CounterOptions, *, system: str = "hi-lo", strategy: Counting = "basic"
 ) -> tuple[Listing, CounterReport]:
-    """The bets by count, and the report. Other bets reuse the edges that were found for these."""
+    edges, betting = counter_edges(game, options, system, strategy)
+    report = edges.report(betting)
+    return report.by_count, report
+
+
+def counter_edges(
+    game: Game, options: CounterOptions, system: str, strategy: Counting
+) -> tuple[CounterEdges, Betting]:
+    """The slow part of a counter's report, which is kept for other bets, and the bets."""
     table, betting = counter_plan(unshared(game), system, strategy, options)
     limits.require_modest_counting(game.rules, game.shoe)
     with concerning("system"):
         limits.require_modest_system(table.method.system)
-    report = JOBS.result((table, str(game.shoe)), partial(CounterEdges, table)).report(betting)
-    return report.by_count, report
+    return JOBS.result((table, str(game.shoe)), partial(CounterEdges, table)), betting
 
 
 def shoe(game: Game, *, seen: str = "", system: str = "hi-lo") -> Results:
     """The figures of a shoe after a log of `analysis.tracking`, and the EVs of any hand in play."""
-    tracked = TrackedShoe.after(game, seen)
-    with concerning("system"):
-        counted = tracked.figures(System.of(system))
-    try:
-        play: Result | None = tracked.play()
-    except InputError as error:  # A hand that is bust or over is no fault in the log.
-        play = Listing("No play", (), notes=(str(error),))
-    return [counted, tracked.cards_left(), tracked.side_bets(), *filter(None, [play])]
+    return TrackedShoe.after(game, seen).results(system)
 
 
 def presets() -> Results:

@@ -24,7 +24,7 @@ from bjmath.web import views
 from bjmath.web.api import QUESTIONS
 from bjmath.web.games import game_of
 from bjmath.web.guard import Guard, refusal_response
-from bjmath.web.jobs import Unfinished
+from bjmath.web.jobs import ASKER, Unfinished
 from bjmath.web.limits import Refusal
 from bjmath.web.query import Query, parameter_of
 from bjmath.web.tables import csv_of
@@ -76,6 +76,7 @@ def _wants_csv(*, format: Literal["json", "csv"] = "json") -> bool:
 async def _view(view: Callable, request: Request) -> Response:
     """The page is told how far long work has come, and asks again."""
     query = Query(request.query_params.multi_items())
+    ASKER.set(request.headers.get("asker", ""))
     try:
         return JSONResponse(await run_in_threadpool(_answer, view, query, await request.body()))
     except Unfinished as unfinished:

@@ -4,10 +4,15 @@ from itertools import groupby
 from typing import Any
 
 from bjmath.game import Game
+from bjmath.model.cards import UP_CARDS
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import in_words
 from bjmath.model.chart.tables import column_heading, column_label
+from bjmath.model.indexed import IndexChart
 from bjmath.report import formatting
+from bjmath.report.index_card import card_blocks, card_words
+
+_MARKED_ROWS_IN_A_PANEL = 10
 
 
 def card_of(game: Game) -> dict[str, Any]:
@@ -20,6 +25,23 @@ def card_of(game: Game) -> dict[str, Any]:
         "instructions": chart._instructions(),
         "insurance": _insurance_advice(game),
     }
+
+
+def index_card_of(plays: IndexChart) -> dict[str, Any]:
+    """The blocks of a chart with its indices in the cells, and the words that go with them."""
+    title, words = card_words(plays)
+    blocks = [
+        {
+            "heading": heading,
+            "columns": list(map(column_label, UP_CARDS)),
+            "rows": [
+                {"label": label, "cells": [{"lines": lines} for lines in cells]}
+                for label, cells in rows
+            ],
+        }
+        for heading, rows in card_blocks(plays, _MARKED_ROWS_IN_A_PANEL)
+    ]
+    return {"title": title, "words": words, "blocks": blocks}
 
 
 def _blocks(chart: Chart) -> list[dict[str, Any]]:

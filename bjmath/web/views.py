@@ -1,35 +1,45 @@
 """What the page's views ask for under /view: the API's results, and what it takes to draw them.
 
-Unlike /api, these change with the page. With `wraps`, a view takes its question's parameters.
+Unlike /api, these change with the page.
 """
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any
 
-from bjmath.analysis.counting.counter_results import CounterReport, shown_figures, win_over_time
+from bjmath.analysis.counting.counter_results import shown_figures, win_over_time
 from bjmath.analysis.tracking import TrackedShoe
 from bjmath.game import Game
+from bjmath.model.cards import parse_cards, seen_cards
+from bjmath.model.counter.options import CounterOptions
+from bjmath.model.counter.ramp import Ramp, checked_bet
 from bjmath.model.counts import SYSTEMS
-from bjmath.model.errors import concerning
+from bjmath.model.errors import InputError, concerning, quoted
+from bjmath.model.indexed import IndexChart
 from bjmath.model.rules import Rules
 from bjmath.model.rules.declared import DECKS
-from bjmath.model.rules.describing import rule_choices, rules_in_words, sentences_on
+from bjmath.model.rules.describing import rules_in_words, sentences_on
+from bjmath.model.rules.form import rule_choices, with_choice
 from bjmath.model.rules.hole_groups import group_name
 from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
+from bjmath.model.side_bets.named import side_bet_of
+from bjmath.model.side_bets.pay_table import checked_pay
+from bjmath.model.typed_numbers import read_money, read_whole
+from bjmath.questions.figures import side_bet_figures
 from bjmath.questions.games import USUAL_RULES
-from bjmath.questions.hands import read_matchup
 from bjmath.report import palette
+from bjmath.report.folder import file_name
 from bjmath.report.tables import cell_listing
 from bjmath.web import api
-from bjmath.web.card import card_of
+from bjmath.web.card import card_of, index_card_of
 from bjmath.web.games import game_of
+from bjmath.web.hands import hand_view, whose_bets
 from bjmath.web.tables import csv_of, table_of
 
 View = dict[str, Any]
 
 _POINTS_IN_A_CURVE = 50
+_RULES_WITH_FIELDS = ("exposed", "switch", "free_split", "hole_groups")
 
 
 def menus() -> View:
@@ -42,53 +52,29 @@ def menus() -> View:
     return {"rules": USUAL_RULES, "presets": presets, "systems": list(SYSTEMS), "bets": bets}
 
 
-def rules_form(*, rules: str = USUAL_RULES) -> View:
-    """The rules in words, and as a form."""
-    found = game_of(rules=rules).rules
+def rules_form(*, rules: str = USUAL_RULES, choices: str = "") -> View:
+    """The rules in words and as a form, after any `choices` such as "splits=SPL0;dealer=S17"."""
+    found = typed = game_of(rules=rules).rules
+    made = [each.partition("=") for each in choices.split(";") if each]
+    for field, _, token in made:
+        found = with_choice(found, field, token)
+    form, chosen = list(rule_choices(found)), {field for field, _, _ in made}
+    preset = next((name for name in PRESETS if str(Rules.parse(name)) == str(found)), "")
     decks = sentences_on(DECKS, found)
     return {
-        "preset": next((name for name in PRESETS if str(Rules.parse(name)) == str(found)), ""),
+        "text": str(found),
+        "preset": preset,
+        "file_name": preset or file_name(Game(found)),
         "words": [*(("", line) for line in decks), *rules_in_words(found).items()],
-        "choices": [choice._asdict() for choice in rule_choices(found)],
-        "has": {name: getattr(found, name) for name in ("exposed", "switch", "free_split")},
+        "choices": [choice._asdict() for choice in form],
+        "gave_way": [
+            now.options[now.chosen]
+            for before, now in zip(rule_choices(typed), form, strict=True)
+            if now.chosen != before.chosen and now.field not in chosen
+        ],
+        "has": {name: bool(getattr(found, name)) for name in _RULES_WITH_FIELDS},
         "hole_groups": list(map(group_name, found.hole_groups)),
     }
-
-
-def chosen_rules(*, choices: str) -> View:
-    """The shorthand for the tokens that are chosen in the form."""
-    with concerning("choices"):
-        return {"text": str(Rules.parse(choices))}
-
-
-def hand(
-    game: Game,
-    *,
-    cards: str,
-    up: str,
-    doubled: int = 0,
-    split: int = 0,
-    free: bool = False,
-    hole: str | None = None,
-) -> View:
-    """A hand with its chances and the dealer's totals, or a total's cell, which has neither."""
-    chances = not read_matchup([cards, "vs", up]).is_total
-    (play,) = api.hand(
-        game,
-        cards=cards,
-        up=up,
-        doubled=doubled,
-        split=split,
-        free=free,
-        hole=hole,
-        chances=chances,
-    )
-    if play.dealer is None:
-        return {"hand": table_of(play), "dealer": None}
-    ends = [{"total": end, "probability": p} for end, p in play._dealer_ends().items() if p]
-    hand, dealer = table_of(play), table_of(play.dealer) | {"records": ends}
-    hand["remarks"] = [line for line in hand["remarks"] if line not in dealer["remarks"]]
-    return {"hand": hand, "dealer": dealer}
 
 
 def chart(game: Game) -> View:
@@ -101,45 +87,74 @@ def chart(game: Game) -> View:
     }
 
 
-def checked_log(game: Game, *, seen: str) -> View:
-    """Refuse a log that cannot have happened. This is quick, so each tap can wait for it."""
-    TrackedShoe.after(game, seen)
+def typed_entry(*, entry: str) -> View:
+    """Refuse text that is not cards."""
+    seen_cards(entry)
     return {}
 
 
-@wraps(api.shoe, assigned=())
-def shoe(game: Game, **options: str) -> View:
-    tables = list(map(table_of, api.shoe(game, **options)))
-    tracked = TrackedShoe.after(game, options.get("seen", ""))
+def shoe(game: Game, *, seen: str = "", system: str = "hi-lo") -> View:
+    """What cannot have happened in this game is skipped, and stays in the log for another."""
+    tracked = TrackedShoe.after(game, seen, skipping=True)
     places = ("seen", "hand", "shown", "waiting")
-    cards = {place: list(map(str, getattr(tracked, place))) for place in places}
-    return {"tables": tables, "awaits_double_card": tracked.awaits_double_card, **cards}
-
-
-@wraps(api.count_report, assigned=())
-def counting(game: Game, **options: Any) -> View:
-    by_count, report = api.count_report(game, **options)
+    facts = ("awaits_double_card", "is_bust", "open_entries", "skipped")
     return {
-        "counts": table_of(by_count),
-        "report": table_of(report),
-        "figures": shown_figures(report),
-        "kind": report.method.kind,
-        "over_time": _over_time(report),
+        "tables": list(map(table_of, tracked.results(system))),
+        "bets": whose_bets(game.rules, parse_cards(tracked.hand)),
+        **{place: list(map(str, getattr(tracked, place))) for place in places},
+        **{fact: getattr(tracked, fact) for fact in facts},
     }
 
 
-def _over_time(report: CounterReport) -> list[list[float]]:
-    return [column.tolist() for column in win_over_time(report, _POINTS_IN_A_CURVE)]
+def counting(
+    game: Game,
+    options: CounterOptions,
+    *,
+    system: str = "hi-lo",
+    strategy: api.Counting = "basic",
+    edits: str = "",
+) -> View:
+    """`edits`, such as "3=80;4=$100", replace the bets at those counts and at no others."""
+    edited = {}
+    for count, _, bet in (each.partition("=") for each in edits.split(";") if each):
+        try:
+            edited[read_whole(count)] = checked_bet(read_money(bet))
+        except InputError:
+            cause = f"the bet at {count} is an amount such as 25, or 0, not {quoted(bet)}"
+            raise InputError(cause, f"bet{count}") from None
+    edges, betting = api.counter_edges(game, options, system, strategy)
+    report = edges.report(betting)
+    bets = {row.count: report.ramp.bet(row.count) for row in report.counts}
+    if edited := {count: bet for count, bet in edited.items() if count in bets}:
+        with concerning(f"bet{max(edited)}"):
+            ramp = Ramp.through(bets | edited)
+            report = edges.report(betting._replace(given_ramp=ramp, aim="with your changes"))
+    plays = report.strategy
+    return {
+        "counts": table_of(report.by_count),
+        "leave_at": report.seat.leave_at,
+        "report": table_of(report),
+        "figures": shown_figures(report),
+        "kind": report.method.kind,
+        "over_time": [column.tolist() for column in win_over_time(report, _POINTS_IN_A_CURVE)],
+        "card": index_card_of(plays) if isinstance(plays, IndexChart) else None,
+    }
 
 
-@wraps(api.audit, assigned=())
-def audit(game: Game, body: bytes, **options: str) -> View:
-    (result,) = api.audit(game, body, **options)
+def side_bet(game: Game, *, bet: str, pays: str = "") -> View:
+    """`pays` are parted by semicolons, and one that is blank is the usual one."""
+    with concerning("bet"):
+        usual = side_bet_of(bet)
+    checked = [line.pay for line in usual.lines]
+    for place, pay in enumerate(pays.split(";")[: len(checked)]):
+        with concerning(f"pay{place}"):
+            checked[place] = checked_pay(pay) if pay.strip() else checked[place]
+    return table_of(side_bet_figures(game, usual.paying(checked), removal=False))
+
+
+def audit(game: Game, body: bytes, *, name: str) -> View:
+    (result,) = api.audit(game, body, name=name)
     return table_of(result) | {"notes": result.chart.notes}
-
-
-def _one_table(question: Callable[..., api.Results]) -> Callable[..., View]:
-    return wraps(question)(lambda **arguments: table_of(question(**arguments)[0]))
 
 
 def palette_css() -> str:
@@ -156,13 +171,11 @@ def palette_css() -> str:
 VIEWS: dict[str, Callable[..., View]] = {
     "menus": menus,
     "rules": rules_form,
-    "chosen-rules": chosen_rules,
-    "hand": hand,
-    "switch": _one_table(api.switch),
+    "hand": hand_view,
     "chart": chart,
     "audit": audit,
-    "log": checked_log,
+    "entry": typed_entry,
     "shoe": shoe,
     "counting": counting,
-    "side-bet": _one_table(api.side_bet),
+    "side-bet": side_bet,
 }

@@ -94,9 +94,7 @@ def best_ramp(
 ) -> Ramp:
     """The ramp of these bet `sizes` with the highest SCORE, or the highest win within a `risk`."""
     bets = _best_bets(returns, sizes, bankroll, risk)
-    changes = np.flatnonzero(np.diff(bets)) + 1
-    steps = [changes[0] - 1, *changes] if len(changes) else [abs(counts).argmin()]
-    return Ramp.of({int(counts[step]): float(bets[step]) for step in steps})
+    return Ramp.through(dict(zip(counts.tolist(), bets.tolist(), strict=True)))
 
 
 def _legal_bets(table_min: float, table_max: float, chip: float | None) -> np.ndarray:

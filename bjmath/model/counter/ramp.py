@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from bjmath.model import hooks
 from bjmath.model.counts import CountMethod
@@ -39,12 +40,19 @@ class Ramp:
                 "as in '1=1 2=2 3=4 4=8'"
             )
         checked = {
-            whole_number(count, "a ramp's count", -9999, 9999): _checked_bet(bet)
+            whole_number(count, "a ramp's count", -9999, 9999): checked_bet(bet)
             for count, bet in ramp.items()
         }
         if not any(checked.values()):
             raise InputError("the ramp never bets: give some count a bet above 0")
         return cls(tuple(sorted(checked.items())))
+
+    @classmethod
+    def through(cls, bets: Mapping[int, float]) -> "Ramp":
+        """The shortest ramp with the bet at each of these rising counts."""
+        changes = [step for step in pairwise(bets) if bets[step[0]] != bets[step[1]]]
+        steps = [changes[0][0], *(count for _, count in changes)] if changes else []
+        return cls.of({count: bets[count] for count in steps or [min(bets, key=abs)]})
 
     def require_fit(self, method: CountMethod) -> None:
         """Refuse a ramp whose counts are of another kind than the player keeps."""
@@ -74,7 +82,8 @@ class Ramp:
 RampLike = Ramp | hooks.FilePath | Mapping[int, float]
 
 
-def _checked_bet(bet: object) -> float:
+def checked_bet(bet: object) -> float:
+    """A bet, or 0 to sit out."""
     if bet == 0:
         return 0.0
     if (size := positive_number(bet, "a bet", 10**8)) < _MIN_BET:

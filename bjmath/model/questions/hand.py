@@ -79,6 +79,7 @@ class HandQuestion:
         with concerning("up"):
             dealers = shown_cards(rules, up)
             up_card, second, *_ = (*(card.pips for card in dealers), 0)
+            shoe.require(tally((up_card,)))
         with concerning("cards"):
             own = typed_cards(cards)
             held = tuple(card.pips for card in own)

@@ -1,14 +1,13 @@
-"""A game's rules in plain words, as a form, and as the changes that are worth trying."""
+"""A game's rules in plain words, and as the changes that are worth trying."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
 
 from bjmath.model.rules import Rules, shorthand
 from bjmath.model.rules.declared import DECKS, RULES, TOPICS
 from bjmath.model.rules.tokens import Family, Rule, Token
 
-_BY_TOPIC = dict(sorted(RULES.items(), key=lambda item: TOPICS.index(item[1].topic)))
+BY_TOPIC = dict(sorted(RULES.items(), key=lambda item: TOPICS.index(item[1].topic)))
 
 
 def tokens_in_force(rules: Rules) -> list[tuple[Rule, Token]]:
@@ -57,27 +56,6 @@ def describe_games(games: Sequence[Rules]) -> str:
     return " ".join([*parts, *(f"{text}: {sentences[text]}." for text in differing)])
 
 
-class RuleChoice(NamedTuple):
-    """The values that a form offers for one field."""
-
-    field: str
-    topic: str
-    options: dict[str, str]
-    """The sentence for each token."""
-    chosen: str
-    is_classic: bool
-
-
-def rule_choices(rules: Rules) -> Iterator[RuleChoice]:
-    """A choice for each field. A value that is not among the usual ones, such as 3D, is added."""
-    for field, rule in _BY_TOPIC.items():
-        own = rule.tokens_of(getattr(rules, field))
-        chosen = " ".join(token.text for token in own)
-        options = {token.text: token.sentence for token in rule.tokens}
-        options[chosen] = "; ".join(token.sentence for token in own)
-        yield RuleChoice(field, rule.topic, options, chosen, rule.is_classic)
-
-
 def changes_to_try(rules: Rules) -> Iterator[tuple[Rule, Token]]:
     """The tokens of the families that the game belongs to."""
     families = {
@@ -88,7 +66,7 @@ def changes_to_try(rules: Rules) -> Iterator[tuple[Rule, Token]]:
         families.add(Family.VARIANT)
     if rules.splits == 0 and rules.doubling == "ND":
         families.add(Family.HOME)
-    for rule in _BY_TOPIC.values():
+    for rule in BY_TOPIC.values():
         for token in rule.tokens if rule.tried(rules) else ():
             if (token.family or rule.family) in families - {Family.NONE}:
                 yield rule, token

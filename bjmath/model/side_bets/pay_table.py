@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from bjmath.model.cards import TypedCard
+from bjmath.model.counts.text import plain_signs
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules import Rules
 from bjmath.model.side_bets.bet_cards import BetCards, likeness_of
@@ -121,7 +122,7 @@ def checked_pay(pay: object) -> Fraction:
             "write thousands with no mark, or odds such as 9:8"
         )
     with suppress(ZeroDivisionError, ValueError):
-        match = re.fullmatch(_PAY, str(pay).strip().lower())
+        match = re.fullmatch(_PAY, plain_signs(str(pay)).strip().lower())
         if match:
             odds = Fraction(match[1]) / int(match[3] or 1) - (match[2] == "for")
             if -1 <= odds <= HIGHEST_PAY:

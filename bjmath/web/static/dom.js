@@ -29,3 +29,14 @@ export function show(node, ...children) {
 export function fillPad(node, choose) {
   show(node, [..."A23456789T"].map((rank) => el("button", { onclick: () => choose(rank) }, rank)));
 }
+
+/** Run `redraw`, and give the focus to whatever then stands in the place of the control that had it. */
+export function keepingFocus(regions, redraw) {
+  const controls = () => regions.flatMap((region) => [...region.querySelectorAll("button, input")]);
+  const focused = document.activeElement;
+  const place = controls().indexOf(focused);
+  redraw();
+  if (place < 0 || document.activeElement === focused) return;
+  const same = controls().find((control) => focused.dataset.key && control.dataset.key === focused.dataset.key);
+  (same ?? controls()[place])?.focus({ preventScroll: true });
+}

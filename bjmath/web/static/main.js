@@ -1,7 +1,8 @@
-// Starts the page, and brings the view that is shown up to date at each change of state.
+// Starts the page, and draws the view that is shown from the state, at each change and answer.
 
-import { Channel } from "./channel.js";
+import { fetchReply } from "./answer.js";
 import { byId, el, show } from "./dom.js";
+import * as errors from "./errors.js";
 import * as rules from "./rules.js";
 import * as state from "./state.js";
 import * as chart from "./views/chart.js";
@@ -9,37 +10,64 @@ import * as counting from "./views/counting.js";
 import * as hand from "./views/hand.js";
 import * as shoe from "./views/shoe.js";
 import * as sideBets from "./views/side-bets.js";
+import { showWallet } from "./views/wallet.js";
 
-// Each has `start(menus)`, `update(rules)` and the `channels` on which it asks.
+// Each has `start(menus)`, its `answers`, and `draw(game)`, where `game` is null until the rules
+// have been read. That gives the `gist` of a current answer, and any `card` to print.
 const VIEWS = new Map(Object.entries({ hand, chart, shoe, counting, "side-bets": sideBets }));
-let shown = null;
-let shownRules = null;
+const RETRY_MS = 1500;
+const shownView = () => VIEWS.get(document.body.dataset.shown);
 
-async function update() {
+function draw() {
   const name = VIEWS.has(state.get("view")) ? state.get("view") : "hand";
-  // Long work in another view goes on, but not once its rules have changed.
-  const outdated = state.get("rules") === shownRules ? [] : [...VIEWS.values()];
-  for (const view of outdated) for (const channel of view.channels) channel.stop();
-  shownRules = state.get("rules");
-  if (name !== shown) reveal(name);
-  const read = await rules.read();
-  if (read) VIEWS.get(shown).update(read);
+  if (name !== document.body.dataset.shown) reveal(name);
+  const game = rules.draw();
+  const { gist, card } = shownView().draw(game) ?? {};
+  // Long work in another view goes on, and is checked against the state when that view is shown.
+  for (const answer of shownView().answers) answer.settle(game || rules.isRefused() ? "stale" : "busy");
+  showWallet(card);
+  const error = errors.settle();
+  showGist(error ?? gist, error ? "error" : gist ? "fresh" : "busy");
+}
+
+/** The line that stays in view. While an answer is awaited, the last one's stays there, dimmed. */
+function showGist(text, status) {
+  const line = byId("gist");
+  if (!text && line.dataset.status === "error") line.textContent = "";
+  if (text && text !== line.textContent) line.textContent = text;
+  line.dataset.status = status;
 }
 
 function reveal(name) {
-  shown = document.body.dataset.shown = name;
+  document.body.dataset.shown = name;
+  byId("gist").textContent = "";
   for (const link of document.querySelectorAll("[data-view]")) {
     const isShown = link.dataset.view === name;
     byId(link.dataset.view).hidden = !isShown;
     link.setAttribute("aria-current", isShown ? "page" : "false");
     if (isShown) document.title = `${link.textContent} · bjmath`;
   }
-  for (const view of VIEWS.values()) for (const channel of view.channels) channel.dropError();
 }
 
-new Channel().ask("menus", {}, (menus) => {
+/** Away from a field, a digit or a letter is a card. */
+function takeKey(event) {
+  const isInField = event.target.matches("select, input:not([type=radio], [type=checkbox])");
+  if (isInField || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const card = { 1: "A", 0: "T" }[event.key] ?? event.key.toUpperCase();
+  if (/^[2-9ATJQK]$/.test(card)) shownView().enterCard?.(card, event.target);
+}
+
+async function start() {
+  const menus = await fetchReply("menus", {});
+  if (menus.error) {
+    showGist(menus.error, "error");
+    return setTimeout(start, RETRY_MS);
+  }
   show(byId("systems"), menus.systems.map((value) => el("option", { value })));
   for (const part of [rules, ...VIEWS.values()]) part.start(menus);
   document.querySelector("main").hidden = false;
-  state.start(update);
-});
+  document.addEventListener("keydown", takeKey);
+  state.start(draw);
+}
+
+start();

@@ -3,15 +3,20 @@
 import { el } from "./dom.js";
 import { capital, percent, signed } from "./format.js";
 
+let gameName = "";
+
+/** Only a current answer can be downloaded, so its game is the one that is named here. */
+export const nameDownloads = (name) => (gameName = name);
+
 /** The server wrote the CSV, and made sure that no text in it is a spreadsheet's formula. */
 export function downloadButton(title, csv, label = "CSV") {
   const save = () => {
     const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
-    const name = title.toLowerCase().replace(/[^a-z0-9]+/g, "-");
+    const name = `${gameName} ${title}`.toLowerCase().replace(/[^a-z0-9]+/g, "-");
     el("a", { href, download: `${name}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  return el("button", { class: "small", onclick: save, "aria-label": `${label} of ${title}` }, label);
+  return el("button", { class: "small", "data-export": "", onclick: save, "aria-label": `${label} of ${title}` }, label);
 }
 
 export function heading(title, ...buttons) {
@@ -63,10 +68,27 @@ function swatches() {
 const EV_IN_WORDS = "EV is the average win: −0.5 loses half of the initial bet.";
 const CODE_OF = { hit: "H", stand: "S", double: "D", split: "P", surrender: "R", rescue: "F" };
 
+export const bestOf = (result) => result.records.find((record) => record.best);
+
+export function insuranceAdvice(ev) {
+  return `${ev > 0 ? "take" : "decline"} insurance, which ${ev > 0 ? "wins" : "loses"} ${percent(Math.abs(ev), 1)} of its bet`;
+}
+
+/** An action's name. `bets` says of a double or a split whether it is free or paid. */
+function nameOf({ action, choice }, bets) {
+  return action in bets ? `${bets[action]} ${action}` : (action ?? choice);
+}
+
+/** What to do with a hand, as the end of a sentence. */
+export function adviceOn(result, bets) {
+  const best = bestOf(result);
+  return `${best.insurance == null ? "" : `${best.insurance > 0 ? "take" : "decline"} insurance, then `}${nameOf(best, bets)}.`;
+}
+
 /** The best of a hand's actions, and every action's EV with any chances. */
-export function actionsPanel(result) {
-  const best = result.records.find((record) => record.best);
-  const name = (record) => capital(record.action ?? record.choice);
+export function actionsPanel(result, bets = {}) {
+  const best = bestOf(result);
+  const name = (record) => capital(nameOf(record, bets));
   const lead = best.margin == null ? "the only play" : `ahead by ${best.margin.toFixed(4)} of a bet`;
   const verdict = el("strong", { class: `code-${CODE_OF[best.action] ?? "P"}` }, name(best));
   const chances = "win" in best && {
@@ -77,9 +99,10 @@ export function actionsPanel(result) {
     "": ({ win, push, lose, bust }) => bar({ win, push, lose: lose - bust, bust }),
   };
   // The verdict and the dealer's own table already say these.
-  const remarks = result.remarks.filter((line) => !/^(Best:|The dealer ends on)/.test(line));
+  const remarks = result.remarks.filter((line) => !/^(Best:|Insurance:|The dealer ends on)/.test(line));
   return panel(result,
     el("p", { class: "verdict" }, verdict, lead),
+    best.insurance != null && el("p", { class: "insure" }, `${capital(insuranceAdvice(best.insurance))}.`),
     table(result.records, { Action: name, EV: (record) => signed(record.ev, 4), ...chances }),
     chances && swatches(),
     notes([EV_IN_WORDS, ...remarks, `Given: ${result.given}.`]));

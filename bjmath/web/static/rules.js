@@ -1,44 +1,48 @@
 // The rules at the top of the page: their text, the presets, and a form that the server describes.
+// A choice in the form waits in the state's `choices` until the server has worked it into the text.
 
-import { Channel } from "./channel.js";
+import { Answer } from "./answer.js";
 import { byId, el, show } from "./dom.js";
-import { rulesInWords } from "./panels.js";
+import { nameDownloads, rulesInWords } from "./panels.js";
 import * as state from "./state.js";
 
-const reading = new Channel(byId("rules-words"));
-const changing = new Channel();
+const reading = new Answer("rules", drawForm, byId("rules-words"));
 const selects = new Map();
-let current = { asked: null };
+let lastChoice = { text: null };
+
+export const isRefused = () => reading.status === "stale";
 
 export function start(menus) {
   byId("rules-text").defaultValue = menus.rules;
   const option = ([name, description]) => el("option", { value: name }, `${name} – ${description}`);
   byId("preset").append(...Object.entries(menus.presets).map(option));
   byId("preset").addEventListener("change", ({ target }) => {
-    if (target.value) state.set({ rules: target.value });
+    state.set(target.value ? { rules: target.value, choices: "" } : {});
   });
 }
 
-/** The rules as the server reads them, or null if it cannot, or if they have changed again. */
-export async function read() {
-  const asked = state.get("rules");
-  if (current.asked === asked) return current;
-  current = { asked: null };
-  changing.stop();
-  const isRead = await reading.ask("rules", state.given("rules"), (rules) => {
-    current = { ...rules, asked };
-    draw(rules);
-  });
-  return isRead ? current : null;
-}
-
-function draw(rules) {
-  show(byId("rules-words"), rulesInWords(rules.words));
-  byId("preset").value = rules.preset;
-  for (const node of document.querySelectorAll("[data-needs]")) {
-    node.hidden = !rules.has[node.dataset.needs];
+/** The game as the server reads the state's rules, or null while it has not. */
+export function draw() {
+  const game = reading.ask(state.given("rules", "choices"));
+  if (game && state.get("choices")) {
+    lastChoice = game;
+    queueMicrotask(() => state.set({ rules: game.text, choices: "" }));
+    return null;
   }
-  for (const choice of rules.choices) {
+  const gaveWay = lastChoice.text === state.get("rules") ? lastChoice.gave_way : [];
+  const notice = gaveWay.length ? `That choice also changed this: ${gaveWay.join(". ")}.` : "";
+  if (byId("gave-way").textContent !== notice) byId("gave-way").textContent = notice;
+  // Rules that cannot be read have no form.
+  byId("rules-form").disabled = isRefused() && !state.get("choices");
+  if (game || isRefused()) byId("preset").value = game?.preset ?? "";
+  if (game) nameDownloads(game.file_name);
+  return game;
+}
+
+function drawForm(game) {
+  show(byId("rules-words"), rulesInWords(game.words));
+  for (const node of document.querySelectorAll("[data-needs]")) node.hidden = !game.has[node.dataset.needs];
+  for (const choice of game.choices) {
     const select = selects.get(choice.field) ?? addSelect(choice);
     const option = ([token, sentence]) => el("option", { value: token }, sentence);
     show(select, Object.entries(choice.options).map(option)).value = choice.chosen;
@@ -46,16 +50,10 @@ function draw(rules) {
 }
 
 function addSelect({ field, topic, is_classic }) {
-  const select = el("select", { id: `rule-${field}`, onchange: () => change(select) });
+  const choose = () => state.set({ choices: `${state.get("choices")}${field}=${select.value};` });
+  const select = el("select", { id: `rule-${field}`, onchange: choose });
   const label = el("label", { for: select.id }, topic);
   byId(is_classic ? "classic-rules" : "other-rules").append(el("div", { class: "field" }, label, select));
   selects.set(field, select);
   return select;
-}
-
-/** Send the whole form, so that a choice that was refused joins in once another makes it legal. */
-function change(select) {
-  const parameters = { choices: [...selects.values()].map((each) => each.value).join(" ") };
-  const adopt = (answer) => state.set({ rules: answer.text });
-  changing.ask("chosen-rules", parameters, adopt, { fields: { choices: select } });
 }

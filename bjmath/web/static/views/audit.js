@@ -1,42 +1,54 @@
-// In the Chart view, the audit of a chart's file that is dropped or chosen.
+// In the Chart view, the audit of a chart's file that is chosen, or dropped anywhere on the page.
 
-import { Channel } from "../channel.js";
+import { Answer } from "../answer.js";
 import { byId, el, show } from "../dom.js";
 import { capital, percent } from "../format.js";
 import { notes, panel, table } from "../panels.js";
 import * as state from "../state.js";
 
-export const channel = new Channel(byId("audit-answer"));
+export const auditing = new Answer("audit", drawAudit, byId("audit-answer"));
 // Any more would be refused as well, so a huge file is never read whole.
 const BYTES_READ = 2_000_000;
 let chosen = null;
 
 export function start() {
-  byId("file").addEventListener("change", choose);
+  byId("file").addEventListener("change", ({ target }) => choose(target.files[0]));
   // A file that was mended can then be chosen again.
   byId("file").addEventListener("click", ({ target }) => (target.value = ""));
-  // The whole view takes a drop, since the browser would leave the page for a near miss.
-  byId("chart").addEventListener("dragover", (event) => event.preventDefault());
-  byId("chart").addEventListener("drop", (event) => {
+  const hasFile = (event) => event.dataTransfer.types.includes("Files");
+  addEventListener("dragover", (event) => hasFile(event) && event.preventDefault());
+  addEventListener("drop", (event) => {
+    if (!hasFile(event)) return;
     event.preventDefault();
     byId("file").files = event.dataTransfer.files;
-    choose();
+    choose(event.dataTransfer.files[0]);
   });
 }
 
-async function choose() {
-  const [file] = byId("file").files;
-  const unreadable = () => new ArrayBuffer(0);
-  chosen = file && { name: file.name, body: await file.slice(0, BYTES_READ).arrayBuffer().catch(unreadable) };
-  if (await update()) byId("audit-answer").scrollIntoView({ block: "nearest" });
+async function choose(file) {
+  if (!file) return;
+  const body = await file.slice(0, BYTES_READ).arrayBuffer().catch(() => new ArrayBuffer(0));
+  chosen = { name: file.name, body, isNew: true };
+  auditing.erase();
+  state.visit("chart");
 }
 
-export function update() {
-  if (!chosen) return channel.clear();
-  return channel.ask("audit", { ...state.given("rules"), name: chosen.name }, draw, { body: chosen.body });
+export function draw() {
+  if (!chosen) return;
+  const audit = auditing.ask({ ...state.given("rules"), name: chosen.name }, { body: chosen.body });
+  if (auditing.status === "busy" || !chosen.isNew) return;
+  chosen.isNew = false;
+  queueMicrotask(() => (audit ? byId("audit-answer") : byId("file").parentNode).scrollIntoView({ block: "nearest" }));
 }
 
-function draw(audit) {
+function forget() {
+  chosen = null;
+  byId("file").value = "";
+  auditing.erase();
+  state.set();
+}
+
+function drawAudit(audit) {
   const mistakes = audit.records.filter((record) => record.played);
   const columns = {
     Hand: ({ hand }) => capital(hand),
@@ -49,4 +61,5 @@ function draw(audit) {
     audit.remarks.map((line) => el("p", {}, line)),
     mistakes.length ? table(mistakes, columns) : null,
     notes(audit.notes)));
+  byId("audit-answer").querySelector(".heading").append(el("button", { class: "small", onclick: forget }, "Close"));
 }

@@ -6,6 +6,8 @@ export function codeLines({ lines }) {
   return lines.map((line) => el("span", { class: lines.join("").length > 2 && "long" }, line));
 }
 
+export const plainCode = (cell) => el("span", { class: `code code-${cell.lines[0][0]}` }, codeLines(cell));
+
 /** A block as a table. `drawCode` draws each cell that holds a play, and not points. */
 export function blockTable({ heading, columns, rows }, drawCode) {
   const cell = (each) => el("td", {}, each.lines ? drawCode(each) : String(each.points));

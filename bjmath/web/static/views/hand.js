@@ -1,57 +1,63 @@
 // The Hand view: each action's EV and chances, beside the dealer's totals.
 
-import { Channel } from "../channel.js";
+import { Answer } from "../answer.js";
 import { byId, el, fillPad, show } from "../dom.js";
 import { capital, percent } from "../format.js";
-import { actionsPanel, bar, notes, panel, table } from "../panels.js";
+import { actionsPanel, adviceOn, bar, bestOf, notes, panel, table } from "../panels.js";
 import * as state from "../state.js";
 
-const playing = new Channel(byId("hand-answer"), byId("hand-gist"));
-const switching = new Channel(byId("switch-answer"));
-export const channels = [playing, switching];
+const playing = new Answer("hand", drawHand, byId("hand-answer"));
+export const answers = [playing];
 let dealerShowsTwo = false;
 
 // "7" is a total, but "7 ", which a first tap leaves, is a card with more to come.
-const awaitsYourSecond = () => /^\S $/.test(state.get("cards"));
-const awaitsDealersSecond = () => dealerShowsTwo && state.get("up").trim().length === 1;
+const isOneCard = (text) => /^(\S |[atjqk])$/i.test(text);
+const withCard = (text, card) => (text.trim() ? `${text.trim()} ${card}` : `${card} `);
+
+function showUp(card) {
+  const up = state.get("up");
+  state.set({ up: dealerShowsTwo ? withCard(isOneCard(up) ? up : "", card) : card });
+}
+
+export function enterCard(card, from) {
+  if (byId("up-pad").contains(from)) showUp(card);
+  else state.set({ cards: withCard(state.get("cards"), card) });
+}
 
 export function start() {
-  fillPad(byId("cards-pad"), (rank) => {
-    const held = state.get("cards").trim();
-    state.set({ cards: held ? `${held} ${rank}` : `${rank} ` });
-  });
-  fillPad(byId("up-pad"), (rank) => {
-    state.set({ up: awaitsDealersSecond() ? `${state.get("up").trim()} ${rank}` : rank });
-  });
+  for (const pad of [byId("cards-pad"), byId("up-pad")]) fillPad(pad, (rank) => enterCard(rank, pad));
   byId("clear-cards").addEventListener("click", () => state.set({ cards: "" }));
 }
 
-export function update({ has }) {
+export function draw(game) {
+  if (!game) return null;
+  const { has, hole_groups: groups } = game;
   dealerShowsTwo = has.exposed;
-  const { cards, up, second } = state.given("cards", "up", "second");
-  const game = state.given("rules", "remove");
-  const isWhole = cards && up && !awaitsYourSecond() && !awaitsDealersSecond();
-  if (has.switch && isWhole && second) {
-    const draw = (result) => show(byId("switch-answer"), actionsPanel(result));
-    switching.ask("switch", { ...game, first: cards, second, up }, draw, {
-      fields: { first: byId("cards") },
-    });
-  } else switching.clear();
-  if (isWhole) {
-    const history = state.given("split", "doubled", ...(has.free_split ? ["free"] : []));
-    playing.ask("hand", { ...game, cards, up, ...history }, draw);
-  } else {
-    playing.clear();
-    const wanted = dealerShowsTwo ? "both of the dealer's" : "the dealer's up-card";
-    for (const output of playing.outputs) show(output, el("p", {}, `Tap or type your cards, and ${wanted}.`));
+  // An ace or a ten alone could be a certain blackjack, so the usual group is another.
+  const hole = groups.find((name) => name === state.get("hole")) ?? groups.find((name) => name.length > 1) ?? groups[1];
+  if (byId("hole").textContent !== groups.join("")) show(byId("hole"), groups.map((name) => el("option", {}, name)));
+  byId("hole").value = hole;
+  const { cards, up } = state.given("cards", "up");
+  if (!cards || !up || isOneCard(state.get("cards")) || (has.exposed && isOneCard(state.get("up")))) {
+    playing.erase();
+    return { gist: `Tap or type your cards, and ${has.exposed ? "both of the dealer's, or their total" : "the dealer's up-card"}.` };
   }
+  const optional = Object.entries({ free: has.free_split, second: has.switch }).filter(([, applies]) => applies);
+  const asked = state.given("rules", "remove", "cards", "up", "split", "doubled", ...optional.map(([name]) => name));
+  const answer = playing.ask({ ...asked, ...(hole && { hole }) }, { fields: { first: byId("cards") } });
+  return answer && { gist: gistOf(answer) };
 }
 
-function draw({ hand, dealer }) {
-  // On a phone the answer is far below the pads, so its gist is repeated under them.
-  const best = hand.records.find((record) => record.best);
-  show(byId("hand-gist"), el("h2", {}, `${hand.title}: ${best.action}`));
-  show(byId("hand-answer"), actionsPanel(hand), dealer && dealerPanel(dealer));
+function gistOf({ hand, bets, may_switch, switch: switching }) {
+  const advice = `${hand.title}: ${adviceOn(hand, bets)}`;
+  if (!may_switch) return advice;
+  if (!switching) return `Give your other hand to see whether to switch. As dealt, ${advice}`;
+  return bestOf(switching).choice === "switch" ? "Switch the second cards." : `Do not switch. ${advice}`;
+}
+
+function drawHand({ hand, dealer, bets, may_switch, switch: switching }) {
+  const played = may_switch ? { ...hand, title: `${hand.title}, if you do not switch` } : hand;
+  show(byId("hand-answer"), switching && actionsPanel(switching), actionsPanel(played, bets), dealer && dealerPanel(dealer));
 }
 
 function dealerPanel(dealer) {

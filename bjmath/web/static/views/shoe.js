@@ -1,95 +1,112 @@
-// The Shoe view. Its state is the log that analysis/tracking.py reads, so undoing drops an entry.
+// The Shoe view. Each tap goes into the log at once, whether or not the server is answering.
 
-import { Channel } from "../channel.js";
+import { Answer, fetchReply } from "../answer.js";
 import { byId, el, fillPad, show } from "../dom.js";
-import { plain, signed, signedPercent } from "../format.js";
-import { actionsPanel, notes, panel, table, tiles } from "../panels.js";
+import { blame } from "../errors.js";
+import { capital, plain, signed, signedPercent } from "../format.js";
+import { actionsPanel, adviceOn, insuranceAdvice, notes, panel, table, tiles } from "../panels.js";
+import * as shoe from "../shoe-log.js";
 import * as state from "../state.js";
 
-const pricing = new Channel(byId("shoe-answer"), byId("table-answer"));
-const checking = new Channel();
-export const channels = [pricing, checking];
+const pricing = new Answer("shoe", drawShoe, byId("shoe-answer"), byId("table-answer"));
+export const answers = [pricing];
 const LAST_CARDS_SHOWN = 12;
-let steps = Promise.resolve();
-
-const log = () => state.get("seen").split(";").filter(Boolean);
-
-/** Take steps in order, so that taps that come faster than the answers all count. */
-const inTurn = (step) => (steps = steps.then(step));
+const entryButtons = () => document.querySelectorAll("[data-entry]");
+let refused = { typed: null };
+let broughtBack = null;
 
 export function start() {
-  fillPad(byId("shoe-pad"), (rank) => enter(entryOf(rank)));
+  shoe.start();
+  fillPad(byId("shoe-pad"), enterCard);
   byId("enter").addEventListener("click", enterTyped);
   byId("entry").addEventListener("keydown", ({ key }) => key === "Enter" && enterTyped());
-  for (const button of document.querySelectorAll("[data-entry]")) {
-    button.addEventListener("click", () => {
-      // After a double, a split or a move to the next hand, the next card is the player's.
-      if (button.dataset.entry !== "round") state.remember({ to: "hand" });
-      enter(button.dataset.entry);
-    });
+  for (const button of entryButtons()) {
+    // After a double, a split or a move to the next hand, the next card is the player's.
+    const { entry } = button.dataset;
+    button.addEventListener("click", () => button.ariaDisabled !== "true" && enter(entry, entry === "round" ? "other" : "hand"));
   }
-  byId("undo").addEventListener("click", () => inTurn(undo));
-  byId("reshuffle").addEventListener("click", () => inTurn(reshuffle));
+  byId("undo").addEventListener("click", undo);
+  byId("reshuffle").addEventListener("click", () => begin([]));
 }
 
-function entryOf(cards) {
-  return state.get("to") === "other" ? cards : `${state.get("to")} ${cards}`;
+const entryOf = (cards) => (state.get("to") === "other" ? cards : `${state.get("to")} ${cards}`);
+
+export const enterCard = (card) => enter(entryOf(card));
+
+function enter(entry, to = state.get("to")) {
+  shoe.write({ log: [...shoe.read().log, entry] });
+  state.set({ to });
 }
 
-/** Add an entry to the log if the server takes it, and resolve to whether it did. */
-function enter(entry) {
-  return inTurn(() => {
-    const seen = [...log(), entry].join(";");
-    return checking.ask("log", { ...state.given("rules"), seen }, () => state.set({ seen }));
-  });
-}
-
+/** Text that turns out not to be cards goes back from the log to its field. */
 async function enterTyped() {
-  const typed = state.get("entry");
-  if (!typed.trim()) return;
-  state.remember({ entry: "" });
-  const isTaken = await enter(entryOf(typed.replaceAll(";", " ").trim()));
-  if (!isTaken) state.remember({ entry: `${typed} ${state.get("entry")}`.trim() });
+  const typed = state.get("entry").replaceAll(";", " ").trim();
+  if (!typed) return;
+  const [entry, place] = [entryOf(typed), shoe.read().log.length];
+  enter(entry);
+  state.set({ entry: "" });
+  const { error, mayPass } = await fetchReply("entry", { entry: typed });
+  if (!error || mayPass || shoe.read().log[place] !== entry) return;
+  shoe.write({ log: shoe.read().log.filter((_, at) => at !== place) });
+  refused = { typed: `${typed} ${state.get("entry")}`.trim(), error };
+  state.set({ entry: refused.typed });
+}
+
+/** Start another shoe, and keep this one for Undo. */
+function begin(log) {
+  if (shoe.read().log.length) shoe.write({ earlier: shoe.read().log });
+  shoe.write({ log });
+  state.set({ to: "other", seen: "" });
 }
 
 function undo() {
-  checking.dropError();
-  if (log().length) state.set({ seen: log().slice(0, -1).join(";") });
-  else state.set({ seen: state.get("last-shoe"), "last-shoe": "" });
+  const { log, earlier } = shoe.read();
+  broughtBack = log.length ? null : earlier;
+  shoe.write(log.length ? { log: log.slice(0, -1) } : { log: earlier, earlier: [] });
+  state.set();
 }
 
-function reshuffle() {
-  checking.dropError();
-  if (log().length) state.set({ seen: "", "last-shoe": state.get("seen") });
-}
-
-export function update() {
-  pricing.ask("shoe", state.given("rules", "seen", "system"), draw);
-}
-
-function draw(answer) {
-  const [figures, left, sideBets, play] = answer.tables;
-  const actions = play?.records.map((record) => record.action) ?? [];
-  const allowed = { double: actions.includes("double"), split: actions.includes("split"), next: answer.waiting.length };
-  for (const [entry, isAllowed] of Object.entries(allowed)) {
-    document.querySelector(`[data-entry=${entry}]`).disabled = !isAllowed;
+export function draw(game) {
+  // A link may bring a shoe.
+  if (state.get("seen")) return queueMicrotask(() => state.get("seen") && begin(state.get("seen").split(";")));
+  const { log, earlier } = shoe.read();
+  byId("undo").textContent = log.length || !earlier.length ? "Undo" : "Undo reshuffle";
+  if (refused.typed === state.get("entry")) blame(byId("entry"), refused.error);
+  const answer = game && pricing.ask({ ...state.given("rules", "system"), seen: log.join(";") });
+  for (const button of entryButtons()) {
+    const { entry } = button.dataset;
+    button.ariaDisabled = Boolean(answer) && entry !== "round" && !answer.open_entries.includes(entry);
   }
-  // On a phone the answers are far below the pad, so the table repeats their gist.
-  const best = play?.records.find((record) => record.best);
-  const gist = `Count ${signed(figures.records[0].running_count)}${best ? `, ${best.action}` : ""}`;
-  show(byId("table-answer"), el("dl", { class: "felt" },
-    el("div", { class: "summary" }, gist),
-    cardRow("Dealer", answer.shown),
-    cardRow("You", [...answer.hand, ...(answer.awaits_double_card ? ["?"] : [])]),
-    answer.waiting.length ? cardRow("To play", answer.waiting) : null,
-    cardRow("Last seen", answer.seen.slice(-LAST_CARDS_SHOWN), "minor")));
+  for (const key of byId("shoe-pad").children) {
+    key.classList.toggle("spent", answer?.tables[1].records[0][key.textContent] === 0);
+  }
+  const notice = log === broughtBack && log.length ? "The shoe from before the reshuffle is back. " : "";
+  return answer && { gist: notice + gistOf(answer) };
+}
+
+function gistOf({ tables: [figures, , , play], bets, is_bust, skipped }) {
+  const [{ running_count, true_count, cards_left }] = figures.records;
+  const count = `Count ${signed(running_count)}${true_count === null ? "" : `, true ${signed(true_count, 1)}`}`;
+  const advice = is_bust ? "Bust." : play?.records.length ? `${play.title}: ${adviceOn(play, bets)}` : "";
+  return `${count}, ${cards_left} cards left. ${advice} ${skipped.length ? "Some entries are not counted." : ""}`.trim();
+}
+
+function drawShoe(answer) {
+  const [figures, left, sideBets, play] = answer.tables;
+  show(byId("table-answer"),
+    el("dl", { class: "felt" },
+      cardRow("Dealer", answer.shown),
+      cardRow("You", [...answer.hand, ...(answer.awaits_double_card ? ["?"] : [])]),
+      answer.waiting.length ? cardRow("To play", answer.waiting) : null,
+      cardRow("Last seen", answer.seen.slice(-LAST_CARDS_SHOWN), "minor")),
+    notes([...new Set(answer.skipped)].map((cause) => `Not counted: ${cause}.`)));
   const betColumns = {
     Bet: ({ bet }) => bet,
     "EV on the next round": ({ ev }) => el("span", { class: ev > 0 && "gain" }, signedPercent(ev, 2)),
   };
   show(byId("shoe-answer"),
     countPanel(figures),
-    playPanel(play),
+    playPanel(play, answer),
     el("div", { class: "halves" },
       panel(sideBets, table(sideBets.records, betColumns), notes([...sideBets.remarks, `Given: ${sideBets.given}.`])),
       panel(left, table([..."A23456789T"], { Rank: (rank) => rank, Left: (rank) => plain(left.records[0][rank]) }))));
@@ -110,11 +127,11 @@ function countPanel(figures) {
       ["Next round's EV", signedPercent(row.ev, 3), row.ev],
       ["Insurance's EV", signedPercent(row.insurance, 2), row.insurance],
     ]),
-    notes(figures.remarks));
+    notes([...(row.insurance === null ? [] : [`Against an ace: ${insuranceAdvice(row.insurance)}.`]), ...figures.remarks]));
 }
 
-function playPanel(play) {
-  if (play?.records.length) return actionsPanel(play);
-  const lines = play?.remarks ?? ["Choose You and enter your cards, then choose The dealer and enter what shows."];
-  return panel({ title: "The best play" }, notes(lines));
+function playPanel(play, { bets, is_bust }) {
+  if (play?.records.length) return actionsPanel(play, bets);
+  const lines = play?.remarks.map(capital) ?? ["Choose You and enter your cards, then choose The dealer and enter what shows."];
+  return panel({ title: "The best play" }, notes(is_bust ? ["The hand is bust."] : lines));
 }

@@ -1,50 +1,46 @@
 // The Side bets view: a named bet's pay table to edit, and its odds.
 
-import { Channel } from "../channel.js";
+import { Answer } from "../answer.js";
 import { byId, el, show } from "../dom.js";
 import { capital, percent, plain, signedPercent } from "../format.js";
 import { notes, panel, table, tiles } from "../panels.js";
 import * as state from "../state.js";
 
-const pricing = new Channel(byId("side-bet-answer"));
-export const channels = [pricing];
+const pricing = new Answer("side-bet", drawOdds, byId("side-bet-answer"));
+export const answers = [pricing];
 let linesOf = new Map();
 let betDrawn = null;
 
 const payFields = () => [...byId("pays").querySelectorAll("input")];
-const editedPay = () => payFields().find((field) => field === document.activeElement);
 
 export function start(menus) {
   linesOf = new Map(Object.entries(menus.bets));
   const option = (name) => el("option", { value: name, selected: name === "21+3" }, name);
   show(byId("bet"), [...linesOf.keys()].map(option));
-  byId("bet").addEventListener("input", ({ target }) => state.remember({ bet: target.value, pays: "" }));
   byId("usual-pays").addEventListener("click", () => state.set({ pays: "" }));
 }
 
-export function update() {
-  const pays = state.get("pays");
-  if (betDrawn !== state.get("bet") || pays !== typedPays()) drawPays();
-  const fields = { pays: editedPay() ?? payFields().at(-1) };
-  pricing.ask("side-bet", { ...state.given("rules", "bet"), ...(pays && { pays }) }, draw, { fields });
+export function draw(game) {
+  if (betDrawn !== state.get("bet")) drawPays((betDrawn = state.get("bet")));
+  const typed = state.get("pays") ? state.get("pays").split(";") : [];
+  payFields().forEach((field, place) => {
+    const value = typed[place] ?? field.placeholder;
+    if (field.value !== value) field.value = value;
+  });
+  const odds = game && pricing.ask(state.given("rules", "bet", "pays"));
+  return odds && { gist: `${betDrawn}: the house edge is ${percent(-odds.records[0].ev, 4)}.` };
 }
 
-function drawPays() {
-  betDrawn = state.get("bet");
-  const typed = state.get("pays") ? state.get("pays").split(";") : [];
+function drawPays(bet) {
+  // No text at all would mean the usual pays, and fill the field again.
+  const edit = () => state.set({ pays: `${payFields().map((field) => field.value.replaceAll(";", ",")).join(";")};` });
   const field = ([line, usual], place) => el("div", { class: "field" },
     el("label", { for: `pay-${place}` }, capital(line)),
-    el("input", { id: `pay-${place}`, value: typed[place] ?? usual, oninput: () => state.set({ pays: typedPays() }) }));
-  show(byId("pays"), (linesOf.get(state.get("bet")) ?? []).map(field));
+    el("input", { id: `pay-${place}`, "data-field": `pay${place}`, placeholder: usual, oninput: edit }));
+  show(byId("pays"), (linesOf.get(bet) ?? []).map(field));
 }
 
-function typedPays() {
-  // Spaces would part the pays, so "5 to 2" is sent as 5:2.
-  const pays = payFields().map((field) => field.value.trim().replace(/\s*(to|:)\s*/, ":"));
-  return pays.join(";") || " "; // No text at all would mean the usual pays.
-}
-
-function draw(odds) {
+function drawOdds(odds) {
   const [whole] = odds.records;
   const columns = {
     Line: ({ line }) => capital(line),

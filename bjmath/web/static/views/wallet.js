@@ -1,30 +1,32 @@
-// The chart as it prints: panels the size of a bank card, to cut out and fold.
+// A card as it prints: panels the size of a bank card, to cut out and fold.
 
 import { byId, el, show } from "../dom.js";
-import { rulesInWords } from "../panels.js";
-import { blockTable, codeLines, legendItem } from "./blocks.js";
 
 const ROWS_IN_A_PANEL = 20;
+let shown;
 
 /** A block in parts that each fit a panel. */
-function partsOf(block) {
+export function partsOf(block) {
   const rest = block.rows.slice(ROWS_IN_A_PANEL);
   const first = { ...block, rows: block.rows.slice(0, ROWS_IN_A_PANEL) };
   return rest.length ? [first, ...partsOf({ ...block, rows: rest })] : [first];
 }
 
-export function drawWallet(card, ruleWords) {
-  const code = (cell) => el("span", { class: `code code-${cell.lines[0][0]}` }, codeLines(cell));
-  const parts = [
-    el("h2", {}, `${card.name}: basic strategy`),
-    el("p", {}, rulesInWords(ruleWords)),
-    el("p", { class: "insurance" }, card.insurance),
-    ...Object.entries(card.legend).map(legendItem),
-    ...card.instructions.map((text) => el("p", {}, text)),
-    ...card.blocks.flatMap(partsOf).map((block) => blockTable(block, code)),
-  ];
-  let panel = show(byId("wallet"), el("section")).firstChild;
-  for (const part of parts) {
+export function printButton() {
+  const print = () => {
+    document.body.classList.add("prints-card");
+    addEventListener("afterprint", () => document.body.classList.remove("prints-card"), { once: true });
+    window.print();
+  };
+  return el("button", { class: "small", "data-export": "", onclick: print }, "Print a wallet card");
+}
+
+/** Lay out these elements in panels, or with none leave nothing to print. */
+export function showWallet(parts) {
+  if (parts === shown) return;
+  shown = parts;
+  let panel = show(byId("wallet"), parts && el("section")).firstChild;
+  for (const part of parts ?? []) {
     panel.append(part);
     if (panel.scrollHeight > panel.clientHeight && panel.children.length > 1) {
       panel = byId("wallet").appendChild(el("section", {}, part));
