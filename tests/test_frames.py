@@ -161,3 +161,17 @@ def test_a_tables_cards_and_unseen_shoe_go_into_a_game(rules):
             dealt, asked = table.choose("stand") if dealt.options else table.insure(False), 1
         seen += [card for hand in dealt.hands for card in hand.cards] + list(dealt.dealer)
     assert asked
+
+
+def test_no_column_is_passed_over_in_silence():
+    counts = dict(zip(RANKS, ([n] for n in bj.Shoe.decks(1).counts), strict=True))
+    with pytest.raises(bj.InputError, match="S17"):
+        bj.ev_many("1D H17", pd.DataFrame(counts | {"rules": ["1D S17"]}))
+    with pytest.warns(UserWarning, match="times_split"):
+        bj.hand_table("", {"hand": ["83"], "up": ["6"], "split": [1]})
+
+
+def test_a_hand_off_the_top_has_the_suits_of_the_games_own_shoe():
+    game = bj.Game("spanish21 1D", bj.Shoe([4] * 9 + [12], RANKS))
+    table = bj.hand_table(game, {"hand": ["77", "67"], "up": [7, 7]})
+    assert table["hit"] == pytest.approx([game.hand(each, 7).evs["hit"] for each in ("77", "67")])

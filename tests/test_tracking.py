@@ -82,6 +82,8 @@ def test_a_shoe_too_small_for_a_round_still_has_a_count():
         ("1D", "T=60", "reshuffle"),
         ("1D", "hand 8 9; split", "only a pair"),
         ("1D", "hand 8; double", "another card"),
+        ("D10", "hand 5 3; double", "cannot double"),
+        ("SPL1", "hand 8 8; split; hand 8; split", "as often"),
         ("1D", "next", "no split hand"),
         ("INF", "", "only known cards"),
         ("CSM", "", "fresh shoe"),

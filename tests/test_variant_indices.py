@@ -116,3 +116,21 @@ def test_an_audit_prices_what_the_whole_model_loses():
     }
     best, own = (bj.edge_by_count(CLASSIC, strategy=each).ramp(RAMP) for each in (right, mine))
     assert found.cost == approx(100 * (best.win_rate - own.win_rate), rel=0.05)
+
+
+def test_an_index_is_worth_what_an_audit_says_that_its_absence_costs():
+    ramp = "1=1 2=2 3=4 4=8"
+    plays = bj.indices("1D SPL0", penetration=0.5, ramp=ramp)
+    (index,) = (each for each in plays.indices if (each.hand, each.up) == ("hard 12", "3"))
+    audit = bj.audit("1D SPL0", plays.top(0), ramp=ramp, penetration=0.5, rounds_per_hour=1)
+    costs = {(each.hand, each.up): each.cost for each in audit.mistakes}
+    assert index.worth == pytest.approx(costs["hard 12", "3"])
+
+
+def test_an_audit_of_indices_finds_a_mistake_in_the_longer_hands():
+    game = bj.Game("1D SPL0 CHARLIE5")
+    plays = bj.indices(game, penetration=0.1)
+    chart = plays.chart.changed({("soft 20", "T"): "S"})
+    audit = bj.audit(game, replace(plays, chart=chart), ramp="0=5", penetration=0.1)
+    assert audit.cost == pytest.approx(500 * bj.audit(game, chart).cost)
+    assert audit.cost > 0

@@ -1,4 +1,4 @@
-"""Audits a strategy chart: finds its wrong cells and what each one costs."""
+"""Audits a chart: finds its wrong cells and what each costs. Indices go to counting/."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,8 +9,9 @@ from bjmath.model.actions import TIE
 from bjmath.model.chart import Chart, require_fit
 from bjmath.model.chart.layout import rows_in
 from bjmath.model.chart.tables import HEADINGS, SWITCHING, table_and_hand
+from bjmath.model.counter.options import BetOptions, checked_pace
 from bjmath.model.counter.ramp import Ramp, RampLike
-from bjmath.model.errors import InputError, positive_number, quoted, require_callback
+from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.indexed import IndexChart
 from bjmath.model.questions.table import USUAL_PENETRATION
 from bjmath.model.result import Context, Record, Result
@@ -95,18 +96,18 @@ def audit(
 
         bets = Ramp.of({0: 1} if ramp is None else ramp)
         share = USUAL_PENETRATION if penetration is None else penetration
-        pace = 100 if rounds_per_hour is None else rounds_per_hour
-        pace = positive_number(pace, "the rounds an hour", 10**4)
+        pace = checked_pace(
+            BetOptions.rounds_per_hour if rounds_per_hour is None else rounds_per_hour
+        )
         return audit_indices(as_game(game), chart, bets, share, pace, progress)
     if not isinstance(chart, Chart):
         raise InputError(f"audit takes a Chart, as Chart.read(file) gives, not {quoted(chart)}")
     if (ramp, penetration, rounds_per_hour) != (None, None, None):
         raise InputError("a ramp, a penetration and a pace are for indices, which this chart lacks")
-    return audit_in_steps(as_game(game), chart, progress or (lambda share: None))
+    return _audit_chart(as_game(game), chart, progress or (lambda share: None))
 
 
-def audit_in_steps(game: Game, chart: Chart, progress: Callable[[float], object]) -> Audit:
-    """As `audit`, telling `progress` the share that is done before each cell is priced."""
+def _audit_chart(game: Game, chart: Chart, progress: Callable[[float], object]) -> Audit:
     require_fit(chart, game.rules)
     basic, basic_ev = game.chart(), game.ev("basic")
     # A table that the chart lacks is no mistake, so it is played as basic strategy plays it.

@@ -8,10 +8,13 @@ goes to the next hand of a split, or else is only counted.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from bjmath.analysis.side_bets import side_bet
+from bjmath.engine import legal_actions
 from bjmath.game import Game
 from bjmath.model.answers import HandEVs
 from bjmath.model.cards import (
@@ -27,6 +30,7 @@ from bjmath.model.counts import CountMethod, System
 from bjmath.model.decks import Decks
 from bjmath.model.errors import InputError, concerning
 from bjmath.model.questions import has_spanish_decks
+from bjmath.model.questions.hand import ANY_CARDS, HandQuestion
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.model.rules import refuse_continuous_shuffler, refuse_known_hole_card
 from bjmath.model.shoe import Shoe
@@ -34,8 +38,8 @@ from bjmath.model.side_bets import NAMED_BETS
 
 _NO_TRUE_COUNT = "True count: none, as these tags do not add up to 0: add 'true' to the system"
 _WHY_NOT_OPEN = {
-    "split": "only a pair can be split",
-    "double": "the hand cannot double: it needs another card, or is over",
+    "split": "only a pair can be split, and as often as the rules allow",
+    "double": "the hand cannot double: it needs another card, or the rules forbid it",
     "next": "no split hand is waiting",
 }
 
@@ -86,14 +90,22 @@ class TrackedShoe:
     @property
     def open_entries(self) -> list[str]:
         """Which of `split`, `double` and `next` can come now, whatever their EVs."""
-        may_double = self.doubles <= self.game.rules.redoubles and not self.awaits_double_card
-        is_open = {
-            "split": len(self.hand) == 2 and self.hand[0].pips == self.hand[1].pips,
-            "double": len(self.hand) > 1 and may_double and not self.is_bust,
-            "next": bool(self.waiting),
-        }
-        is_open["split"] &= not self.doubles
-        return [entry for entry in is_open if is_open[entry]]
+        rules, legal = self.game.rules, list[str]()
+        # No double or split depends on the dealer's cards, so any will do until they are known.
+        shown = [6, 2][: rules.cards_shown]
+        with suppress(InputError):
+            asked = HandQuestion.ask(
+                rules, ANY_CARDS, parse_cards(self.hand), shown, **self._history
+            )
+            legal += [] if self.awaits_double_card else legal_actions(asked)
+        legal += ["next"] if self.waiting else []
+        return [entry for entry in _WHY_NOT_OPEN if entry in legal]
+
+    @property
+    def _history(self) -> dict[str, Any]:
+        """The keywords of `Game.hand` for the hand in play."""
+        free = bool(self.finished) and self.game.rules.splits_free(self.hand[0].pips)
+        return {"doubled": self.doubles, "split": len(self.waiting + self.finished), "free": free}
 
     def _enter(self, entry: str) -> None:
         word, _, rest = entry.partition(" ")
@@ -205,11 +217,8 @@ class TrackedShoe:
             or self.awaits_double_card
         ):
             return None
-        pair_cards = [*self.waiting, *self.finished]
-        game = self._game_with([*self.hand, *self.shown, *pair_cards])
-        free = bool(self.finished) and game.rules.splits_free(self.hand[0].pips)
-        up = " ".join(map(str, self.shown))
-        return game.hand(self.hand, up, doubled=self.doubles, split=len(pair_cards), free=free)
+        game = self._game_with([*self.hand, *self.shown, *self.waiting, *self.finished])
+        return game.hand(self.hand, self.shown, **self._history)
 
 
 def _or_note(figure: Callable[[], float], name: str, notes: list[str]) -> float | None:

@@ -1,4 +1,4 @@
-"""`bjmath audit`: what the mistakes in a user's chart cost."""
+"""`bjmath audit`: what the mistakes in a user's chart or indices cost."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -1,6 +1,8 @@
 """The labels and number formats that the page and the plots share."""
 
 import re
+from collections.abc import Callable, Hashable
+from itertools import groupby
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart.codes import LEGEND, legend_for
@@ -75,3 +77,16 @@ def signed(value: float, places: int) -> str:
     """A number with its sign, using a true minus sign. What rounds to zero has no sign."""
     text = f"{value:+.{places}f}"
     return text.replace("-", "\N{MINUS SIGN}") if float(text) else text[1:]
+
+
+def alike_rows(rows: list[str], look_of: Callable[[str], Hashable]) -> list[list[str]]:
+    """The lines of a card. Totals that look alike share one, and a row with no look has none."""
+    rows = [row for row in rows if look_of(row) is not None]
+    if any("pair" in row or table_and_hand(row)[0] == SWITCHING for row in rows):
+        return [[row] for row in rows]
+    return [list(run) for _, run in groupby(rows, look_of)]
+
+
+def run_label(run: list[str]) -> str:
+    """A line's label, such as "16" or "4-8"."""
+    return "\N{EN DASH}".join(dict.fromkeys(map(row_label, (run[0], run[-1]))))

@@ -1,11 +1,10 @@
 """A chart with indices as blocks for a wallet card, which the plot and the calculator draw."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 from bjmath.model.cards import UP_CARDS
 from bjmath.model.indexed import HOW_TO_READ_MARKS, IndexChart
-from bjmath.report.formatting import blocks, game_name, legend, row_label
+from bjmath.report.formatting import alike_rows, blocks, game_name, legend, run_label
 
 
 class CardRow(NamedTuple):
@@ -23,11 +22,8 @@ def card_blocks(plays: IndexChart, most_rows: int) -> list[tuple[str, list[CardR
         return [[codes[row, up], *marks.get((row, up), ())] for up in UP_CARDS]
 
     for heading, names in blocks(plays.chart).items():
-        runs = [[name] for name in names]
-        if not names[0].startswith("pair"):
-            runs = [list(run) for _, run in groupby(names, cells)]
-        labels = ("\N{EN DASH}".join(dict.fromkeys(map(row_label, (n[0], n[-1])))) for n in runs)
-        rows = [CardRow(label, cells(run[0])) for label, run in zip(labels, runs, strict=True)]
+        runs = alike_rows(names, lambda row: str(cells(row)))
+        rows = [CardRow(run_label(run), cells(run[0])) for run in runs]
         size = -(-len(rows) // -(-len(rows) // most_rows))
         found += [(heading, rows[first : first + size]) for first in range(0, len(rows), size)]
     return found
@@ -43,4 +39,5 @@ def card_words(plays: IndexChart) -> tuple[str, list[str]]:
     start = f" The running count starts at {method.start:g}." if method.start else ""
     meanings = ". ".join(f"{code}: {words}" for code, words in legend(plays.chart).items())
     lines = [*game, f"Count: {method}.{start}", card.insurance, HOW_TO_READ_MARKS, f"{meanings}."]
-    return f"{name}: {plays.name}", [*lines, "In a mark, D is double and R surrender."]
+    marks = "In a mark, D is double and R surrender."
+    return f"{name}: {plays.name}", [*lines, marks, *plays.chart._instructions()]

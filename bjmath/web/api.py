@@ -1,4 +1,4 @@
-"""The questions under /api. Each gives the results of the command of its name.
+"""The questions under /api. Each gives the results of any command of its name.
 
 A function's keyword-only parameters come from the query. Before them it may take the `game` that
 the query describes, a counter's `options`, and the request's `body`.
@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal
 
-from bjmath.analysis.auditing import Audit, audit_in_steps
+from bjmath.analysis import auditing
 from bjmath.analysis.counting.chip_ramps import Betting
 from bjmath.analysis.counting.counter import CounterEdges, counter_plan
 from bjmath.analysis.counting.counter_results import CounterReport
@@ -84,11 +84,12 @@ def edge(
     ]
 
 
-def audit(game: Game, body: bytes, *, name: str = "chart") -> list[Audit]:
+def audit(game: Game, body: bytes, *, name: str = "chart") -> list[Any]:
     with concerning("file"):
         played = chart_from_bytes(body, shown_path(name))
         key = (game, str(game.shoe), body, name)
-        return [JOBS.result(key, lambda progress: audit_in_steps(unshared(game), played, progress))]
+        work = partial(auditing.audit, unshared(game), played)
+        return [JOBS.result(key, lambda progress: work(progress=progress))]
 
 
 def side_bet(

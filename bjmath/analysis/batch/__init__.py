@@ -1,9 +1,8 @@
 """Computing the EVs of many shoes, or of a hand in each.
 
 From Python, that is `ev_many`, `hand_table` and `hand_many`. The `batch` command finds a file's
-columns (`layout`, `labels`), reads it in chunks (`chunks`, `piped`), computes each chunk's rows
-(`figures`), turns them into text (`formats`) and writes that so that a run can be resumed
-(`resuming`).
+columns (files/batch/), reads it in `chunks`, computes each chunk's rows (`figures`), turns them
+into text (`formats`) and writes that so that a run can be resumed (`resuming`).
 """
 
 from bjmath.analysis.batch.drawing import random_shoes

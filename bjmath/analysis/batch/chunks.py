@@ -16,6 +16,7 @@ from bjmath.analysis.batch.drawing import RandomShoes
 from bjmath.files.batch.labels import rule_in
 from bjmath.files.batch.layout import Layout, shoe_with_faces
 from bjmath.files.tables import Row
+from bjmath.game import Game
 from bjmath.model.cards import RANKS
 from bjmath.model.decks import TEN_FACES
 from bjmath.model.errors import InputError, quoted
@@ -87,6 +88,13 @@ def read_chunks(
         yield parsed_chunk(chunk, layout, rules, full_shoe)
 
 
+def shoe_removed_from(game: Game, layout: Layout) -> Shoe | None:
+    """The game's shoe, where the rows count the cards that were removed from it."""
+    if layout.counts_removed and (game.shoe.is_infinite or game.shoe.count):
+        raise InputError("cards are removed from known cards: give decks or counts")
+    return game.shoe if layout.counts_removed else None
+
+
 def parsed_chunk(
     rows: list[Row], layout: Layout, rules: Rules, full_shoe: Shoe | None, counted_by: str = "line"
 ) -> Chunk:
@@ -97,7 +105,7 @@ def parsed_chunk(
     counts, faces, shown, faults = _shoes_in(padded, layout, full_shoe)
     for row, cells in enumerate(padded):
         for at, lead in layout.rule_columns.items():
-            if cells[at] and (fault := _other_rules(rule_in(lead, cells[at]), rules)):
+            if cells[at] and (fault := other_rules(rule_in(lead, cells[at]), rules)):
                 faults[row] = fault
         if len(cells) > len(known):
             stray = [cell for at, cell in enumerate(cells) if at not in known and cell]
@@ -139,7 +147,7 @@ def _shoes_in(
 
 
 @lru_cache(maxsize=1024)
-def _other_rules(stated: str, rules: Rules) -> str:
+def other_rules(stated: str, rules: Rules) -> str:
     """Why a row that states rules of its own cannot be priced under the run's, if it cannot."""
     try:
         if rules.changed(stated) == rules:

@@ -64,6 +64,8 @@ class BatchColumns:
         if insure and of_hands:
             raise InputError("--insure is for whole rounds: a hand has its insurance in a column")
         pricers = tuple(Pricer.of(game, strategy, insure) for strategy in strategies)
+        if not has_shoes and game.rules.reads_suits:
+            pricers = tuple(replace(each, suits=game.shoe.suits) for each in pricers)
         names = [
             f"{pricer.name} for {game.shoe}" if given in ("basic", "composition") else pricer.name
             for pricer, given in zip(pricers, strategies, strict=True)

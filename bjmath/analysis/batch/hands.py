@@ -34,6 +34,7 @@ def hand_many(
     """As `Game.hand` for each (shoe, hand, up-card), in order. The rest is as in `ev_many`.
 
     A hand in mid-round has a fourth item with the keywords of `Game.hand`, such as {"split": 1}.
+    As in any batch, a shoe given as counts has the suits of the rules' decks if it fits in them.
     """
     if not isinstance(situations, Iterable):
         raise InputError(f"expected a list of (shoe, hand, up-card), not {quoted(situations)}")

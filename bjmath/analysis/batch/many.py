@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from bjmath.analysis.batch.chunks import other_rules
 from bjmath.analysis.batch.pricing import Pricer, SideBetPricer, evs_of_shoes
-from bjmath.files.batch.frames import columns_of
+from bjmath.files.batch.frames import columns_of, distinct_cells, first_rows
+from bjmath.files.batch.labels import rule_columns, rule_in
 from bjmath.files.batch.layout import rank_columns_of_frame, shoe_with_faces
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.cards import RANKS
@@ -58,7 +60,7 @@ def ev_many(
         pricer = SideBetPricer.of(as_game(rules), side_bet_of(side_bet, pays))
     else:
         raise InputError("no strategy or insurance changes a side bet: give one or the other")
-    chunks = _chunks(shoes, order, pricer.chunk_size)
+    chunks = _chunks(as_game(rules).rules, shoes, order, pricer.chunk_size)
     evs, done = [np.empty(0)], 0
     with closing(ordered_map(partial(evs_of_shoes, pricer), chunks, executor, threads)) as priced:
         for chunk in priced:
@@ -73,10 +75,14 @@ def ev_many(
 
 
 def _chunks(
-    shoes: Iterable[Shoe] | np.ndarray, order: str | None, size: int
+    rules: Rules, shoes: Iterable[Shoe] | np.ndarray, order: str | None, size: int
 ) -> Iterator[SomeShoes]:
     if frame := columns_of(shoes):
         given = list(frame.values())
+        for at, lead in rule_columns(list(frame), first_rows(frame)).items():
+            for cell in filter(None, distinct_cells(given[at]).texts):
+                if fault := other_rules(rule_in(lead, cell), rules):
+                    raise InputError(fault)
         columns = rank_columns_of_frame(list(frame), order)
         shoes = np.column_stack([given[at] for at in columns] or given)
         order = RANKS if columns else order

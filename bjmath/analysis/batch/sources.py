@@ -11,7 +11,13 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-from bjmath.analysis.batch.chunks import RANDOM_COLUMNS, Chunk, random_chunks, read_chunks
+from bjmath.analysis.batch.chunks import (
+    RANDOM_COLUMNS,
+    Chunk,
+    random_chunks,
+    read_chunks,
+    shoe_removed_from,
+)
 from bjmath.analysis.batch.drawing import USUAL_DEPTH, random_shoes
 from bjmath.files.batch.layout import find_layout, reaches_a_shoe
 from bjmath.files.batch.piped import Arrivals, piped_rows
@@ -92,9 +98,7 @@ def shoes_in_file(
         pipe = Arrivals(piped_rows(stream, name))
         rows, later = iter(pipe.opening(partial(reaches_a_shoe, order=order))), pipe.bursts()
     layout, rows = find_layout(rows, name, order, removed)
-    full_shoe = game.shoe if layout.counts_removed else None
-    if full_shoe and (full_shoe.is_infinite or full_shoe.count):
-        raise InputError("cards are removed from known cards: give decks or counts")
+    full_shoe = shoe_removed_from(game, layout)
     return ShoeSource(
         lambda size: (
             read_chunks(each, layout, size, game.rules, full_shoe) for each in chain([rows], later)

@@ -1,5 +1,6 @@
 """`hand_table`: `bjmath batch` from columns to columns. Rows that are alike are priced once."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -8,11 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from bjmath.analysis.batch.chunks import Chunk, parsed_chunk
+from bjmath.analysis.batch.chunks import Chunk, parsed_chunk, shoe_removed_from
 from bjmath.analysis.batch.figures import BatchColumns
-from bjmath.files.batch.frames import DistinctCells, as_text, columns_of, distinct_cells
+from bjmath.files.batch.frames import DistinctCells, columns_of, distinct_cells, first_rows
 from bjmath.files.batch.layout import Layout, layout_of_header
-from bjmath.files.tables import SAMPLE_LINES, Row
+from bjmath.files.tables import Row
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.errors import InputError, quoted, require_callback
 from bjmath.model.rules import Rules
@@ -49,10 +50,10 @@ def hand_table(
     if not columns:
         raise InputError(f"expected a data frame or a dict of columns, not {quoted(states)}")
     given = list(columns.values())
-    sample = [
-        list(map(as_text, row)) for row in zip(*(n[:SAMPLE_LINES] for n in given), strict=True)
-    ]
-    layout = layout_of_header(list(columns), sample, order and parse_order(order), removed=False)
+    ranks = order and parse_order(order)
+    layout = layout_of_header(list(columns), first_rows(columns), ranks, removed=False)
+    if layout.note:
+        warnings.warn(layout.note, stacklevel=2)
     passed = [name for _, name in layout.passed]
     figures = BatchColumns.of(
         game, [strategy], bool(layout.hand_and_up), passed, has_shoes=bool(layout.ranks)
@@ -94,9 +95,7 @@ def _distinct_rows(columns: list[DistinctCells]) -> tuple[np.ndarray, np.ndarray
 def _chunks(
     cells: dict[int, DistinctCells], examples: np.ndarray, layout: Layout, game: Game, size: int
 ) -> Iterator[Chunk]:
-    full_shoe, width = game.shoe if layout.counts_removed else None, max(layout.places) + 1
-    if full_shoe and (full_shoe.is_infinite or full_shoe.count):
-        raise InputError("cards are removed from known cards: give decks or counts")
+    full_shoe, width = shoe_removed_from(game, layout), max(layout.places) + 1
     texts = {at: np.array(each.texts, object) for at, each in cells.items()}
     for first in range(0, len(examples), size):
         some = examples[first : first + size]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bjmath.analysis.counting.trips import checked_hours
-from bjmath.model.counter.options import BetOptions
+from bjmath.model.counter.options import BetOptions, checked_pace
 from bjmath.model.counter.ramp import Ramp
 from bjmath.model.errors import InputError, concerning, positive_number
 
@@ -49,8 +49,7 @@ class Betting(NamedTuple):
     def of(cls, options: BetOptions) -> "Betting":
         bankroll, risk = options.bankroll, options.risk
         least, most = options.table_min, options.table_max
-        with concerning("rounds_per_hour"):
-            pace = positive_number(options.rounds_per_hour, "the rounds an hour", 10**4)
+        pace = checked_pace(options.rounds_per_hour)
         with concerning("hours"):
             hours = None if options.hours is None else checked_hours(options.hours)
         with concerning("bankroll"):

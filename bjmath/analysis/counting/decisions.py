@@ -20,16 +20,12 @@ _TRACE_OF_A_BET = 1e-9
 
 @dataclass(frozen=True)
 class Decisions:
-    """Sums weighted by probability, so that they add up to a round's EV."""
+    """The engine's `CellSums`, with a group for each of `counts`."""
 
     counts: range
     returns: np.ndarray
-    """returns[count, TWO_CARD_HANDS or LONGER_HANDS, row of ALL_ROWS, up, action] is probability
-    times (1 + EV), or minus infinity where the action is not available."""
     chances: np.ndarray
-    """chances[count, TWO_CARD_HANDS or LONGER_HANDS, row, up]"""
     insurance: np.ndarray
-    """insurance[count] is what insuring adds to a round's EV, and how often it is offered."""
 
 
 def decisions_by_count(

@@ -80,9 +80,15 @@ def audit_indices(
     depths = Depths(game, method_of(game, plays), penetration)
     ramp.require_fit(depths.method)
     ramp.require_one_hand()
-    right = best_indices(depths, decisions_by_count(depths, progress), ramp, "")
-    at_bets = decisions_by_count(depths, None, ramp)
+    flat, at_bets = decisions_by_count(depths, progress), decisions_by_count(depths, None, ramp)
+    right, basic = best_indices(depths, flat), game.chart()
     own_values, right_values = (_values(game, each, at_bets) for each in (plays, right))
+    # No index is about a cell's longer hands, so those are priced off the top, at the mean bet.
+    for place, code in plays.chart.codes.items():
+        usual = basic.codes.get(place, code)
+        if code != usual and plain_code(code) == plain_code(usual):
+            loss = game.ev("basic") - game.ev(basic.changed({place: code}))
+            own_values[place] -= loss * at_bets.chances.sum() / flat.chances.sum()
     own_marks, right_marks = plays.departures(), right.departures()
 
     def written(place: Place, which: IndexChart, marks: dict[Place, list[str]]) -> str:

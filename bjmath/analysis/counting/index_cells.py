@@ -14,7 +14,6 @@ from bjmath.model.actions import ACTIONS, HIT, RESCUE, STAND, Action
 from bjmath.model.cards import RANKS
 from bjmath.model.chart import Chart
 from bjmath.model.chart.layout import ALL_ROWS, DOUBLED_ROWS, Place
-from bjmath.model.counter.ramp import Ramp
 from bjmath.model.indexed import INSURANCE, Index
 from bjmath.model.result import Record
 
@@ -64,8 +63,10 @@ class CellByCount:
             if weight > 0 and np.isfinite(value)
         }
 
-    def indices(self, chart: Chart, ramp: Ramp) -> Iterator[Index]:
-        usual, bets = chart.cell(*self._place), [ramp.bet(count) for count in self.counts]
+    def indices(self, chart: Chart, at_bets: Decisions | None = None) -> Iterator[Index]:
+        """The counts at which the best choice changes, each with its worth at any `at_bets`."""
+        usual = chart.cell(*self._place)
+        values = (CellByCount(at_bets, self._place) if at_bets else self)._values
         for decision, best, chart_says in (
             ("action", self._actions, usual.action),
             ("fallback", self._fallbacks, usual.fallback or usual.action),
@@ -78,7 +79,7 @@ class CellByCount:
                     (without, self._fallbacks) if decision == "action" else (self._actions, without)
                 )
                 gains = self._values(self._actions, self._fallbacks) - self._values(*play)
-                worth = float(gains @ bets)
+                worth = float((values(self._actions, self._fallbacks) - values(*play)).sum())
                 if decision == "action" or gains.sum() > _WORTHLESS:
                     below, above = (str(ACTIONS[each]) for each in best[level - 1 : level + 1])
                     yield Index(
@@ -136,8 +137,8 @@ class InsuranceByCount:
         """What insuring at these levels adds to a round."""
         return float(self._gain @ insures)
 
-    def indices(self, _: Chart, ramp: Ramp) -> Iterator[Index]:
-        gains = self._gain * [ramp.bet(count) for count in self.counts]
+    def indices(self, _: Chart, at_bets: Decisions | None = None) -> Iterator[Index]:
+        gains = (InsuranceByCount(at_bets) if at_bets else self)._gain
         for level, beyond, _replaced in _changes(
             self._insures, (self._insures == 0) + self._offered
         ):

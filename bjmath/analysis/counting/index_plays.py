@@ -46,21 +46,23 @@ def indices(
     depths = Depths(game, count_method(game, system, rounding, deck_step), penetration)
     bets.require_fit(depths.method)
     given = str(depths) if bets == _FLAT else f"{depths}, worth at bets {bets}"
-    if not flag(risk_averse, "risk_averse"):
-        return best_indices(depths, decisions_by_count(depths, progress), bets, given)
-    if ramp is None:
+    if flag(risk_averse, "risk_averse") and ramp is None:
         raise InputError("risk-averse indices depend on the bets: give a ramp", "ramp")
-    by_ev = best_indices(depths, decisions_by_count(depths, part_of(progress, 0, 4)), bets, given)
-    return _risk_averse(depths, by_ev, bets, progress)
+    decisions = decisions_by_count(depths, part_of(progress, 0, 4) if risk_averse else progress)
+    at_bets = None if bets == _FLAT else decisions_by_count(depths, None, bets)
+    by_ev = best_indices(depths, decisions, given, at_bets)
+    return _risk_averse(depths, by_ev, bets, progress) if risk_averse else by_ev
 
 
-def best_indices(depths: Depths, decisions: Decisions, bets: Ramp, given: str) -> IndexChart:
-    """The indices that make the most of `decisions`, ranked by their worth at `bets`."""
+def best_indices(
+    depths: Depths, decisions: Decisions, given: str = "", at_bets: Decisions | None = None
+) -> IndexChart:
+    """The indices that make the most of `decisions`, ranked by their worth at any `at_bets`."""
     game, chart = depths.game, depths.game.chart()
     cells = (CellByCount(decisions, place) for place in chart.codes)
-    found = [each for cell in cells for each in cell.indices(chart, bets)]
+    found = [each for cell in cells for each in cell.indices(chart, at_bets)]
     if game.rules.offers_insurance:
-        found += InsuranceByCount(decisions).indices(chart, bets)
+        found += InsuranceByCount(decisions).indices(chart, at_bets)
     found.sort(key=lambda each: -(each.worth or 0))
     context, name = context_of(game, "basic", given), f"{depths.method.system} indices"
     return IndexChart(chart, tuple(found), depths.method, context, name)
@@ -78,7 +80,7 @@ def _risk_averse(
         )
     aversion = before.win_rate / (2 * before.standard_deviation**2)
     decisions = decisions_by_count(depths, part_of(progress, 2, 4), bets, aversion)
-    averse = best_indices(depths, decisions, _FLAT, "")
+    averse = best_indices(depths, decisions)
     score = edge_of_play(depths, averse, part_of(progress, 3, 4)).ramp(bets).score
     # The search weighs one cell at a time, so the whole is checked.
     best, score = (averse, score) if score >= before.score else (by_ev, before.score)
@@ -131,7 +133,7 @@ def decision_by_count(
     cell = InsuranceByCount(decisions) if is_insurance else CellByCount(decisions, place)
     if not (rows := cell.rows()):
         raise InputError(f"no unsplit hand has a choice to make with {place[0]} against {place[1]}")
-    found = tuple(cell.indices(game.chart(), _FLAT))
+    found = tuple(cell.indices(game.chart()))
     notes = tuple(
         f"From {each.index:+d} up, the {'choice' if is_insurance else each.decision} is "
         f"{each.at_or_above}"

@@ -82,11 +82,9 @@ class _DealerSide(NamedTuple):
 
 
 @lru_cache(maxsize=128)
-def plan_for_all_hands(
-    rule: DealerRule, groups: tuple[int, ...], last_rank: int = ACE_INDEX, unfinished: bool = False
-) -> Plan:
+def plan_for_all_hands(rule: DealerRule, groups: tuple[int, ...], unfinished: bool = False) -> Plan:
     """`plan_for` every hand of hands.py."""
-    return plan_for(COUNTS, rule, groups, last_rank, unfinished)
+    return plan_for(COUNTS, rule, groups, ACE_INDEX, unfinished)
 
 
 def plan_for(

@@ -69,8 +69,8 @@ class OneHand:
         self._hand, self._pair = hand_of(question.cards), question.cards[0] - 1
         self._state = state_asked_about(self._rules, question)
         self._after_peek = ups_after_peek(self._rules, self._state)[self._up]
-        self._is_plain = not (question.splits or question.typed)
-        if known and self._is_plain:
+        self._is_as_dealt = not (question.splits or question.typed)
+        if known and self._is_as_dealt:
             self._values = known(self._view)
         else:
             self._values = self._values_under(
@@ -85,7 +85,7 @@ class OneHand:
             limit = self._split.most_hands(self._pair, self._up)
             most_hands = int(limit) if limit < self._split.rules.most_hands[self._pair] else None
         evs = evs_in(self._values, self._state, self._up, self._after_peek)
-        if self._may_split and not self._is_plain:
+        if self._may_split and not self._is_as_dealt:
             evs[Action.SPLIT] = self._split_ev()
         if question.splits and question.is_first:
             left = self._left_with_pair()
@@ -115,7 +115,7 @@ class OneHand:
     @cached_property
     def _split(self) -> StrategyValues:
         """The play of the pair as if it had just been dealt, with no suits."""
-        values = self._values if self._is_plain else self._values_under(self._rules_to_split())
+        values = self._values if self._is_as_dealt else self._values_under(self._rules_to_split())
         values.value_split(self._pair, check_ups=[self._up])
         return values
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bjmath.files.tables import SAMPLE_LINES
 from bjmath.model.cards import is_ace_as_number
 from bjmath.model.errors import InputError, quoted
 
@@ -38,6 +39,12 @@ def columns_of(table: Any) -> dict[str, np.ndarray] | None:
     if len(lengths := {len(values) for values in columns.values()}) > 1:
         raise InputError(f"the columns differ in length: from {min(lengths)} to {max(lengths)}")
     return columns
+
+
+def first_rows(columns: dict[str, np.ndarray]) -> list[list[str]]:
+    """As many rows, as text, as show a file's layout."""
+    rows = zip(*(column[:SAMPLE_LINES] for column in columns.values()), strict=True)
+    return [list(map(as_text, row)) for row in rows]
 
 
 def distinct_cells(column: np.ndarray) -> DistinctCells:

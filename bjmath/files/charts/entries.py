@@ -12,7 +12,7 @@ from bjmath.model.errors import InputError
 LONGEST_CELL = 120
 NEEDS_A_COUNT = (
     "this file is a chart with indices, which needs a count: use `IndexChart.read`,"
-    " or `--strategy` in `simulate`, `count edge` and `count bets`"
+    " `bjmath audit`, or `--strategy` in `simulate` and `count`"
 )
 
 _PLAIN = str.maketrans(

@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from bjmath.model.counter.ramp import RampLike
 from bjmath.model.counter.seat import HandsLike
 from bjmath.model.counts import Rounding
+from bjmath.model.errors import concerning, positive_number
 from bjmath.model.typed_numbers import read_money, read_number, read_share, read_whole
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -115,6 +116,12 @@ class TrueCountOptions:
 @dataclass(frozen=True, kw_only=True)
 class CounterOptions(TrueCountOptions, BetOptions, SeatOptions, CutOptions):
     """All the options of a counter's report."""
+
+
+def checked_pace(rounds_per_hour: object) -> float:
+    """The rounds dealt in an hour."""
+    with concerning("rounds_per_hour"):
+        return positive_number(rounds_per_hour, "the rounds an hour", 10**4)
 
 
 def options_of(group: type) -> dict[str, Option]:

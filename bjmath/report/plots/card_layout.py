@@ -6,13 +6,12 @@ Lengths and positions are in inches, from the bottom left of the page.
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import groupby
 from typing import NamedTuple
 
 from bjmath.model.chart import Chart
 from bjmath.model.chart.layout import EXPOSED_COLUMNS, Place
-from bjmath.model.chart.tables import SWITCHING, table_and_hand
-from bjmath.report.formatting import blocks, column_sets, row_label
+from bjmath.model.chart.tables import table_and_hand
+from bjmath.report.formatting import alike_rows, blocks, column_sets
 from bjmath.report.plots.canvas import MARGIN, WIDTH
 
 Point = tuple[float, float]
@@ -62,11 +61,6 @@ class CardLayout:
         }
 
 
-def run_label(run: list[str]) -> str:
-    """A line's label, such as "16" or "4-8"."""
-    return "\N{EN DASH}".join(dict.fromkeys(map(row_label, (run[0], run[-1]))))
-
-
 def classic_layout(chart: Chart) -> CardLayout:
     """Every row on a line of its own: hard totals on the left, soft ones and pairs on the right."""
     left, top = MARGIN + 0.36, 6.78
@@ -93,7 +87,7 @@ def variant_layout(
         Block(name + hole, runs, columns, 0, 0)
         for hole, columns in column_sets(chart).items()
         for name, rows in blocks(chart).items()
-        if (runs := _runs(rows, partial(look_of, columns)))
+        if (runs := alike_rows(rows, partial(look_of, columns)))
     ]
     is_wide = chart.columns == EXPOSED_COLUMNS
     stacks = [parts] if is_wide else _in_two_stacks(parts)
@@ -113,13 +107,6 @@ def variant_layout(
             placed.append(block._replace(left=left, top=top))
     legend_top = legend_height - 0.3
     return CardLayout(placed, height, legend_top, width, cell_height, label_width)
-
-
-def _runs(rows: list[str], look_of: Callable[[str], Hashable]) -> Runs:
-    rows = [row for row in rows if look_of(row) is not None]
-    if any("pair" in row or table_and_hand(row)[0] == SWITCHING for row in rows):
-        return [[row] for row in rows]
-    return [list(run) for _, run in groupby(rows, look_of)]
 
 
 def _height(stack: list[Block], cell_height: float) -> float:

@@ -15,7 +15,7 @@ from bjmath.model.chart.layout import UNDER, Place
 from bjmath.model.chart.tables import column_label
 from bjmath.model.errors import InputError, quoted
 from bjmath.model.rules.describing import rules_in_words
-from bjmath.report.formatting import code_lines, game_name, legend, plain_legend, signed
+from bjmath.report.formatting import code_lines, game_name, legend, plain_legend, run_label, signed
 from bjmath.report.palette import CODE_COLOURS, INK, MUTED, PAPER
 from bjmath.report.plots.canvas import (
     MARGIN,
@@ -32,7 +32,6 @@ from bjmath.report.plots.card_layout import (
     CardLayout,
     Point,
     classic_layout,
-    run_label,
     variant_layout,
 )
 from bjmath.report.plots.dispatch import draw

@@ -16,6 +16,7 @@ const OWN_WORDS = [
   [/no ramp within these limits wins/, "no bets within these limits win"],
   [/(the|a) ramp's/g, "your bets'"],
   [/the ramp/g, "the list of bets"],
+  [/use `IndexChart.read`.*/, "audit it on the command line"],
   [/names a file, and none is read here/, "cannot be read here"],
 ];
 let wanted = new Map();
