@@ -152,12 +152,11 @@ def test_a_tables_cards_and_unseen_shoe_go_into_a_game(rules):
         seen = [] if dealt.shuffled else seen
         while dealt.turn:
             face_up = [card for hand in dealt.hands for card in hand.cards] + list(dealt.dealer)
-            assert table.unseen().counts == full.without(seen + face_up).counts
+            assert table.unseen.counts == full.without(seen + face_up).counts
             cards, up = dealt.turn.cards, dealt.dealer[0]
-            game = bj.Game(rules, table.unseen(plus=[*cards, up]))
-            assert game.shoe.size == table.unseen().size + len(cards) + 1
-            by_rank = game.hand([card.rank for card in cards], up.rank)
-            assert game.hand(cards, up).evs["stand"] == pytest.approx(by_rank.evs["stand"])
+            others = [card for hand in dealt.hands if hand.seat == 2 for card in hand.cards]
+            game = bj.Game(rules, full.without([card.rank for card in seen + others]))
+            assert table.hand().evs["stand"] == pytest.approx(game.hand(cards, up).evs["stand"])
             dealt, asked = table.choose("stand") if dealt.options else table.insure(False), 1
         seen += [card for hand in dealt.hands for card in hand.cards] + list(dealt.dealer)
     assert asked
@@ -175,3 +174,17 @@ def test_a_hand_off_the_top_has_the_suits_of_the_games_own_shoe():
     game = bj.Game("spanish21 1D", bj.Shoe([4] * 9 + [12], RANKS))
     table = bj.hand_table(game, {"hand": ["77", "67"], "up": [7, 7]})
     assert table["hit"] == pytest.approx([game.hand(each, 7).evs["hit"] for each in ("77", "67")])
+
+
+def test_a_table_prices_a_split_hand():
+    table = bj.Table("1D", "person", seed=1, order="8 6 8 T 3")
+    table.play_round()
+    table.choose("split")
+    assert table.hand().evs == bj.Game("1D").hand("83", "6", split=1).evs
+
+
+def test_missing_cells_and_long_ids_pass_through():
+    table = bj.hand_table("", pd.DataFrame({"hand": ["T6"] * 2, "up": 10, "play": ["hit", None]}))
+    assert pl.DataFrame(table)["play"].to_list() == ["hit", None]
+    frame = pl.DataFrame({"hand": ["T6"] * 2, "up": 10, "id": [2**60 + 1, None]})
+    assert bj.hand_table("", frame.lazy())["id"].tolist() == [2**60 + 1, None]

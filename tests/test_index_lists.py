@@ -197,3 +197,17 @@ def test_a_command_plays_a_list_as_it_plays_the_saved_strategy(cli, tmp_path, co
     )
     assert (listed.status, listed.stdout.replace("mine.csv", "saved.csv")) == (0, saved.stdout)
     assert "taken to be for the hi-lo" in listed.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("12 v 4: hit at 0", "only below it"),
+        ("13 v 2 - 1", "minus sign"),
+        ("Fab 4\n14 v 10 +3\n\n12 v 2 +3", "would surrender hard 12"),
+    ],
+)
+def test_a_sentence_that_reads_two_ways_is_refused(text, cause, tmp_path):
+    (tmp_path / "mine.txt").write_text(text)
+    with pytest.raises(bj.InputError, match=cause):
+        bj.IndexChart.read(tmp_path / "mine.txt", bj.Game("INF LS").chart())

@@ -51,7 +51,7 @@ def test_the_figures_follow_from_the_net_wins(rules, is_exact):
 @pytest.mark.parametrize(
     ("game", "kept", "named"),
     [
-        (bj.Game("switch", SHOE), 2, "the standard deviation, the average total wager"),
+        (bj.Game("switch", SHOE), 2, "its intervals, the average total wager"),
         (bj.Game("", SHOE.at_count("hi-lo", running=1, remaining=39)), 6, "net wins"),
     ],
 )

@@ -84,6 +84,23 @@ def test_rules_in_a_help_pages_words(words, tokens):
     assert bj.Rules.parse(words) == bj.Rules.parse(tokens)
 
 
+def test_rules_in_a_casinos_own_sentences():
+    rules = bj.Rules.parse("vegas-strip S17 SPL1 RSA HSA D10").changed(
+        """Our double deck game pays 6:5 on blackjack.
+        Table limits: $15 - $1,000
+        Dealer hits 16 and soft 17
+        Double on any two cards except after splitting
+        Split up to 3 times for a total of 4 hands
+        Aces may be split only once and receive one card each"""
+    )
+    assert rules == bj.Rules.parse("2D 6:5 H17 NDAS LS")
+
+
+def test_a_pay_line_that_is_never_used_says_so():
+    words = str(bj.Game("INF CHARLIE5 PAY[C5]=2:1 PAY[D22]=0 PAY[D22,P21]=1:1").dealer("6"))
+    assert " ".join(words.split()).count("never used") == 2
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [("SPL3, resplit aces up to 3 hands", "aces"), ("no DAS, RSA and LS", "'no' before each")],

@@ -88,5 +88,11 @@ def test_the_help_gives_only_defaults_that_say_something(cli):
     assert "[default: 0]" in cli("risk", "--help").stdout
 
 
+@pytest.mark.parametrize("command", ["indices", "decision", "edge", "bets", "report", "compare"])
+def test_the_help_lists_how_the_count_is_kept(cli, command):
+    shown = cli("count", command, "--help").stdout
+    assert all(f"--{name} " in shown for name in ("system", "penetration", "rounding", "deck-step"))
+
+
 def test_a_misused_option_points_to_the_help(cli):
     assert "--help" in cli("chart", "--strategy", "basic").stderr

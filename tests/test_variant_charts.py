@@ -159,8 +159,6 @@ def test_points_must_be_whole(read):
 @pytest.mark.parametrize(
     ("rules", "named"),
     [
-        ("spanish21", "a table for doubled hands"),
-        ("free-bet", "free hands"),
         ("double-exposure", "exposed totals"),
         ("switch", "points for switching"),
     ],
@@ -191,3 +189,8 @@ def test_a_program_finds_the_play_for_any_number_of_cards(tmp_path):
     assert "code_2_cards" not in classic.to_records()[0]
     chart.save(tmp_path / "chart.json")
     assert bj.Chart.read(tmp_path / "chart.json") == chart
+
+
+def test_a_number_is_left_off_where_the_fallback_says_as_much():
+    chart = bj.Game("INF PAY777=3:1").chart()
+    assert (chart["hard 11", "6"], chart["soft 18", "6"]) == ("Dh", "Ds")

@@ -38,7 +38,7 @@ def _each(read: Callable[[str], Any]) -> Parameter:
     return Parameter(converter=convert)
 
 
-def flags_for(options: type, heading: str | None, repeated: Collection[str] = ()) -> Any:
+def flags_for(options: type, heading: str, repeated: Collection[str] = ()) -> Any:
     """The flags for a class of `model.counter_options`. One that is not given is None."""
     flags = []
     for name, (read, words, flag) in options_of(options).items():
@@ -168,7 +168,7 @@ class GameOptions(ShoeOptions):
 
 CutFlags: Any = flags_for(CutOptions, "The cut card")
 SeatFlags: Any = flags_for(SeatOptions, "The counter's seat")
-TrueCountFlags: Any = flags_for(TrueCountOptions, None)
+TrueCountFlags: Any = flags_for(TrueCountOptions, "The count")
 
 
 @Parameter(name="*")

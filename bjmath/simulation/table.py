@@ -7,6 +7,7 @@ import numpy as np
 
 from bjmath.game import Game
 from bjmath.model.actions import ACTIONS, Action
+from bjmath.model.answers import HandEVs
 from bjmath.model.cards import RANKS, CardsLike, parse_cards, rank_of, tally, typed_cards
 from bjmath.model.errors import InputError
 from bjmath.model.rules import refuse_known_hole_card
@@ -16,6 +17,7 @@ from bjmath.simulation.kernels.events import new_log
 from bjmath.simulation.kernels.rule_meanings import MOST_HANDS_PER_BOX
 from bjmath.simulation.kernels.seats import BY_PERSON
 from bjmath.simulation.kernels.shuffling import RANK_BITS, card_like
+from bjmath.simulation.round_evs import hand_evs
 from bjmath.simulation.round_reader import RoundReader
 from bjmath.simulation.round_record import SWITCH_CHOICES, Round
 from bjmath.simulation.seating import Seating, SeatStrategy, seat
@@ -77,17 +79,21 @@ class Table:
         left = shoe.cards[shoe.state["next"] : shoe.state["size"]] & RANK_BITS
         return self._setup.shoe._with(np.bincount(left, minlength=len(RANKS)).tolist(), None)
 
-    def unseen(self, plus: CardsLike = ()) -> Shoe:
-        """The cards that the players have not seen: those in the shoe, and any hole card.
-
-        `Game.hand` takes a hand and the up-card out of its shoe, so put those back with `plus`.
-        """
+    @property
+    def unseen(self) -> Shoe:
+        """The cards that the players have not seen: those in the shoe, and any hole card."""
         waiting, shoe = self._waiting, self.shoe
         held = [card for hand in waiting.hands for card in hand.cards] if waiting else []
         face_up = parse_cards([*held, *waiting.shown]) if waiting else ()
         # A round that runs on into the discards can show more of a rank than the shoe had.
-        left = np.maximum(np.subtract(shoe.counts, tally(face_up)), 0) + tally(parse_cards(plus))
+        left = np.maximum(np.subtract(shoe.counts, tally(face_up)), 0)
         return shoe if shoe.is_infinite else shoe._with(left.tolist(), None)
+
+    def hand(self) -> HandEVs:
+        """As `Game.hand` for the hand whose turn it is, given every card that has been seen."""
+        if not (self._waiting and self._waiting.turn):
+            raise InputError("no hand waits for a choice: call play_round")
+        return hand_evs(self._waiting, self._waiting.turn, self.shoe)
 
     def play_round(self) -> Round:
         """Play the next round to its end, or until a person has a choice to make."""

@@ -163,7 +163,7 @@ def compare_counters(
             f"penetration, not {len(cases)}"
         )
     reports = tuple(
-        counter_report(system=system, progress=part_of(progress, n, len(cases)), **table)
+        _report(n, system, table, part_of(progress, n, len(cases)))
         for n, (system, table) in enumerate(cases)
     )
     first = reports[0]
@@ -176,6 +176,15 @@ def compare_counters(
     name = str(played) if names_indices(played) else first.context.strategy
     context = replace(first.context, strategy=name, given=given)
     return CounterComparison(reports, context, tuple(notes))
+
+
+def _report(number: int, system: Any, table: dict[str, Any], progress: Any) -> CounterReport:
+    try:
+        return counter_report(system=system, progress=progress, **table)
+    except InputError as error:
+        raise type(error)(
+            f"table {number + 1}, {table['game'].rules}: {error}", error.field
+        ) from None
 
 
 def _as_list(value: Any) -> list[Any]:

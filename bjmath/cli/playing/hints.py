@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from bjmath.game import Game
 from bjmath.model.actions import TIE, Action
 from bjmath.model.errors import InputError
-from bjmath.model.questions.hand import HandQuestion
 from bjmath.model.rules import Rules
 from bjmath.model.shoe import Shoe
-from bjmath.simulation.round_record import SWITCH_CHOICES, Card, Hand, Round, pips_of
+from bjmath.simulation.round_evs import hand_evs, recent_game
+from bjmath.simulation.round_record import SWITCH_CHOICES, Hand, Round, pips_of
 
 INSURE, DECLINE = "insure", "decline"
-
-_game = lru_cache(maxsize=8)(Game)
 
 
 @dataclass(frozen=True)
@@ -49,39 +45,21 @@ def hint_for(seen: Round, hand: Hand, shoe: Shoe, choices: Sequence[str]) -> Hin
 
 def _insurance_hint(seen: Round, shoe: Shoe) -> Hint:
     held = pips_of(card for hand in seen.hands for card in hand.cards)
-    ev = seen.insurance_stake * _game(seen.context.rules, shoe).insurance(held)
+    ev = seen.insurance_stake * recent_game(seen.context.rules, shoe).insurance(held)
     return Hint({DECLINE: 0.0, INSURE: ev}, "the insurance bet alone")
 
 
 def _switch_hint(seen: Round, shoe: Shoe) -> Hint:
     first, second = (pips_of(hand.cards) for hand in seen.hands)
-    both = _game(seen.context.rules, shoe).switch(first, second, seen.dealer[0].pips)
+    both = recent_game(seen.context.rules, shoe).switch(first, second, seen.dealer[0].pips)
     return Hint(dict(both.evs.items()), f"both hands together, {both.context.given}")
 
 
 def _action_hint(seen: Round, hand: Hand, shoe: Shoe) -> Hint:
-    """The hand alone, in a shoe without any other hands' cards."""
-    rules = seen.context.rules
-    cards, shown = _as_text(rules, hand.cards), _as_text(rules, seen.shown)
-    others = [other for other in seen.hands if other.number != hand.number]
-    siblings = [other for other in others if other.box == hand.box]
-    # The question itself removes the pair card of each hand from the same split.
-    gone = [card for other in others for card in other.cards[other in siblings :]]
-    game = _game(rules, shoe.without(_as_text(rules, gone)))
-    doubled, free = hand.actions.count(Action.DOUBLE), hand.free_bets > 0
-    asked = HandQuestion.ask(
-        game.rules, game.shoe, cards, shown, doubled=doubled, split=len(siblings), free=free
-    )
-    is_first = all(hand.number < other.number for other in siblings)
-    asked = replace(asked, is_first=is_first, is_swapped=hand.switched)
-    play = game.solver.hand_evs(asked, None, "composition")
-    alone = ", this hand alone" if others and not siblings else ""
-    return Hint(dict(play.evs.items()), play.context.given + alone, covers_round=not others)
-
-
-def _as_text(rules: Rules, cards: Sequence[Card]) -> str:
-    """The cards as the engine reads them, with their suits where suits pay."""
-    return " ".join(str(card) if rules.reads_suits else card.rank for card in cards)
+    play = hand_evs(seen, hand, shoe)
+    boxes = [other.box for other in seen.hands if other.number != hand.number]
+    alone = ", this hand alone" if boxes and hand.box not in boxes else ""
+    return Hint(dict(play.evs.items()), play.context.given + alone, covers_round=not boxes)
 
 
 def split_assumption(rules: Rules) -> str:

@@ -8,7 +8,7 @@ its EVs are found in turn, starting from the composition strategy, until a chart
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 
 import numpy as np
 
@@ -35,6 +35,7 @@ from bjmath.model.chart.layout import (
 )
 from bjmath.model.frozen import FrozenMap
 from bjmath.model.result import Context, Record
+from bjmath.model.rules import Rules
 
 _CODE_OF = {actions: code for code, actions in ACTIONS_OF.items()}
 
@@ -64,7 +65,8 @@ def basic_chart(views: Sequence[WeighedShoe], context: Context) -> Chart:
             return "H" if total < 17 + soft else "S"
         if not cell.by_cards:
             return code_for(place, 2, cell, without)
-        return joined_code({n: code_for(place, n, each, without) for n, each in by_cards.items()})
+        codes = {n: code_for(place, n, each, without) for n, each in by_cards.items()}
+        return joined_code(_without_own_fallback(codes, views[0].rules.rules))
 
     def code_for(place: Place, cards: int, cell: CellEVs, without: frozenset[Action]) -> str:
         action = _best(cell, without) or Action.STAND
@@ -87,6 +89,16 @@ def basic_chart(views: Sequence[WeighedShoe], context: Context) -> Chart:
     margins = FrozenMap({place: gap for place, (_, gap) in shown.items() if gap is not None})
     points = _switch_points(*played(chart)) if views[0].rules.has_two_hands else {}
     return Chart(chart.codes, context, evs, margins, name="basic", switch_points=points)
+
+
+def _without_own_fallback(codes: dict[int, str], rules: Rules) -> dict[int, str]:
+    """Where only two cards double or surrender, "Dh" already says that longer hands hit."""
+    (_, first), *later = sorted(codes.items())
+    if rules.double_any_cards or rules.surrender_any_cards:
+        return codes
+    fallback = ACTIONS_OF[first][-1]
+    implied = takewhile(lambda each: ACTIONS_OF[each[1]] == (fallback,), later)
+    return codes | {cards: first for cards, _ in implied}
 
 
 def _by_cards(cell: CellEVs) -> dict[int, CellEVs]:

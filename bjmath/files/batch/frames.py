@@ -23,14 +23,14 @@ def columns_of(table: Any) -> dict[str, np.ndarray] | None:
     """Each column of a data frame or a mapping by its label, or None for anything else."""
     if isinstance(table, Mapping):
         named = [(label, _as_column(label, values)) for label, values in table.items()]
-    elif hasattr(table, "columns"):
+    elif hasattr(type(table), "columns") or hasattr(table, "columns"):
         import narwhals  # Only those who bring a frame wait for it to load.
 
         try:
-            frame = narwhals.from_native(table, eager_only=True)
+            frame = narwhals.from_native(table).lazy().collect()
         except (TypeError, ValueError) as error:
             raise InputError(f"this frame cannot be read: {error}") from None
-        named = [(column.name, column.to_numpy()) for column in frame.iter_columns()]
+        named = [(column.name, _as_array(column)) for column in frame.iter_columns()]
     else:
         return None
     columns = {str(label): values for label, values in named}
@@ -66,6 +66,14 @@ def as_text(value: object) -> str:
     if isinstance(value, Real) and not isinstance(value, Integral):
         return "" if value != value else f"{float(value):.15g}"
     return "" if value is None or str(value) == "<NA>" else str(value)
+
+
+def _as_array(series: Any) -> np.ndarray:
+    """A frame's column. What is missing is NaN among floats, and otherwise None."""
+    array, is_missing = series.to_numpy(), series.is_null().to_numpy()
+    if is_missing.any() and series.dtype.is_integer() and np.nanmax(abs(array), initial=0) >= 2**53:
+        array = np.array(series.to_list(), object)  # As floats, these would lose digits.
+    return np.where(is_missing, np.array(None), array) if array.dtype.hasobject else array
 
 
 def _as_column(label: object, values: Any) -> np.ndarray:

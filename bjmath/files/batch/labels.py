@@ -58,10 +58,15 @@ _DETAIL_LABELS = {
     "split": ("timessplit",),
     "free": ("freebet",),
     "hole": ("hole", "holecard", "dealerhole", "dealerholecard"),
-    "play": ("play", "action", "move"),
+    "play": ("play", "action", "move", "decision"),
 }
 _ACTION_OF = dict(zip("SHDPRF", ACTIONS, strict=True))
-_UNREAD_DETAILS = ("doubled", "split", "splits", "free")
+_UNREAD_DETAILS = (
+    *("doubled", "split", "splits", "free"),
+    *(lead + word for lead in ("is", "was", "after", "from") for word in ("split", "doubled")),
+    "afterdouble",
+)
+_UNREAD_COUNTS = ("truecount", "runningcount", "tc", "rc", "count")
 # What pandas and R call ten columns that have no names.
 _DEFAULT_NAMES = [
     [f"{prefix}{number}" for number in range(first, first + 10)]
@@ -187,8 +192,10 @@ def details_of_hands(labels: Sequence[str]) -> dict[str, int]:
     return {name: place for name, place in places.items() if place is not None}
 
 
-def note_on_details(labels: Sequence[str]) -> str:
-    """A warning about a column that looks as if it told of a hand in mid-round, or nothing."""
+def note_on_details(labels: Sequence[str], has_shoes: bool) -> str:
+    """A warning about a column that looks as if it told of a hand's history or shoe, or nothing."""
+    if not has_shoes and (place := _place_of(_UNREAD_COUNTS, labels)) is not None:
+        return f"The column {quoted(labels[place])} is only copied: give the counts of the ranks."
     if (place := _place_of(_UNREAD_DETAILS, labels)) is None:
         return ""
     return (

@@ -221,7 +221,7 @@ def layout_of_header(
         if place not in ranks + asked and (label or place in filled)
     )
     if asked:
-        note = f"{note} {note_on_details(labels)}".strip()
+        note = f"{note} {note_on_details(labels, has_shoes=bool(ranks))}".strip()
     return Layout(
         ranks,
         passed,

@@ -337,6 +337,9 @@ def _sentence(text: str, where: str, section: str | None) -> ListedIndex | None:
         hand, up = INSURANCE, "A"
     else:
         return None
+    if dash := re.search(r" - ([1-9]\d?)(?![\d+])", rest):
+        cause = f"the dash may be a minus sign: write +{dash[1]} or -{dash[1]}"
+        raise ReadingError(where, cause)
     threshold = read_threshold(re.sub(r"^\W*[-=>]+ (?=[a-z])| - ", " ", rest))
     if not threshold or (
         hand == INSURANCE

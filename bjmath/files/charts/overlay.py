@@ -94,6 +94,8 @@ def _change(play: ListedIndex, row: str, chart: Chart, legend: Legend) -> Change
     entry, (count, upward, *_) = play.entry, play.threshold
     is_pair = row.startswith("pair")
     bold = "surrender" if entry.section == "surrender" else _usual_index_play(row)
+    if bold == "surrender" and not entry.text and entry.up in "23456":
+        raise ReadingError(entry.where, f"its heading would surrender {row}: name this play")
     own = CODES[plain_code(chart.codes[row, entry.up])]
     unsplit = CODES[plain_code(chart.codes[total_row(row), entry.up])] if is_pair else own
 
@@ -129,6 +131,12 @@ def _change(play: ListedIndex, row: str, chart: Chart, legend: Legend) -> Change
         )
     if upward is None:
         upward = _BOLDNESS.index(named) > _BOLDNESS.index(other)
+        if play.in_prose and not upward:
+            raise ReadingError(
+                entry.where,
+                f"this may {named} at {count} or only below it: write 'below {count}' or "
+                f"'at {count} or lower'",
+            )
     below, above = (other, named) if upward else (named, other)
     return Change(count, str(below), str(above), entry.where)
 

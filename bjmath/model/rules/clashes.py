@@ -21,7 +21,13 @@ def refuse_clashes(rules: Any) -> None:
 
 def _of_hole_card(rules: Any) -> Iterator[str]:
     hole_card = rules.hole_card
-    if hole_card in ("ENHC", "PEEKA") and "LS" in rules.surrender:
+    if hole_card == "PEEKA" and rules.surrender == "LS":
+        yield (
+            "PEEKA LS reads two ways, as a ten's blackjack shows after a surrender: write PEEKA "
+            "ES10 LS if that surrender still saves half the bet"
+        )
+    is_settled = (hole_card, rules.surrender) == ("PEEKA", "ES10 LS")
+    if hole_card in ("ENHC", "PEEKA") and "LS" in rules.surrender and not is_settled:
         late, early = ("LSNA", "ES10") if rules.surrender == "LSNA" else ("LS", "ES")
         yield (
             f"{hole_card} {late} reads two ways: write {hole_card} {early} if surrender always "

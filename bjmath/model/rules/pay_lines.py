@@ -53,6 +53,13 @@ class PayLine(NamedTuple):
             paid = "loses" if self.pays == -1 else f"loses {-self.pays} for each unit bet"
         return " ".join(filter(None, [*hand, paid if self.pays else "pushes"]))
 
+    def covers(self, other: "PayLine") -> bool:
+        """Whether this line's conditions hold wherever the other's do."""
+        totals = {*other.player} <= {*self.player} and {*other.dealer} <= {*self.dealer}
+        return (
+            totals and self.least_cards <= other.least_cards and self.usually in ("", other.usually)
+        )
+
 
 def pay_line(text: str) -> PayLine:
     """The line that a token stands for."""

@@ -113,6 +113,7 @@ _PAYS = (
     rf"(?:(?:a )?(?:winning |player(?:'s)? )?{_BLACKJACK} (?:{_IS_PAID}|(?:payout|payoff)(?: is)?)"
     rf"|{_BLACKJACK}(?=\s*(?:=|:\s))|bj)"
 )
+_MONEY = r"[$£€]\d+(?:,\d{3})*(?:\.\d\d)?"
 _BONUS_RANKS = "([2-9])-?([2-9])-?([2-9])"
 _STARTS_CLAUSE = r"(?:^|(?<=[,;])|(?<=[,;]\s))"
 _ENDS_CLAUSE = r"(?=\s*(?:$|[,;.]))"
@@ -214,11 +215,14 @@ PHRASES: dict[str, Meaning] = {
     rf"(?:number of |no\.? of |# of )?decks(?: used| in (?:the )?shoe)?\s*[:=]\s*{_NUMBER}": "{}D",
     r"(?:an )?infinite[\s-]*(?:decks?|shoe)": "INF",
     f"{_DEALER_MUST}{_HIT} (?:to|on) {_16}(?: or (?:less|lower|fewer|under|below))?": "",
+    f"{_DEALER_MUST}{_HIT}(?: on)? {_16} and(?: on)? soft {_17}": "H17",
     f"{_DEALER_MUST}{_STAND} on(?: all| a)? hard {_17}(?: or (?:more|higher|above))?": "",
     f"(?:{THE_DEALER} )?(?:on )?soft(?: )?{_17},? {_DEALER_MUST}{_HIT}{_ENDS_CLAUSE}": "H17",
     f"(?:{THE_DEALER} )?(?:on )?soft(?: )?{_17},? {_DEALER_MUST}{_STAND}{_ENDS_CLAUSE}": "S17",
     f"{_YOU_MAY}{_DOUBLE}(?: {_IS}{_ALLOWED})?(?: on| with)? (?:(?:any|the|your) {_TWO_CARDS}"
     "|any(?: cards| total| hand of two cards)?|anything)": "DOA",
+    f"{_YOU_MAY}{_DOUBLE}(?: on)? any {_TWO_CARDS},? (?:except|but not) after {_A_SPLIT}"
+    f"{_ENDS_CLAUSE}": "DOA NDAS",
     f"{_ON_HARD} 9(?:{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D9",
     f"{_ON_HARD} 10(?:{_AND}|{_THROUGH})11{_ONLY}": "D10",
     f"{_ON_HARD} 8(?:{_AND}9{_AND}10{_AND}|{_THROUGH})11{_ONLY}": "D8",
@@ -246,12 +250,16 @@ PHRASES: dict[str, Meaning] = {
     f"(?:max(?:imum)?\\.?(?: number of)?|number of) splits {_NUMBER}": "SPL{}",
     f"(?:{_YOU_MAY}{_RESPLIT}(?: of)? aces(?: {_IS}{_ALLOWED})?|{_ACES_MAY} {_RESPLIT})"
     f"(?: up)? to(?: make| form)? {_AT_MOST}?{_NUMBER} hands": "ACES{}",
+    f"{_YOU_MAY}{_SPLIT} {_AT_MOST}?(?:3|three) times,? (?:for|to make)"
+    f" {_AT_MOST}?(?:4|four) hands": "SPL3",
     f"(?:unlimited|infinite) (?:re(?: )?)?{_SPLIT}": "SPLINF",
     f"(?:re(?: )?)?{_SPLIT} (?:without limit|unlimited)": "SPLINF",
     f"{_ACES_MAY} {_RESPLIT}": "RSA",
     f"{_ACES_MAY_NOT} (?:{_RESPLIT}|split again)": "NRSA",
     f"(?:{_YOU_MAY}(?:only )?split aces|aces (?:"
     f"(?:may|can){_ONLY} be )?split){_ONLY} once{_ONLY}": "NRSA",
+    f"aces (?:may|can){_ONLY} be split{_ONLY} once{_ONLY},?"
+    f" and {_IS_DEALT} {_ONE_CARD}": "NRSA NHSA",
     f"{_ACES_MAY} hit": "HSA",
     f"{_ACES_MAY_NOT} hit": "NHSA",
     f"{_ACES_MAY} doubled": "DSA",
@@ -277,6 +285,7 @@ PHRASES: dict[str, Meaning] = {
     f"{_PAYS}(?: )?{_RATIO}": "BJ{}:{}",
     rf"{_PAYS}(?: )?(\d*\.\d+)": "BJ{}",
     f"{_STARTS_CLAUSE}(?:pays|payout) {_RATIO}": "BJ{}:{}",
+    f"pays {_RATIO} (?:on|for)(?: a)? {_BLACKJACK}": "BJ{}:{}",
     rf"(\d+(?:\.\d+)?)(?:\s*(?::|to)\s*|-to-)(\d+)(?: payout| (?:on|for) {_BLACKJACK})?": "{}:{}",
     f"{_PAYS} even money|even money (?:on |for )?{_BLACKJACK}": "1:1",
     rf"insurance(?: bets?)?(?: {_IS}{_ALLOWED})?(?:"
@@ -318,6 +327,8 @@ PHRASES: dict[str, Meaning] = {
     "hand shuffled?": "NOCSM",
     r"an?(?= (?:continuous|\w+[\s-]*deck))": "",
     "no mid(?: )?shoe entry": "",
+    rf"(?:table |bet(?:ting)? )?limits?(?: are)? {_MONEY}(?:\s*(?:-|to)\s*){_MONEY}"
+    rf"|{_MONEY} (?:min|max)(?:imum)?(?: bet)?|(?:min|max)(?:imum)?(?: bet)?(?: is)? {_MONEY}": "",
     # What holds in every game.
     rf"(?:an? |all |other )?(?:winning (?:hands?|bets?)|(?:regular )?wins?) {_IS_PAID} "
     r"(?:1(?:\s*(?::|to)\s*|/)1|even money)": "",
@@ -327,7 +338,9 @@ PHRASES: dict[str, Meaning] = {
     f"{_BLACKJACK}": "",
     "aces (?:count(?: as)?|are worth)(?: either)? (?:1|one) or (?:11|eleven)": "ACE1/11",
     "^(?:house|table|game) rules": "",
-    f"and|with|w/|but|the|rules|game|table|shoe|pitch|{_BLACKJACK}": "",
+    f"{_DEALER_MUST}{_PEEKS} {_SHOWING} {_AN_ACE}(?: showing| up)?{_ENDS_CLAUSE}": Unsettled(
+        "PEEKA?", "PEEKA (under an ace only) or PEEK (under a ten too)"),
+    f"and|with|w/|but|the|our|rules|game|table|shoe|pitch|{_BLACKJACK}": "",
 
     # Tokens and names that hold a separator.
     "(?:evolution(?:'s)? )?(infinite|power) blackjack": "{}-bj",

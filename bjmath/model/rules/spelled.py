@@ -1,6 +1,8 @@
 """The tokens and words of the rules whose values are too many to list, such as the decks."""
 
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 from bjmath.model.bonuses import (
     ANY_SUITS,
@@ -79,4 +81,15 @@ def of_hole_groups(groups: HoleGroups) -> Token:
 
 def of_pay_lines(lines: tuple[PayLine, ...]) -> list[Token]:
     """One for each line, in their order."""
-    return [Token(str(line), line.in_words) for line in lines]
+    return [
+        Token(str(line), line.in_words, partial(_pay_line_in_game, line, lines[:at]))
+        for at, line in enumerate(lines)
+    ]
+
+
+def _pay_line_in_game(line: PayLine, earlier: tuple[PayLine, ...], rules: Any) -> str:
+    words = line.in_words[0].lower() + line.in_words[1:]
+    if rules.charlie and line.least_cards >= rules.charlie:
+        return f"{words} (never used: a Charlie has already won even money)"
+    is_covered = any(each.covers(line) for each in earlier)
+    return f"{words} (never used: an earlier line comes first)" if is_covered else words

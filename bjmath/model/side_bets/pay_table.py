@@ -121,6 +121,8 @@ def checked_pay(pay: object) -> Fraction:
             f"the mark in the pay {quoted(pay)} may be for thousands or decimals: "
             "write thousands with no mark, or odds such as 9:8"
         )
+    if str(pay).strip().lower() == "push":
+        return Fraction(0)
     with suppress(ZeroDivisionError, ValueError):
         match = re.fullmatch(_PAY, plain_signs(str(pay)).strip().lower())
         if match:
