@@ -114,7 +114,7 @@ def test_a_download_keeps_a_files_name_as_text(get):
         ("count/report?min=5&max=nan", "max", "an amount"),
         ("count/report?min=50&max=5", "max", "below the minimum"),
         ("count/report?min=5&max=50&risk=0.1", "risk", "needs a bankroll"),
-        ("count/report?ramp=0%3D1&penetration=75", "penetration", "at most 1"),
+        ("count/report?ramp=0%3D1&penetration=75", "penetration", "75%"),
         ("count/report?ramp=0%3D1&others=6&hands=1%3D2", "hands", "7 seats"),
         ("count/report?ramp=0%3D1&rules=10D", "rules", "at most 416 cards"),
         ("count/report?ramp=0%3D1&system=A-T:+-9+9+0+0+0+0+0+0+0+0", "system", "tags up to 3"),

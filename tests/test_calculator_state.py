@@ -64,10 +64,12 @@ def test_a_round_is_followed_as_it_was_dealt(visit):
     page.get_by_label("The dealer", exact=True).check()
     page.click("[data-entry=round]")
     expect(page.get_by_label("Others")).to_be_checked()
-    for to, cards in [("You", "06"), ("The dealer", "a")]:
+    for to, cards in [("You", "106"), ("The dealer", "a")]:
         page.get_by_label(to, exact=True).check()
         page.keyboard.type(cards)
     expect(gist(page)).to_contain_text("T+6 against A: decline insurance, then hit.")
+    page.keyboard.type("2")
+    expect(gist(page)).to_contain_text("The dealer is drawing.")
     page.get_by_label("You", exact=True).check()
     page.keyboard.type("9")
     expect(gist(page)).to_contain_text("Bust.")
@@ -101,6 +103,9 @@ def test_an_edited_bet_is_kept_apart_from_the_rest(visit):
     page.fill("#system", "ko")
     expect(gist(page)).to_contain_text(ruin(system="ko", ramp="0=10 2=50"))
     expect(page.locator(".edited")).to_have_count(0)
+    page.fill("#system", "")
+    page.fill("#ramp", "0=10 2=60")
+    expect(gist(page)).to_contain_text(ruin(ramp="0=10 2=60"))
 
 
 def test_counting_takes_decks_cut_off_and_gives_a_trip_and_a_card(visit):
@@ -219,6 +224,8 @@ def test_an_error_is_by_its_field_and_in_the_pages_words(visit):
         (SMALL_TABLE | {"leave-at": "99"}, "#leave-at"),
         (SMALL_TABLE | {"leave-at": "x"}, "#leave-at"),
         (SMALL_TABLE | {"ramp": "lots"}, "#ramp"),
+        (SMALL_TABLE | {"bankroll": "20.000"}, "#bankroll"),
+        (SMALL_TABLE | {"system": "zz"}, "#system"),
         (SMALL_TABLE | {"max": ""}, "#max"),
         (SMALL_TABLE | {"risk": "1%", "max": "10"}, "#risk"),
         (SMALL_TABLE, "#bet2"),
@@ -229,7 +236,7 @@ def test_an_error_is_by_its_field_and_in_the_pages_words(visit):
         expect(error := error_beside(page, field), str(state)).to_be_visible()
         expect(page.locator("#gist")).to_contain_text(error.inner_text())
         assert not any(word in error.inner_text() for word in ("--", "ramp", "file", "=True"))
-        assert error.bounding_box()["height"] < 100
+        assert error.bounding_box()["height"] < (150 if field == "#system" else 100)
 
 
 UNRELIABLE_SERVER = """

@@ -56,6 +56,8 @@ class TrackedShoe:
     hand: list[TypedCard] = field(default_factory=list)
     shown: list[TypedCard] = field(default_factory=list)
     """The dealer's up-card, or both cards where they are exposed."""
+    drawn: list[TypedCard] = field(default_factory=list)
+    """The dealer's later cards."""
     waiting: list[TypedCard] = field(default_factory=list)
     """The pair card of each split hand that has yet to be played."""
     finished: list[TypedCard] = field(default_factory=list)
@@ -115,7 +117,9 @@ class TrackedShoe:
             for card in self._see(typed_cards(rest)):
                 self._give(card)
         elif word == "up":
-            self.shown = [*self.shown, *self._see(typed_cards(rest))][: self.game.rules.cards_shown]
+            for card in self._see(typed_cards(rest)):
+                is_up = len(self.shown) < self.game.rules.cards_shown
+                (self.shown if is_up else self.drawn).append(card)
         elif entry == "split":
             self.waiting.append(self.hand.pop())
         elif entry == "double":
@@ -124,7 +128,7 @@ class TrackedShoe:
             self.finished.append(self.hand[0])
             self.hand, self.doubles, self.awaits_double_card = [self.waiting.pop()], 0, False
         elif entry == "round":
-            self.hand, self.shown, self.waiting, self.finished = [], [], [], []
+            self.hand, self.shown, self.drawn, self.waiting, self.finished = [], [], [], [], []
             self.doubles, self.awaits_double_card = 0, False
         else:
             self._see(seen_cards(entry))

@@ -84,5 +84,6 @@ def positive_number(value: object, name: str, most: float = 1e12) -> float:
     """`value` as a float, refused unless it is above 0 and at most `most`."""
     number = value if isinstance(value, Real) and not isinstance(value, bool) else math.nan
     if not (number > 0 and number <= most and float(number) > 0):  # type: ignore[operator]
-        raise InputError(f"{name} must be above 0 and at most {most:,g}, not {quoted(value)}")
+        shown = f"{value:.15g}" if isinstance(value, float) else quoted(value)
+        raise InputError(f"{name} must be above 0 and at most {most:,.15g}, not {shown}")
     return float(number)

@@ -22,7 +22,7 @@ def read_number(text: str) -> float:
 def read_whole(text: str) -> int:
     """A whole number such as "-2" or "1e6". A fraction is refused, and never rounded."""
     with suppress(ArithmeticError):
-        if abs(number := Decimal(_plain(text))) < 10**30 and number == int(number):
+        if abs(number := Decimal(plain_number(text))) < 10**30 and number == int(number):
             return int(number)
     raise InputError(f"it takes a whole number, not {quoted(text)}.")
 
@@ -31,26 +31,30 @@ def read_share(text: str) -> float:
     """A share from "0.75", "75%" or "4.5/6"."""
     part, slash, whole = re.sub(r"%$", "/100", text.strip()).partition("/")
     with suppress(ValueError, ZeroDivisionError):
-        return _finite(part) / _finite(whole if slash else "1")
+        if slash or _finite(part) <= 1:
+            return _finite(part) / _finite(whole if slash else "1")
     raise InputError(f"it takes a share such as 0.75, 75% or 4.5/6, not {quoted(text)}.")
 
 
 def read_money(text: str) -> float:
     """An amount from "25", "$25", "30,000" or "30k"."""
     typed = text.strip().lower()
-    number = _plain(re.sub(r"^[$£€]|k$", "", typed))
+    number = plain_number(re.sub(r"^[$£€]|k$", "", typed))
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", number) and not typed.endswith("k"):
+        raise InputError(f"the point in {quoted(text)} may mark thousands: leave it out.")
     with suppress(ValueError):
         return _finite(f"{number}e3" if typed.endswith("k") else number)
     # A shell drops the "$2" of an unquoted $25, so the examples have no currency.
     raise InputError(f"it takes an amount such as 25, 30,000 or 30k, not {quoted(text)}.")
 
 
-def _plain(text: str) -> str:
+def plain_number(text: str) -> str:
+    """A number's text with a plain sign, and no commas between thousands."""
     text = plain_signs(text.strip())
     return text.replace(",", "") if re.fullmatch(_THOUSANDS, text) else text
 
 
 def _finite(text: str) -> float:
-    if not math.isfinite(number := float(_plain(text))):
+    if not math.isfinite(number := float(plain_number(text))):
         raise ValueError(text)
     return number

@@ -24,7 +24,7 @@ from bjmath.model.rules.presets import PRESETS
 from bjmath.model.side_bets import NAMED_BETS
 from bjmath.model.side_bets.named import side_bet_of
 from bjmath.model.side_bets.pay_table import checked_pay
-from bjmath.model.typed_numbers import read_money, read_whole
+from bjmath.model.typed_numbers import plain_number, read_money, read_whole
 from bjmath.questions.figures import side_bet_figures
 from bjmath.questions.games import USUAL_RULES
 from bjmath.report import palette
@@ -96,7 +96,7 @@ def typed_entry(*, entry: str) -> View:
 def shoe(game: Game, *, seen: str = "", system: str = "hi-lo") -> View:
     """What cannot have happened in this game is skipped, and stays in the log for another."""
     tracked = TrackedShoe.after(game, seen, skipping=True)
-    places = ("seen", "hand", "shown", "waiting")
+    places = ("seen", "hand", "shown", "drawn", "waiting")
     facts = ("awaits_double_card", "is_bust", "open_entries", "skipped")
     return {
         "tables": list(map(table_of, tracked.results(system))),
@@ -148,7 +148,7 @@ def side_bet(game: Game, *, bet: str, pays: str = "") -> View:
     checked = [line.pay for line in usual.lines]
     for place, pay in enumerate(pays.split(";")[: len(checked)]):
         with concerning(f"pay{place}"):
-            checked[place] = checked_pay(pay) if pay.strip() else checked[place]
+            checked[place] = checked_pay(plain_number(pay)) if pay.strip() else checked[place]
     return table_of(side_bet_figures(game, usual.paying(checked), removal=False))
 
 

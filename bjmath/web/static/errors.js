@@ -5,7 +5,9 @@ import { capital } from "./format.js";
 
 // The server's messages also serve the command line and Python.
 const OWN_WORDS = [
-  [/, or a \.csv or \.md file/, ""],
+  [/, (or )?a \.csv or \.md file/, ""],
+  [/: use the command line/, ""],
+  [/^the cut card, which (.* round),.*/, "the cut card $1"],
   [/: for --exact.*, name the cards/, ": name the cards of a split or a redoubled hand"],
   [/add split=True \(--split\)/, "give the splits made"],
   [/use --penetration or --cut-card/, "give it under Counting"],
@@ -23,10 +25,13 @@ let wanted = new Map();
 let shown = new Map();
 let errorsMade = 0;
 
+/** With a full stop, and a capital unless it starts with a file's name. */
+const sentenceOf = (text) => (/^\S+\./.test(text) ? text : capital(text)).replace(/(?<![.?])$/, ".");
+
 /** In this drawing of the page, lay a fault to a field: an element, or the name of one in view. */
 export function blame(field, cause) {
   const text = OWN_WORDS.reduce((words, [theirs, ours]) => words.replace(theirs, ours), cause);
-  wanted.set(field instanceof Element ? field : fieldNamed(field), capital(text.replace(/(?<![.?])$/, ".")));
+  wanted.set(field instanceof Element ? field : fieldNamed(field), sentenceOf(text));
 }
 
 /** End a drawing of the page. Give the first error, with its field's name, if there is one. */
@@ -49,6 +54,7 @@ function placed(field, text) {
   const error = el("p", { class: "error", id: `error-${++errorsMade}` }, text);
   field.setAttribute("aria-invalid", "true");
   field.setAttribute("aria-describedby", error.id);
+  if (field === document.activeElement) queueMicrotask(() => error.scrollIntoView({ block: "nearest" }));
   const row = field.closest("tr");
   if (!row) return (field.closest(".row") ?? field).insertAdjacentElement("afterend", error);
   return row.insertAdjacentElement("afterend", el("tr", {}, el("td", { colspan: row.cells.length }, error)));

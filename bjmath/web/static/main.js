@@ -16,6 +16,7 @@ import { showWallet } from "./views/wallet.js";
 // have been read. That gives the `gist` of a current answer, and any `card` to print.
 const VIEWS = new Map(Object.entries({ hand, chart, shoe, counting, "side-bets": sideBets }));
 const RETRY_MS = 1500;
+let lastKey = null;
 const shownView = () => VIEWS.get(document.body.dataset.shown);
 
 function draw() {
@@ -27,7 +28,7 @@ function draw() {
   for (const answer of shownView().answers) answer.settle(game || rules.isRefused() ? "stale" : "busy");
   showWallet(card);
   const error = errors.settle();
-  showGist(error ?? gist, error ? "error" : gist ? "fresh" : "busy");
+  showGist(gist ?? error, gist ? "fresh" : error ? "error" : "busy");
 }
 
 /** The line that stays in view. While an answer is awaited, the last one's stays there, dimmed. */
@@ -49,12 +50,14 @@ function reveal(name) {
   }
 }
 
-/** Away from a field, a digit or a letter is a card. */
+/** Away from a field, a digit or a letter is a card. A 1 is an ace, unless a 0 makes it a ten. */
 function takeKey(event) {
   const isInField = event.target.matches("select, input:not([type=radio], [type=checkbox])");
   if (isInField || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const card = { 1: "A", 0: "T" }[event.key] ?? event.key.toUpperCase();
-  if (/^[2-9ATJQK]$/.test(card)) shownView().enterCard?.(card, event.target);
+  const replaces = lastKey === "1" && event.key === "0";
+  lastKey = event.key;
+  if (/^[2-9ATJQK]$/.test(card)) shownView().enterCard?.(card, { from: event.target, replaces });
 }
 
 async function start() {
@@ -67,6 +70,7 @@ async function start() {
   for (const part of [rules, ...VIEWS.values()]) part.start(menus);
   document.querySelector("main").hidden = false;
   document.addEventListener("keydown", takeKey);
+  for (const kind of ["click", "input"]) document.addEventListener(kind, () => (lastKey = null));
   state.start(draw);
 }
 

@@ -25,9 +25,10 @@ const betFields = () => [...byId("bets").querySelectorAll("input")];
 let emptied = null;
 
 export function start() {
-  byId("best-bets").addEventListener("click", () => {
-    state.set({ ramp: "", ...Object.fromEntries(edits().map(([count]) => [prefix() + count, ""])) });
-  });
+  const noEdits = () => Object.fromEntries(edits().map(([count]) => [prefix() + count, ""]));
+  byId("best-bets").addEventListener("click", () => state.set({ ramp: "", ...noEdits() }));
+  // A list of bets that is typed later takes the place of the table's edits.
+  byId("ramp").addEventListener("input", ({ target }) => state.set({ ramp: target.value, ...noEdits() }));
 }
 
 export function draw(game) {

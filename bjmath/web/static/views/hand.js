@@ -14,18 +14,16 @@ let dealerShowsTwo = false;
 const isOneCard = (text) => /^(\S |[atjqk])$/i.test(text);
 const withCard = (text, card) => (text.trim() ? `${text.trim()} ${card}` : `${card} `);
 
-function showUp(card) {
-  const up = state.get("up");
-  state.set({ up: dealerShowsTwo ? withCard(isOneCard(up) ? up : "", card) : card });
-}
-
-export function enterCard(card, from) {
-  if (byId("up-pad").contains(from)) showUp(card);
-  else state.set({ cards: withCard(state.get("cards"), card) });
+export function enterCard(card, { from, replaces }) {
+  const name = byId("up-pad").contains(from) ? "up" : "cards";
+  const held = state.get(name);
+  if (replaces) state.set({ [name]: held.replace(/A( ?)$/, `${card}$1`) });
+  else if (name === "cards") state.set({ cards: withCard(held, card) });
+  else state.set({ up: dealerShowsTwo ? withCard(isOneCard(held) ? held : "", card) : card });
 }
 
 export function start() {
-  for (const pad of [byId("cards-pad"), byId("up-pad")]) fillPad(pad, (rank) => enterCard(rank, pad));
+  for (const pad of [byId("cards-pad"), byId("up-pad")]) fillPad(pad, (rank) => enterCard(rank, { from: pad }));
   byId("clear-cards").addEventListener("click", () => state.set({ cards: "" }));
 }
 

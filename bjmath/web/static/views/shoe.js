@@ -31,7 +31,10 @@ export function start() {
 
 const entryOf = (cards) => (state.get("to") === "other" ? cards : `${state.get("to")} ${cards}`);
 
-export const enterCard = (card) => enter(entryOf(card));
+export function enterCard(card, { replaces } = {}) {
+  if (replaces) shoe.write({ log: shoe.read().log.slice(0, -1) });
+  enter(entryOf(card));
+}
 
 function enter(entry, to = state.get("to")) {
   shoe.write({ log: [...shoe.read().log, entry] });
@@ -84,10 +87,13 @@ export function draw(game) {
   return answer && { gist: notice + gistOf(answer) };
 }
 
-function gistOf({ tables: [figures, , , play], bets, is_bust, skipped }) {
+/** Why the hand has no more choices, if it has none. */
+const endOf = ({ is_bust, drawn }) => (is_bust ? "Bust." : drawn.length ? "The dealer is drawing." : null);
+
+function gistOf({ tables: [figures, , , play], bets, skipped, ...hands }) {
   const [{ running_count, true_count, cards_left }] = figures.records;
   const count = `Count ${signed(running_count)}${true_count === null ? "" : `, true ${signed(true_count, 1)}`}`;
-  const advice = is_bust ? "Bust." : play?.records.length ? `${play.title}: ${adviceOn(play, bets)}` : "";
+  const advice = endOf(hands) ?? (play?.records.length ? `${play.title}: ${adviceOn(play, bets)}` : "");
   return `${count}, ${cards_left} cards left. ${advice} ${skipped.length ? "Some entries are not counted." : ""}`.trim();
 }
 
@@ -95,7 +101,7 @@ function drawShoe(answer) {
   const [figures, left, sideBets, play] = answer.tables;
   show(byId("table-answer"),
     el("dl", { class: "felt" },
-      cardRow("Dealer", answer.shown),
+      cardRow("Dealer", [...answer.shown, ...answer.drawn]),
       cardRow("You", [...answer.hand, ...(answer.awaits_double_card ? ["?"] : [])]),
       answer.waiting.length ? cardRow("To play", answer.waiting) : null,
       cardRow("Last seen", answer.seen.slice(-LAST_CARDS_SHOWN), "minor")),
@@ -130,8 +136,9 @@ function countPanel(figures) {
     notes([...(row.insurance === null ? [] : [`Against an ace: ${insuranceAdvice(row.insurance)}.`]), ...figures.remarks]));
 }
 
-function playPanel(play, { bets, is_bust }) {
-  if (play?.records.length) return actionsPanel(play, bets);
+function playPanel(play, answer) {
+  const end = endOf(answer);
+  if (play?.records.length && !end) return actionsPanel(play, answer.bets);
   const lines = play?.remarks.map(capital) ?? ["Choose You and enter your cards, then choose The dealer and enter what shows."];
-  return panel({ title: "The best play" }, notes(is_bust ? ["The hand is bust."] : lines));
+  return panel({ title: "The best play" }, notes(end ? [end] : lines));
 }
