@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from bjmath.files.display import printable
@@ -29,10 +30,13 @@ def csv_cell(value: Any) -> Any:
     """A value for CSV. Text that a spreadsheet would run or read as a date gets an apostrophe."""
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str):
-        return value
-    is_risky = _FORMULA_DATE_OR_TIME.fullmatch(value) and not _NUMBER.fullmatch(value)
-    return ("'" if is_risky else "") + _FORMULA_INSIDE.sub("'", value)
+    return _as_plain_text(value) if isinstance(value, str) else value
+
+
+@lru_cache(maxsize=1024)  # Most rows repeat the rules, the strategy and a few other cells.
+def _as_plain_text(text: str) -> str:
+    is_risky = _FORMULA_DATE_OR_TIME.fullmatch(text) and not _NUMBER.fullmatch(text)
+    return ("'" if is_risky else "") + _FORMULA_INSIDE.sub("'", text)
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:

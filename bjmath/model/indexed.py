@@ -1,6 +1,7 @@
 """A strategy that depends on the count: a chart with index plays."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from bjmath.model import hooks
 from bjmath.model.chart import Chart, require_up_cards
 from bjmath.model.chart.codes import plain_code, starting_with
-from bjmath.model.chart.layout import place_of
+from bjmath.model.chart.layout import Place, place_of
 from bjmath.model.counter.book_plays import book_plays
 from bjmath.model.counts import CountMethod, Rounding, System, SystemLike
 from bjmath.model.errors import InputError, quoted, whole_number
@@ -106,26 +107,36 @@ class IndexChart(Result):
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
         _require_count(count)
-        codes = {}
-        for place in {(each.hand, each.up) for each in self.indices if each.hand != INSURANCE}:
-            cell = self.chart.cell(*place)
-            action = self._decide(place, "action", count) or cell.action
-            fallback = self._decide(place, "fallback", count) or cell.fallback or cell.action
-            codes[place] = starting_with(cell.code, code_of(action, fallback))
-        return self.chart.changed(codes)
+        return self.at_each(range(count, count + 1))[0]
 
     def at_each(self, counts: range) -> list[Chart]:
         """The chart for each count in a rising range."""
-        changes = {each.index for each in self.indices}
-        charts = [self.at(counts[0])]
-        for count in counts[1:]:
-            charts.append(self.at(count) if count in changes else charts[-1])
+        by_cell: dict[Place, list[Index]] = {}
+        for each in self.indices:
+            if each.hand != INSURANCE:
+                by_cell.setdefault((each.hand, each.up), []).append(each)
+        charts: list[Chart] = []
+        chart = self.chart
+        for count in counts:
+            codes = {
+                place: self._code_at(place, steps, count)
+                for place, steps in by_cell.items()
+                if count == counts[0] or any(each.index == count for each in steps)
+            }
+            chart = chart.changed(codes) if codes or not charts else chart
+            charts.append(chart)
         return charts
+
+    def _code_at(self, place: Place, steps: list[Index], count: int) -> str:
+        cell = self.chart.cell(*place)
+        action = _decide(steps, "action", count) or cell.action
+        fallback = _decide(steps, "fallback", count) or cell.fallback or cell.action
+        return starting_with(cell.code, code_of(action, fallback))
 
     def insures(self, count: int) -> bool:
         """Whether insurance is taken at this count."""
         _require_count(count)
-        return self._decide((INSURANCE, "A"), INSURANCE, count) == "insure"
+        return _decide(self.indices, INSURANCE, count) == "insure"
 
     def top(self, most: int) -> "IndexChart":
         """The same strategy with only the `most` valuable indices."""
@@ -188,14 +199,6 @@ class IndexChart(Result):
             return tuple(each for each in self.indices if each.hand == INSURANCE)
         row, up = place_of(place)
         return tuple(each for each in self.indices if (each.hand, each.up) == (row, up))
-
-    def _decide(self, place: tuple[str, str], decision: str, count: int) -> str | None:
-        """The choice at this count, or None if the decision has no index."""
-        steps = [each for each in self.indices if each[:3] == (*place, decision)]
-        passed = [each for each in steps if each.index <= count]
-        if passed:
-            return max(passed, key=lambda each: each.index).at_or_above
-        return min(steps, key=lambda each: each.index).below if steps else None
 
     @property
     def title(self) -> str:
@@ -272,6 +275,14 @@ class IndexCard(Result):
 
     def _remarks(self) -> list[str]:
         return [self.insurance, HOW_TO_READ_MARKS, *self.plays.chart._remarks()]
+
+
+def _decide(indices: Iterable[Index], decision: str, count: int) -> str | None:
+    """The choice at this count, or None if the decision has none of these indices."""
+    steps = [each for each in indices if each.decision == decision]
+    if passed := [each for each in steps if each.index <= count]:
+        return max(passed, key=lambda each: each.index).at_or_above
+    return min(steps, key=lambda each: each.index).below if steps else None
 
 
 def _require_count(count: object) -> None:

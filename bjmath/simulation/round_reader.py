@@ -1,7 +1,6 @@
 """Builds a `Round` from the events that a kernel recorded."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bjmath.model.actions import ACTIONS, Action
 from bjmath.model.result import Context
@@ -70,7 +69,7 @@ class RoundReader:
         if kind == events.CARD_DEALT:
             if not hand.actions:  # The first cards go round the seat's boxes.
                 hand = min(self._hands[seat], key=lambda each: len(each.cards))
-            hand = self._put(replace(hand, cards=(*hand.cards, Card.of(value))))
+            hand = self._put(hand._replace(cards=(*hand.cards, Card.of(value))))
             self._steps.append(RoundStep("card", hand, hand.cards[-1]))
         elif kind == events.HAND_FINISHED:
             self._finish(hand, value)
@@ -85,33 +84,32 @@ class RoundReader:
     def _act(self, hand: Hand, action: Action) -> None:
         self._steps.append(RoundStep("action", hand, action))
         own, free = added_bets(self._context.rules, hand, action)
-        hand = replace(hand, actions=(*hand.actions, action))
+        hand = hand._replace(actions=(*hand.actions, action))
         if action != Action.SPLIT:
-            self._put(replace(hand, bets=hand.bets + own, free_bets=hand.free_bets + free))
+            self._put(hand._replace(bets=hand.bets + own, free_bets=hand.free_bets + free))
             return
-        self._put(replace(hand, cards=hand.cards[:1]))
+        self._put(hand._replace(cards=hand.cards[:1]))
         hands = self._hands[hand.seat - 1]
         place = sum(each.box <= hand.box for each in hands)
-        hands.insert(place, replace(hand, cards=hand.cards[1:], bets=own, free_bets=free))
+        hands.insert(place, hand._replace(cards=hand.cards[1:], bets=own, free_bets=free))
         hands[place:] = [
-            replace(each, number=at) for at, each in enumerate(hands[place:], place + 1)
+            each._replace(number=at) for at, each in enumerate(hands[place:], place + 1)
         ]
 
     def _switch(self, seat: int, swaps: bool) -> None:
         first, second = self._hands[seat]
         self._steps.append(RoundStep("switch", first, SWITCH_CHOICES[swaps]))
         for hand, other in ((first, second), (second, first)) if swaps else ():
-            swapped = self._put(replace(hand, cards=(hand.cards[0], other.cards[1]), switched=True))
+            swapped = self._put(hand._replace(cards=(hand.cards[0], other.cards[1]), switched=True))
             self._steps.append(RoundStep("swap", swapped, swapped.cards[1]))
 
     def _settle(self, hand: Hand, settled: int) -> None:
         value = self._value_of_hand(settled)
         ordinary = float(self._context.rules.blackjack_pays) if hand.blackjack else 1
-        self._put(replace(hand, value=value, bonus=value > ordinary * (hand.bets + hand.free_bets)))
+        self._put(hand._replace(value=value, bonus=value > ordinary * (hand.bets + hand.free_bets)))
 
     def _finish(self, hand: Hand, ending: int) -> None:
-        finished = replace(
-            hand,
+        finished = hand._replace(
             finished=True,
             blackjack=ending == meanings.PLAYER_BLACKJACK,
             busted=ending == meanings.BUSTED,

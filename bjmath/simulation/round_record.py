@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from bjmath.model.actions import Action
@@ -29,6 +30,7 @@ class Card(NamedTuple):
     suit: str
 
     @classmethod
+    @cache
     def of(cls, code: int) -> "Card":
         """The card that these eight bits stand for in the simulator's shoe."""
         pips = (code & RANK_BITS) + 1
@@ -50,8 +52,7 @@ def pips_of(cards: Iterable[Card]) -> Cards:
     return tuple(card.pips for card in cards)
 
 
-@dataclass(frozen=True)
-class Hand:
+class Hand(NamedTuple):
     """One of a seat's hands, as it stands at some point in the round."""
 
     seat: int

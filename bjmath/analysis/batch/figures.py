@@ -30,7 +30,8 @@ from bjmath.model.result import Context
 from bjmath.model.shoe import Shoe
 from bjmath.model.side_bets import SideBet
 
-HANDS_IN_A_CHUNK = 64
+HANDS_IN_A_CHUNK, MANY_HANDS_IN_A_CHUNK = 64, 4096
+"""A half-done batch of hands with their own shoes is resumed in chunks of the smaller size."""
 
 _ROUND_COLUMNS = ("ev",)
 _HAND_COLUMNS = (*map(str, CLASSIC_ACTIONS), "best", "left_out")
@@ -88,7 +89,9 @@ class BatchColumns:
     @property
     def chunk_size(self) -> int:
         """How many rows to compute at a time."""
-        return HANDS_IN_A_CHUNK if self.of_hands else min(p.chunk_size for p in self.pricers)
+        if self.of_hands:
+            return MANY_HANDS_IN_A_CHUNK if self.shoe else HANDS_IN_A_CHUNK
+        return min(pricer.chunk_size for pricer in self.pricers)
 
     @property
     def context(self) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from bjmath.analysis.batch.chunks import Chunk, parsed_chunk, shoe_removed_from
-from bjmath.analysis.batch.figures import BatchColumns
+from bjmath.analysis.batch.figures import MANY_HANDS_IN_A_CHUNK, BatchColumns
 from bjmath.files.batch.frames import DistinctCells, columns_of, distinct_cells, first_rows
 from bjmath.files.batch.layout import Layout, layout_of_header
 from bjmath.files.tables import Row
@@ -20,7 +20,6 @@ from bjmath.model.rules import Rules
 from bjmath.model.shoe import parse_order
 from bjmath.runtime.threads import ordered_map
 
-_HANDS_IN_A_CHUNK = 4096
 _OF_TEXT = {"hand", "up", "best", "left_out", "given", "rules", "strategy", "error"}
 
 
@@ -66,7 +65,7 @@ def hand_table(
 
     names = figures.columns(passed)
     own = {name: _blank(name, len(examples)) for name in names[len(passed) :]}
-    size = _HANDS_IN_A_CHUNK if figures.of_hands else figures.chunk_size
+    size = MANY_HANDS_IN_A_CHUNK if figures.of_hands else figures.chunk_size
     chunks = _chunks(cells, examples, layout, game, size)
     work, done = partial(_as_columns, figures, len(passed)), 0
     with closing(ordered_map(work, chunks, executor, threads)) as priced:

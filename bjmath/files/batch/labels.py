@@ -164,6 +164,8 @@ def rule_columns(labels: Sequence[str], body: Sequence[Sequence[str]]) -> dict[i
     """
     found = {}
     for at, label in enumerate(labels if not set(labels) >= _OWN_OUTPUT else ()):
+        if _normalised(label) in (*_HAND_LABELS, *_UP_LABELS, *_DETAIL_LABELS["play"]):
+            continue  # These state no rule, and the wordings of rules are slow to load.
         cell = next((row[at] for row in body if row[at:] and row[at]), "")
         if _normalised(label) in _RULES_LABELS[:3] or (
             _normalised(label) in _RULES_LABELS and _states_rules("", cell)
