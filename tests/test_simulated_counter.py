@@ -63,7 +63,7 @@ def test_the_command_finds_indices_and_takes_a_penetration(cli):
         ("--hands 3=1.5 --cut-card 200", "whole number"),
         ("--others 2", "--cut-card"),
         ("--others 2 --seats 3 --cut-card 200", "--seats"),
-        ("--penetration 75", "share of the shoe"),
+        ("--penetration 75", "a share such as 0.75, 75%"),
         ("--penetration 0.5 --cut-card 200", "give one of"),
     ],
 )

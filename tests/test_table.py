@@ -70,7 +70,7 @@ def test_a_round_says_what_is_staked_and_what_each_choice_adds():
 )
 def test_a_round_says_how_it_ended(rules, order, facts):
     played = bj.Table(rules, "mimic", order=order).play_round()
-    fields = vars(played) | vars(played.hands[0])
+    fields = vars(played) | played.hands[0]._asdict()
     names = ("has_hole_card", "dealer_blackjack", "busted", "charlie", "surrendered")
     assert {name for name in names if fields[name]} == facts
 
