@@ -5,6 +5,7 @@ Each step with a payoff moves probability from the hand's net win before it to i
 of a hand, busts included. splits/outcomes.py does the same for the hands of a split together.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from bjmath.engine.rules.stakes import split_hand_nets
 from bjmath.engine.shoes.weights import ShoeWeights
 from bjmath.engine.splits.independent import Chances
 from bjmath.engine.splits.outcomes import SplitOutcomes, add_chances
-from bjmath.model.actions import SPLIT
+from bjmath.model.actions import DOUBLE, SPLIT
 from bjmath.model.cards import Known
 from bjmath.model.frozen import FrozenMap
 
@@ -64,12 +65,12 @@ class MeanSquares:
 
     Unsplit rounds, and the probability of each split, are exact. The mean square of a given split,
     which is most of the work in `variance`, is taken from an infinite deck like the first shoe
-    in which that split is made.
+    in which that split is made, and its hands double about as readily.
     """
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._given_split: dict[tuple[int, Known], float] = {}
+        self._given_split: dict[tuple[int, Known, int], float] = {}
 
     def of(self, views: Sequence[StrategyValues]) -> float:
         """The mean square of one shoe's rounds."""
@@ -80,13 +81,18 @@ class MeanSquares:
 
     def given(self, values: StrategyValues, split: SplitRounds) -> float:
         """The mean square of the rounds in which that split is made."""
-        if split[:2] not in self._given_split:
+        # Indices double far more hands at high counts, which widens a split's spread.
+        rules = values.rules
+        up = rules.dealer.known.index(split.known)
+        doubling = np.sum(values.split_choice(split.pair - 1)[rules.n_judges :, up] == DOUBLE)
+        key = split.pair, split.known, int(math.log(1 + doubling, 3))
+        if key not in self._given_split:
             # Without the pair's own two cards, resplits are as rare as in the finite shoe.
             counts = self._size * values.shoe.weights(ONE_CARD) - 2 * ONE_CARD[split.pair - 1]
             deck = ShoeWeights(counts.clip(min=1), infinite=True)
             chances = _outcomes_of(values, split, deck).of_independent_hands()
-            self._given_split[split[:2]] = _sum_of_squares(chances) / (sum(chances.values()) or 1)
-        return self._given_split[split[:2]]
+            self._given_split[key] = _sum_of_squares(chances) / (sum(chances.values()) or 1)
+        return self._given_split[key]
 
 
 def _sum_of_squares(chances: Chances) -> float:
