@@ -5,51 +5,70 @@
 It prints a Markdown table. Each trip starts at a shuffle, and stops if the bankroll is lost.
 """
 
+import itertools
 import sys
+from dataclasses import replace
 
 import numba
 import numpy as np
 
 import bjmath as bj
 from bjmath.simulation.chunks import ChunkInPlay
-from bjmath.simulation.kernels.rounds import NET, play_rounds
-from bjmath.simulation.seating import seat
+from bjmath.simulation.counter import seat_counter
+from bjmath.simulation.kernels.rounds import play_rounds
 
-# Rules, cut card, ramp, and each trip's bankroll and hours.
 TABLES = [
-    ("6D S17 DAS LS", 234, "1=25 2=100 3=200 4=300", [(2000, 4), (5000, 20), (10_000, 50)]),
-    ("2D H17 DAS", 70, "0=10 1=20 2=40 3=80", [(500, 5)]),
+    ("6D S17 DAS LS", {"cut_card": 234, "ramp": "1=25 2=100 3=200 4=300", "strategy": "i18"}),
+    ("2D H17 DAS", {"cut_card": 70, "ramp": "0=10 1=20 2=40 3=80", "strategy": "i18"}),
+    ("1D H17", {"cut_card": 30, "ramp": "0=25 1=50 2=100"}),
+    ("8D H17 DAS", {"cut_card": 350, "ramp": "1=10 2=40 3=80 4=120 5=160"}),
+    ("6D H17 DAS", {"cut_card": 234, "ramp": "1=50 3=100", "enter_at": 2, "leave_at": 0}),
+    ("6D H17 DAS", {"cut_card": 234, "ramp": "1=15 2=50 4=100", "others": 3, "hands": {3: 2}}),
+    ("6D H17 DAS", {"cut_card": 234, "ramp": "-5=10 -4=20 0=50 4=100", "system": "ko"}),
+    ("free-bet", {"cut_card": 234, "ramp": "2=10 3=60 5=120"}),
+    ("4D S17 DAS", {"cut_card": 170, "ramp": "1=5 3=25 6=75", "system": "zen", "others": 1}),
 ]
+HOURS = 1, 2, 4, 20
+BANKROLLS = 0.6, 1.2, 2.0
+"""In standard deviations of the trip's win, which gives ruin of about 45%, 17% and 3%."""
 
 
-@numba.njit
-def trip_wins(table, counters, trips, rounds, bankroll):
-    wins = np.zeros(trips)
-    for trip in range(trips):
-        shoe_rounds = counters.by_count[:] = 0
+@numba.njit(_nrt=False)  # Counting references to the table's arrays would take most of the time.
+def play_trips(table, counters, rounds, bankrolls, wins):
+    """Fill wins[bankroll, trip]."""
+    hands = table.players.counted_seats
+    for trip in range(wins.shape[1]):
+        shoe_rounds, win, lowest = 0, 0.0, 0.0
+        for seat in range(hands):
+            counters.shoe_sums[seat, 0] = table.seats[seat].shoe_net = 0.0
         for _ in range(rounds):
             shoe_rounds, counters.n_several[0] = play_rounds(table, counters, 1, shoe_rounds), 0
-            wins[trip] = (counters.by_count[:, NET] * table.players.bet_at).sum()
-            if wins[trip] <= -bankroll:
-                wins[trip] = -bankroll
-                break
+            win = 0.0
+            for seat in range(hands):
+                win += counters.shoe_sums[seat, 0] + table.seats[seat].shoe_net
+            lowest = min(lowest, win)
+        for row, bankroll in enumerate(bankrolls):
+            wins[row, trip] = win if lowest > -bankroll else -bankroll
+
+
+def simulated_wins(rules, report, hours, bankrolls, trips):
+    counter = report.ramp, report.strategy, report.method, report.cut_card, report.seat
+    chunk = ChunkInPlay(seat_counter(bj.Game(rules), *counter, seed=hours).setup, 0)
+    wins, rounds = np.zeros((len(bankrolls), trips)), round(hours * report.rounds_per_hour)
+    play_trips(chunk.table, chunk.counters, rounds, bankrolls, wins)
     return wins
 
 
-def simulated_trip(rules, plays, cut_card, ramp, bankroll, hours, trips):
-    chunk = ChunkInPlay(seat(rules, plays, 1, cut_card, 1, ramp).setup, 0)
-    wins = trip_wins(chunk.table, chunk.counters, trips, 100 * hours, bankroll)
-    return [np.mean(wins == -bankroll), np.mean(wins > 0), *np.percentile(wins, [5, 50, 95])]
-
-
 if __name__ == "__main__":
-    trips = int(float(sys.argv[1])) if sys.argv[1:] else 20_000
-    print("| Game | Bankroll | Hours | Ruin | Ahead | 5th | 50th | 95th |\n" + "|---" * 8 + "|")
-    for rules, cut_card, ramp, lengths in TABLES:
-        plays = bj.indices(rules).only("i18")
-        for bankroll, hours in lengths:
-            table = {"cut_card": cut_card, "ramp": ramp, "bankroll": bankroll, "hours": hours}
-            modelled = bj.counter_report(rules, strategy=plays, **table).trip.values()
-            dealt = simulated_trip(rules, plays, **table, trips=trips)
+    trips = int(float(sys.argv[1])) if sys.argv[1:] else 40_000
+    print("| Game | Hours | Bankroll | Ruin | Ahead | 5th | 50th | 95th |\n" + "|---" * 8 + "|")
+    reports = ((rules, bj.counter_report(rules, **table)) for rules, table in TABLES)
+    for (rules, report), hours in itertools.product(reports, HOURS):
+        bankrolls = (np.array(BANKROLLS) * report.hourly_deviation * hours**0.5).round(-1)
+        for bankroll, wins in zip(
+            bankrolls, simulated_wins(rules, report, hours, bankrolls, trips), strict=True
+        ):
+            modelled = replace(report, bankroll=bankroll, hours=hours).trip.values()
+            dealt = np.mean(wins == -bankroll), np.mean(wins > 0), *np.percentile(wins, [5, 50, 95])
             cells = (f"{one:.4g} / {other:.4g}" for one, other in zip(modelled, dealt, strict=True))
-            print("|", " | ".join([rules, str(bankroll), str(hours), *cells]), "|", flush=True)
+            print("|", " | ".join([rules, str(hours), f"{bankroll:g}", *cells]), "|", flush=True)

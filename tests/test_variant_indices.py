@@ -73,14 +73,38 @@ def test_risk_averse_indices_raise_the_score_and_wait_longer_to_split_tens():
 def test_a_trip_is_a_walk_that_stops_at_ruin():
     walks = np.random.default_rng(1).normal(0.02, 1, (40_000, 400)).cumsum(axis=1)
     wins = np.where(walks.min(axis=1) <= -15, -15, walks[:, -1])
-    trip = Trip(8, 20, 15, overshoot=0.58)
+    # Normal steps pass a level by 0.58 of a step, and a blackjack bankroll by 0.45.
+    trip = Trip(*np.array([[8], [400], [0.58 / 0.45]]), bankroll=15)
     assert (trip.ruin, trip.chance_above(0)) == approx(
         ((wins == -15).mean(), (wins > 0).mean()), abs=0.007
     )
     assert [trip.percentile(n) for n in (5, 50, 95)] == approx(
         np.percentile(wins, [5, 50, 95]), abs=0.5
     )
-    assert Trip(8, 20).percentile(95) == approx(8 + 1.64485 * 20, abs=1e-3)
+    assert trip._replace(bankroll=np.inf).percentile(95) == approx(8 + 1.64485 * 20, abs=1e-3)
+
+
+def test_a_long_trip_that_usually_ends_in_ruin_has_the_bankroll_as_its_median_loss():
+    trip = Trip(*np.array([[1e6], [1e10], [1]]), bankroll=1000)
+    assert trip.ruin == approx(np.exp(-0.2), abs=1e-3)
+    assert trip.percentile(5) == trip.percentile(50) == -1000
+    assert trip.percentile(95) > 1e6
+
+
+def test_a_short_trip_often_meets_no_large_bet():
+    """Of 40,000 trips in `benchmarks/trips.py`, 26.0% were ruined. One diffusion gives over 40%."""
+    report = bj.counter_report("8D H17 DAS", cut_card=350, ramp="1=10 2=40 3=80 4=120 5=160")
+    assert report.risk_of_ruin(260, hours=1) == approx(0.26, abs=0.015)
+    long = replace(report, hours=10_000).trip
+    assert long["trip_50th"] == approx(10_000 * report.hourly_win, rel=1e-3)
+    assert long["trip_95th"] - long["trip_50th"] == approx(
+        164.485 * report.hourly_deviation, rel=0.01
+    )
+
+
+def test_a_back_counter_who_never_gets_to_bet_neither_wins_nor_loses():
+    report = bj.counter_report(CLASSIC, ramp=RAMP, enter_at=3, bankroll=100, hours=0.01)
+    assert set(report.trip.values()) == {0}
 
 
 def test_the_report_has_a_trip():

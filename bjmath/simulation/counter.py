@@ -17,7 +17,7 @@ from bjmath.model.questions.table import checked_rounds
 from bjmath.model.result import Context, Listing, Record, Result
 from bjmath.simulation.kernels.rounds import DEALT, NET_SQUARED, PLAYED
 from bjmath.simulation.run import play_chunks
-from bjmath.simulation.seating import PERSON, SeatStrategy, seat
+from bjmath.simulation.seating import PERSON, Seating, SeatStrategy, seat
 from bjmath.simulation.totals import error_of_mean, mean_and_error
 
 
@@ -107,21 +107,10 @@ def run_counter(
     """As `simulate_counter`, for a seat that is already checked."""
     rounds = checked_rounds(rounds)
     require_callback(progress, "progress")
-    if cut_card is None:
-        raise InputError("a counter needs a cut card, or every round would start a new shoe")
-    strategies = [strategy] * place.most_hands + ["basic"] * place.others
-    seating = seat(game, strategies, None, cut_card, seed, ramp, system)
-    if PERSON in seating.names:
-        raise InputError("a simulation cannot wait for a person: use Table")
+    seating = seat_counter(game, ramp, strategy, system, cut_card, place, seed)
     setup, counts = seating.setup, seating.counts
-    hands_at = np.array([place.hands(count, ramp) for count in counts])
-    players = setup.players._replace(
-        counted_seats=place.most_hands,
-        hands_at=hands_at,
-        enter_at=place.enter_at - counts[0],
-        leave_at=place.leave_at - counts[0],
-    )
-    totals, _ = play_chunks(replace(setup, players=players), rounds, progress, threads, executor)
+    players, hands_at = setup.players, setup.players.hands_at
+    totals, _ = play_chunks(setup, rounds, progress, threads, executor)
     by_count, done = totals.by_count, totals.rounds
     played, squares = by_count[:, [PLAYED, NET_SQUARED]].T
 
@@ -142,6 +131,33 @@ def run_counter(
         interrupted=done < rounds,
         context=context,
     )
+
+
+def seat_counter(
+    game: Game,
+    ramp: Ramp,
+    strategy: SeatStrategy,
+    system: SystemLike | CountMethod | None,
+    cut_card: int,
+    place: CounterSeat,
+    seed: int | None,
+) -> Seating:
+    """A seat for each hand that the counter may play, and then the other players'."""
+    if cut_card is None:
+        raise InputError("a counter needs a cut card, or every round would start a new shoe")
+    strategies = [strategy] * place.most_hands + ["basic"] * place.others
+    seating = seat(game, strategies, None, cut_card, seed, ramp, system)
+    if PERSON in seating.names:
+        raise InputError("a simulation cannot wait for a person: use Table")
+    setup, counts = seating.setup, seating.counts
+    hands_at = np.array([place.hands(count, ramp) for count in counts])
+    players = setup.players._replace(
+        counted_seats=place.most_hands,
+        hands_at=hands_at,
+        enter_at=place.enter_at - counts[0],
+        leave_at=place.leave_at - counts[0],
+    )
+    return seating._replace(setup=replace(setup, players=players))
 
 
 def _covariance(by_count: np.ndarray, hands: np.ndarray, bets: np.ndarray) -> Covariance | None:

@@ -16,6 +16,7 @@ from bjmath.analysis.counting.chip_ramps import BetReturns, Betting
 from bjmath.analysis.counting.counter_results import BetAtCount, CounterReport
 from bjmath.analysis.counting.depths import Depths, Progress, part_of
 from bjmath.analysis.counting.index_plays import named_indices
+from bjmath.analysis.counting.trips import CountedShoe
 from bjmath.engine import Attendance
 from bjmath.game import Game, Strategy, as_game
 from bjmath.model.counter.book_plays import names_indices
@@ -118,6 +119,7 @@ class CounterEdges:
     def _rows_by_count(self, hands_at: tuple[int, ...]) -> tuple[np.ndarray, ...]:
         """The counts, and the shares dealt and played, the EV and the variance at each.
 
+        Last comes frequency[depth, count].
         hands_at[count, from the lowest that occurs] are those of a counter who has entered.
         """
         depths, seat, counts = self._depths, self._table.seat, self._depths.counts()
@@ -126,7 +128,10 @@ class CounterEdges:
         found = depths.rounds.winnings(self._play, counter)
         dealt = np.array(rows_by_count(depths, found, found.frequency)).T
         _, played, ev, variance = np.array(rows_by_count(depths, found, found.played)).T
-        return dealt[0].astype(int), dealt[1], played, ev, variance
+        by_depth = np.zeros((depths.cut_card, len(played)))
+        places = np.searchsorted(dealt[0], counts).clip(max=len(played) - 1)
+        np.add.at(by_depth, (np.indices(places.shape)[0], places), found.frequency)
+        return dealt[0].astype(int), dealt[1], played, ev, variance, by_depth
 
     def report(self, betting: Betting) -> CounterReport:
         """The report for these bets."""
@@ -134,7 +139,7 @@ class CounterEdges:
         given_ramp, bankroll, pace = betting.given_ramp, betting.bankroll, betting.rounds_per_hour
         every_count = self._depths.counts()
         occurring = range(every_count.min(), every_count.max() + 1)
-        counts, dealt, played, ev, variance = self._rows(
+        counts, dealt, played, ev, variance, by_depth = self._rows(
             tuple(seat.hands(count, given_ramp) for count in occurring)
         )
         hands_at = np.array([seat.hands(count, given_ramp) for count in counts]) * (played > 0)
@@ -171,6 +176,7 @@ class CounterEdges:
             cut,
             seat,
             context_of_counter(game, strategy, given),
+            CountedShoe(by_depth, self._depths.size),
             betting.hours,
         )
 

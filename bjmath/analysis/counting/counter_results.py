@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from bjmath.analysis.counting.trips import Trip, checked_hours
+from bjmath.analysis.counting.trips import CountedShoe, Trip, checked_hours
 from bjmath.game import Game, Strategy
 from bjmath.model.counter.ramp import Ramp
 from bjmath.model.counter.score import Covariance, Scored
@@ -39,8 +39,6 @@ FIGURES = {
     "trip_50th": ("Trip: median", ",.0f"),
     "trip_95th": ("Trip: 95th percentile", ",.0f"),
 }
-_OVERSHOOT = 0.58
-"""How far a walk passes a level, in standard deviations of a step: Siegmund's correction."""
 _HOURS_WITHOUT_N0 = 1_000
 _MODELLED = "Modelled. A round that is only watched counts as a round, and takes its time."
 
@@ -78,6 +76,7 @@ class CounterReport(Result, Scored):
     cut_card: int
     seat: CounterSeat
     context: Context
+    _shoe: CountedShoe = field(compare=False)
     hours: float | None = None
     """The length of a trip, if one was asked about."""
 
@@ -120,12 +119,21 @@ class CounterReport(Result, Scored):
         return self._trip(positive_number(bankroll, "the bankroll"), checked_hours(hours)).ruin
 
     def _trip(self, bankroll: float | None, hours: float) -> Trip:
+        _, dealt, played, ev, variance, hands, bet = np.array(self.counts, float).T
+        shared = (hands - 1) * self.covariance.value if self.covariance else 0
+        swings = bet * np.sqrt(hands * (variance + shared))
+        wins, variances = np.array([hands * bet * ev, swings**2]) * played / dealt
+        # The sample's counts are a little off their frequencies, so its totals are put right.
+        usual = self._shoe.sample
+        variances *= self.standard_deviation**2 / (variances[usual].mean() or 1)
+        wins += (self.win_rate - wins[usual].mean()) * variances / (variances[usual].mean() or 1)
+        mean, spread, weighted_swings = (
+            self._shoe.trip_totals(each, hours * self.rounds_per_hour)
+            for each in (wins, variances, variances * swings)
+        )
         # Most of the variance, and so most ruin, comes at the largest bets.
-        swings = np.array([row.bet * math.sqrt(row.hands * row.variance) for row in self.counts])
-        shares = np.array([row.played for row in self.counts]) * swings**2
-        overshoot = _OVERSHOOT * float(shares @ swings / (shares.sum() or 1))
-        deviation = self.hourly_deviation * math.sqrt(hours)
-        return Trip(self.hourly_win * hours, deviation, bankroll or math.inf, overshoot)
+        step = weighted_swings / np.where(spread > 0, spread, 1)
+        return Trip(mean, spread, step, bankroll or math.inf)
 
     @property
     def trip(self) -> dict[str, float]:
