@@ -142,7 +142,7 @@ class ChunkInPlay:
             np.fromiter(map(card_like, hand[2:]), np.int64),
             sum(1 << pips - 1 for pips in hole) or ANY_HOLE_CARD,
             setup.rules.reads_suits,
-            (True,) if is_unusual else (),
+            (True,) if is_unusual or rules.plays_on else (),
         )
         is_plain = not (setup.players.keeps_count or setup.given or suits.in_use)
         self._is_quick = is_plain and boxes == 1 and setup.kinds == (BY_STRATEGY,)

@@ -71,9 +71,9 @@ class TableInPlay(NamedTuple):
     """The set of ranks that the hole card must be among for the round to be played."""
     suits_pay: bool
     unusual: tuple[bool, ...]
-    """Empty where a seat has one box and knows only the up-card, no suit pays, and there is no log
-    or given card. A tuple's length is part of its type, so such a table compiles without that code.
-    """
+    """Empty where a seat has one box and knows only the up-card, no suit pays, a doubled hand has
+    no choice, and there is no log or given card. A tuple's length is part of its type, so such a
+    table compiles without that code."""
 
 
 @inline

@@ -208,6 +208,9 @@ def _choose(table: TableInPlay, choosing: _Choosing, facing: _Dealer) -> int:
         )
     if choosing.hands_made > 1 and includes(_legal(table.rules, choosing, facing), SPLIT):
         return SPLIT
+    if table.deck.shoe.speculative and choosing.situation == 0:
+        # The one seat's unsplit hands play the first plan, so it need not be looked up.
+        return int64(players.plans[0, facing.case, choosing.hand])
     strategy = _strategy_now(table.players, table.deck.shoe, choosing.seat, facing)
     plan = players.plan_at[strategy, choosing.other, choosing.origin, choosing.situation]
     return int64(players.plans[plan, facing.case, choosing.hand])
@@ -256,7 +259,7 @@ def _play_box(
             log_event(deck.log, events.ACTION_CHOSEN, seat, action)
         if action == HIT:
             pass
-        elif includes(rules.plays_on, action):
+        elif len(table.unusual) and includes(rules.plays_on, action):
             situation = uint64(rules.after_double[situation, hand])
         elif action == SPLIT:
             if deck.shoe.speculative:  # It has room for one hand, and padding for one.

@@ -38,7 +38,8 @@ class SeatTables(NamedTuple):
     plans: np.ndarray
     """[plan, case, hand]: the action, where the hand does not resplit."""
     plan_at: np.ndarray
-    """[strategy, other, origin, situation]: which of `plans` is played. Most share a plan."""
+    """[strategy, other, origin, situation]: which of `plans` is played. Most share a plan. Plans
+    and strategies are numbered as they are met, so the first seat begins in plan 0."""
     switches: np.ndarray
     """[strategy, first box, second box, up]: whether to swap. A box is 10 * rank + rank."""
     strategy_at: np.ndarray
