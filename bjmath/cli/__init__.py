@@ -113,6 +113,7 @@ def main() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Plots only go to files. matplotlib would fail on a notebook's backend that is not installed.
     os.environ.pop("MPLBACKEND", None)
+    gc.set_threshold(20_000)  # At Python's 700, collecting is a twentieth of a short run.
     status = run()
     if status == INTERRUPTED:  # A normal exit would wait for any thread that is still compiling.
         with suppress(OSError):

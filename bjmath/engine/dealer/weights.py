@@ -99,7 +99,7 @@ def weigh_hands(
     """
     block, n_outcomes = empty_block(plan), len(verdicts.totals_needing)
     tables = _Tables(
-        empty_lanes(N_RANKS),
+        empty_lanes(int64(N_RANKS)),
         np.empty(LANES),
         empty_lanes(plan.sums.products.n_rows),
         np.empty(LANES, np.uintp),

@@ -8,6 +8,7 @@ test for running out all start from the steps that this pass lists.
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from bjmath.engine.graph.hands import N_RANKS
 from bjmath.engine.graph.states import (
@@ -65,7 +66,7 @@ def forward_pass(graph: HandGraph, choice: np.ndarray, start: Start, ups: int) -
     listed = np.empty((3, len(start.states) + n_states * (N_ACTIONS + 1)), np.int32)
     # Every draw adds one card, so a state leaves this queue only after all that lead to it.
     queue = np.empty(n_states + 1, np.uintp)
-    n_queued = n_steps = 0
+    n_queued = n_steps = int64(0)
 
     for place, first in enumerate(start.states):
         store_ups(arrivals, first, select(ups, load_ups(start.orders, place), broadcast(0.0)))

@@ -10,7 +10,7 @@ from bjmath.engine.graph.states import NO_STATE, HandGraph, next_state
 from bjmath.engine.resplits.factors import PAIRED, UNPAIRED
 from bjmath.engine.splits.layout import NO_CLASS, Classes, Steps
 from bjmath.model.actions import STAND
-from bjmath.runtime.jit import helper, inline
+from bjmath.runtime.jit import inline
 from bjmath.runtime.vectors import LANES
 
 # A field marked "row" says where a row of one of the tables of gains.py begins.
@@ -75,7 +75,6 @@ class Listing(NamedTuple):
     """1 + the draw's place, or else 0."""
 
 
-@helper
 def empty_listing(split: Split, most_entries: int) -> Listing:
     """Room for so many entries."""
     n_keys, n_draws = (

@@ -23,6 +23,7 @@ sum is an upper bound, and a split that is wanted only if it beats a rival can b
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from bjmath.engine.dealer.weights import ShoeArrays
 from bjmath.engine.graph.hands import N_RANKS
@@ -35,7 +36,6 @@ from bjmath.engine.splits.draws import (
     PAIR_CARDS,
     Listing,
     Split,
-    empty_listing,
     list_splits,
 )
 from bjmath.engine.splits.layout import Chunks
@@ -79,7 +79,7 @@ def add_split_values(
     split: Split,
     chunks: Chunks,
     shoe: ShoeArrays,
-    most_entries: int,
+    listing: Listing,
     limits: np.ndarray,
     to_beat: np.ndarray,
     values: np.ndarray,
@@ -89,7 +89,6 @@ def add_split_values(
     A value becomes NaN once it is surely below to_beat[pair, up]. Where that is plus infinity, or
     limits[pair] is 0, the value is left alone.
     """
-    listing = empty_listing(split, most_entries)
     tables = _Tables(
         np.empty(len(chunks.halves)),
         np.empty(LANES, np.uint32),
@@ -97,12 +96,12 @@ def add_split_values(
         empty_lanes(len(listing.draws)),
         empty_lanes(1 + len(listing.factors)),
         empty_lanes(1 + len(listing.pair_cards)),
-        empty_lanes(1 + most_entries),
-        empty_lanes(N_RANKS),
+        empty_lanes(1 + len(listing.entries)),
+        empty_lanes(int64(N_RANKS)),
     )
     _start_shoe(chunks, shoe, tables)
     for up in range(N_UPS):
-        pairs = 0
+        pairs = int64(0)  # For a bare 0, numba would compile each callee a second time.
         for pair in range(N_RANKS):
             pairs |= (limits[pair] > 0 and to_beat[pair, up] < np.inf) << pair
             store(tables.sums, pair, broadcast(0.0))

@@ -10,7 +10,7 @@ from bjmath.engine.graph.hands import COUNTS, N_RANKS
 from bjmath.engine.resplits.other_hands import Which
 from bjmath.engine.rules.compiling import CompiledRules
 from bjmath.engine.shoes.weights import ShoeWeights
-from bjmath.engine.splits.draws import Split
+from bjmath.engine.splits.draws import Split, empty_listing
 from bjmath.engine.splits.gains import add_split_values
 from bjmath.engine.splits.layout import split_layout
 from bjmath.engine.splits.starts import hand_groups
@@ -52,7 +52,8 @@ def add_splits(
             rules.graph, layout.steps, layout.classes, COUNTS, choice, new_hands, shoe.one_card
         )
         most_entries = len(groups) * (1 + max(shoe.groups)) * _most_drawing(rules, among)
-        add_split_values(split, layout.chunks, arrays, most_entries, limits, to_beat, values)
+        listing = empty_listing(split, most_entries)
+        add_split_values(split, layout.chunks, arrays, listing, limits, to_beat, values)
 
 
 @lru_cache(maxsize=256)
