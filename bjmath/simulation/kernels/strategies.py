@@ -72,6 +72,7 @@ def plan_of_choices(
     return Plan(plan, reads_other_cards=True)
 
 
+@lru_cache(maxsize=64)  # A counter has a chart for each index, and a report may simulate twice.
 def plan_of_chart(chart: Chart, rules: Rules) -> Plan:
     """Each hand's first legal action on the chart."""
     hands, hand_at = _hands_by_cell(rules, chart.counts_cards)
