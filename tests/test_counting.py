@@ -110,6 +110,12 @@ def test_published_indices(plays, hand, up, decision, choice, published):
     assert abs(found.index - published) <= 1
 
 
+def test_a_count_need_not_be_whole(plays):
+    for count, whole in [(2.0, 2), (2.5, 2), (-0.5, -1), (float("inf"), 999)]:
+        assert plays.at(count) == plays.at(whole)
+    assert plays.at(-0.5) != plays.at(0)
+
+
 def test_the_chart_changes_at_each_index(plays):
     charts = {count: plays.at(count) for count in range(-12, 13)}
     for each in plays.indices:

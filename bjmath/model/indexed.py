@@ -1,7 +1,7 @@
 """A strategy that depends on the count: a chart with index plays."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
@@ -107,10 +107,10 @@ class IndexChart(Result):
     def at(self, count: int) -> Chart:
         """The chart that is played at this count."""
         _require_count(count)
-        return self.at_each(range(count, count + 1))[0]
+        return self.at_each([count])[0]
 
-    def at_each(self, counts: range) -> list[Chart]:
-        """The chart for each count in a rising range."""
+    def at_each(self, counts: Sequence[float]) -> list[Chart]:
+        """The chart for one count, or for each in a rising range."""
         by_cell: dict[Place, list[Index]] = {}
         for each in self.indices:
             if each.hand != INSURANCE:
@@ -127,7 +127,7 @@ class IndexChart(Result):
             charts.append(chart)
         return charts
 
-    def _code_at(self, place: Place, steps: list[Index], count: int) -> str:
+    def _code_at(self, place: Place, steps: list[Index], count: float) -> str:
         cell = self.chart.cell(*place)
         action = _decide(steps, "action", count) or cell.action
         fallback = _decide(steps, "fallback", count) or cell.fallback or cell.action
@@ -277,7 +277,7 @@ class IndexCard(Result):
         return [self.insurance, HOW_TO_READ_MARKS, *self.plays.chart._remarks()]
 
 
-def _decide(indices: Iterable[Index], decision: str, count: int) -> str | None:
+def _decide(indices: Iterable[Index], decision: str, count: float) -> str | None:
     """The choice at this count, or None if the decision has none of these indices."""
     steps = [each for each in indices if each.decision == decision]
     if passed := [each for each in steps if each.index <= count]:
