@@ -125,8 +125,9 @@ class CounterReport(Result, Scored):
         wins, variances = np.array([hands * bet * ev, swings**2]) * played / dealt
         # The sample's counts are a little off their frequencies, so its totals are put right.
         usual = self._shoe.sample
-        variances *= self.standard_deviation**2 / (variances[usual].mean() or 1)
-        wins += (self.win_rate - wins[usual].mean()) * variances / (variances[usual].mean() or 1)
+        relative = variances / (variances[usual].mean() or 1)
+        variances = relative * self.standard_deviation**2
+        wins += relative * (self.win_rate - wins[usual].mean())
         mean, spread, weighted_swings = (
             self._shoe.trip_totals(each, hours * self.rounds_per_hour)
             for each in (wins, variances, variances * swings)
@@ -181,11 +182,12 @@ class CounterReport(Result, Scored):
     def _rows(self) -> list[Record]:
         value, stderr, _ = self.covariance or (None, None, None)
         inputs = {"system": str(self.method.system), "cut_card": self.cut_card}
-        trip: Record = self.trip
+        figures = self.figures
+        trip: Record = {name: figures[name] for name in figures if name.startswith("trip")}
         return [
             inputs
             | {"ramp": str(self.ramp)}
-            | {name: figure for name, figure in self.figures.items() if name not in trip}
+            | {name: figure for name, figure in figures.items() if name not in trip}
             | {"covariance": value, "covariance_stderr": stderr}
             | {"bankroll": self.bankroll, "rounds_per_hour": self.rounds_per_hour}
             | (trip and {"hours": self.hours, **trip})

@@ -23,6 +23,7 @@ def columns_of(table: Any) -> dict[str, np.ndarray] | None:
     """Each column of a data frame or a mapping by its label, or None for anything else."""
     if isinstance(table, Mapping):
         named = [(label, _as_column(label, values)) for label, values in table.items()]
+    # The class is asked first, since a lazy frame warns when its columns are read.
     elif hasattr(type(table), "columns") or hasattr(table, "columns"):
         import narwhals  # Only those who bring a frame wait for it to load.
 
